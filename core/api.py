@@ -16,7 +16,6 @@ from spritewright.core.errors import SpritewrightError, UsageError
 from spritewright.core.formats.contract import Format, Output, Probe, Target
 from spritewright.core.formats.features import Feature
 from spritewright.core.formats.options import Option, Options
-from spritewright.core.geometry.transform import Affine, Placement, place
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
 from spritewright.core.model.atlas import Atlas, Layer, Page, PageMap, Region, Sprite
@@ -24,11 +23,12 @@ from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rect
 from spritewright.core.model.picture import FilePicture, Picture
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.model.transform import Affine, Placement, place
 from spritewright.core.playback.clip import Clip, clip_of
-from spritewright.core.storage.reading import read_text
+from spritewright.core.storage.read_files import read_text
 
 if TYPE_CHECKING:
-    from spritewright.core.imaging.codec import Pixels
+    from spritewright.core.storage.image_codec import Pixels
 
 __all__ = [
     "Affine",
@@ -95,9 +95,9 @@ def open_sheet(
 
     `format` skips recognising the file. `options` are those of `--read`.
     """
-    from spritewright.core.formats.reading import read_sheet
+    from spritewright.core.formats.read_sheet import read_sheet
     from spritewright.core.formats.registry import get_format
-    from spritewright.core.opening import open_path
+    from spritewright.core.workflows.open import open_path
 
     # Absolute, since images are read later and the working directory may have changed by then.
     source = Path(path).absolute()
@@ -109,9 +109,9 @@ def open_sheet(
 def save_sheet(sheet: Sheet) -> Written:
     """Writes the annotations back to the sheet or project that was opened. Refuses to lose any."""
     from spritewright.core.formats.export import plan_save
-    from spritewright.core.opening import open_path
-    from spritewright.core.project.paths import is_project_name
-    from spritewright.core.saving import plan_as_project
+    from spritewright.core.storage.paths import is_project_name
+    from spritewright.core.workflows.open import open_path
+    from spritewright.core.workflows.save import plan_as_project
 
     if sheet.path is None or not is_project_name(sheet.path):
         plan = plan_save(sheet)
@@ -140,8 +140,8 @@ def export_sheet(
 
 def check_path(path: str | PathLike[str], *, options: Options | None = None) -> list[Problem]:
     """What `check --json` reports, errors first. A file that cannot be opened is one such error."""
-    from spritewright.core.checks.checker import check_sheet
-    from spritewright.core.opening import open_path
+    from spritewright.core.workflows.check import check_sheet
+    from spritewright.core.workflows.open import open_path
 
     try:
         return check_sheet(open_path(Path(path), options))
@@ -153,15 +153,15 @@ def check_path(path: str | PathLike[str], *, options: Options | None = None) -> 
 
 def build_project(path: str | PathLike[str]) -> Written:
     """Writes every export of a project, given as its file or its folder, as `build` does."""
-    from spritewright.core.building.build import plan_build
-    from spritewright.core.opening import open_path
     from spritewright.core.project.paths import find_project
     from spritewright.core.storage.cache import user_cache
+    from spritewright.core.workflows.build.plan import plan_build
+    from spritewright.core.workflows.open import open_path
 
     cache = user_cache()
-    opened = open_path(find_project(Path(path)), packed=False, cache=cache)
-    assert opened.project is not None
-    build = plan_build(opened, opened.project, opened.sheet.annotations, cache=cache)
+    asset = open_path(find_project(Path(path)), packed=False, cache=cache)
+    assert asset.project is not None
+    build = plan_build(asset, asset.project, asset.sheet.annotations, cache=cache)
     losses = tuple(f"{plan.path}: {loss}" for plan in build.exports for loss in plan.losses)
     changes = tuple(f"{plan.path}: {change}" for plan in build.exports for change in plan.changes)
     return Written(tuple(build.write()), losses, changes)

@@ -7,17 +7,17 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from spritewright.core.authoring.document import Document
-from spritewright.core.authoring.jobs import Jobs
-from spritewright.core.authoring.marker_commands import Clipping
-from spritewright.core.authoring.preferences import Preferences
-from spritewright.core.authoring.session import Session
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.problem import Problem
+from spritewright.core.session.background.jobs import Jobs
+from spritewright.core.session.commands.markers import CopiedMarkers
+from spritewright.core.session.document.document import Document
+from spritewright.core.session.document.session import Session
 from spritewright.core.text import counted
-from spritewright.editor.desk import Desk, View
+from spritewright.editor.context import DocumentContext, View
 from spritewright.editor.dialogs.message import Message
 from spritewright.editor.logbook import log_path
+from spritewright.editor.preferences import Preferences
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.input import Input
 from spritewright.editor.toolkit.look import Colour
@@ -71,27 +71,27 @@ class App:
         self.dialogs = Dialogs()
         self.textures = Textures()
         self.notices = Notices()
-        self.clipboard: Clipping | None = None
+        self.clipboard: CopiedMarkers | None = None
         self.revision = 0
         self.is_quitting = False
-        self.desk = Desk(document, self.jobs, self._on_reload)
+        self.context = DocumentContext(document, self.jobs, self._on_reload)
 
     @property
     def session(self) -> Session:
-        return self.desk.session
+        return self.context.session
 
     @property
     def document(self) -> Document:
-        return self.desk.session.document
+        return self.context.session.document
 
     @property
     def view(self) -> View:
-        return self.desk.view
+        return self.context.view
 
     def show_document(self, document: Document) -> None:
         """Whatever was unsaved in the last one is dropped."""
-        self.desk.close()
-        self.desk = Desk(document, self.jobs, self._on_reload)
+        self.context.close()
+        self.context = DocumentContext(document, self.jobs, self._on_reload)
         self.notices.disk = Notices.disk
 
     def run(self, action_id: str) -> None:
@@ -137,11 +137,11 @@ class App:
         except Exception as error:
             self.report(error)
 
-    def _on_reload(self, unsettled: list[Problem]) -> None:
+    def _on_reload(self, open_conflicts: list[Problem]) -> None:
         self.notices.reloads += 1
         self.notices.disk = f"Reloaded at {time.strftime('%H:%M:%S')}"
-        if conflicts := [problem for problem in unsettled if problem.code == "conflict"]:
+        if conflicts := [problem for problem in open_conflicts if problem.code == "conflict"]:
             text = f"Kept {counted(len(conflicts), 'edit')} of yours that also changed on disk. See Problems."
             self.notify(text, look.WARNING, seconds=8)
-        elif unsettled:
+        elif open_conflicts:
             self.notify("Another program wrote over edits that you saved. See Problems.", look.WARNING, 8)

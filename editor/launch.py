@@ -27,8 +27,8 @@ def _open_window(path: Path | None) -> "Window":
     with ThreadPoolExecutor() as pool:
         probe = pool.submit(probe_display)
 
-        from spritewright.core.authoring.document import Document
-        from spritewright.core.authoring.reading import read_document
+        from spritewright.core.session.document.document import Document
+        from spritewright.core.session.document.snapshot import read_document
         from spritewright.editor.own_samples import read_sample
         from spritewright.samples.catalogue import samples
 

@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 
-from spritewright.core.authoring.reading import Reading, read_document
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.progress import Progress, no_progress
+from spritewright.core.session.document.snapshot import Snapshot, read_document
 from spritewright.core.storage.home import own_folder
 from spritewright.samples.catalogue import Sample, copy_sample
 
 
-def read_sample(sample: Sample, progress: Progress = no_progress) -> Reading:
+def read_sample(sample: Sample, progress: Progress = no_progress) -> Snapshot:
     """A copy that no longer opens is left as it is, and a fresh one is made."""
     folder = own_folder("data") / "samples" / sample.name
     with suppress(SpritewrightError):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from spritewright.core.authoring.cutter import Cutter
+from spritewright.core.session.background.cutter import Cutter
 from spritewright.editor.app import App
 
 
@@ -18,7 +18,7 @@ class ProjectState:
 
 
 def project_state(app: App) -> ProjectState:
-    return app.desk.kept(ProjectState)
+    return app.context.kept(ProjectState)
 
 
 def cutter_of(app: App) -> Cutter:

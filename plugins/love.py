@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from spritewright.core.formats.contract import Format, Output, Target
-from spritewright.core.formats.distinct_names import DistinctNames
 from spritewright.core.formats.features import Feature
 from spritewright.core.formats.report import Report
-from spritewright.core.geometry.transform import onto_page
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Page, Region, Sprite
 from spritewright.core.model.markers import tidy
 from spritewright.core.model.plain import plain_marker, plain_slice
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.model.transform import onto_page
 from spritewright.core.playback.clip import Clip, clips_of
+from spritewright.plugins.shared.distinct_names import DistinctNames
 
 VERSION = 1
 

@@ -9,20 +9,20 @@ from msgspec import Struct
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.contract import Format, Output, Probe, Target
-from spritewright.core.formats.distinct_names import DistinctNames, spellable_names
 from spritewright.core.formats.features import Feature
 from spritewright.core.formats.options import Options
 from spritewright.core.formats.report import Report
-from spritewright.core.formats.stated_pages import found_image, stated_page
 from spritewright.core.limits import require_image_size
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.atlas import Atlas, Region, Sprite
 from spritewright.core.model.markers import Vec, round_half_away, tidy
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.xml_reading import Element, XmlDocument, read_xml, root_tag
-from spritewright.core.storage.xml_writing import NOT_XML, new_xml, rewritten_xml
 from spritewright.core.text import listed, quoted
+from spritewright.plugins.shared.distinct_names import DistinctNames, spellable_names
+from spritewright.plugins.shared.stated_pages import found_image, stated_page
+from spritewright.plugins.shared.xml_reading import Element, XmlDocument, read_xml, root_tag
+from spritewright.plugins.shared.xml_writing import NOT_XML, new_xml, rewritten_xml
 
 _DIGITS = "0123456789"
 _EXTENSION = re.compile(r"\.[A-Za-z]+\Z")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from spritewright.core.storage.reading import read_bytes
-from spritewright.core.storage.writing import write_files
+from spritewright.core.storage.read_files import read_bytes
+from spritewright.core.storage.write_files import write_files
 
 DATA = Path(__file__).parent / "data"
 DESCRIPTION = "sample.json"

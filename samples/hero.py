@@ -5,13 +5,13 @@ from pathlib import Path
 
 from spritewright.core.formats.export import plan_export
 from spritewright.core.formats.registry import get_format
-from spritewright.core.imaging.codec import Pixels
 from spritewright.core.model.animation import Animation, Frame, Loop
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
 from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle
+from spritewright.core.model.packing import Packing
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.packing.settings import Packing
-from spritewright.core.storage.writing import write_files
+from spritewright.core.storage.image_codec import Pixels
+from spritewright.core.storage.write_files import write_files
 from spritewright.samples.art import poses, props, swordsman
 from spritewright.samples.art.canvas import along
 from spritewright.samples.catalogue import DESCRIPTION

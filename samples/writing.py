@@ -7,13 +7,13 @@ from pathlib import Path
 from spritewright.core.formats.export import plan_export
 from spritewright.core.formats.options import Options
 from spritewright.core.formats.registry import get_format
-from spritewright.core.imaging.codec import Pixels
 from spritewright.core.model.animation import Animation
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Atlas, Page, Region, Sprite
 from spritewright.core.model.picture import DrawnPicture
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.writing import write_files
+from spritewright.core.storage.image_codec import Pixels
+from spritewright.core.storage.write_files import write_files
 from spritewright.samples.catalogue import DESCRIPTION
 
 

@@ -15,7 +15,7 @@ from spritewright.editor.command import make_full_app
 from spritewright.samples.catalogue import copy_sample, samples
 from tests.support.format_table import built_in_formats
 from tests.support.pages import prose_of
-from tests.support.projects import load_image, snapshot
+from tests.support.projects import files_in, load_image
 
 PROMISES = Path(__file__).parent / "fixtures" / "promises"
 MANUAL = prose_of("docs/python.md") + prose_of("docs/plugins.md")
@@ -159,10 +159,10 @@ def test_saving_changes_nothing_without_edits_and_one_file_with_one(hero):
 def test_saving_refuses_to_lose_an_edit_but_exporting_lists_it(hero, tmp_path):
     path = tmp_path / "out" / "hero.xml"
     assert any("animations" in loss for loss in sw.export_sheet(sw.open_sheet(hero), path).losses)
-    before = snapshot(tmp_path)
+    before = files_in(tmp_path)
     with pytest.raises(sw.SpritewrightError, match=r'not saved.*"eye"'):
         sw.save_sheet(with_marker(sw.open_sheet(path, format="sparrow"), sw.Point("eye", 3, 4)))
-    assert snapshot(tmp_path) == before
+    assert files_in(tmp_path) == before
 
 
 def test_a_project_is_saved_as_a_project_and_builds(cli, hero):

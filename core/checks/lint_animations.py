@@ -70,14 +70,14 @@ def _marker_gaps(annotations: Annotations, animation: Animation, shown: Shown) -
 
 
 def _pivot_jumps(sheet: Sheet, art: ArtBoxes, name: str, shown: Shown) -> Iterator[Problem]:
-    settled = None
+    before_jump = None
     for (earlier, before), (position, path) in pairwise(shown):
         jump = _jump(sheet, art, before, path)
         # One stray pivot is a jump there and a jump back, but one mistake.
-        is_return = settled is not None and not _jump(sheet, art, settled, path)
-        settled = None
+        is_return = before_jump is not None and not _jump(sheet, art, before_jump, path)
+        before_jump = None
         if jump and not is_return:
-            settled = before
+            before_jump = before
             frames = f"from frame {earlier} to frame {position} of {quoted(name)}"
             unset = [sprite for sprite in (before, path) if sheet.annotations.stated_pivot(sprite) is None]
             cause = f", since {quoted(unset[0])} has none" if unset else ""

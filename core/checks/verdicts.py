@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from spritewright.core.checks.rules import HasMarkerRule, HitRule, Party, Rule, ShapeRule
 from spritewright.core.checks.wording import describe_rule
 from spritewright.core.collisions.hit_table import Track, hit_table, require_marker, track_of
 from spritewright.core.errors import SpritewrightError
@@ -10,6 +9,7 @@ from spritewright.core.geometry.polygons import is_convex
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Polygon
 from spritewright.core.model.problem import Problem
+from spritewright.core.model.rules import HasMarkerRule, HitRule, Party, Rule, ShapeRule
 from spritewright.core.playback.clip import clip_of
 from spritewright.core.text import quoted
 

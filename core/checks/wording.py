@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from spritewright.core.checks.rules import HasMarkerRule, HitRule, Party, Rule, ShapeRule
-from spritewright.core.geometry.transform import Placement
+from spritewright.core.model.rules import HasMarkerRule, HitRule, Party, Rule, ShapeRule
+from spritewright.core.model.transform import Placement
 from spritewright.core.text import listed, number_text, quoted
 
 _FLIPS = {"h": "flipped", "v": "upside down", "hv": "flipped, upside down"}

@@ -15,10 +15,10 @@ from spritewright.core.limits import MAX_IMAGE_SIDE
 from spritewright.core.text import counted, quoted
 
 if TYPE_CHECKING:
-    from spritewright.core.building.build import Build
-    from spritewright.core.project.model import Grid, Islands
-    from spritewright.core.project.opened import Opened
+    from spritewright.core.model.project import Grid, Islands
+    from spritewright.core.project.asset import Asset
     from spritewright.core.storage.cache import Cache
+    from spritewright.core.workflows.build.plan import Build
 
 _PIXELS = click.IntRange(0, MAX_IMAGE_SIDE)
 
@@ -45,21 +45,21 @@ def init(
     colour_key: str,
 ) -> None:
     """Start a project."""
-    from spritewright.core.project.init import init_project
+    from spritewright.core.workflows.init import init_project
 
     cut = _cut(cell, grid, margin, spacing, islands, gap)
     if colour_key and not re.fullmatch("#?[0-9a-fA-F]{6}", colour_key):
         raise UsageError(f"--colour-key takes six hexadecimal digits, not {quoted(colour_key)}")
     with progress_bar() as progress:
-        opened = init_project(art, cut, colour_key and f"#{colour_key[-6:].lower()}", to, progress)
-    sheet = opened.sheet
+        asset = init_project(art, cut, colour_key and f"#{colour_key[-6:].lower()}", to, progress)
+    sheet = asset.sheet
     warn_problems(sheet.warnings)
     if not sheet.atlas.sprites:
         warn("warning", f"{art}: there are no sprites yet")
     elif len(sheet.atlas.sprites) == 1 and cut is None and not sheet.format and art.is_file():
         warn("note", "the whole image is one sprite; --cell, --grid or --islands would cut it")
     sprites, animations = len(sheet.atlas.sprites), len(sheet.annotations.animations)
-    say(f"{opened.path}: {counted(sprites, 'sprite')}, {counted(animations, 'animation')}")
+    say(f"{asset.path}: {counted(sprites, 'sprite')}, {counted(animations, 'animation')}")
 
 
 @click.command()
@@ -69,9 +69,9 @@ def init(
 @click.option("--depfile", metavar="FILE", type=Path, help="Also write the dependencies, for Make or Ninja.")
 def build(project: Path, watch: bool, check: bool, depfile: Path | None) -> None:
     """Write every export of a project."""
-    from spritewright.core.opening import open_path
     from spritewright.core.project.paths import find_project
     from spritewright.core.storage.cache import user_cache
+    from spritewright.core.workflows.open import open_path
 
     if check and (watch or depfile):
         raise UsageError("--check writes nothing, so it goes with neither --watch nor --depfile")
@@ -81,8 +81,8 @@ def build(project: Path, watch: bool, check: bool, depfile: Path | None) -> None
         _keep_building(path, cache, depfile)
         return
     with progress_bar() as progress:
-        opened = open_path(path, progress=progress, packed=False, cache=cache)
-    plan = _plan(opened, cache)
+        asset = open_path(path, progress=progress, packed=False, cache=cache)
+    plan = _plan(asset, cache)
     if not check:
         _write(plan, depfile)
     elif stale := plan.stale():
@@ -92,7 +92,7 @@ def build(project: Path, watch: bool, check: bool, depfile: Path | None) -> None
 
 
 def _cut(cell: str, grid: str, margin: int, spacing: int, islands: bool, gap: int) -> Grid | Islands | None:
-    from spritewright.core.project.model import Grid, Islands
+    from spritewright.core.model.project import Grid, Islands
 
     if (margin or spacing) and not (cell or grid):
         raise UsageError("--margin and --spacing go with --cell or --grid")
@@ -117,16 +117,16 @@ def _pair(text: str, flag: str) -> tuple[int, int]:
     return first, second
 
 
-def _plan(opened: Opened, cache: Cache) -> Build:
-    from spritewright.core.building.build import plan_build
+def _plan(asset: Asset, cache: Cache) -> Build:
+    from spritewright.core.workflows.build.plan import plan_build
 
-    assert opened.project is not None
+    assert asset.project is not None
     with progress_bar() as progress:
-        return plan_build(opened, opened.project, opened.sheet.annotations, progress, cache)
+        return plan_build(asset, asset.project, asset.sheet.annotations, progress, cache)
 
 
 def _write(plan: Build, depfile: Path | None) -> None:
-    from spritewright.core.building.depfile import write_with_depfile
+    from spritewright.core.workflows.build.depfile import write_with_depfile
 
     written = write_with_depfile(plan, depfile) if depfile else plan.write()
     warn_problems(plan.warnings)
@@ -142,7 +142,7 @@ def _write(plan: Build, depfile: Path | None) -> None:
 def _keep_building(path: Path, cache: Cache, depfile: Path | None) -> None:
     from contextlib import suppress
 
-    from spritewright.core.building.watch import watch_project
+    from spritewright.core.workflows.build.watch import watch_project
 
     with suppress(KeyboardInterrupt):
         for outcome in watch_project(path, cache):

@@ -30,15 +30,15 @@ if TYPE_CHECKING:
 def check(path: Path, as_json: bool, strict: bool, read: Pairs) -> None:
     """Validate and lint a sheet, and test a project's rules."""
     from spritewright.core.model.problem import Problem
-    from spritewright.core.opening import open_path
+    from spritewright.core.workflows.open import open_path
 
     try:
         with progress_bar() as progress:
-            opened = open_path(path, parse_settings(read), progress)
+            asset = open_path(path, parse_settings(read), progress)
             # Only now, so that a refusal does not wait for numpy and shapely to load.
-            from spritewright.core.checks.checker import check_sheet
+            from spritewright.core.workflows.check import check_sheet
 
-            problems = check_sheet(opened, progress)
+            problems = check_sheet(asset, progress)
     except SpritewrightError as error:
         if not as_json or isinstance(error, UsageError):
             raise

@@ -38,7 +38,7 @@ def convert(
     """Write a sheet in another format, with its images beside it."""
     from spritewright.core.formats.export import plan_export
     from spritewright.core.formats.registry import format_for_destination
-    from spritewright.core.opening import open_path
+    from spritewright.core.workflows.open import open_path
 
     plugin = format_for_destination(destination, to)
     with progress_bar() as progress:
@@ -69,8 +69,8 @@ def _if_image_missing(sheet: Sheet, consequence: str) -> Iterator[None]:
 @read_flag
 def unpack(source: Path, folder: Path, read: Pairs) -> None:
     """Write one upright, untrimmed PNG for each sprite and layer."""
-    from spritewright.core.imaging.unpack import plan_unpack
-    from spritewright.core.opening import open_path
+    from spritewright.core.workflows.open import open_path
+    from spritewright.core.workflows.unpack import plan_unpack
 
     with progress_bar() as progress:
         sheet = open_path(source, parse_settings(read), progress).whole_sheet()

@@ -23,23 +23,23 @@ def info(path: Path, as_json: bool, read: Pairs) -> None:
     """Describe a sheet."""
     from spritewright.core.formats.registry import get_format
     from spritewright.core.formats.summary import summarise
-    from spritewright.core.opening import open_path
     from spritewright.core.playback.clip import clips_of
+    from spritewright.core.workflows.open import open_path
 
-    opened = open_path(path, parse_settings(read), packed=as_json)
-    sheet = opened.sheet
+    asset = open_path(path, parse_settings(read), packed=as_json)
+    sheet = asset.sheet
     warn_problems(sheet.warnings)
     if as_json:
         say_json(summarise(sheet))
         return
     all_notes = [sheet.annotations.notes(sprite) for sprite in sheet.atlas.sprites]
-    say(f"{path}: {'project' if opened.project else get_format(sheet.format).title}")
-    if opened.project:
-        say(counted(len(opened.project.sources), "source"))
-        for source in opened.project.sources:
+    say(f"{path}: {'project' if asset.project else get_format(sheet.format).title}")
+    if asset.project:
+        say(counted(len(asset.project.sources), "source"))
+        for source in asset.project.sources:
             say(f"  {source.path}")
-        say(counted(len(opened.project.exports), "export"))
-        for export in opened.project.exports:
+        say(counted(len(asset.project.exports), "export"))
+        for export in asset.project.exports:
             say(f"  {export.path}  {export.format}")
     else:
         say(counted(len(sheet.atlas.pages), "page"))

@@ -42,18 +42,16 @@ def follow(
     read: Pairs,
 ) -> None:
     """Carry a marker through an animation, along with the art."""
-    from spritewright.core.opening import open_path
+    from spritewright.core.assist.follow.follow import follow as follow_marker
     from spritewright.core.playback.clip import clip_of
-    from spritewright.core.saving import write_annotated
-    from spritewright.core.tracking.follow import follow as follow_marker
+    from spritewright.core.workflows.open import open_path
+    from spritewright.core.workflows.save import write_annotated
 
     with progress_bar() as progress:
-        opened = open_path(source, parse_settings(read), progress)
-        result = follow_marker(opened.sheet, animation, marker, keys or None, progress=progress)
-        plan = write_annotated(
-            opened, result.annotations, destination, to, progress, parse_settings(settings)
-        )
-    warn_problems(opened.sheet.warnings)
+        asset = open_path(source, parse_settings(read), progress)
+        result = follow_marker(asset.sheet, animation, marker, keys or None, progress=progress)
+        plan = write_annotated(asset, result.annotations, destination, to, progress, parse_settings(settings))
+    warn_problems(asset.sheet.warnings)
     warn_plan(plan)
     frames = clip_of(result.annotations, animation).frames
     for position in result.unsure:

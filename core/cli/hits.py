@@ -17,9 +17,9 @@ from spritewright.core.limits import MAX_COORDINATE
 from spritewright.core.text import quoted
 
 if TYPE_CHECKING:
-    from spritewright.core.checks.rules import Party
     from spritewright.core.collisions.hit_table import HitTable, Track
     from spritewright.core.model.markers import Vec
+    from spritewright.core.model.rules import Party
     from spritewright.core.model.sheet import Sheet
 
 
@@ -47,10 +47,10 @@ def hits(
     as_json: bool,
 ) -> None:
     """List the frames on which two markers overlap. Also gives the attack's timing and reach."""
-    from spritewright.core.checks.rules import Party
     from spritewright.core.collisions.hit_table import hit_table
-    from spritewright.core.geometry.transform import Placement
-    from spritewright.core.opening import open_path
+    from spritewright.core.model.rules import Party
+    from spritewright.core.model.transform import Placement
+    from spritewright.core.workflows.open import open_path
 
     placement = Placement(*_parse_offset(offset), flip="h" if flip_b else "")
     sheets = {path: open_path(path, packed=False).sheet for path in dict.fromkeys((a, b))}

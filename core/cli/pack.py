@@ -35,9 +35,9 @@ def pack(folder: Path, destination: Path, to: str | None, settings: Pairs, **pac
     """Pack a folder of frames into an atlas."""
     from spritewright.core.collector import collector_paused
     from spritewright.core.formats.registry import format_for_destination
-    from spritewright.core.packing.folder import pack_folder
+    from spritewright.core.model.packing import Packing
     from spritewright.core.packing.occupancy import page_uses
-    from spritewright.core.packing.settings import Packing
+    from spritewright.core.workflows.pack import pack_folder
 
     packing = Packing(**packing_flags)
     if not 0 < packing.scale <= _MAX_SCALE:

@@ -28,8 +28,8 @@ from spritewright.core.cli.console import parse_settings, progress_bar, say, war
 @read_flag
 def render(path: Path, animation: str, output: Path, markers: bool, zoom: int, read: Pairs) -> None:
     """Draw an animation as a GIF, WebP, APNG or contact sheet."""
-    from spritewright.core.opening import open_path
     from spritewright.core.rendering.animation import plan_render
+    from spritewright.core.workflows.open import open_path
 
     with progress_bar() as progress:
         sheet = open_path(path, parse_settings(read), progress).whole_sheet()

@@ -44,20 +44,18 @@ def trace(
     read: Pairs,
 ) -> None:
     """Trace a polygon round the opaque pixels of each sprite."""
-    from spritewright.core.imaging.trace import TraceSettings
-    from spritewright.core.imaging.trace_sprites import trace_sprites
-    from spritewright.core.opening import open_path
-    from spritewright.core.saving import write_annotated
+    from spritewright.core.assist.tracing.outline import TraceSettings
+    from spritewright.core.assist.tracing.sprites import trace_sprites
+    from spritewright.core.workflows.open import open_path
+    from spritewright.core.workflows.save import write_annotated
 
     if not name.strip():
         raise UsageError("--name: the marker needs a name")
     tracing = TraceSettings(threshold, max_vertices, outset, islands, hull, convex)
     with progress_bar() as progress:
-        opened = open_path(source, parse_settings(read), progress)
-        result = trace_sprites(opened.sheet, opened.sheet.atlas.sprites, name, tracing, progress)
-        plan = write_annotated(
-            opened, result.annotations, destination, to, progress, parse_settings(settings)
-        )
-    warn_problems((*opened.sheet.warnings, *result.skipped))
+        asset = open_path(source, parse_settings(read), progress)
+        result = trace_sprites(asset.sheet, asset.sheet.atlas.sprites, name, tracing, progress)
+        plan = write_annotated(asset, result.annotations, destination, to, progress, parse_settings(settings))
+    warn_problems((*asset.sheet.warnings, *result.skipped))
     warn_plan(plan)
     say(f"traced {quoted(name)} on {counted(len(result.traced), 'sprite')} into {plan.path}")

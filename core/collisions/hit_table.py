@@ -2,12 +2,12 @@
 
 from msgspec import Struct
 
-from spritewright.core.checks.rules import HitRule, Party
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.geometry.overlap import Shape, overlap_table, placed
-from spritewright.core.geometry.transform import place
 from spritewright.core.limits import MAX_COORDINATE
 from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.rules import HitRule, Party
+from spritewright.core.model.transform import place
 from spritewright.core.playback.clip import Clip, clip_of
 from spritewright.core.text import quoted, suggestion
 

@@ -7,15 +7,15 @@ from itertools import permutations
 
 from msgspec import Struct
 
-from spritewright.core.checks.rules import HitRule, Party
 from spritewright.core.collisions.hit_table import HitTable, Track, hit_table, track_of
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.geometry.overlap import Shape
 from spritewright.core.model.animation import Frame
+from spritewright.core.model.rules import HitRule, Party
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.model.stage import Actor, Stage
 from spritewright.core.playback.clip import Clip
 from spritewright.core.playback.poses import actor_clip, actor_sprites, pose_stage, time_of
-from spritewright.core.playback.stage import Actor, Stage
 from spritewright.core.text import quoted
 
 _HURTS = re.compile("hit|attack|atk|blade|sword|weapon|punch|kick|strike|slash|damage", re.IGNORECASE)

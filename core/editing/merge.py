@@ -79,13 +79,13 @@ def _merge_items(
     base: Mapping[K, V],
     disk: Mapping[K, V],
     mine: Mapping[K, V],
-    settle: Callable[[K, V | None, V | None, V | None], V | None],
+    resolve: Callable[[K, V | None, V | None, V | None], V | None],
 ) -> dict[K, V]:
-    """`settle` gets the items that both sides changed. The order is the disk's unless mine changed it."""
+    """`resolve` gets the items that both sides changed. The order is the disk's unless mine changed it."""
     merged = {}
     for key in {**disk, **mine} if list(mine) == list(base) else {**mine, **disk}:
         old, new, own = base.get(key), disk.get(key), mine.get(key)
-        item = new if own == old else own if new in (old, own) else settle(key, old, new, own)
+        item = new if own == old else own if new in (old, own) else resolve(key, old, new, own)
         if item is not None:
             merged[key] = item
     return merged
@@ -128,7 +128,7 @@ def _animations(
             animations[animation.name, seen[animation.name]] = animation
         return animations
 
-    def settle(
+    def resolve(
         key: tuple[str, int], old: Animation | None, new: Animation | None, own: Animation | None
     ) -> Animation | None:
         name = key[0]
@@ -138,4 +138,4 @@ def _animations(
         conflicts.append(conflict(f"animation {quoted(name)}", animation=name))
         return own
 
-    return tuple(_merge_items(by_key(base), by_key(disk), by_key(mine), settle).values())
+    return tuple(_merge_items(by_key(base), by_key(disk), by_key(mine), resolve).values())

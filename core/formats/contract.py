@@ -16,7 +16,7 @@ from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.picture import Picture
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.reading import read_metadata
+from spritewright.core.storage.read_files import read_metadata
 
 
 class Probe:

@@ -20,14 +20,13 @@ from spritewright.core.formats.registry import format_names, get_format
 from spritewright.core.formats.report import Report
 from spritewright.core.limits import require_frame_count, require_pixel_count
 from spritewright.core.model.atlas import Atlas
+from spritewright.core.model.packing import Packing
 from spritewright.core.model.picture import DrawnPicture, Picture
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.packing.settings import Packing
 from spritewright.core.playback.clip import frame_count
 from spritewright.core.progress import Progress, no_progress
-from spritewright.core.project.paths import is_project_name
-from spritewright.core.storage.paths import FileSet, beside, inside, is_same_file
-from spritewright.core.storage.writing import is_current, write_files
+from spritewright.core.storage.paths import FileSet, beside, inside, is_project_name, is_same_file
+from spritewright.core.storage.write_files import is_current, write_files
 
 CONVEX = Option("convex", False, "Split polygons into convex pieces of at most 8 vertices, as Box2D needs.")
 
@@ -65,7 +64,7 @@ class ExportPlan(Struct, frozen=True):
     def _encoded(self, picture: Picture, suffix: str) -> bytes:
         data = picture.encoded(suffix)
         if self.optimize and data.startswith(b"\x89PNG"):
-            from spritewright.core.imaging.codec import optimize_png
+            from spritewright.core.storage.image_codec import optimize_png
 
             return optimize_png(data)
         return data

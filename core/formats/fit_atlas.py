@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from spritewright.core.formats.features import Feature
 from spritewright.core.formats.report import Report, report_layers, report_maps
 from spritewright.core.model.atlas import Atlas, Region, Rotation, Sprite
+from spritewright.core.model.packing import Constraints, Packing
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.packing.settings import Constraints, Packing
 from spritewright.core.progress import Progress
 
 Packer = Callable[[Sheet, Packing, Constraints, Progress], Sheet]

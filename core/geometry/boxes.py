@@ -2,8 +2,8 @@
 
 from typing import TypeVar
 
-from spritewright.core.geometry.transform import Affine
 from spritewright.core.model.markers import Box
+from spritewright.core.model.transform import Affine
 
 N = TypeVar("N", bound=float)
 

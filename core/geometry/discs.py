@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import astuple
 from numpy.typing import NDArray
 
-from spritewright.core.geometry.transform import Affine
+from spritewright.core.model.transform import Affine
 
 Floats = NDArray[np.float64]
 

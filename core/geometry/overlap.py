@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from spritewright.core.geometry.discs import Floats, reach_ellipses, reach_segments
 from spritewright.core.geometry.polygons import Triangle, filled, triangulate
-from spritewright.core.geometry.transform import Affine
 from spritewright.core.model.markers import Box, Circle, Marker, Point, Polygon, Rectangle, Vec
+from spritewright.core.model.transform import Affine
 
 Table = NDArray[np.bool_]
 

@@ -4,9 +4,9 @@ import numpy as np
 from PIL import Image
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.imaging.codec import Pixels, blank
 from spritewright.core.limits import require_image_size
 from spritewright.core.model.atlas import Atlas, Region, Sprite
+from spritewright.core.storage.image_codec import Pixels, blank
 
 
 def region_pixels(atlas: Atlas, region: Region) -> Pixels:

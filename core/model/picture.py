@@ -7,10 +7,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from spritewright.core.storage.reading import read_bytes
+from spritewright.core.storage.read_files import read_bytes
 
 if TYPE_CHECKING:
-    from spritewright.core.imaging.codec import Pixels
+    from spritewright.core.storage.image_codec import Pixels
 
 
 class Picture(ABC):
@@ -43,7 +43,7 @@ class Picture(ABC):
 
     def encoded(self, suffix: str) -> bytes:
         """The content of an image file with this suffix, such as `.png`."""
-        from spritewright.core.imaging.codec import encode
+        from spritewright.core.storage.image_codec import encode
 
         return encode(self.pixels(), suffix)
 
@@ -63,12 +63,12 @@ class FilePicture(Picture):
         return self._data
 
     def size(self) -> tuple[int, int]:
-        from spritewright.core.imaging.header import open_image
+        from spritewright.core.storage.image_header import open_image
 
         return open_image(self.data(), self.path).size
 
     def _load(self) -> Pixels:
-        from spritewright.core.imaging.codec import decode
+        from spritewright.core.storage.image_codec import decode
 
         return decode(self.data(), self.path)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from spritewright.core.packing.settings import Packing
+from spritewright.core.model.packing import Packing
 from spritewright.core.packing.skyline import Filling, Spot, fill
 from spritewright.core.packing.stock import Box, Stock
 from spritewright.core.progress import Progress, no_progress

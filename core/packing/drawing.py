@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from spritewright.core.imaging.codec import Pixels, blank
 from spritewright.core.model.atlas import Atlas, Region
+from spritewright.core.model.packing import Packing
 from spritewright.core.packing.measuring import part_of
-from spritewright.core.packing.settings import Packing
+from spritewright.core.storage.image_codec import Pixels, blank
 
 
 def draw_page(

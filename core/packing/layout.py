@@ -6,9 +6,9 @@ from msgspec.structs import replace
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.limits import MAX_IMAGE_SIDE
 from spritewright.core.model.atlas import Atlas, Region, Sprite
+from spritewright.core.model.packing import Constraints, Packing
 from spritewright.core.packing.arranging import Arranged, arrange, longest_side
 from spritewright.core.packing.measuring import Cut, Piece, measure
-from spritewright.core.packing.settings import Constraints, Packing
 from spritewright.core.progress import Progress
 from spritewright.core.text import counted, quoted
 

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from spritewright.core.imaging.codec import Pixels, blank
 from spritewright.core.imaging.sprites import opaque_bounds, paste, region_pixels, stored_area, untrimmed_area
 from spritewright.core.limits import require_image_size, require_pixel_count
 from spritewright.core.model.atlas import Atlas, Region, Sprite
-from spritewright.core.packing.settings import Constraints, Packing
+from spritewright.core.model.packing import Constraints, Packing
 from spritewright.core.progress import Progress
+from spritewright.core.storage.image_codec import Pixels, blank
 
 
 class Piece(NamedTuple):

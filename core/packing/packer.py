@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.atlas import Atlas, Page, Region
+from spritewright.core.model.packing import Constraints, Packing
 from spritewright.core.model.picture import DrawnPicture
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.packing.drawing import draw_page
 from spritewright.core.packing.layout import Layout, lay_out
 from spritewright.core.packing.scaling import scale_sheet
-from spritewright.core.packing.settings import Constraints, Packing
 from spritewright.core.progress import Progress, no_progress
 
 _UNCONSTRAINED = Constraints()

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from PIL import Image
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.imaging.codec import Pixels, blank
 from spritewright.core.imaging.sprites import layer_pixels
 from spritewright.core.limits import MAX_IMAGE_SIDE
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
@@ -17,6 +16,7 @@ from spritewright.core.model.markers import map_numbers, round_half_away, scaled
 from spritewright.core.model.picture import DrawnPicture
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.packing.layout import with_regions
+from spritewright.core.storage.image_codec import Pixels, blank
 from spritewright.core.text import number_text, quoted
 
 

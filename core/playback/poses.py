@@ -7,12 +7,12 @@ from itertools import combinations
 from msgspec import Struct
 
 from spritewright.core.geometry.overlap import Shape, overlaps, placed
-from spritewright.core.geometry.transform import Affine, place
 from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.markers import Marker, centre
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.model.stage import Actor, Stage
+from spritewright.core.model.transform import Affine, place
 from spritewright.core.playback.clip import Clip, clip_of
-from spritewright.core.playback.stage import Actor, Stage
 
 REST_SECONDS = 0.5
 """How long a clip that plays once stays on its last frame before the stage plays it again."""

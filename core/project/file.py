@@ -7,15 +7,8 @@ from typing import Any, Literal
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
-from spritewright.core.checks.rules import Rule
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.markers import Value, tidy
-from spritewright.core.packing.settings import Packing
-from spritewright.core.playback.stage import Stage
-from spritewright.core.project.model import Export, Guesses, ImageSource, Project, Source
-from spritewright.core.project.overrides import Overrides, overrides_of
-from spritewright.core.storage.json_annotations import (
+from spritewright.core.formats.json_annotations import (
     StoredAnimation,
     StoredMarker,
     StoredSlice,
@@ -26,6 +19,13 @@ from spritewright.core.storage.json_annotations import (
     notes_document,
     tidy_vec,
 )
+from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.markers import Value, tidy
+from spritewright.core.model.packing import Packing
+from spritewright.core.model.project import Export, Guesses, ImageSource, Project, Source
+from spritewright.core.model.rules import Rule
+from spritewright.core.model.stage import Stage
+from spritewright.core.project.overrides import Overrides, overrides_of
 from spritewright.core.storage.json_reading import convert_json, parse_json
 from spritewright.core.storage.json_writing import OneLine, format_json
 from spritewright.core.text import natural_order

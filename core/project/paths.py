@@ -6,14 +6,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from spritewright.core.checks.rules import HitRule, Rule
 from spritewright.core.errors import SpritewrightError, file_error
-from spritewright.core.project.model import PROJECT_SUFFIX, Project
+from spritewright.core.model.project import Project
+from spritewright.core.model.rules import HitRule, Rule
+from spritewright.core.storage.paths import PROJECT_SUFFIX, is_project_name
 from spritewright.core.text import listed
-
-
-def is_project_name(path: Path) -> bool:
-    return f".{path.name.lower()}".endswith(PROJECT_SUFFIX)
 
 
 def project_name(path: Path) -> str:

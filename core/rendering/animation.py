@@ -7,7 +7,6 @@ from pathlib import Path
 from spritewright.core.errors import SpritewrightError, UsageError
 from spritewright.core.formats.export import ExportPlan
 from spritewright.core.formats.report import Report
-from spritewright.core.imaging.codec import Pixels, blank, encode
 from spritewright.core.imaging.sprites import paste
 from spritewright.core.limits import require_image_size
 from spritewright.core.model.sheet import Sheet
@@ -15,6 +14,7 @@ from spritewright.core.playback.clip import clip_of
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.rendering.frames import draw_frames
 from spritewright.core.rendering.movies import APNG, GIF, WEBP, encode_movie
+from spritewright.core.storage.image_codec import Pixels, blank, encode
 from spritewright.core.storage.paths import FileSet
 from spritewright.core.text import quoted
 

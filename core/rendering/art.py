@@ -8,11 +8,11 @@ import numpy as np
 from PIL import Image
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.geometry.transform import Affine
-from spritewright.core.imaging.codec import Pixels, blank
 from spritewright.core.imaging.sprites import opaque_bounds, region_pixels, sprite_pixels
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.markers import Box
+from spritewright.core.model.transform import Affine
+from spritewright.core.storage.image_codec import Pixels, blank
 
 _serials = count()
 

@@ -8,16 +8,16 @@ from PIL import Image, ImageDraw
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.geometry.boxes import union
-from spritewright.core.geometry.transform import Affine, Placement, place
-from spritewright.core.imaging.codec import Pixels, blank
 from spritewright.core.imaging.sprites import paste, sprite_pixels
 from spritewright.core.limits import MAX_IMAGE_SIDE, require_image_size
 from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle, bounds
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.model.transform import Affine, Placement, place
 from spritewright.core.playback.clip import Clip
 from spritewright.core.progress import Progress
 from spritewright.core.rendering.colours import Colour, marker_colour
+from spritewright.core.storage.image_codec import Pixels, blank
 from spritewright.core.text import counted, quoted
 
 _PixelBox = tuple[int, int, int, int]

@@ -9,8 +9,8 @@ from PIL import GifImagePlugin, Image
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.report import Report
-from spritewright.core.imaging.codec import Pixels
 from spritewright.core.rendering.palette import CLEAR_INDEX, paletted
+from spritewright.core.storage.image_codec import Pixels
 from spritewright.core.text import counted
 
 _LARGEST_WEBP_SIDE = 16_383

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spritewright.core.geometry.nine_slice import cuts
-from spritewright.core.imaging.codec import Pixels, blank
 from spritewright.core.limits import require_image_size
 from spritewright.core.model.annotations import FillMode, NineSlice
+from spritewright.core.storage.image_codec import Pixels, blank
 
 _CLEAR = -1
 """Indexes the clear row and column that are added after the sprite's own."""

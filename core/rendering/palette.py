@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from spritewright.core.formats.report import Report
-from spritewright.core.imaging.codec import Pixels
+from spritewright.core.storage.image_codec import Pixels
 
 CLEAR_INDEX = 0
 _MOST_COLOURS = 255

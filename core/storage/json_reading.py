@@ -11,7 +11,7 @@ import msgspec
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.limits import require_nesting
-from spritewright.core.storage.reading import decode_text
+from spritewright.core.storage.read_files import decode_text
 from spritewright.core.text import quoted
 
 T = TypeVar("T")

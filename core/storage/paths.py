@@ -13,6 +13,8 @@ from pathlib import Path
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.text import quoted
 
+PROJECT_SUFFIX = ".spritewright.json"
+
 _SEPARATOR = re.compile(r"[/\\]")
 _FORBIDDEN = re.compile(r"[:\x00-\x1f\x7f]")
 _UNPORTABLE = re.compile(r'[:\x00-\x1f\x7f<>"|?*\ud800-\udfff]')
@@ -20,6 +22,10 @@ _DEVICE = re.compile(r"(CON|PRN|AUX|NUL|CONIN\$|CONOUT\$|(COM|LPT)[0-9¹²³]) *
 # Disks allow 255, and a number or a suffix may yet be added.
 _LONGEST_PART_BYTES = 240
 _NUMBERS_TRIED_IN_TURN = 20
+
+
+def is_project_name(path: Path) -> bool:
+    return f".{path.name.lower()}".endswith(PROJECT_SUFFIX)
 
 
 def is_safe_name(name: str) -> bool:
@@ -49,6 +55,13 @@ def beside(sheet_path: Path, name: str) -> Path:
     """The file that a sheet means by `name`, which may have been written with backslashes."""
     # No file has a NUL in its name, and Python raises `ValueError` wherever a path holds one.
     return sheet_path.parent / name.replace("\\", "/").replace("\0", "\ufffd")
+
+
+def with_suffix(path: Path, suffixes: tuple[str, ...]) -> Path:
+    """The path as it is if it has one of the endings, and otherwise with the first."""
+    if not suffixes or path.name.lower().endswith(suffixes):
+        return path
+    return path.with_name(path.name + suffixes[0]) if suffixes[0].startswith(".") else path / suffixes[0]
 
 
 def in_any_case(path: Path) -> Path:

@@ -12,7 +12,7 @@ from watchdog.observers import Observer
 
 from spritewright.core.storage.stamps import OUTDATED, Stamp, stamp_of
 
-_SETTLE_SECONDS = 0.04
+_DEBOUNCE_SECONDS = 0.04
 _LONGEST_WAIT_SECONDS = 1.0
 _POLL_SECONDS = 0.5
 # Opening and reading are events too. Listening to them would make each reload cause the next.
@@ -89,14 +89,14 @@ class Watcher(events.FileSystemEventHandler):
     def _report_changes(self) -> None:
         while not self._closed:
             if self._stirred.wait(_POLL_SECONDS):
-                self._let_settle()
+                self._debounce()
             if not self._closed and (changed := self._take_changes()):
                 self._on_change(changed)
 
-    def _let_settle(self) -> None:
+    def _debounce(self) -> None:
         give_up = time.monotonic() + _LONGEST_WAIT_SECONDS
         self._stirred.clear()
-        while not self._closed and self._stirred.wait(_SETTLE_SECONDS) and time.monotonic() < give_up:
+        while not self._closed and self._stirred.wait(_DEBOUNCE_SECONDS) and time.monotonic() < give_up:
             self._stirred.clear()
 
     def _take_changes(self) -> set[Path]:

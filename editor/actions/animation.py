@@ -3,14 +3,15 @@
 from functools import partial
 from pathlib import Path
 
-from spritewright.core.authoring import animation_commands as commands
-from spritewright.core.authoring import playing, staging
-from spritewright.core.authoring.reading import Reading, read_document
-from spritewright.core.authoring.transport import JUST_INSIDE
 from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.stage import Actor
 from spritewright.core.playback.poses import next_change
-from spritewright.core.playback.stage import Actor
 from spritewright.core.project.paths import relative_name
+from spritewright.core.session.commands import animations as commands
+from spritewright.core.session.commands import playback as playing
+from spritewright.core.session.commands import stage as staging
+from spritewright.core.session.document.snapshot import Snapshot, read_document
+from spritewright.core.session.document.transport import JUST_INSIDE
 from spritewright.core.text import counted
 from spritewright.editor.actions.edit import has_sprite, on_session
 from spritewright.editor.actions.opening import sheet_suffixes
@@ -33,8 +34,8 @@ def _has_selected_frames(app: App) -> bool:
 
 def _play(app: App) -> None:
     transport = app.session.transport
-    if app.desk.toolbox.sketch:
-        app.desk.toolbox.finish_sketch()
+    if app.context.toolbox.sketch:
+        app.context.toolbox.finish_sketch()
     elif app.view.tab == "Stage":
         transport.playing = not transport.playing
     else:
@@ -46,7 +47,7 @@ def _step(app: App, by: int) -> None:
     if app.view.tab != "Stage":
         playing.step(session, by, app.view.outline.order)
         return
-    transport, scene = session.transport, app.desk.scene.now()
+    transport, scene = session.transport, app.context.scene.now()
     transport.playing = False
     transport.seconds = next_change(scene.stage, scene.sheets, transport.seconds, by) + JUST_INSIDE
 
@@ -76,13 +77,13 @@ def _add_actor(app: App, actor: Actor | None = None) -> None:
     app.view.cameras.pop("Stage", None)
 
 
-def _add_guest(app: App) -> None:
+def _add_linked_sheet(app: App) -> None:
     folder = app.document.path.parent
 
-    def add(reading: Reading) -> None:
-        sheet, name = reading.opened.sheet, relative_name(reading.opened.path, folder)
+    def add(snapshot: Snapshot) -> None:
+        sheet, name = snapshot.asset.sheet, relative_name(snapshot.asset.path, folder)
         if not sheet.atlas.sprites:
-            raise SpritewrightError("this sheet has no sprites", reading.opened.path)
+            raise SpritewrightError("this sheet has no sprites", snapshot.asset.path)
         animation = next((animation.name for animation in sheet.annotations.animations), "")
         _add_actor(app, Actor("", animation, "" if animation else next(iter(sheet.atlas.sprites)), name))
 
@@ -172,5 +173,5 @@ ACTIONS = (
         icon="playlist_remove",
     ),
     Action("add-actor", "Add the selection to the stage", _add_actor, enabled=has_sprite, icon="plus"),
-    Action("add-guest", "Add an actor from another sheet…", _add_guest, icon="folder_plus_outline"),
+    Action("add-guest", "Add an actor from another sheet…", _add_linked_sheet, icon="folder_plus_outline"),
 )

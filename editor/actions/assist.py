@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from spritewright.core.authoring import aid_commands as commands
-from spritewright.core.authoring.aids import Aid
-from spritewright.core.authoring.session import Session
-from spritewright.core.imaging.trace import TraceSettings
+from spritewright.core.assist.tracing.outline import TraceSettings
+from spritewright.core.session.commands import assists as commands
+from spritewright.core.session.commands.assist_edits import AssistEdit
+from spritewright.core.session.document.session import Session
 from spritewright.editor.actions.menu import SEPARATOR, Entry
 from spritewright.editor.app import Action, App
 from spritewright.editor.dialogs.drift import DriftDialog
@@ -19,20 +19,20 @@ class LastTrace:
     settings: TraceSettings = field(default_factory=TraceSettings)
 
 
-def _propose(app: App, set_up: Callable[[Session], Aid]) -> None:
+def _propose(app: App, set_up: Callable[[Session], AssistEdit]) -> None:
     session = app.session
-    app.desk.toolbox.choose("select")
+    app.context.toolbox.choose("select")
     if session.is_following and (position := session.playhead) is not None:
         session.step_to(position)
     if app.view.tab not in ("Frame", "Atlas"):
         app.view.tab = "Frame"
     app.preferences.markers = True
     project_state(app).is_shown = False
-    app.desk.proposer.open(set_up(session))
+    app.context.assist_preview.open(set_up(session))
 
 
 def _trace(app: App) -> None:
-    _propose(app, partial(commands.tracing, settings=app.desk.kept(LastTrace).settings))
+    _propose(app, partial(commands.tracing, settings=app.context.kept(LastTrace).settings))
 
 
 def _has_animated_marker(app: App) -> bool:
@@ -40,7 +40,7 @@ def _has_animated_marker(app: App) -> bool:
 
 
 def _review_drift(app: App) -> None:
-    app.desk.proposer.cancel()
+    app.context.assist_preview.cancel()
     app.dialogs.show(DriftDialog(app))
 
 
@@ -82,9 +82,9 @@ ACTIONS = (
     Action(
         "apply-preview",
         "Apply the preview",
-        lambda app: app.desk.proposer.apply(),
+        lambda app: app.context.assist_preview.apply(),
         ("Ctrl+Enter",),
-        lambda app: app.desk.proposer.can_apply,
+        lambda app: app.context.assist_preview.can_apply,
     ),
     Action(
         "next-unsure",
@@ -100,7 +100,9 @@ ACTIONS = (
         ("K",),
         lambda app: not app.session.proposed and commands.guessed_names(app.session),
     ),
-    Action("review-drift", "Review moved art…", _review_drift, enabled=lambda app: app.desk.drift.findings),
+    Action(
+        "review-drift", "Review moved art…", _review_drift, enabled=lambda app: app.context.drift.findings
+    ),
 )
 SPRITE_MENU: tuple[Entry, ...] = (SEPARATOR, "trace", "split-convex", "review-drift")
 ANIMATION_MENU: tuple[Entry, ...] = (SEPARATOR, "follow", "interpolate", "stabilise", "next-unsure")

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from spritewright.core.authoring.marker_commands import delete_everywhere
+from spritewright.core.session.commands.markers import delete_everywhere
 from spritewright.editor.actions import animation, assist, edit, file, game, project, rules, sprite, view
 from spritewright.editor.actions.menu import SEPARATOR, Entry, Submenu, ids
 from spritewright.editor.actions.opening import recent_items

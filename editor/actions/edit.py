@@ -5,12 +5,12 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from spritewright.core.authoring import animation_commands
-from spritewright.core.authoring import marker_commands as markers
-from spritewright.core.authoring.session import Session
-from spritewright.core.authoring.staging import current_stage, set_stage, with_actor, without_actor
 from spritewright.core.editing.markers import marker_keys
-from spritewright.core.playback.stage import Actor
+from spritewright.core.model.stage import Actor
+from spritewright.core.session.commands import animations as animation_commands
+from spritewright.core.session.commands import markers
+from spritewright.core.session.commands.stage import current_stage, set_stage, with_actor, without_actor
+from spritewright.core.session.document.session import Session
 from spritewright.core.text import counted, quoted
 from spritewright.editor.app import Action, App
 from spritewright.editor.dialogs.prompt import NamePrompt
@@ -38,9 +38,9 @@ def _can_copy_along(app: App) -> bool:
 
 
 def _step_history(app: App, by: int) -> None:
-    toolbox, history = app.desk.toolbox, app.document.history
-    if app.desk.proposer.aid and by < 0:
-        app.desk.proposer.cancel()
+    toolbox, history = app.context.toolbox, app.document.history
+    if app.context.assist_preview.edit and by < 0:
+        app.context.assist_preview.cancel()
         return
     if toolbox.sketch and by < 0:
         toolbox.take_back_vertex()
@@ -69,8 +69,8 @@ def _paste(app: App) -> None:
 
 def _delete(app: App) -> None:
     session = app.session
-    if app.desk.toolbox.sketch:
-        app.desk.toolbox.take_back_vertex()
+    if app.context.toolbox.sketch:
+        app.context.toolbox.take_back_vertex()
     elif app.view.tab == "Stage":
         set_stage(session, "Remove actor", without_actor(current_stage(session), app.view.actor or ""))
     elif session.selection.part == "frames":
@@ -83,13 +83,13 @@ def _delete(app: App) -> None:
 
 def _cancel(app: App) -> None:
     """Lets go of one thing each time: the gesture, the preview, the markers, the other sprites, the tool."""
-    toolbox, session = app.desk.toolbox, app.session
+    toolbox, session = app.context.toolbox, app.session
     selection = session.selection
-    if toolbox.is_busy or app.document.work is not app.document.committed:
+    if toolbox.is_busy or app.document.state is not app.document.committed:
         toolbox.cancel()
         app.document.preview(None)
-    elif app.desk.proposer.aid:
-        app.desk.proposer.cancel()
+    elif app.context.assist_preview.edit:
+        app.context.assist_preview.cancel()
     elif session.selected_markers or selection.part in ("pivot", "slice"):
         session.select_markers(())
     elif len(selection.sprites) > 1 and selection.sprite is not None:
@@ -160,7 +160,9 @@ ACTIONS = (
         "Undo",
         partial(_step_history, by=-1),
         ("Ctrl+Z",),
-        lambda app: app.document.history.can_undo or app.desk.toolbox.sketch or app.desk.proposer.aid,
+        lambda app: (
+            app.document.history.can_undo or app.context.toolbox.sketch or app.context.assist_preview.edit
+        ),
         icon="undo",
         repeats=True,
     ),

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import dearpygui.dearpygui as dpg
 
-from spritewright.core.authoring.reloading import DISK
 from spritewright.core.formats.options import Option, Options
 from spritewright.core.progress import Progress
+from spritewright.core.session.background.reloading import DISK
 from spritewright.core.storage.paths import safe_name
 from spritewright.core.text import printable
 from spritewright.editor.actions import opening, saving

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from spritewright.core.authoring.live_game import LiveGame, format_of
 from spritewright.core.editing.animations import animation_names
 from spritewright.core.formats.contract import Command
 from spritewright.core.formats.options import Options
+from spritewright.core.session.background.live_game import LiveGame, format_of
 from spritewright.editor.actions.menu import Entry, Submenu
 from spritewright.editor.actions.view import tab_action
 from spritewright.editor.app import Action, App
@@ -14,7 +14,7 @@ from spritewright.editor.dialogs.prompt import OptionsPrompt
 
 
 def has_game(app: App) -> bool:
-    return app.desk.kept(LiveGame).is_offered(app.document)
+    return app.context.kept(LiveGame).is_offered(app.document)
 
 
 def _ask(app: App, command: Command) -> None:

@@ -38,8 +38,8 @@ def ids(actions: Iterable[Action]) -> tuple[str, ...]:
 def perform(app: App, action: Action) -> None:
     """What has been typed is applied first, and a drag in progress is abandoned."""
     text_entry.flush()
-    if app.desk.toolbox.is_dragging and action.id != "cancel":
-        app.desk.toolbox.cancel()
+    if app.context.toolbox.is_dragging and action.id != "cancel":
+        app.context.toolbox.cancel()
     if action.enabled(app):
         action.run(app)
 

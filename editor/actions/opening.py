@@ -5,13 +5,13 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from spritewright.core.authoring.document import Document
-from spritewright.core.authoring.reading import read_document
-from spritewright.core.authoring.recovery import Abandoned, find_abandoned
-from spritewright.core.authoring.reloading import DISK
 from spritewright.core.formats.registry import all_formats
-from spritewright.core.imaging.header import IMAGE_SUFFIXES
 from spritewright.core.progress import Progress
+from spritewright.core.session.background.reloading import DISK
+from spritewright.core.session.document.document import Document
+from spritewright.core.session.document.recovery import Abandoned, find_abandoned
+from spritewright.core.session.document.snapshot import read_document
+from spritewright.core.storage.image_header import IMAGE_SUFFIXES
 from spritewright.core.text import quoted
 from spritewright.editor.actions.saving import leave_document
 from spritewright.editor.app import Action, App
@@ -34,11 +34,11 @@ def load(app: App, read: Callable[[Progress], Document], then: Callable[[], obje
         then()
 
     def start() -> None:
-        settled = app.document.committed
+        confirmed = app.document.committed
 
         def done(document: Document) -> None:
             # The window stays alive while a large file opens, so there may be new edits.
-            if app.document.committed is settled:
+            if app.document.committed is confirmed:
                 show(document)
             else:
                 leave_document(app, partial(show, document))
@@ -87,8 +87,8 @@ def offer_recovery(app: App) -> bool:
 class _RecoveryOffer(Message):
     def __init__(self, app: App, work: Abandoned) -> None:
         def take_over() -> None:
-            app.desk.autosave.keep_now()
-            if app.desk.autosave.fault is None:
+            app.context.autosave.keep_now()
+            if app.context.autosave.fault is None:
                 work.discard()
 
         def discard() -> None:

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from spritewright.core.authoring import project_commands
-from spritewright.core.authoring.document import Document
-from spritewright.core.authoring.new_project import start_project
-from spritewright.core.authoring.reading import read_document
-from spritewright.core.authoring.reloading import DISK
-from spritewright.core.imaging.header import IMAGE_SUFFIXES
-from spritewright.core.project.model import FolderSource, ImageSource, SheetSource, Source
+from spritewright.core.model.project import FolderSource, ImageSource, SheetSource, Source
+from spritewright.core.session.background.reloading import DISK
+from spritewright.core.session.commands import project as project_commands
+from spritewright.core.session.document.document import Document
+from spritewright.core.session.document.new_project import start_project
+from spritewright.core.session.document.snapshot import read_document
+from spritewright.core.storage.image_header import IMAGE_SUFFIXES
 from spritewright.core.text import quoted
 from spritewright.editor.actions import saving
 from spritewright.editor.actions.menu import SEPARATOR, Entry, ids
@@ -99,7 +99,7 @@ def _new_project(app: App) -> None:
 
 
 def _add_source(app: App, kind: type[Source], path: Path) -> None:
-    session, opened = app.session, app.document.snapshot()
+    session, asset = app.session, app.document.as_asset()
 
     def done(new: project_commands.NewSource) -> None:
         if session is not app.session:
@@ -112,7 +112,7 @@ def _add_source(app: App, kind: type[Source], path: Path) -> None:
         else:
             show_section(app, "Sources")
 
-    inspect = partial(project_commands.inspect_source, opened, kind, path)
+    inspect = partial(project_commands.inspect_source, asset, kind, path)
     app.jobs.start(DISK, inspect, done, "Reading", app.failure("This cannot be added"))
 
 

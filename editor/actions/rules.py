@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from spritewright.core.authoring.live_hits import LiveHits
-from spritewright.core.authoring.rule_commands import add_rule, stage_rule
-from spritewright.core.checks.rules import HitRule, Rule
 from spritewright.core.checks.wording import describe_rule
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.problem import Problem
+from spritewright.core.model.rules import HitRule, Rule
+from spritewright.core.session.background.live_hits import LiveHits
+from spritewright.core.session.commands.rules import add_rule, stage_rule
 from spritewright.editor.actions.menu import SEPARATOR, Entry
 from spritewright.editor.actions.saving import save, save_as_project
 from spritewright.editor.actions.view import show_tab
@@ -23,12 +23,12 @@ def show_pair(app: App, attacker: int, target: int) -> None:
     """Holds the two sides of the hit table on these frames."""
     if matchup := _current_hits(app).matchup:
         show_tab(app, "Stage")
-        app.desk.scene.hold(dict(zip(matchup.leads, (attacker, target), strict=True)))
+        app.context.scene.hold(dict(zip(matchup.leads, (attacker, target), strict=True)))
 
 
 def _current_hits(app: App) -> LiveHits:
-    hits = app.desk.kept(LiveHits)
-    hits.update(app.desk.scene.now(), app.jobs)
+    hits = app.context.kept(LiveHits)
+    hits.update(app.context.scene.now(), app.jobs)
     return hits
 
 
@@ -69,7 +69,7 @@ def _show_rule(app: App, rule: Rule, failures: Sequence[Problem]) -> None:
         show_tab(app, "Frame")
         return
     sides = stage_rule(app.session, rule)
-    app.desk.kept(LiveHits).choose(*sides)
+    app.context.kept(LiveHits).choose(*sides)
     app.view.bottom_tab = "Hits"
     app.view.cameras.pop("Stage", None)
     show_tab(app, "Stage")

@@ -4,19 +4,19 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from spritewright.core.authoring.document import Document
-from spritewright.core.authoring.exporting import changes_text
-from spritewright.core.authoring.reading import Reading, file_has_changed
-from spritewright.core.authoring.reloading import DISK
-from spritewright.core.authoring.saving import Save, finish_save, plan_document_save, write_save
-from spritewright.core.building.build import plan_build
 from spritewright.core.formats.registry import get_format
 from spritewright.core.progress import Progress
-from spritewright.core.project.model import PROJECT_SUFFIX
 from spritewright.core.project.starting import unused_project_path
-from spritewright.core.storage.writing import is_current
+from spritewright.core.session.background.reloading import DISK
+from spritewright.core.session.commands.exports import changes_text
+from spritewright.core.session.document.document import Document
+from spritewright.core.session.document.saving import Save, finish_save, plan_document_save, write_save
+from spritewright.core.session.document.snapshot import Snapshot, file_has_changed
+from spritewright.core.storage.paths import PROJECT_SUFFIX
+from spritewright.core.storage.write_files import is_current
 from spritewright.core.text import counted, listed, quoted
-from spritewright.editor.actions.settling import ask_about_conflicts, ask_about_replaced
+from spritewright.core.workflows.build.plan import plan_build
+from spritewright.editor.actions.conflicts import ask_about_conflicts, ask_about_replaced
 from spritewright.editor.app import App
 from spritewright.editor.dialogs.browser import Browser
 from spritewright.editor.dialogs.message import Message
@@ -34,7 +34,7 @@ def _nothing() -> None:
 
 def save(app: App, then: Then = _nothing) -> None:
     """Takes in what others have written first, and never replaces it without asking."""
-    desk, document = app.desk, app.document
+    context, document = app.context, app.document
     if not document.is_project and not get_format(document.sheet.format).can_write:
         save_as_project(app, then)
         return
@@ -42,10 +42,10 @@ def save(app: App, then: Then = _nothing) -> None:
     def when_current() -> None:
         overwrite = partial(_save_to, app, document.path, then, overwrite=True)
         name = quoted(document.path.name)
-        if file_has_changed(document.reading):
+        if file_has_changed(document.snapshot):
             lines = (
                 f"Another program has changed {name}, and it cannot be read.",
-                str(desk.reloader.fault or ""),
+                str(context.reloader.fault or ""),
             )
             app.dialogs.show(Message("Changed on disk", lines, (CANCEL, Answer("Replace it", overwrite))))
         elif document.conflicts and document.is_dirty:
@@ -53,7 +53,7 @@ def save(app: App, then: Then = _nothing) -> None:
         else:
             _save_to(app, document.path, then)
 
-    desk.reloader.request(when_current)
+    context.reloader.request(when_current)
 
 
 def save_as(app: App) -> None:
@@ -76,7 +76,7 @@ def _save_to(app: App, path: Path, then: Then = _nothing, overwrite: bool = Fals
     document = app.document
 
     def plan(progress: Progress) -> tuple[Save, list[Path]]:
-        planned = plan_document_save(document.reading, document.committed, path, progress)
+        planned = plan_document_save(document.snapshot, document.committed, path, progress)
         others = {} if planned.is_in_place else planned.plan.contents(progress)
         others.pop(planned.plan.path, None)
         return planned, [
@@ -107,20 +107,20 @@ def _save_to(app: App, path: Path, then: Then = _nothing, overwrite: bool = Fals
 
 
 def _write(app: App, document: Document, planned: Save, then: Then, overwrite: bool) -> None:
-    def done(reading: Reading) -> None:
+    def done(snapshot: Snapshot) -> None:
         if document is not app.document:
             return
-        if reading.opened.sheet.atlas.sprites.keys() == document.atlas.sprites.keys() or planned.is_in_place:
-            finish_save(document, planned, reading)
-            app.session.settle()
+        if snapshot.asset.sheet.atlas.sprites.keys() == document.atlas.sprites.keys() or planned.is_in_place:
+            finish_save(document, planned, snapshot)
+            app.session.clamp_selection()
         else:
             # Some formats name their sprites after the file, so the history no longer applies.
-            app.show_document(Document(reading))
+            app.show_document(Document(snapshot))
         # Or a kill just after the save would leave saved work to be offered for recovery.
-        app.desk.autosave.keep_now()
-        app.preferences.remember(reading.opened.path)
+        app.context.autosave.keep_now()
+        app.preferences.remember(snapshot.asset.path)
         changes = "".join(f"; {change}" for change in planned.plan.changes)
-        app.notify(f"Saved {reading.opened.path.name}{changes}", look.GOOD, seconds=7 if changes else 2.5)
+        app.notify(f"Saved {snapshot.asset.path.name}{changes}", look.GOOD, seconds=7 if changes else 2.5)
         if planned.project and planned.project.export_on_save and planned.project.exports:
             build(app, then)
         else:
@@ -137,10 +137,10 @@ def _write(app: App, document: Document, planned: Save, then: Then, overwrite: b
 
 def build(app: App, then: Then = _nothing) -> None:
     """Writes every export of the project. Losses are shown the first time that they occur."""
-    opened, project, view = app.document.snapshot(), app.session.project, app.view
+    asset, project, view = app.document.as_asset(), app.session.project, app.view
 
     def work(progress: Progress) -> tuple[list[Path], list[str]]:
-        planned = plan_build(opened, project, opened.sheet.annotations, progress)
+        planned = plan_build(asset, project, asset.sheet.annotations, progress)
         return planned.write(), [
             f"{plan.path.name}: {loss}" for plan in planned.exports for loss in plan.losses
         ]

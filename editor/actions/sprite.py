@@ -3,11 +3,11 @@
 from functools import partial
 from typing import Literal
 
-from spritewright.core.authoring.session import Session
-from spritewright.core.editing.fitting import fit_markers, preset_pivots
+from spritewright.core.assist.fitting import fit_markers, preset_pivots
 from spritewright.core.editing.markers import edit_slices, set_pivot
 from spritewright.core.model.markers import Vec
-from spritewright.core.tools.slicing import add_slice, slices
+from spritewright.core.session.document.session import Session
+from spritewright.core.session.tools.slicing import add_slice, slices
 from spritewright.editor.actions.background import edit_in_background
 from spritewright.editor.actions.edit import has_sprite, on_session
 from spritewright.editor.app import Action, App
@@ -34,7 +34,7 @@ def _fit(app: App, shape: Literal["rectangle", "circle"]) -> None:
     session = app.session
     alike = (marker.name for marker in session.selected_markers.values() if marker.type == shape)
     name, atlas, paths = (
-        next(alike, app.desk.toolbox.name_for(shape)),
+        next(alike, app.context.toolbox.name_for(shape)),
         session.atlas,
         session.selection.sprites,
     )

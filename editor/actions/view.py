@@ -2,23 +2,23 @@
 
 from functools import partial
 
-from spritewright.core.authoring.preferences import Preferences
-from spritewright.core.tools.toolbox import Tool
+from spritewright.core.session.tools.toolbox import Tool
 from spritewright.editor.app import Action, App
+from spritewright.editor.preferences import Preferences
 
 _PANEL_SIZES = ("left_width", "right_width", "bottom_height", "animations_height", "preview_height")
 
 
 def _tool(tool: Tool, title: str, key: str, icon: str) -> Action:
     def choose(app: App) -> None:
-        app.desk.toolbox.choose(tool)
+        app.context.toolbox.choose(tool)
         if tool != "select":
             app.preferences.markers = True
             if app.view.tab != "Atlas":
                 app.view.tab = "Frame"
 
     return Action(
-        f"tool.{tool}", title, choose, (key,), checked=lambda app: app.desk.toolbox.tool == tool, icon=icon
+        f"tool.{tool}", title, choose, (key,), checked=lambda app: app.context.toolbox.tool == tool, icon=icon
     )
 
 
@@ -33,8 +33,8 @@ def _toggle(preference: str, title: str, key: str, icon: str) -> Action:
 
 
 def show_tab(app: App, tab: str) -> None:
-    app.desk.toolbox.finish_sketch()
-    app.desk.toolbox.cancel()
+    app.context.toolbox.finish_sketch()
+    app.context.toolbox.cancel()
     app.view.tab = tab
 
 

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 import dearpygui.dearpygui as dpg
 
 from spritewright.core.geometry.boxes import mapped_box
-from spritewright.core.geometry.transform import Affine, onto_page
 from spritewright.core.model.atlas import Region
 from spritewright.core.model.markers import Box
-from spritewright.core.tools.camera import Camera
-from spritewright.core.tools.page_index import PageIndex
+from spritewright.core.model.transform import Affine, onto_page
+from spritewright.core.session.tools.camera import Camera
+from spritewright.core.session.tools.page_index import PageIndex
 from spritewright.editor.app import App
 from spritewright.editor.canvas import overlays
 from spritewright.editor.toolkit import look

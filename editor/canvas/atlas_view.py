@@ -3,12 +3,12 @@
 import math
 
 from spritewright.core.geometry.boxes import mapped_box, union
-from spritewright.core.geometry.transform import Affine, onto_page
 from spritewright.core.model.atlas import Page, Region, Sprite
 from spritewright.core.model.markers import Box, Vec
+from spritewright.core.model.transform import Affine, onto_page
+from spritewright.core.session.tools.gesture import Hint
+from spritewright.core.session.tools.page_index import PageIndex
 from spritewright.core.text import quoted
-from spritewright.core.tools.gesture import Hint
-from spritewright.core.tools.page_index import PageIndex
 from spritewright.editor.app import App
 from spritewright.editor.canvas import overlays
 from spritewright.editor.canvas.atlas_outlines import AtlasOutlines, region_box
@@ -62,13 +62,13 @@ class AtlasView(EditingCanvas):
     def target(self, mouse: Mouse) -> Sprite | None:
         """The shown sprite's markers and trimmed margins reach over its neighbours. Its markers and handles
         win there; a drawing tool stays with it too, except on a neighbour's visible pixels."""
-        shown, toolbox = self.app.session.shown, self.app.desk.toolbox
+        shown, toolbox = self.app.session.shown, self.app.context.toolbox
         x, y = self.camera.to_world(mouse.at)
         under = self.index.touching((x, y, x, y))
         pointer = self.pointer(mouse, shown)
         if shown and pointer and (toolbox.is_busy or any(sprite is shown for sprite, _ in under)):
             return shown
-        if shown and pointer and (offer := toolbox.offer(shown, pointer)):
+        if shown and pointer and (offer := toolbox.action_at(shown, pointer)):
             is_within = 0 <= pointer.at[0] <= shown.width and 0 <= pointer.at[1] <= shown.height
             if offer.hint.cursor != "draw" or not under or (is_within and not self._is_opaque(x, y)):
                 return shown
@@ -76,21 +76,21 @@ class AtlasView(EditingCanvas):
 
     def hint(self, mouse: Mouse | None) -> Hint:
         hint = super().hint(mouse)
-        if mouse is None or hint.cursor or self.app.desk.toolbox.tool != "select":
+        if mouse is None or hint.cursor or self.app.context.toolbox.tool != "select":
             return hint
         sprite = self.target(mouse)
         click = f"Click to select {quoted(sprite.path)}; drag" if sprite else "Drag"
         return Hint(f"{click} a band round several sprites")
 
     def begin(self, mouse: Mouse) -> None:
-        session, toolbox = self.app.session, self.app.desk.toolbox
+        session, toolbox = self.app.session, self.app.context.toolbox
         session.hold()
         sprite = self.target(mouse)
         pointer = self.pointer(mouse, sprite)
         wants_sprites = toolbox.tool == "select" and (
             not self.app.preferences.markers or ((mouse.shift or mouse.ctrl) and sprite is not session.shown)
         )
-        if sprite is None or pointer is None or wants_sprites or toolbox.offer(sprite, pointer) is None:
+        if sprite is None or pointer is None or wants_sprites or toolbox.action_at(sprite, pointer) is None:
             self._band = (self.camera.to_world(mouse.at),) * 2
             return
         if sprite is not session.shown:
@@ -134,7 +134,7 @@ class AtlasView(EditingCanvas):
                 return
             box = mapped_box((0, 0, page.width, page.height), camera.affine)
             self.draw_backdrop(painter, box)
-            if art := app.desk.gallery.page(app.view.page):
+            if art := app.context.gallery.page(app.view.page):
                 painter.art(art, camera.affine)
             else:
                 overlays.draw_placeholder(painter, box)
@@ -143,7 +143,7 @@ class AtlasView(EditingCanvas):
 
         self.paint(
             "art",
-            (app.desk.gallery.serial, app.view.page, camera, self.backdrop_key(), app.preferences.grid),
+            (app.context.gallery.serial, app.view.page, camera, self.backdrop_key(), app.preferences.grid),
             draw_page,
         )
         self._outlines.update(self.index, camera)
@@ -176,7 +176,7 @@ class AtlasView(EditingCanvas):
         return next((region for region in sprite.regions if region.page == self.app.view.page), None)
 
     def _is_opaque(self, x: float, y: float) -> bool:
-        art = self.app.desk.gallery.page(self.app.view.page)
+        art = self.app.context.gallery.page(self.app.view.page)
         return (
             art is None
             or not (0 <= x < art.width and 0 <= y < art.height)

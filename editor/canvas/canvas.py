@@ -3,10 +3,10 @@
 import math
 import time
 
-from spritewright.core.geometry.transform import Affine
 from spritewright.core.model.markers import Box, Vec
-from spritewright.core.tools.camera import Camera, fitted
-from spritewright.core.tools.gesture import Hint
+from spritewright.core.model.transform import Affine
+from spritewright.core.session.tools.camera import Camera, fitted
+from spritewright.core.session.tools.gesture import Hint
 from spritewright.editor.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Field

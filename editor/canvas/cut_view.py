@@ -2,13 +2,13 @@
 
 from spritewright.core.geometry.boxes import mapped_box
 from spritewright.core.model.markers import Box, bounds
-from spritewright.core.project.model import CutFrame, ImageSource
+from spritewright.core.model.project import CutFrame, ImageSource
+from spritewright.core.project.sources.cutting import keyed
 from spritewright.core.rendering.art import Art
-from spritewright.core.sources.cutting import keyed
+from spritewright.core.session.tools.cutting import CutTool, rectangle_of
+from spritewright.core.session.tools.gesture import Hint, Pointer
+from spritewright.core.session.tools.picking import handles
 from spritewright.core.text import counted
-from spritewright.core.tools.cutting import CutTool, rectangle_of
-from spritewright.core.tools.gesture import Hint, Pointer
-from spritewright.core.tools.picking import handles
 from spritewright.editor.actions.menu import pop_up
 from spritewright.editor.actions.project import show_cut
 from spritewright.editor.app import Action, App

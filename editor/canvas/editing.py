@@ -3,14 +3,14 @@
 from msgspec.structs import replace
 
 from spritewright.core.editing.markers import keyed
-from spritewright.core.geometry.transform import Affine
 from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.markers import Vec
+from spritewright.core.model.transform import Affine
 from spritewright.core.rendering.colours import marker_colour
+from spritewright.core.session.tools.drawing import next_vertex
+from spritewright.core.session.tools.gesture import Hint, Pointer
+from spritewright.core.session.tools.picking import handles, markers_at
 from spritewright.core.text import counted
-from spritewright.core.tools.drawing import next_vertex
-from spritewright.core.tools.gesture import Hint, Pointer
-from spritewright.core.tools.picking import handles, markers_at
 from spritewright.editor.actions.catalogue import MARKER_MENU, SPRITE_MENU
 from spritewright.editor.actions.menu import pop_up
 from spritewright.editor.app import App
@@ -64,24 +64,24 @@ class EditingCanvas(Canvas):
         if self.app.session.proposed:
             self.app.notify(_PREVIEWING)
             return
-        if not self.app.preferences.markers and self.app.desk.toolbox.tool == "select":
+        if not self.app.preferences.markers and self.app.context.toolbox.tool == "select":
             return
         self.app.preferences.markers = True
         if pointer := self.pointer(mouse, self.app.session.shown):
-            self.app.desk.toolbox.press(pointer)
+            self.app.context.toolbox.press(pointer)
 
     def proceed(self, mouse: Mouse) -> None:
         if pointer := self.pointer(mouse, self.app.session.shown):
-            self.app.desk.toolbox.move(pointer)
+            self.app.context.toolbox.move(pointer)
 
     def end(self, mouse: Mouse) -> None:
         if pointer := self.pointer(mouse, self.app.session.shown):
-            self.app.desk.toolbox.release(pointer)
+            self.app.context.toolbox.release(pointer)
         else:
-            self.app.desk.toolbox.cancel()
+            self.app.context.toolbox.cancel()
 
     def open_menu(self, mouse: Mouse) -> None:
-        session, toolbox = self.app.session, self.app.desk.toolbox
+        session, toolbox = self.app.session, self.app.context.toolbox
         if toolbox.sketch:
             toolbox.finish_sketch()
             return
@@ -99,12 +99,12 @@ class EditingCanvas(Canvas):
 
     def hint(self, mouse: Mouse | None) -> Hint:
         """While a drag lasts, the hint stays what it was at the press."""
-        session, toolbox = self.app.session, self.app.desk.toolbox
+        session, toolbox = self.app.session, self.app.context.toolbox
         if session.proposed:
             return Hint(_PREVIEWING)
         key = mouse, self.camera, self.app.revision, session.shown
         if key != self._hint[0] and not toolbox.is_dragging:
-            hint = self._offered(mouse) or Hint(_IDLE_HINTS[toolbox.tool])
+            hint = self._hint_at(mouse) or Hint(_IDLE_HINTS[toolbox.tool])
             if (count := len(session.selection.sprites)) > 1:
                 hint = replace(hint, text=f"{hint.text}  ·  applies to {counted(count, 'sprite')}")
             self._hint = key, hint
@@ -113,7 +113,7 @@ class EditingCanvas(Canvas):
     def paint_notes(self) -> None:
         """The layer with everything on the shown sprite that can be edited."""
         app, sprite = self.app, self.app.session.shown
-        session, toolbox = app.session, app.desk.toolbox
+        session, toolbox = app.session, app.context.toolbox
         to_screen = self.to_screen(sprite) if sprite else None
         is_on_shown = self.mouse is not None and not self.is_panned and self.target(self.mouse) is sprite
         hovered = self.hint(self.mouse).marker if is_on_shown else None
@@ -138,17 +138,17 @@ class EditingCanvas(Canvas):
         restrictions = session.hidden, session.locked, session.is_following, bool(session.proposed)
         self.paint("notes", (sprite, to_screen, notes, state, selection, restrictions), draw)
 
-    def _offered(self, mouse: Mouse | None) -> Hint | None:
+    def _hint_at(self, mouse: Mouse | None) -> Hint | None:
         sprite = self.target(mouse) if mouse else None
         pointer = self.pointer(mouse, sprite) if mouse else None
         to_screen = self.to_screen(sprite) if sprite else None
         if not (sprite and pointer and to_screen and self.app.preferences.markers):
             return None
-        offer = self.app.desk.toolbox.offer(sprite, pointer)
-        return replace(offer.hint, axis=turned(offer.hint.axis, to_screen)) if offer else None
+        action = self.app.context.toolbox.action_at(sprite, pointer)
+        return replace(action.hint, axis=turned(action.hint.axis, to_screen)) if action else None
 
     def _draw_notes(self, painter: Painter, sprite: Sprite, to_screen: Affine, hovered: object) -> None:
-        session, tool = self.app.session, self.app.desk.toolbox.tool
+        session, tool = self.app.session, self.app.context.toolbox.tool
         notes, selection = session.visible.annotations.notes(sprite.path), session.selection
         if notes.slice:
             overlays.draw_slice(painter, sprite, notes.slice, to_screen, tool == "slice")
@@ -177,7 +177,7 @@ class EditingCanvas(Canvas):
             overlays.draw_handles(painter, found, to_screen, marker_colour(chosen[0].name), selection.vertex)
 
     def _draw_sketch(self, painter: Painter, sprite: Sprite, to_screen: Affine) -> None:
-        toolbox = self.app.desk.toolbox
+        toolbox = self.app.context.toolbox
         if not toolbox.sketch:
             return
         pointer = self.mouse and self.pointer(self.mouse, sprite)

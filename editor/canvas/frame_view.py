@@ -1,10 +1,10 @@
 """The Frame view: one sprite, upright."""
 
-from spritewright.core.authoring.playing import neighbours
 from spritewright.core.geometry.boxes import mapped_box, union
-from spritewright.core.geometry.transform import Affine
 from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.markers import Box, Vec
+from spritewright.core.model.transform import Affine
+from spritewright.core.session.commands.playback import neighbours
 from spritewright.editor.app import App
 from spritewright.editor.canvas import overlays
 from spritewright.editor.canvas.editing import EditingCanvas
@@ -63,7 +63,7 @@ class FrameView(EditingCanvas):
                     (self.size[0] / 2, self.size[1] / 2), "There is no sprite to show", look.DIM, align=0.5
                 )
                 return
-            to_screen, gallery = self.camera.affine, app.desk.gallery
+            to_screen, gallery = self.camera.affine, app.context.gallery
             box = mapped_box((0, 0, sprite.width, sprite.height), to_screen)
             self.draw_backdrop(painter, box)
             for path, offset, _, tint in onion:
@@ -80,7 +80,7 @@ class FrameView(EditingCanvas):
         size = sprite and (sprite.width, sprite.height)
         ghost_key = onion, app.preferences.markers, app.session.hidden
         self.paint(
-            "art", (app.desk.gallery.serial, sprite, self.camera, self.backdrop_key(), ghost_key), draw_art
+            "art", (app.context.gallery.serial, sprite, self.camera, self.backdrop_key(), ghost_key), draw_art
         )
         self.paint("grid", (size, self.camera, app.preferences.grid), draw_grid)
         self.paint_notes()

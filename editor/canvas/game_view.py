@@ -2,15 +2,15 @@
 
 import time
 
-from spritewright.core.authoring.live_game import LiveGame
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.behaviour import Block, Figure, Scene
 from spritewright.core.geometry.boxes import mapped_box
-from spritewright.core.geometry.transform import Affine
 from spritewright.core.model.markers import Box
 from spritewright.core.model.picture import Picture
+from spritewright.core.model.transform import Affine
 from spritewright.core.rendering.art import Art
-from spritewright.core.tools.gesture import Hint
+from spritewright.core.session.background.live_game import LiveGame
+from spritewright.core.session.tools.gesture import Hint
 from spritewright.editor.actions.game import has_game
 from spritewright.editor.actions.menu import is_popup_open
 from spritewright.editor.app import App
@@ -34,7 +34,7 @@ class GameView(Canvas):
     def __init__(self, parent: int, app: App) -> None:
         super().__init__(parent, app)
         self.scene = Scene(1, 1, ())
-        self._game = app.desk.kept(LiveGame)
+        self._game = app.context.kept(LiveGame)
         self._last_tick = time.monotonic()
         self._pressed: str | None = None
         self._animation: str | None = None
@@ -136,7 +136,7 @@ class GameView(Canvas):
             return
         stretch = Affine(figure.w / sprite.width, 0, 0, figure.h / sprite.height, figure.x, figure.y)
         to_screen = stretch.then(self.camera.affine)
-        art = self._art_of(figure.picture) if figure.picture else self.app.desk.gallery.sprite(sprite.path)
+        art = self._art_of(figure.picture) if figure.picture else self.app.context.gallery.sprite(sprite.path)
         overlays.draw_sprite(painter, sprite, art, to_screen)
         if self.app.preferences.markers:
             overlays.draw_notes(painter, session.annotations.notes(sprite.path), to_screen, session.hidden)

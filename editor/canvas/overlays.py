@@ -6,13 +6,13 @@ from functools import lru_cache
 
 from spritewright.core.geometry.boxes import mapped_box
 from spritewright.core.geometry.overlap import outline, placed, triangles
-from spritewright.core.geometry.transform import Affine
 from spritewright.core.model.annotations import NineSlice, Notes
 from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.markers import Box, Circle, Marker, Point, Rectangle, Vec, bounds
+from spritewright.core.model.transform import Affine
 from spritewright.core.rendering.art import Art
 from spritewright.core.rendering.colours import marker_colour
-from spritewright.core.tools.picking import Handle
+from spritewright.core.session.tools.picking import Handle
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.look import Colour, px
 from spritewright.editor.toolkit.painter import Painter

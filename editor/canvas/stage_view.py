@@ -5,15 +5,15 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from spritewright.core.authoring import staging
-from spritewright.core.authoring.live_hits import LiveHits
 from spritewright.core.geometry.boxes import mapped_box, union
 from spritewright.core.geometry.overlap import Shape, intersection_triangles
 from spritewright.core.model.markers import Box, Vec
+from spritewright.core.model.stage import Stage
 from spritewright.core.playback.poses import Pose, actor_sprites
-from spritewright.core.playback.stage import Stage
+from spritewright.core.session.background.live_hits import LiveHits
+from spritewright.core.session.commands import stage as staging
+from spritewright.core.session.tools.gesture import Hint
 from spritewright.core.text import number_text, quoted
-from spritewright.core.tools.gesture import Hint
 from spritewright.editor.actions.menu import SEPARATOR, action_button, pop_up
 from spritewright.editor.app import App
 from spritewright.editor.canvas import overlays
@@ -43,7 +43,7 @@ class StageView(Canvas):
     def content_box(self) -> Box:
         """Wherever any frame of any actor reaches."""
         boxes = [(0.0, 0.0, 0.0, 0.0)]
-        for pose in self.app.desk.scene.now().poses:
+        for pose in self.app.context.scene.now().poses:
             pivot, sprites = pose.sheet.annotations.pivot, pose.sheet.atlas.sprites
             x, y = pivot(pose.sprite.path)
             for path in actor_sprites(pose.actor, pose.sheet):
@@ -68,8 +68,8 @@ class StageView(Canvas):
 
     def proceed(self, mouse: Mouse) -> None:
         if stage := self._dragged_stage(mouse):
-            work = self.app.document.committed
-            self.app.document.preview(replace(work, project=replace(work.project, stage=stage)))
+            state = self.app.document.committed
+            self.app.document.preview(replace(state, project=replace(state.project, stage=stage)))
 
     def end(self, mouse: Mouse) -> None:
         stage, self._drag = self._dragged_stage(mouse), None
@@ -83,7 +83,7 @@ class StageView(Canvas):
         pop_up(self.app, ("add-actor", "add-guest", *(["delete"] if pose else []), SEPARATOR, "keep-rule"))
 
     def draw(self) -> None:
-        app, scene = self.app, self.app.desk.scene.now()
+        app, scene = self.app, self.app.context.scene.now()
         if not self._sheets.issuperset(scene.sheets):
             # An actor from another sheet arrives after the view was fitted.
             self._sheets = self._sheets.union(scene.sheets)
@@ -97,7 +97,7 @@ class StageView(Canvas):
             painter.line((0, camera.y), (self.size[0], camera.y), look.faded(look.DIM, 0.35))
 
         self.paint("floor", (camera, self.backdrop_key()), draw_floor)
-        hits = app.desk.kept(LiveHits)
+        hits = app.context.kept(LiveHits)
         matchup = hits.matchup if app.view.bottom_tab == "Hits" else None
         self.paint(
             "reach",
@@ -127,9 +127,9 @@ class StageView(Canvas):
                     painter.tag((x + side * px(5), y), number_text(distance), colour, align=(1 - side) / 2)
 
     def _draw_actors(self, painter: Painter) -> None:
-        app, to_screen, scene = self.app, self.camera.affine, self.app.desk.scene.now()
+        app, to_screen, scene = self.app, self.camera.affine, self.app.context.scene.now()
         for pose in scene.poses:
-            art = app.desk.gallery_of(pose.sheet.atlas).sprite(pose.sprite.path)
+            art = app.context.gallery_of(pose.sheet.atlas).sprite(pose.sprite.path)
             overlays.draw_sprite(painter, pose.sprite, art, pose.affine.then(to_screen))
         lit = {(touch.actor, touch.index) for pair in scene.contacts for touch in pair}
         for pose in scene.poses:
@@ -161,7 +161,7 @@ class StageView(Canvas):
             painter.line(start, end, look.WHITE, px(1.5))
 
     def _pose_at(self, mouse: Mouse) -> Pose | None:
-        return staging.pose_at(self.app.desk.scene.now().poses, self.camera.to_world(mouse.at))
+        return staging.pose_at(self.app.context.scene.now().poses, self.camera.to_world(mouse.at))
 
     def _dragged_stage(self, mouse: Mouse) -> Stage | None:
         if self._drag is None:

@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal
 
-from spritewright.core.authoring.browsing import Entry, list_folder, typed_path, with_suffix
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.markers import Box
+from spritewright.core.storage.paths import with_suffix
 from spritewright.core.text import quoted
 from spritewright.editor.app import App
+from spritewright.editor.dialogs.folder_listing import Entry, list_folder, typed_path
 from spritewright.editor.dialogs.message import Message
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Button, Check, Text

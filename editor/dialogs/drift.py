@@ -3,15 +3,15 @@
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
+from spritewright.core.assist.art_changes.move_along import move_along
+from spritewright.core.assist.art_changes.survey import Finding
 from spritewright.core.geometry.boxes import mapped_box, union
-from spritewright.core.geometry.transform import Affine
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Box
+from spritewright.core.model.transform import Affine
 from spritewright.core.rendering.art import Art
+from spritewright.core.session.tools.camera import fitted
 from spritewright.core.text import counted, quoted
-from spritewright.core.tools.camera import fitted
-from spritewright.core.tracking.catching_up import move_along
-from spritewright.core.tracking.survey import Finding
 from spritewright.editor.app import App
 from spritewright.editor.canvas import overlays
 from spritewright.editor.toolkit import look
@@ -33,7 +33,7 @@ class DriftDialog(Dialog):
     width = 860
 
     def __init__(self, app: App) -> None:
-        self._app, self._watch = app, app.desk.drift
+        self._app, self._watch = app, app.context.drift
         self._path = app.session.selection.sprite or ""
         self._left_out: frozenset[str] = frozenset()
         self._comparison: _Comparison | None = None
@@ -65,9 +65,11 @@ class DriftDialog(Dialog):
         )
 
     def answers(self) -> Sequence[Answer]:
-        def answer(title: str, settle: Callable[[Collection[str]], None]) -> Answer:
+        def answer(title: str, resolve: Callable[[Collection[str]], None]) -> Answer:
             return Answer(
-                title, lambda: settle(self._included), lambda: self._watch.is_current and bool(self._included)
+                title,
+                lambda: resolve(self._included),
+                lambda: self._watch.is_current and bool(self._included),
             )
 
         return (
@@ -77,7 +79,7 @@ class DriftDialog(Dialog):
         )
 
     def update(self, devices: Input) -> None:
-        if self._finding is None or self._watch is not self._app.desk.drift:
+        if self._finding is None or self._watch is not self._app.context.drift:
             self.close()
         elif self._comparison:
             self._comparison.update(devices)
@@ -116,7 +118,7 @@ class _Comparison(Surface):
 
     def refresh(self) -> None:
         if finding := self._finding():
-            key = finding, self._app.desk.gallery.serial, Same(self._app.session.annotations)
+            key = finding, self._app.context.gallery.serial, Same(self._app.session.annotations)
             self.paint("panes", key, partial(self._draw, finding=finding))
 
     def _draw(self, painter: Painter, finding: Finding) -> None:
@@ -132,7 +134,7 @@ class _Comparison(Surface):
             painter.checkerboard(frame, app.preferences.background_colour)
             if not index:
                 self._draw_old(painter, finding, to_screen, frame)
-            elif art := app.desk.gallery.sprite(drift.sprite):
+            elif art := app.context.gallery.sprite(drift.sprite):
                 painter.art(art, to_screen)
             painter.frame(frame, look.LINE)
             self._draw_notes(painter, annotations, drift.sprite, to_screen)
@@ -141,7 +143,7 @@ class _Comparison(Surface):
         drift = finding.drift
         if old := finding.old_art:
             painter.art(Art(old.pixels), Affine(old.step, 0, 0, old.step).then(to_screen))
-        elif drift.is_movement and (art := self._app.desk.gallery.sprite(drift.sprite)):
+        elif drift.is_movement and (art := self._app.context.gallery.sprite(drift.sprite)):
             # The old art is gone, so the new stands in for it.
             back = Affine(drift.scale, 0, 0, drift.scale, drift.dx, drift.dy).inverse()
             painter.art(art, back.then(to_screen), look.faded(look.WHITE, 0.5))

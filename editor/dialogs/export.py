@@ -7,28 +7,28 @@ from pathlib import Path
 import dearpygui.dearpygui as dpg
 from msgspec.structs import replace
 
-from spritewright.core.authoring.browsing import typed_path
-from spritewright.core.authoring.exporting import (
-    ExportPreview,
-    changes_text,
-    completed_path,
-    preview_export,
-    with_unused_path,
-)
-from spritewright.core.authoring.project_commands import export_index, put_export
-from spritewright.core.authoring.reloading import DISK
 from spritewright.core.editing.animations import animation_names
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.export import export_options
 from spritewright.core.formats.options import Option
 from spritewright.core.formats.registry import all_formats, get_format
 from spritewright.core.model.markers import Value
-from spritewright.core.project.model import Export, Project
+from spritewright.core.model.project import Export, Project
 from spritewright.core.project.paths import relative_name
 from spritewright.core.project.starting import default_export, project_path_for
+from spritewright.core.session.background.reloading import DISK
+from spritewright.core.session.commands.exports import (
+    ExportPreview,
+    changes_text,
+    completed_path,
+    preview_export,
+    with_unused_path,
+)
+from spritewright.core.session.commands.project import export_index, put_export
 from spritewright.core.storage.paths import beside
 from spritewright.editor.app import App
 from spritewright.editor.dialogs.browser import Browser
+from spritewright.editor.dialogs.folder_listing import typed_path
 from spritewright.editor.dialogs.message import list_effects
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Button, Check, Choice, Label, Text
@@ -106,7 +106,7 @@ class ExportDialog(Dialog):
         return export_index(self._app.session.project, self.export.path)
 
     def _art_and_work(self) -> object:
-        return Same(self._app.document.reading), Same(self._app.document.committed)
+        return Same(self._app.document.snapshot), Same(self._app.document.committed)
 
     def _pane_height(self) -> int:
         rows = len(export_options(get_format(self.export.format)))
@@ -204,7 +204,7 @@ class ExportDialog(Dialog):
     def _change(self, export: Export) -> None:
         self.export, self._preview, self._previewed = export, None, self._art_and_work()
         self.error = ""
-        plan = partial(preview_export, self._app.document.snapshot(), export, self._index())
+        plan = partial(preview_export, self._app.document.as_asset(), export, self._index())
         self._asked = plan
 
         def show(outcome: ExportPreview | Exception) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from spritewright.core.authoring.project_commands import export_packing, put_export, with_override
 from spritewright.core.model.markers import Value
-from spritewright.core.project.model import Export, Project
+from spritewright.core.model.project import Export, Project
+from spritewright.core.session.commands.project import export_packing, put_export, with_override
 from spritewright.editor.app import App
 from spritewright.editor.dialogs.export import ExportDialog
 from spritewright.editor.inspector.project_packing import build_packing_fields, describe_overrides

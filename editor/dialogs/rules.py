@@ -5,14 +5,14 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from spritewright.core.authoring.rule_commands import add_rule, judge_rules, remove_rule
-from spritewright.core.authoring.session import Session
-from spritewright.core.checks.rules import HasMarkerRule, HitRule, Rule, ShapeRule
 from spritewright.core.checks.wording import describe_rule
 from spritewright.core.editing.markers import names_on
 from spritewright.core.limits import MAX_POLYGON_VERTICES
 from spritewright.core.model.problem import Problem
+from spritewright.core.model.rules import HasMarkerRule, HitRule, Rule, ShapeRule
 from spritewright.core.playback.clip import clips_of
+from spritewright.core.session.commands.rules import add_rule, judge_rules, remove_rule
+from spritewright.core.session.document.session import Session
 from spritewright.editor.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Button, Check, Choice, Icon, Label, number
@@ -37,9 +37,9 @@ class RulesDialog(Dialog):
 
     def update(self, devices: Input) -> None:
         document = self._app.document
-        if (state := (Same(document.committed), Same(document.reading))) != self._judged:
+        if (state := (Same(document.committed), Same(document.snapshot))) != self._judged:
             self._judged = state
-            judge = partial(judge_rules, document.snapshot(), document.committed.project.rules)
+            judge = partial(judge_rules, document.as_asset(), document.committed.project.rules)
             self._app.jobs.start("rules", lambda _: judge(), partial(setattr, self, "_failures"))
 
     def build(self, form: Form) -> None:

@@ -5,10 +5,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from spritewright.core.authoring import animation_commands as commands
 from spritewright.core.editing.animations import animation_names
 from spritewright.core.model.animation import Flip
 from spritewright.core.model.markers import Values
+from spritewright.core.session.commands import animations as commands
 from spritewright.editor.app import App
 from spritewright.editor.inspector.values import build_values
 from spritewright.editor.timeline.transport_bar import fps_field, loop_field

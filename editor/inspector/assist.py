@@ -6,10 +6,17 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from spritewright.core.authoring.aid_commands import animation_markers, guessed_names, unsure_frames
-from spritewright.core.authoring.aids import Aid, Follow, Interpolate, Split, Stabilise, Trace
+from spritewright.core.assist.tracing.outline import THRESHOLDS
 from spritewright.core.editing.markers import names_on
-from spritewright.core.imaging.trace import THRESHOLDS
+from spritewright.core.session.commands.assist_edits import (
+    AssistEdit,
+    Follow,
+    Interpolate,
+    Split,
+    Stabilise,
+    Trace,
+)
+from spritewright.core.session.commands.assists import animation_markers, guessed_names, unsure_frames
 from spritewright.core.text import counted
 from spritewright.editor.actions.assist import LastTrace
 from spritewright.editor.actions.menu import action_button
@@ -24,25 +31,25 @@ _MOST_OUTSET = 16
 
 
 def build_preview(form: Form, app: App) -> None:
-    proposer = app.desk.proposer
+    assist_preview = app.context.assist_preview
 
     def shape() -> object:
-        aid = proposer.aid
-        return aid and (type(aid), replace(aid.scope, is_whole=False))
+        edit = assist_preview.edit
+        return edit and (type(edit), replace(edit.scope, is_whole=False))
 
     def build(part: Form) -> None:
-        if aid := proposer.aid:
-            _AidSection(app, aid).build(part)
+        if edit := assist_preview.edit:
+            _AssistSection(app, edit).build(part)
 
     form.part(shape, build)
 
 
 def build_assist(form: Form, app: App) -> None:
-    form.part(lambda: bool(app.desk.drift.findings) or None, partial(_build_drift, app=app))
+    form.part(lambda: bool(app.context.drift.findings) or None, partial(_build_drift, app=app))
     form.part(lambda: bool(unsure_frames(app.session)) or None, partial(_build_unsure, app=app))
 
 
-def build_marker_aids(form: Form, app: App) -> None:
+def build_marker_assists(form: Form, app: App) -> None:
     """For the selected marker."""
     aids = {"follow": "Follow", "interpolate": "Interpolate", "stabilise": "Stabilise"}
     form.row(None, *(action_button(app, action, name=name) for action, name in aids.items()))
@@ -50,7 +57,7 @@ def build_marker_aids(form: Form, app: App) -> None:
 
 def _build_drift(form: Form, app: App) -> None:
     def text() -> str:
-        return f"Art moved on {counted(len(app.desk.drift.findings), 'sprite')}"
+        return f"Art moved on {counted(len(app.context.drift.findings), 'sprite')}"
 
     review = action_button(app, "review-drift", name="Review", width=66)
     form.row(None, Icon("alert", look.WARNING), Label(text, look.WARNING, wraps=True), review)
@@ -72,23 +79,23 @@ def _build_unsure(form: Form, app: App) -> None:
     )
 
 
-class _AidSection:
-    def __init__(self, app: App, aid: Aid) -> None:
-        self._app, self._proposer, self._first = app, app.desk.proposer, aid
+class _AssistSection:
+    def __init__(self, app: App, edit: AssistEdit) -> None:
+        self._app, self._proposer, self._first = app, app.context.assist_preview, edit
 
     @property
-    def _aid(self) -> Any:
+    def _edit(self) -> Any:
         """A field may deliver what was typed after its preview has closed."""
-        aid = self._proposer.aid
-        return aid if type(aid) is type(self._first) else self._first
+        edit = self._proposer.edit
+        return edit if type(edit) is type(self._first) else self._first
 
     def build(self, form: Form) -> None:
-        app, aid, proposer = self._app, self._first, self._proposer
-        form.row(None, Label(aid.title, look.TEXT))
+        app, edit, assist_preview = self._app, self._first, self._proposer
+        form.row(None, Label(edit.title, look.TEXT))
         self._build_marker(form)
         self._build_scope(form)
-        shown = f"Only frame {aid.scope.position}"
-        match aid:
+        shown = f"Only frame {edit.scope.position}"
+        match edit:
             case Trace():
                 self._build_trace(form)
             case Follow():
@@ -101,15 +108,17 @@ class _AidSection:
                     form, "Steady", "axes", {"xy": "Both ways", "x": "Sideways only", "y": "Up and down only"}
                 )
                 self._choice(
-                    form, "Hold at", "at", {"median": "Its median", "shown": f"Frame {aid.scope.position}"}
+                    form, "Hold at", "at", {"median": "Its median", "shown": f"Frame {edit.scope.position}"}
                 )
         form.row(
             None,
-            Button("Cancel", proposer.cancel, tip="Leave everything as it was  (Esc)"),
+            Button("Cancel", assist_preview.cancel, tip="Leave everything as it was  (Esc)"),
             action_button(app, "apply-preview", name="Apply", theme="primary"),
         )
-        form.add(Label(self._summary, lambda: look.ERROR if proposer.fault else look.TEXT, wraps=True))
-        form.part(lambda: (proposer.outcome and proposer.outcome.warnings) or None, self._build_warnings)
+        form.add(Label(self._summary, lambda: look.ERROR if assist_preview.fault else look.TEXT, wraps=True))
+        form.part(
+            lambda: (assist_preview.outcome and assist_preview.outcome.warnings) or None, self._build_warnings
+        )
         form.part(
             lambda: bool(unsure_frames(app.session)) or None,
             lambda part: part.row(None, action_button(app, "next-unsure", name="Next unsure frame")),
@@ -117,29 +126,29 @@ class _AidSection:
         form.note("Step through the frames, or play them.")
 
     def _summary(self) -> str:
-        proposer = self._proposer
-        text = proposer.outcome.summary if proposer.outcome else proposer.fault
-        return "Working…" if proposer.is_working else text[:1].upper() + text[1:]
+        assist_preview = self._proposer
+        text = assist_preview.outcome.summary if assist_preview.outcome else assist_preview.fault
+        return "Working…" if assist_preview.is_working else text[:1].upper() + text[1:]
 
     def _build_warnings(self, form: Form) -> None:
         for warning in self._proposer.outcome.warnings if self._proposer.outcome else ():
             form.note(warning, look.WARNING)
 
     def _build_marker(self, form: Form) -> None:
-        session, aid = self._app.session, self._first
-        if isinstance(aid, Trace):
-            form.row("Name", Text("Traced name", lambda: self._aid.marker, self._setter("marker")))
+        session, edit = self._app.session, self._first
+        if isinstance(edit, Trace):
+            form.row("Name", Text("Traced name", lambda: self._edit.marker, self._setter("marker")))
             return
         names = (
-            names_on(session.annotations, aid.scope.sprites)
-            if isinstance(aid, Split)
+            names_on(session.annotations, edit.scope.sprites)
+            if isinstance(edit, Split)
             else animation_markers(session)
         )
         self._choice(form, "Marker", "marker", {name: name for name in names})
 
     def _build_scope(self, form: Form) -> None:
-        aid, scope = self._first, self._first.scope
-        is_by_sprite = isinstance(aid, Trace | Split)
+        edit, scope = self._first, self._first.scope
+        is_by_sprite = isinstance(edit, Trace | Split)
         count = (
             counted(len(scope.sprites), "selected sprite")
             if is_by_sprite
@@ -152,14 +161,16 @@ class _AidSection:
         def choose(is_whole: bool) -> None:
             self._setter("scope")(replace(scope, is_whole=is_whole))
 
-        form.row("On", Choice("On", choices, lambda: self._aid.scope.is_whole, choose))
+        form.row("On", Choice("On", choices, lambda: self._edit.scope.is_whole, choose))
 
     def _build_trace(self, form: Form) -> None:
         def get(name: str) -> Any:
-            return getattr(self._aid.settings, name)
+            return getattr(self._edit.settings, name)
 
         def put(name: str, value: Any) -> None:
-            settings = self._app.desk.kept(LastTrace).settings = replace(self._aid.settings, **{name: value})
+            settings = self._app.context.kept(LastTrace).settings = replace(
+                self._edit.settings, **{name: value}
+            )
             self._setter("settings")(settings)
 
         for title, name, least, most, tip in (
@@ -182,12 +193,12 @@ class _AidSection:
             form.row("", Check(title, partial(get, name), partial(put, name), tip=tip))
 
     def _choice(self, form: Form, title: str, name: str, choices: Mapping[str, str]) -> None:
-        form.row(title, Choice(title, choices, lambda: getattr(self._aid, name), self._setter(name)))
+        form.row(title, Choice(title, choices, lambda: getattr(self._edit, name), self._setter(name)))
 
     def _setter(self, name: str) -> Callable[[Any], None]:
         def change(value: Any) -> None:
-            aid = self._proposer.aid
-            if aid and aid is self._aid:
-                self._proposer.adjust(replace(aid, **{name: value}))
+            edit = self._proposer.edit
+            if edit and edit is self._edit:
+                self._proposer.adjust(replace(edit, **{name: value}))
 
         return change

@@ -1,9 +1,9 @@
 """The controls of the Game view, and the settings that the sheet's format stores."""
 
-from spritewright.core.authoring.live_game import LiveGame, change_setting, format_of
 from spritewright.core.editing.animations import animation_names
 from spritewright.core.formats.options import Option
 from spritewright.core.model.markers import Value
+from spritewright.core.session.background.live_game import LiveGame, change_setting, format_of
 from spritewright.editor.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Label
@@ -11,7 +11,7 @@ from spritewright.editor.toolkit.form import Form, option_title
 
 
 def build_game(form: Form, app: App) -> None:
-    game = app.desk.kept(LiveGame)
+    game = app.context.kept(LiveGame)
 
     def offer() -> tuple[str, tuple[Option, ...]]:
         behaviour = game.behaviour(app.document)
@@ -35,7 +35,7 @@ def build_game(form: Form, app: App) -> None:
 
 def build_settings(form: Form, app: App) -> None:
     def settings() -> tuple[Option, ...]:
-        return format_of(app.document).settings_for(app.document.reading.opened.sheet)
+        return format_of(app.document).settings_for(app.document.snapshot.asset.sheet)
 
     def put(setting: Option, value: Value) -> None:
         change_setting(app.session, f"Set {option_title(setting).lower()}", setting.name, value)

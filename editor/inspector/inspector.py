@@ -40,14 +40,20 @@ def build_inspector(form: Form, app: App) -> None:
     state = project_state(app)
 
     def own_title() -> str:
-        return app.view.tab if app.view.tab in _PAGES else "Preview" if app.desk.proposer.aid else "Sprite"
+        return (
+            app.view.tab
+            if app.view.tab in _PAGES
+            else "Preview"
+            if app.context.assist_preview.edit
+            else "Sprite"
+        )
 
     def page() -> Callable[[Form, App], None]:
         """The Project page gives way to a view that has a page of its own, and to a field that is wanted."""
         if (state.tab != app.view.tab and app.view.tab in _PAGES) or app.view.focus not in ("", "Filter"):
             state.is_shown = False
         state.tab = app.view.tab
-        sprite_page = build_preview if app.desk.proposer.aid else _build_sprite
+        sprite_page = build_preview if app.context.assist_preview.edit else _build_sprite
         return build_project if state.is_shown else _PAGES.get(app.view.tab, sprite_page)
 
     def switch(name: str, title: Callable[[], str], is_project: bool) -> Button:

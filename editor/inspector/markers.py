@@ -7,15 +7,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from spritewright.core.authoring import marker_commands
-from spritewright.core.authoring.selection import toggled
 from spritewright.core.editing.markers import MarkerKey, coordinate, edit_markers, keyed
 from spritewright.core.editing.reshaping import with_vertex_moved
 from spritewright.core.model.markers import Marker, Polygon, Values, bounds, moved
 from spritewright.core.rendering.colours import marker_colour
+from spritewright.core.session.commands import markers as marker_commands
+from spritewright.core.session.document.selection import toggled
 from spritewright.editor.actions.menu import action_button
 from spritewright.editor.app import App
-from spritewright.editor.inspector.assist import build_marker_aids
+from spritewright.editor.inspector.assist import build_marker_assists
 from spritewright.editor.inspector.values import build_values
 from spritewright.editor.toolkit.fields import Button, Icon, Label, Text, common, number
 from spritewright.editor.toolkit.form import Form
@@ -140,7 +140,7 @@ class MarkerSection:
             "Delete marker", lambda: marker_commands.delete_markers(self._session), "trash_can_outline"
         )
         form.row("", *(action_button(app, action) for action in actions), delete, Label(""))
-        build_marker_aids(form, app)
+        build_marker_assists(form, app)
 
         def change_values(change: Callable[[Values], Values]) -> None:
             self._edit("Edit marker values", lambda marker: replace(marker, values=change(marker.values)))

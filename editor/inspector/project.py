@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from spritewright.core.authoring import project_commands as commands
 from spritewright.core.formats.registry import all_formats
-from spritewright.core.project.model import Export, ImageSource, Source
+from spritewright.core.model.project import Export, ImageSource, Source
+from spritewright.core.session.commands import project as commands
 from spritewright.core.storage.paths import beside
 from spritewright.core.text import counted
 from spritewright.editor.actions.menu import action_button, ids, pop_up
@@ -75,7 +75,7 @@ def _build_source(form: Form, app: App, index: int, source: Source) -> None:
     name = f"{place.name}/" if source.path == "." else source.path
 
     def fault() -> str | None:
-        faults = app.document.reading.opened.faults
+        faults = app.document.snapshot.asset.faults
         own = (f for f in faults if f.path == place or f.message.startswith(f"sources[{index}]"))
         return next((f.message.removeprefix(f"sources[{index}]: ") for f in own), None)
 

@@ -4,9 +4,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from spritewright.core.authoring.cutter import METHODS, Cutter
 from spritewright.core.limits import MAX_IMAGE_SIDE
-from spritewright.core.project.model import Grid
+from spritewright.core.model.project import Grid
+from spritewright.core.session.background.cutter import METHODS, Cutter
 from spritewright.core.text import counted
 from spritewright.editor.actions.menu import action_button
 from spritewright.editor.app import App

@@ -7,14 +7,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from spritewright.core.authoring.project_commands import set_packing
-from spritewright.core.authoring.reading import needs_other_art
 from spritewright.core.limits import MAX_IMAGE_SIDE
 from spritewright.core.model.markers import Value
+from spritewright.core.model.packing import Packing
+from spritewright.core.model.project import Export
 from spritewright.core.packing.occupancy import occupancy, page_uses
-from spritewright.core.packing.settings import Packing
-from spritewright.core.project.model import Export
-from spritewright.core.project.opened import packing_of
+from spritewright.core.project.asset import packing_of
+from spritewright.core.session.commands.project import set_packing
+from spritewright.core.session.document.snapshot import needs_other_art
 from spritewright.core.text import number_text
 from spritewright.editor.actions.view import show_tab
 from spritewright.editor.app import App
@@ -114,7 +114,7 @@ def build_packing(form: Form, app: App) -> None:
 
 
 def _fault(app: App) -> str:
-    return next((f.message for f in app.document.reading.opened.faults if f.code == "packing"), "")
+    return next((f.message for f in app.document.snapshot.asset.faults if f.code == "packing"), "")
 
 
 def _build_pages(form: Form, app: App) -> None:
@@ -127,7 +127,7 @@ def _build_pages(form: Form, app: App) -> None:
         return (app.view.tab, app.view.page) == ("Atlas", page)
 
     def text(facts: str) -> str:
-        return "Packing…" if needs_other_art(app.document.reading, app.document.committed.project) else facts
+        return "Packing…" if needs_other_art(app.document.snapshot, app.document.committed.project) else facts
 
     if fault := _fault(app):
         form.note(f"Not packed: {fault}", look.ERROR)

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from spritewright.core.editing.markers import edit_pivots, edit_slices
 from spritewright.core.model.annotations import FILL_MODES
+from spritewright.core.session.tools.slicing import slices
 from spritewright.core.text import counted, number_text
-from spritewright.core.tools.slicing import slices
 from spritewright.editor.actions.menu import action_button
 from spritewright.editor.actions.sprite import PIVOT_ACTIONS
 from spritewright.editor.app import App

@@ -6,12 +6,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from spritewright.core.authoring import staging
-from spritewright.core.authoring.selection import toggled
 from spritewright.core.editing.animations import animation_names
 from spritewright.core.editing.markers import coordinate, names_on
+from spritewright.core.model.stage import Actor, Attachment, Stage
 from spritewright.core.playback.poses import actor_sprites
-from spritewright.core.playback.stage import Actor, Attachment, Stage
+from spritewright.core.session.commands import stage as staging
+from spritewright.core.session.document.selection import toggled
 from spritewright.editor.actions.menu import action_button
 from spritewright.editor.app import App
 from spritewright.editor.toolkit import look
@@ -28,7 +28,7 @@ class StageSection:
 
     @property
     def _stage(self) -> Stage:
-        return self._app.desk.scene.now().stage
+        return self._app.context.scene.now().stage
 
     @property
     def _actor(self) -> Actor:
@@ -102,7 +102,7 @@ class StageSection:
 
     def _roles(self) -> dict[tuple[str, str], str]:
         """Each animation of the actor's sheet, and the selected sprite as a still."""
-        actor, sheet = self._actor, self._app.desk.scene.now().sheets.get(self._actor.sheet)
+        actor, sheet = self._actor, self._app.context.scene.now().sheets.get(self._actor.sheet)
         names = animation_names(sheet.annotations) if sheet else ()
         roles = {(name, ""): name for name in names}
         if actor.animation and actor.animation not in names:
@@ -134,7 +134,7 @@ class StageSection:
 
     def _holds(self) -> dict[tuple[Attachment | None], str]:
         holds: dict[tuple[Attachment | None], str] = {(None,): "Nobody"}
-        sheets, held = self._app.desk.scene.now().sheets, self._actor
+        sheets, held = self._app.context.scene.now().sheets, self._actor
         for actor in self._stage.actors:
             if actor.name != held.name and (sheet := sheets.get(actor.sheet)):
                 markers = (
@@ -155,7 +155,7 @@ class StageSection:
         )
 
     def _marker_names(self) -> tuple[str, ...]:
-        sheets = self._app.desk.scene.now().sheets
+        sheets = self._app.context.scene.now().sheets
         cast = ((actor, sheets[actor.sheet]) for actor in self._stage.actors if actor.sheet in sheets)
         return tuple(
             dict.fromkeys(
@@ -182,7 +182,7 @@ class StageSection:
             form.note("The actors have no markers yet.")
 
     def _overlaps(self) -> list[str]:
-        pairs = self._app.desk.scene.now().contacts
+        pairs = self._app.context.scene.now().contacts
         lines = list(dict.fromkeys(f"{a.actor} {a.marker}  ×  {b.actor} {b.marker}" for a, b in pairs))
         return (
             lines

@@ -37,5 +37,5 @@ class HistoryList(Rows):
         )
 
     def row_pressed(self, index: int, mouse: Mouse) -> None:
-        self._app.desk.toolbox.cancel()
+        self._app.context.toolbox.cancel()
         self._app.session.go_to(self.count - 1 - index)

@@ -4,11 +4,11 @@ from functools import partial
 
 import dearpygui.dearpygui as dpg
 
-from spritewright.core.authoring.live_hits import LiveHits
-from spritewright.core.authoring.rule_commands import rule_about
 from spritewright.core.checks.wording import frames_text
 from spritewright.core.collisions.frame_data import frame_data
 from spritewright.core.collisions.matchup import Side
+from spritewright.core.session.background.live_hits import LiveHits
+from spritewright.core.session.commands.rules import rule_about
 from spritewright.core.text import counted, number_text
 from spritewright.editor.actions.menu import action_button
 from spritewright.editor.app import App
@@ -29,7 +29,7 @@ class HitsPanel:
     title = "Hits"
 
     def __init__(self, parent: int, app: App) -> None:
-        self._app, self._hits = app, app.desk.kept(LiveHits)
+        self._app, self._hits = app, app.context.kept(LiveHits)
         self._parent = parent
         self._group = dpg.add_group(parent=parent, horizontal=True, horizontal_spacing=0)
         self._choices = self._add_side()
@@ -46,7 +46,7 @@ class HitsPanel:
 
     def update(self, devices: Input) -> None:
         app, hits = self._app, self._hits
-        hits.update(app.desk.scene.now(), app.jobs)
+        hits.update(app.context.scene.now(), app.jobs)
         share = min(dpg.get_item_width(self._parent) / px(_LEAST_WIDTH), 1)
         state = app.revision, Same(hits.cast), hits.is_reach_current, share
         if state != self._shown:

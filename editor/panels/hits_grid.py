@@ -3,10 +3,10 @@
 import math
 from itertools import groupby
 
-from spritewright.core.authoring.live_hits import LiveHits
 from spritewright.core.collisions.matchup import Matchup
 from spritewright.core.model.markers import Box, Vec
 from spritewright.core.rendering.colours import marker_colour
+from spritewright.core.session.background.live_hits import LiveHits
 from spritewright.editor.actions.rules import show_pair
 from spritewright.editor.app import App
 from spritewright.editor.canvas.stage_view import OVERLAP
@@ -27,7 +27,7 @@ Pair = tuple[int, int]
 class HitGrid(Surface):
     def __init__(self, parent: int, app: App) -> None:
         super().__init__(parent, "Hit table", app.textures, scrolls=True, theme="well")
-        self._app, self._hits = app, app.desk.kept(LiveHits)
+        self._app, self._hits = app, app.context.kept(LiveHits)
         self._counts: Pair = (0, 0)
         self._cell: Pair = (1, 1)
 
@@ -48,7 +48,7 @@ class HitGrid(Surface):
         self._lay_out(matchup)
         self.paint("cells", (Same(matchup), self._hits.fault), self._draw_table)
         hovered = self.mouse and self._pair_at(self.mouse.at)
-        at = {pose.actor.name: pose.position or 0 for pose in self._app.desk.scene.now().poses}
+        at = {pose.actor.name: pose.position or 0 for pose in self._app.context.scene.now().poses}
         shown = matchup and (at.get(matchup.leads[0], 0), at.get(matchup.leads[1], 0))
 
         def draw_marks(painter: Painter) -> None:

@@ -3,15 +3,15 @@
 from functools import partial
 
 from spritewright.core.geometry.boxes import mapped_box, union
-from spritewright.core.geometry.transform import Affine, Placement, place
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.annotations import NineSlice
 from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.markers import Box, Vec
+from spritewright.core.model.transform import Affine, Placement, place
 from spritewright.core.playback.clip import Clip
 from spritewright.core.rendering.art import Art
 from spritewright.core.rendering.nine_slice import render_nine_slice
-from spritewright.core.tools.camera import Camera, fitted
+from spritewright.core.session.tools.camera import Camera, fitted
 from spritewright.editor.app import App
 from spritewright.editor.canvas import overlays
 from spritewright.editor.toolkit import look
@@ -43,7 +43,7 @@ class Preview(Surface):
         )
         if sprite and insets and not session.transport.playing:
             setting = self._stretch, self._zoom_steps, app.preferences.stretch_only
-            key = sprite, app.desk.gallery.serial, insets, setting
+            key = sprite, app.context.gallery.serial, insets, setting
             self.paint("art", key, partial(self._draw_panel, sprite=sprite, insets=insets))
             hint = "Drag to resize the nine-slice; the wheel zooms"
         else:
@@ -88,7 +88,7 @@ class Preview(Surface):
             return
         paths = tuple(frame.sprite for frame in clip.frames[:200]) if clip else (sprite.path,)
         flip, committed = clip.flip if clip else "", app.document.committed.annotations
-        key = paths, flip, [committed.pivot(path) for path in paths], app.desk.gallery.serial, self.size
+        key = paths, flip, [committed.pivot(path) for path in paths], app.context.gallery.serial, self.size
         if key != self._camera[0]:
             boxes = [
                 mapped_box(self._box(path), place(committed.pivot(path), Placement(), flip)) for path in paths
@@ -98,14 +98,14 @@ class Preview(Surface):
         notes = annotations.notes(sprite.path) if app.preferences.markers else None
 
         def draw(painter: Painter) -> None:
-            overlays.draw_sprite(painter, sprite, app.desk.gallery.sprite(sprite.path), to_screen)
+            overlays.draw_sprite(painter, sprite, app.context.gallery.sprite(sprite.path), to_screen)
             if notes:
                 overlays.draw_notes(painter, notes, to_screen, app.session.hidden)
 
-        self.paint("art", (sprite, app.desk.gallery.serial, to_screen, notes, app.session.hidden), draw)
+        self.paint("art", (sprite, app.context.gallery.serial, to_screen, notes, app.session.hidden), draw)
 
     def _box(self, path: str) -> Box:
-        sprite, art = self._app.session.atlas.sprites.get(path), self._app.desk.gallery.sprite(path)
+        sprite, art = self._app.session.atlas.sprites.get(path), self._app.context.gallery.sprite(path)
         return art.box if art else (0, 0, sprite.width, sprite.height) if sprite else (0, 0, 0, 0)
 
     def _draw_panel(self, painter: Painter, sprite: Sprite, insets: NineSlice) -> None:
@@ -115,7 +115,7 @@ class Preview(Surface):
         zoom = camera.zoomed_by(self._zoom_steps, (0, 0)).zoom
         width, height = (min(max(round(room[axis] * self._stretch[axis] / zoom), 1), 4096) for axis in (0, 1))
         right, bottom = margin + width * zoom, margin + height * zoom
-        if self._app.desk.gallery.sprite(sprite.path):
+        if self._app.context.gallery.sprite(sprite.path):
             pixels = sprite_pixels(self._app.session.atlas, sprite)
             fitting = insets.fitted(sprite.width, sprite.height)
             panel = render_nine_slice(pixels, fitting, width, height, self._app.preferences.stretch_only)

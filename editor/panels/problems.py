@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from spritewright.core.model.markers import Box
 from spritewright.core.model.problem import Problem
-from spritewright.editor.actions.settling import ask_about_replaced
+from spritewright.editor.actions.conflicts import ask_about_replaced
 from spritewright.editor.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.look import px
@@ -31,7 +31,7 @@ class ProblemList(Rows):
         self._problems: tuple[Problem, ...] = ()
 
     def refresh(self) -> None:
-        self._problems = self._app.desk.problems()
+        self._problems = self._app.context.problems()
         self.show(len(self._problems), self._problems, "No problems")
         if self.hovered is not None:
             self._app.view.hint = str(self._problems[self.hovered])

@@ -2,14 +2,14 @@
 
 import math
 
-from spritewright.core.authoring.outline import Row
-from spritewright.core.authoring.selection import toggled
 from spritewright.core.model.markers import Box, Vec
 from spritewright.core.rendering.colours import marker_colour
+from spritewright.core.session.document.selection import toggled
 from spritewright.core.text import counted
 from spritewright.editor.actions.catalogue import SPRITE_MENU
 from spritewright.editor.actions.menu import pop_up
 from spritewright.editor.app import App
+from spritewright.editor.outline import Row
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.input import LEFT, RIGHT
 from spritewright.editor.toolkit.look import px
@@ -59,7 +59,7 @@ class SpriteList(Rows):
         if self.hovered is not None:
             row = view.outline.rows[self.hovered]
             what = f"Click to select these {counted(len(row.members), 'sprite')}" if row.members else row.path
-            if finding := self._app.desk.drift.findings.get(row.path):
+            if finding := self._app.context.drift.findings.get(row.path):
                 what = f"{what}: the art {finding.drift.summary}"
             view.hint = f"{what}  ·  Ctrl and Shift select more; drag to the timeline to add frames"
 
@@ -75,7 +75,7 @@ class SpriteList(Rows):
             painter.fill(
                 box, look.SELECTED if row.path == app.session.selection.sprite else look.ALSO_SELECTED
             )
-        if art := app.desk.gallery.thumbnail(row.path, px(26), px(100) / 100):
+        if art := app.context.gallery.thumbnail(row.path, px(26), px(100) / 100):
             painter.centred(art, (px(34), y))
         else:
             painter.icon((px(34), y), "image_broken_variant", look.ERROR)
@@ -84,7 +84,7 @@ class SpriteList(Rows):
 
     def _dots_in_view(self) -> list[_Dots]:
         annotations, rows = self._app.document.committed.annotations, self._app.view.outline.rows
-        findings = self._app.desk.drift.findings
+        findings = self._app.context.drift.findings
         first, last = (int(y // px(self.row_height)) for y in self.visible[1::2])
         return [
             (index, [marker.name for marker in annotations.notes(row.path).markers], row.path in findings)

@@ -2,7 +2,7 @@
 
 import time
 
-from spritewright.core.authoring.jobs import Job
+from spritewright.core.session.background.jobs import Job
 from spritewright.core.text import counted
 from spritewright.editor.app import App
 from spritewright.editor.toolkit import look
@@ -50,14 +50,16 @@ class StatusBar(Surface):
         return self.size[0] - px(from_right), self.size[1] / 2
 
     def _problems(self) -> tuple[str, str, Colour]:
-        severities = [problem.severity for problem in self._app.desk.problems() if problem.severity != "note"]
+        severities = [
+            problem.severity for problem in self._app.context.problems() if problem.severity != "note"
+        ]
         if not severities:
             return "check_circle_outline", "No problems", look.DIM
         icon, colour = ("alert_circle", look.ERROR) if "error" in severities else ("alert", look.WARNING)
         return icon, counted(len(severities), "problem"), colour
 
     def _disk(self) -> tuple[str, str, Colour]:
-        if self._app.desk.reloader.fault:
+        if self._app.context.reloader.fault:
             return "sync_alert", "Showing last good state", look.WARNING
         return "sync", self._app.notices.disk, look.DIM
 

@@ -8,10 +8,9 @@ from types import TracebackType
 
 import dearpygui.dearpygui as dpg
 
-from spritewright.core.authoring import playing
-from spritewright.core.authoring.document import Document
-from spritewright.core.authoring.preferences import load_preferences, save_preferences
 from spritewright.core.errors import SpritewrightError
+from spritewright.core.session.commands import playback as playing
+from spritewright.core.session.document.document import Document
 from spritewright.core.text import printable
 from spritewright.editor.actions.catalogue import ACTIONS
 from spritewright.editor.actions.menu import close_popup, is_popup_open, perform
@@ -19,6 +18,7 @@ from spritewright.editor.actions.opening import offer_recovery
 from spritewright.editor.app import App
 from spritewright.editor.display import system_scale
 from spritewright.editor.logbook import start_logging
+from spritewright.editor.preferences import load_preferences, save_preferences
 from spritewright.editor.shell.workspace import Workspace
 from spritewright.editor.toolkit import look, text_entry
 from spritewright.editor.toolkit.surface import Same
@@ -87,7 +87,7 @@ class Window:
 
     def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:
         """Unless the author chose to quit, unsaved work is kept for the next start."""
-        self.app.desk.close(keep_unsaved=not self.app.is_quitting)
+        self.app.context.close(keep_unsaved=not self.app.is_quitting)
         save_preferences(self.app.preferences)
         dpg.destroy_context()
 
@@ -103,8 +103,8 @@ class Window:
             app.notices.current and abs(now - app.notices.current.until) < 2 * _IDLE_FRAME_SECONDS
         )
         is_waiting = any(job.title for job in app.jobs.active)
-        is_settling = now - self._last_stirred < _AWAKE_SECONDS or self._frames_since_news < _AWAKE_FRAMES
-        return bool(is_moving or is_waiting or is_notice_ending or is_settling)
+        is_laying_out = now - self._last_stirred < _AWAKE_SECONDS or self._frames_since_news < _AWAKE_FRAMES
+        return bool(is_moving or is_waiting or is_notice_ending or is_laying_out)
 
     def run(self) -> None:
         while self.is_open:
@@ -144,7 +144,7 @@ class Window:
         with app.guard():
             self._handle_keys()
         playing.tick(app.session, elapsed, on_stage=app.view.tab == "Stage")
-        app.desk.update(is_busy=bool(app.devices.down))
+        app.context.update(is_busy=bool(app.devices.down))
         self._build()
         if self.workspace and self.is_awake:
             app.textures.trim()
@@ -183,9 +183,9 @@ class Window:
         """Makes the workspace anew for another document, scale or font."""
         app, preferences = self.app, self.app.preferences
         wanted = preferences.scale or self._system_scale, preferences.font
-        if (wanted, Same(app.desk)) == self._built_for:
+        if (wanted, Same(app.context)) == self._built_for:
             return
-        self._built_for = wanted, Same(app.desk)
+        self._built_for = wanted, Same(app.context)
         close_popup()
         app.dialogs.take_down()
         if self.workspace:

@@ -100,7 +100,7 @@ class Workspace:
         app, session = self._app, self._app.session
         state = app.revision, Same(session.selection), Same(app.document.committed), session.transport.playing
         is_live = len(session.selection.sprites) <= _MOST_LIVE
-        moment = Same(app.desk.scene.now()) if app.view.tab == StageView.title else None
+        moment = Same(app.context.scene.now()) if app.view.tab == StageView.title else None
         # The frame that draws an edit has enough to do, so the bars follow in the next.
         is_edited = self._is_stale("edit", Same(app.document.committed))
         if not is_edited and self._is_stale("bars", (state, self._zoom(), self._transport_extras())):
@@ -108,7 +108,7 @@ class Workspace:
                 bar.refresh()
         if self._menu.is_within_reach() and self._is_stale("menu", state):
             self._menu.refresh()
-        is_dragged = self._is_stale("values", is_live and Same(app.document.work))
+        is_dragged = self._is_stale("values", is_live and Same(app.document.state))
         if self._is_stale("inspector", (state, moment)):
             self._inspector.refresh()
         elif is_dragged:

@@ -1,9 +1,9 @@
 """Drawing the layers of the timeline."""
 
+from spritewright.core.assist.follow.guesses import key_statuses
 from spritewright.core.model.markers import Vec
 from spritewright.core.rendering.colours import marker_colour
 from spritewright.core.text import counted, number_text
-from spritewright.core.tracking.guesses import standings
 from spritewright.editor.app import App
 from spritewright.editor.timeline.layout import GUTTER, LANE, RULER, STRIP, Layout, laned
 from spritewright.editor.toolkit import look
@@ -42,7 +42,7 @@ def draw_frames(painter: Painter, app: App, layout: Layout) -> None:
         left, top, right, bottom = layout.frame_box(position)
         frame, centre = clip.frames[position], (left + right) / 2
         side = int(min(px(STRIP - 18), right - left - px(4)))
-        if art := app.desk.gallery.thumbnail(frame.sprite, side, px(100) / 100):
+        if art := app.context.gallery.thumbnail(frame.sprite, side, px(100) / 100):
             painter.centred(art, (centre, top + px(STRIP - 14) / 2 + px(1)))
         else:
             painter.icon((centre, (top + bottom) / 2), "image_broken_variant", look.ERROR)
@@ -73,12 +73,12 @@ def draw_lanes(painter: Painter, app: App, layout: Layout) -> None:
 
 def draw_flags(painter: Painter, app: App, layout: Layout) -> None:
     """A flag on each unsure frame, and in a lane that has guesses, a diamond on each key."""
-    work, paths, positions = laned(app.session), layout.paths, _in_view(painter, layout)
-    if not any(path in work.project.guesses for path in paths):
+    state, paths, positions = laned(app.session), layout.paths, _in_view(painter, layout)
+    if not any(path in state.project.guesses for path in paths):
         return
     flagged = set()
     for lane, name in enumerate(layout.lanes):
-        found = standings(work.annotations, work.project.guesses, paths, name)
+        found = key_statuses(state.annotations, state.project.guesses, paths, name)
         for position in positions if {"guess", "unsure"} & set(found) else ():
             left, right = layout.track.edges[position : position + 2]
             x, y = round((left + right) / 2), round(layout.lane_top(lane) + px(LANE / 2))

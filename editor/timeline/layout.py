@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from statistics import median
 
-from spritewright.core.authoring.session import Session
-from spritewright.core.authoring.track import Track
-from spritewright.core.authoring.work import Work
 from spritewright.core.editing.markers import names_on
 from spritewright.core.model.markers import Box
 from spritewright.core.playback.clip import Clip
+from spritewright.core.session.document.session import Session
+from spritewright.core.session.document.state import DocumentState
+from spritewright.editor.timeline.track import Track
 from spritewright.editor.toolkit.look import px
 
 GUTTER = 150
@@ -51,7 +51,7 @@ def natural_scale(clip: Clip | None) -> float:
     return px(FRAME_WIDTH) / (median(clip.durations_ms) if clip and clip.frames else 100)
 
 
-def laned(session: Session) -> Work:
+def laned(session: Session) -> DocumentState:
     """What the lanes show: a proposal, but not a drag, which would redraw them at every move."""
     return session.proposed or session.document.committed
 

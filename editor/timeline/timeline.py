@@ -7,11 +7,11 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from spritewright.core.authoring import animation_commands as commands
-from spritewright.core.authoring import marker_commands
-from spritewright.core.authoring.aid_commands import is_unsure, show_frame
-from spritewright.core.authoring.selection import after_click
 from spritewright.core.playback.poses import replay_time
+from spritewright.core.session.commands import animations as commands
+from spritewright.core.session.commands import markers as marker_commands
+from spritewright.core.session.commands.assists import is_unsure, show_frame
+from spritewright.core.session.document.selection import after_click
 from spritewright.core.text import quoted
 from spritewright.editor.actions.catalogue import FRAME_MENU, marker_name_menu
 from spritewright.editor.actions.menu import pop_up
@@ -80,7 +80,10 @@ class Timeline(Surface):
             px(80),
         )
         self.paint(
-            "frames", (track, app.desk.gallery.serial), lambda p: drawing.draw_frames(p, app, layout), px(80)
+            "frames",
+            (track, app.context.gallery.serial),
+            lambda p: drawing.draw_frames(p, app, layout),
+            px(80),
         )
         lanes = track, layout.lanes, layout.names, restrictions
         self.paint("lanes", lanes, lambda p: drawing.draw_lanes(p, app, layout), px(80))
@@ -96,10 +99,10 @@ class Timeline(Surface):
                 left, _, right, _ = layout.frame_box(selection.position)
                 self.reveal((left - px(GUTTER), self.scroll[1], right + px(20), self.scroll[1]))
         if self.mouse:
-            app.view.hint = self._offer(self.mouse)[0]
+            app.view.hint = self._action_at(self.mouse)[0]
 
     def pressed(self, mouse: Mouse) -> None:
-        if mouse.button == LEFT and (gesture := self._offer(mouse)[1]()):
+        if mouse.button == LEFT and (gesture := self._action_at(mouse)[1]()):
             self._gesture = gesture, self._state()
 
     def dragged(self, mouse: Mouse) -> None:
@@ -136,12 +139,12 @@ class Timeline(Surface):
             self._gesture = self._gap = self._painting = None
             self._app.document.preview(None)
 
-    def _offer(self, mouse: Mouse) -> tuple[str, Callable[[], _Gesture | None]]:
+    def _action_at(self, mouse: Mouse) -> tuple[str, Callable[[], _Gesture | None]]:
         """What pressing here would do, in words and as the press itself."""
         layout, (x, y) = self.layout, mouse.at
         name, position = layout.lane_at(y), layout.track.position_at(x)
         if x - self.scroll[0] < px(GUTTER):
-            return self._gutter_offer(name, x - self.scroll[0]) if name is not None else ("", lambda: None)
+            return self._gutter_action(name, x - self.scroll[0]) if name is not None else ("", lambda: None)
         if not layout.track.count:
             return "", lambda: None
         if y < px(RULER):
@@ -167,7 +170,7 @@ class Timeline(Surface):
             return text, partial(self._pick_frame, position, mouse)
         return "", lambda: None
 
-    def _gutter_offer(self, name: str, x: float) -> tuple[str, Callable[[], None]]:
+    def _gutter_action(self, name: str, x: float) -> tuple[str, Callable[[], None]]:
         session = self._app.session
         if abs(x - px(drawing.EYE_X)) <= px(11):
             return f"Hide or show {quoted(name)}", partial(session.toggle_hidden, name)

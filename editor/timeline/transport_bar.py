@@ -3,8 +3,8 @@
 from itertools import accumulate
 from typing import Literal
 
-from spritewright.core.authoring import animation_commands as commands
 from spritewright.core.model.animation import Loop
+from spritewright.core.session.commands import animations as commands
 from spritewright.core.text import number_text
 from spritewright.editor.actions.menu import action_button
 from spritewright.editor.app import App

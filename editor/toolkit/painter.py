@@ -8,8 +8,8 @@ from functools import partial
 import dearpygui.dearpygui as dpg
 
 from spritewright.core.geometry.boxes import mapped_box
-from spritewright.core.geometry.transform import Affine
 from spritewright.core.model.markers import Box, Vec
+from spritewright.core.model.transform import Affine
 from spritewright.core.rendering.art import Art, checkerboard
 from spritewright.core.text import printable
 from spritewright.editor.toolkit import look

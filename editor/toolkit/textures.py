@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 import dearpygui.dearpygui as dpg
 import numpy as np
 
-from spritewright.core.imaging.codec import Pixels
+from spritewright.core.storage.image_codec import Pixels
 
 TILE = 128
 """Small, because Dear PyGui takes a texture in one number at a time."""

@@ -7,9 +7,9 @@ from spritewright.core.formats.features import Feature
 from spritewright.core.formats.options import Option, Options
 from spritewright.core.formats.report import Report
 from spritewright.core.model.sheet import Sheet
-from spritewright.plugins.aseprite.reading import Source, read_aseprite
-from spritewright.plugins.aseprite.writing import new_file, revised_file
-from spritewright.plugins.frame_json import dialect_of
+from spritewright.plugins.aseprite.reader import Source, read_aseprite
+from spritewright.plugins.aseprite.writer import new_file, revised_file
+from spritewright.plugins.shared.frame_json import dialect_of
 
 
 class AsepriteFormat(Format):

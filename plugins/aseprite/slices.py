@@ -9,7 +9,7 @@ from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.markers import Marker, Rectangle, Values, Vec
 from spritewright.core.storage.json_writing import OneLine
 from spritewright.plugins.aseprite.track import CARRIER_NAMES, Track, is_empty, spans, user_data
-from spritewright.plugins.frame_json import Document
+from spritewright.plugins.shared.frame_json import Document
 
 
 class Slices:

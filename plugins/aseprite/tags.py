@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
+from spritewright.core.formats.json_annotations import Rate
 from spritewright.core.formats.report import Report
 from spritewright.core.model.animation import Animation, Frame, Loop
 from spritewright.core.model.markers import round_half_away, tidy
 from spritewright.core.playback.clip import own_clip
-from spritewright.core.storage.json_annotations import Rate
-from spritewright.plugins.frame_json import Document
+from spritewright.plugins.shared.frame_json import Document
 
 DEFAULT_DURATION_MS = 100
 MAX_UNROLLED_FRAMES = 1000

@@ -9,7 +9,7 @@ from msgspec import Struct
 from spritewright.core.model.markers import Rectangle, Value, Values
 from spritewright.core.storage.json_writing import OneLine
 from spritewright.plugins.aseprite.tags import Position
-from spritewright.plugins.frame_json import Box, Document, Offset
+from spritewright.plugins.shared.frame_json import Box, Document, Offset
 
 CARRIER_NAMES = {"pivot": "pivot", "center": "nine-slice"}
 """Slices that cover the whole frame only to carry this field of a key, and so are not markers."""

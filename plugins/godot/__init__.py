@@ -32,11 +32,11 @@ class GodotFormat(Format):
     options = (Option("scene", True, "Also write a scene, which holds the pivots, markers and flips."),)
 
     def holds_for(self, sheet: Sheet, target: Target) -> frozenset[Feature]:
-        from spritewright.plugins.godot.writing import writes_scene
+        from spritewright.plugins.godot.writer import writes_scene
 
         return self.holds if writes_scene(target) else _IN_RESOURCE
 
     def write(self, sheet: Sheet, target: Target) -> Output:
-        from spritewright.plugins.godot.writing import write_godot
+        from spritewright.plugins.godot.writer import write_godot
 
         return write_godot(sheet, target)

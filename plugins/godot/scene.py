@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from pathlib import Path
 
-from spritewright.core.formats.distinct_names import DistinctNames, spellable_names
 from spritewright.core.formats.report import Report
-from spritewright.core.geometry.transform import Affine, Placement, place
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Circle, Marker, MarkerType, Point, Polygon, Rectangle
+from spritewright.core.model.transform import Affine, Placement, place
 from spritewright.core.playback.clip import Clip
 from spritewright.plugins.godot.syntax import Resources, constructed, dictionary, real, section, string
+from spritewright.plugins.shared.distinct_names import DistinctNames, spellable_names
 
 Slot = tuple[str, MarkerType, int]
 """The node for a sprite's first, second or later marker of one name and type."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from spritewright.core.formats.arranging import DRAWN_IN
 from spritewright.core.formats.behaviour import Behaviour
 from spritewright.core.formats.contract import Format, Output, Probe, Target
 from spritewright.core.formats.features import Feature
@@ -13,6 +12,7 @@ from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
 from spritewright.plugins.ichiloto.fields import DIRECTIONS, FORMS, KEY, SETTINGS, SETTINGS_OF
 from spritewright.plugins.ichiloto.places import player_file
+from spritewright.plugins.shared.frame_grids import DRAWN_IN
 
 __all__ = ["IchilotoFormat"]
 

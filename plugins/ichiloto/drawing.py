@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.arranging import Shot, cut_out, grid_picture
 from spritewright.core.formats.report import Report
-from spritewright.core.imaging.codec import Pixels, blank
 from spritewright.core.imaging.sprites import opaque_bounds, paste
 from spritewright.core.model.picture import Picture
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.storage.image_codec import Pixels, blank
 from spritewright.core.text import counted
 from spritewright.plugins.ichiloto.fields import MAX_SIDE
+from spritewright.plugins.shared.frame_grids import Shot, cut_out, grid_picture
 
 
 class Cells:

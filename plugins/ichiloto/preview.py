@@ -4,7 +4,6 @@ import math
 from contextlib import suppress
 
 from spritewright.core.errors import UsageError
-from spritewright.core.formats.arranging import sprite_prefix
 from spritewright.core.formats.behaviour import Behaviour, Block, Figure, Inputs, Scene
 from spritewright.core.formats.options import Option
 from spritewright.core.model.sheet import Sheet
@@ -12,6 +11,7 @@ from spritewright.plugins.ichiloto import fields
 from spritewright.plugins.ichiloto.fields import CHARACTER, CHARACTER_CELL, DEFAULTS, DIRECTIONS
 from spritewright.plugins.ichiloto.reader import Player, sprite_path
 from spritewright.plugins.ichiloto.walking import CharacterWalk, Walk
+from spritewright.plugins.shared.frame_grids import sprite_prefix
 
 _CELL = 10, 20
 _MOVES = {"up": ("north", 0, -1), "right": ("east", 1, 0), "down": ("south", 0, 1), "left": ("west", -1, 0)}

@@ -15,7 +15,7 @@ from spritewright.core.model.markers import tidy
 from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.reading import read_metadata
+from spritewright.core.storage.read_files import read_metadata
 from spritewright.plugins.ichiloto import fields
 from spritewright.plugins.ichiloto.fields import CHARACTER, DEFAULTS, DIRECTIONS, FRAME_MS, SHEET, STILL
 from spritewright.plugins.ichiloto.php_reading import Script

@@ -5,7 +5,6 @@ from copy import deepcopy
 from pathlib import Path
 
 from spritewright.core.errors import SpritewrightError, UsageError
-from spritewright.core.formats.arranging import ImageNames, moved_pivots, report_left_out
 from spritewright.core.formats.contract import Output, Target
 from spritewright.core.formats.page_names import is_already_at
 from spritewright.core.formats.report import Report
@@ -13,7 +12,7 @@ from spritewright.core.model.picture import Picture
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.playback.clip import Clip, clips_of
 from spritewright.core.storage.paths import is_safe_name, safe_name
-from spritewright.core.storage.reading import read_metadata
+from spritewright.core.storage.read_files import read_metadata
 from spritewright.core.text import quoted
 from spritewright.plugins.ichiloto import casting, fields
 from spritewright.plugins.ichiloto.fields import CHARACTER, DEFAULTS, DIRECTIONS, FRAME_MS, KEY, SHEET, STILL
@@ -22,6 +21,7 @@ from spritewright.plugins.ichiloto.php_writing import NEW_SCRIPT, with_value
 from spritewright.plugins.ichiloto.places import assets_folder
 from spritewright.plugins.ichiloto.reader import Player
 from spritewright.plugins.ichiloto.validation import Value, form_of, read_value
+from spritewright.plugins.shared.frame_grids import ImageNames, moved_pivots, report_left_out
 
 Images = dict[str, Picture]
 

@@ -47,17 +47,17 @@ class LibgdxFormat(Format):
         return _OPENING.match(probe.data[:4096].lstrip()) is not None
 
     def read(self, path: Path, options: Options) -> Sheet:
-        from spritewright.plugins.libgdx.reading import read_atlas
+        from spritewright.plugins.libgdx.reader import read_atlas
 
         return read_atlas(path)
 
     def write(self, sheet: Sheet, target: Target) -> Output:
-        from spritewright.plugins.libgdx.writing import write_atlas
+        from spritewright.plugins.libgdx.writer import write_atlas
 
         return write_atlas(sheet, target)
 
     def losses_elsewhere(self, sheet: Sheet) -> tuple[str, ...]:
-        from spritewright.plugins.libgdx.reading import Source, unknown_key_losses
+        from spritewright.plugins.libgdx.reader import Source, unknown_key_losses
 
         source = sheet.extras
         return unknown_key_losses(source, source.blocks) if isinstance(source, Source) else ()

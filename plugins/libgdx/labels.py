@@ -5,11 +5,11 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from spritewright.core.formats.distinct_names import spellable_names
 from spritewright.core.formats.report import Report
 from spritewright.core.model.animation import Animation
 from spritewright.core.model.sheet import Sheet
-from spritewright.plugins.libgdx.reading import Source, index_of
+from spritewright.plugins.libgdx.reader import Source, index_of
+from spritewright.plugins.shared.distinct_names import spellable_names
 
 UNSPELLABLE = re.compile(r"[:\x00-\x1f\ud800-\udfff]|\A | \Z")
 _EXTENSION = re.compile(r"(?<=[^/])(\.9)?\.(a?png|webp|bmp|jpe?g|gif)\Z", re.IGNORECASE)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.limits import MAX_COORDINATE, require_sprite_count
 from spritewright.core.model.problem import Problem
-from spritewright.core.storage.reading import decode_text, read_metadata
+from spritewright.core.storage.read_files import decode_text, read_metadata
 from spritewright.core.text import quoted
 
 MARKER_PREFIX = "marker."

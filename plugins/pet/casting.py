@@ -5,7 +5,13 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.arranging import (
+from spritewright.core.formats.options import Options
+from spritewright.core.formats.report import Report
+from spritewright.core.model.atlas import sprite_name
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.playback.clip import Clip, clips_of
+from spritewright.plugins.pet.layout import IDLE, LEFT, LOOK, NEUTRAL, NEUTRAL_CELL, RIGHT, Row, rows_of
+from spritewright.plugins.shared.frame_grids import (
     Shot,
     choose_clip,
     name_words,
@@ -13,12 +19,6 @@ from spritewright.core.formats.arranging import (
     shots_of,
     without_repeats,
 )
-from spritewright.core.formats.options import Options
-from spritewright.core.formats.report import Report
-from spritewright.core.model.atlas import sprite_name
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.playback.clip import Clip, clips_of
-from spritewright.plugins.pet.layout import IDLE, LEFT, LOOK, NEUTRAL, NEUTRAL_CELL, RIGHT, Row, rows_of
 
 _SIDEWAYS = {"left", "right", "east", "west"}
 

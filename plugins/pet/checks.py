@@ -49,7 +49,7 @@ def _guarded(problems: Iterator[Problem], code: str) -> Iterator[Problem]:
 
 
 def _check_image(picture: FilePicture, version: int) -> Iterator[Problem]:
-    from spritewright.core.imaging.header import open_image
+    from spritewright.core.storage.image_header import open_image
 
     path = picture.path
     if (kind := open_image(picture.data(), path).format) not in ("PNG", "WEBP"):

@@ -8,17 +8,17 @@ import numpy as np
 from msgspec.structs import replace
 from PIL import Image
 
-from spritewright.core.formats.arranging import Cutout, Shot, cut_out, grid_picture
 from spritewright.core.formats.report import Report
 from spritewright.core.geometry.boxes import union
-from spritewright.core.imaging.codec import Pixels, blank
 from spritewright.core.imaging.sprites import opaque_bounds, paste
 from spritewright.core.limits import require_image_size
 from spritewright.core.model.markers import Box, Vec
 from spritewright.core.model.picture import Picture
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.storage.image_codec import Pixels, blank
 from spritewright.core.text import number_text
 from spritewright.plugins.pet.layout import ANCHOR, CELL_H, CELL_W, COLUMNS, SIZES
+from spritewright.plugins.shared.frame_grids import Cutout, Shot, cut_out, grid_picture
 
 _MARGIN = 4
 """Kept clear round enlarged art, which also keeps a solid sprite from covering too much of its cell."""

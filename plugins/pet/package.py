@@ -14,7 +14,7 @@ from msgspec import Struct
 from spritewright.core.errors import SpritewrightError, file_error
 from spritewright.core.limits import MAX_METADATA_BYTES
 from spritewright.core.storage.paths import is_safe_name
-from spritewright.core.storage.reading import read_metadata
+from spritewright.core.storage.read_files import read_metadata
 from spritewright.core.text import listed, natural_order, quoted
 from spritewright.plugins.pet.layout import CARD, IMAGE, MANIFEST
 

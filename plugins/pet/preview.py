@@ -4,12 +4,12 @@ import math
 from bisect import bisect_right
 from itertools import accumulate
 
-from spritewright.core.formats.arranging import sprite_prefix
 from spritewright.core.formats.behaviour import Behaviour, Figure, Inputs, Scene
 from spritewright.core.formats.options import Option
 from spritewright.core.model.markers import Vec
 from spritewright.core.model.sheet import Sheet
 from spritewright.plugins.pet.layout import CELL_H, CELL_W, IDLE, LEFT, LOOK, RIGHT, ROWS, Row
+from spritewright.plugins.shared.frame_grids import sprite_prefix
 
 _BORDER = 24
 _WIDTH, _HEIGHT = CELL_W + 2 * _BORDER, CELL_H + 2 * _BORDER

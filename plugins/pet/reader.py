@@ -13,7 +13,7 @@ from spritewright.core.model.atlas import Atlas, Page, Region, Sprite
 from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.reading import read_metadata
+from spritewright.core.storage.read_files import read_metadata
 from spritewright.plugins.pet import layout
 from spritewright.plugins.pet.documents import (
     IMAGE_KEY,

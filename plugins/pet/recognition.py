@@ -58,6 +58,6 @@ def _is_pet_file(path: Path, data: bytes) -> bool:
 
 
 def _has_valid_size(data: bytes, path: Path) -> bool:
-    from spritewright.core.imaging.header import open_image
+    from spritewright.core.storage.image_header import open_image
 
     return open_image(data, path).size in SIZES.values()

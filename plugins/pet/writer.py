@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.arranging import moved_pivots
 from spritewright.core.formats.contract import Output, Target
 from spritewright.core.formats.report import Report
 from spritewright.core.model.picture import Picture
@@ -18,6 +17,7 @@ from spritewright.plugins.pet.layout import CARD, IMAGE, MANIFEST
 from spritewright.plugins.pet.package import Archive, Folder, Member, zipped
 from spritewright.plugins.pet.reader import Pet, find_documents, full_naming
 from spritewright.plugins.pet.voices import judge_voices
+from spritewright.plugins.shared.frame_grids import moved_pivots
 
 Files = dict[str, bytes | Picture]
 

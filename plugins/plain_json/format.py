@@ -9,11 +9,11 @@ from spritewright.core.formats.contract import Format, Output, Probe, Target
 from spritewright.core.formats.features import Feature
 from spritewright.core.formats.options import Option, Options
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.json_revising import revise_json
 from spritewright.core.storage.json_writing import format_json
-from spritewright.plugins.plain_json.reading import Source, read_json
+from spritewright.plugins.plain_json.reader import Source, read_json
 from spritewright.plugins.plain_json.schema import FORMAT
-from spritewright.plugins.plain_json.writing import resolved, revision, sheet_document
+from spritewright.plugins.plain_json.writer import resolved, revision, sheet_document
+from spritewright.plugins.shared.json_revising import revise_json
 
 
 class _Label(Struct):

@@ -5,10 +5,7 @@ from typing import Annotated, Final, Literal
 
 from msgspec import Meta, Struct
 
-from spritewright.core.limits import MAX_COORDINATE, MAX_IMAGE_SIDE, MAX_SPRITES
-from spritewright.core.model.atlas import Rotation
-from spritewright.core.model.markers import Value
-from spritewright.core.storage.json_annotations import (
+from spritewright.core.formats.json_annotations import (
     Inset,
     Rate,
     StoredAnimation,
@@ -16,6 +13,9 @@ from spritewright.core.storage.json_annotations import (
     StoredMarker,
     StoredNotes,
 )
+from spritewright.core.limits import MAX_COORDINATE, MAX_IMAGE_SIDE, MAX_SPRITES
+from spritewright.core.model.atlas import Rotation
+from spritewright.core.model.markers import Value
 
 FORMAT: Final = "spritewright-sheet"
 VERSION: Final = 1

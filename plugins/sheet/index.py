@@ -12,7 +12,7 @@ from spritewright.core.errors import SpritewrightError
 from spritewright.core.limits import MAX_IMAGE_SIDE, MAX_SPRITES, require_sprite_count
 from spritewright.core.model.problem import Problem
 from spritewright.core.storage.paths import is_safe_name
-from spritewright.core.storage.reading import decode_text
+from spritewright.core.storage.read_files import decode_text
 from spritewright.core.text import quoted
 
 IMAGE, ROTATED = LAYERS = ("image", "rotated")

@@ -14,7 +14,7 @@ from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.problem import Problem, Severity
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.storage.paths import beside
-from spritewright.core.storage.reading import read_metadata
+from spritewright.core.storage.read_files import read_metadata
 from spritewright.core.text import counted, quoted
 from spritewright.plugins.sheet.index import IMAGE, LAYERS, ROTATED, Entry, Index, parse_index
 

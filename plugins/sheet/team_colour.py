@@ -5,9 +5,9 @@ import colorsys
 import numpy as np
 from PIL import Image
 
-from spritewright.core.imaging.codec import Pixels, blank
 from spritewright.core.imaging.sprites import layer_pixels
 from spritewright.core.model.atlas import Atlas, Sprite
+from spritewright.core.storage.image_codec import Pixels, blank
 from spritewright.plugins.sheet.index import ROTATED
 
 Colour = tuple[int, int, int]

@@ -7,7 +7,6 @@ from itertools import groupby
 from pathlib import PurePosixPath
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.arranging import ImageNames, grid_picture
 from spritewright.core.formats.contract import Output, Target
 from spritewright.core.formats.page_names import is_already_at
 from spritewright.core.formats.report import Report, report_maps
@@ -16,6 +15,7 @@ from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.picture import Picture
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.storage.paths import beside, safe_name
+from spritewright.plugins.shared.frame_grids import ImageNames, grid_picture
 from spritewright.plugins.sheet.index import IMAGE, Entry, respell_index, spell_index
 from spritewright.plugins.sheet.numbering import Tiles, number_tiles
 from spritewright.plugins.sheet.reader import COLUMNS, AsRead

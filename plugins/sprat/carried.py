@@ -5,8 +5,8 @@ from operator import itemgetter
 
 from msgspec.structs import replace
 
-from spritewright.core.formats.pairing import pair_up
 from spritewright.core.formats.report import Report
+from spritewright.plugins.shared.pairing import pair_up
 from spritewright.plugins.sprat.raw.document import (
     NO_ALIAS,
     AnimationRecord,

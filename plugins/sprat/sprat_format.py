@@ -11,7 +11,7 @@ from spritewright.core.formats.options import Option, Options
 from spritewright.core.formats.report import Report
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.reading import read_metadata
+from spritewright.core.storage.read_files import read_metadata
 from spritewright.plugins.sprat.raw.document import Original, RawFile, pivot_position
 from spritewright.plugins.sprat.raw.grammar import DIALECTS, MAGIC, Dialect
 

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from spritewright.core.formats.json_annotations import Coordinate, StoredMarker, markers_document, markers_of
 from spritewright.core.limits import MAX_COORDINATE, require_sprite_count
 from spritewright.core.model.animation import Animation
 from spritewright.core.model.annotations import NO_NOTES, Annotations, NineSlice, Notes
@@ -14,12 +15,11 @@ from spritewright.core.model.atlas import Atlas, Page, Sprite
 from spritewright.core.model.markers import round_half_away, tidy
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.json_annotations import Coordinate, StoredMarker, markers_document, markers_of
 from spritewright.core.storage.json_reading import convert_json
 from spritewright.core.storage.json_writing import OneLine
 from spritewright.core.storage.paths import beside
 from spritewright.core.text import listed, quoted
-from spritewright.plugins.frame_json import (
+from spritewright.plugins.shared.frame_json import (
     Document,
     Entry,
     PageHeader,

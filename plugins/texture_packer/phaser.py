@@ -17,10 +17,9 @@ from spritewright.core.model.markers import tidy
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.storage.json_reading import convert_json, decode_json
-from spritewright.core.storage.json_revising import revise_json
 from spritewright.core.storage.json_writing import format_json
-from spritewright.core.storage.reading import read_metadata
-from spritewright.plugins.frame_json import (
+from spritewright.core.storage.read_files import read_metadata
+from spritewright.plugins.shared.frame_json import (
     APP,
     Document,
     PageHeader,
@@ -28,6 +27,7 @@ from spritewright.plugins.frame_json import (
     header_document,
     read_frame_file,
 )
+from spritewright.plugins.shared.json_revising import revise_json
 from spritewright.plugins.texture_packer import engine_limits
 from spritewright.plugins.texture_packer.frames import FrameList, PageReader, entries_by_page
 from spritewright.plugins.texture_packer.phaser_animations import (

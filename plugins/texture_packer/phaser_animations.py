@@ -6,12 +6,12 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from spritewright.core.formats.json_annotations import Rate
 from spritewright.core.model.animation import FLIPS, Animation, Frame, Loop
 from spritewright.core.model.markers import Value, tidy
-from spritewright.core.storage.json_annotations import Rate
 from spritewright.core.storage.json_writing import OneLine
 from spritewright.core.storage.paths import in_any_case
-from spritewright.plugins.frame_json import Document
+from spritewright.plugins.shared.frame_json import Document
 
 _DEFAULT_FRAME_RATE = 24
 _LOOPS: dict[tuple[bool, bool], Loop] = {

@@ -18,11 +18,11 @@ from spritewright.core.model.markers import tidy
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.storage.json_reading import convert_json, decode_json
-from spritewright.core.storage.json_revising import revise_json
 from spritewright.core.storage.json_writing import OneLine, format_json
 from spritewright.core.storage.paths import beside, safe_name, unused_name
-from spritewright.core.storage.writing import is_current
-from spritewright.plugins.frame_json import APP, Document, dialect_of, header_document, read_frame_file
+from spritewright.core.storage.write_files import is_current
+from spritewright.plugins.shared.frame_json import APP, Document, dialect_of, header_document, read_frame_file
+from spritewright.plugins.shared.json_revising import revise_json
 from spritewright.plugins.texture_packer import engine_limits
 from spritewright.plugins.texture_packer.frames import FrameList, PageReader, entries_by_page
 from spritewright.plugins.texture_packer.pixi_animations import Playback, animations_document

@@ -5,11 +5,11 @@ from itertools import zip_longest
 
 from msgspec import Struct
 
+from spritewright.core.formats.json_annotations import Rate
 from spritewright.core.model.animation import DEFAULT_FPS, FLIPS, Animation, Frame
 from spritewright.core.model.markers import Value, tidy
-from spritewright.core.storage.json_annotations import Rate
 from spritewright.core.storage.json_writing import OneLine
-from spritewright.plugins.frame_json import Document
+from spritewright.plugins.shared.frame_json import Document
 
 
 class Playback(Struct, rename="camel"):

@@ -7,7 +7,7 @@ from spritewright.core.formats.contract import Format, Output, Probe, Target
 from spritewright.core.formats.features import MARKERS, Feature
 from spritewright.core.formats.options import Options
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.xml_reading import root_tag
+from spritewright.plugins.shared.xml_reading import root_tag
 
 
 class TiledFormat(Format):
@@ -27,12 +27,12 @@ class TiledFormat(Format):
         return root_tag(probe.data) == "tileset"
 
     def read(self, path: Path, options: Options) -> Sheet:
-        from spritewright.plugins.tiled.reading import read_tileset
+        from spritewright.plugins.tiled.reader import read_tileset
 
         return read_tileset(path)
 
     def write(self, sheet: Sheet, target: Target) -> Output:
-        from spritewright.plugins.tiled.writing import write_tileset
+        from spritewright.plugins.tiled.writer import write_tileset
 
         return write_tileset(sheet, target)
 

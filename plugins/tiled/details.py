@@ -3,7 +3,7 @@
 from spritewright.core.formats.report import Report
 from spritewright.core.model.sheet import Sheet
 from spritewright.plugins.tiled.properties import ANIMATION, PATH, SPARE, read_properties
-from spritewright.plugins.tiled.reading import Tileset
+from spritewright.plugins.tiled.reader import Tileset
 
 
 def describe_tileset(sheet: Sheet) -> dict[str, object]:

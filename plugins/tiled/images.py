@@ -7,16 +7,16 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from spritewright.core.formats.arranging import grid_picture
 from spritewright.core.limits import MAX_IMAGE_SIDE
 from spritewright.core.model.atlas import Atlas, Page, Sprite
 from spritewright.core.model.picture import DrawnPicture
 from spritewright.core.storage.paths import safe_name, unused_name
-from spritewright.core.storage.xml_reading import Element
-from spritewright.core.storage.xml_writing import NOT_XML
+from spritewright.plugins.shared.frame_grids import grid_picture
+from spritewright.plugins.shared.xml_reading import Element
+from spritewright.plugins.shared.xml_writing import NOT_XML
 
 if TYPE_CHECKING:
-    from spritewright.core.imaging.codec import Pixels
+    from spritewright.core.storage.image_codec import Pixels
 
 
 def image_element(page: Page) -> Element:
@@ -59,7 +59,7 @@ def tile_pages(atlas: Atlas, tiles: Sequence[Sprite], folder: str) -> list[Page]
 
 
 def _draw_tile(atlas: Atlas, sprite: Sprite) -> Pixels:
-    from spritewright.core.imaging.codec import blank
     from spritewright.core.imaging.sprites import sprite_pixels
+    from spritewright.core.storage.image_codec import blank
 
     return sprite_pixels(atlas, sprite) if sprite.width and sprite.height else blank(1, 1)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 
 from spritewright.core.formats.report import Report
 from spritewright.core.model.markers import Value
-from spritewright.core.storage.xml_reading import Element, XmlDocument
-from spritewright.core.storage.xml_writing import NOT_XML
 from spritewright.core.text import quoted
+from spritewright.plugins.shared.xml_reading import Element, XmlDocument
+from spritewright.plugins.shared.xml_writing import NOT_XML
 
 PATH = "spritewright.path"
 """The sprite that a tile shows, where that is not what the tile would be called anyway."""

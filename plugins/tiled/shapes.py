@@ -5,14 +5,14 @@ from collections.abc import Callable, Hashable, Sequence
 
 from msgspec.structs import replace
 
-from spritewright.core.formats.pairing import pair_up
 from spritewright.core.formats.report import Report
-from spritewright.core.geometry.transform import Placement, place
 from spritewright.core.limits import require_vertex_count
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle, Vec, tidy
-from spritewright.core.storage.xml_reading import Element, XmlDocument
+from spritewright.core.model.transform import Placement, place
 from spritewright.core.text import quoted
+from spritewright.plugins.shared.pairing import pair_up
+from spritewright.plugins.shared.xml_reading import Element, XmlDocument
 from spritewright.plugins.tiled.properties import (
     property_group,
     read_properties,

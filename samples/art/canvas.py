@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from spritewright.core.imaging.codec import Pixels, blank
 from spritewright.core.model.markers import Vec
+from spritewright.core.storage.image_codec import Pixels, blank
 from spritewright.samples.art.palette import INK, Colour, Ramp
 
 Mask = NDArray[np.bool_]

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spritewright.core.imaging.codec import Pixels
 from spritewright.core.model.markers import Vec
+from spritewright.core.storage.image_codec import Pixels
 from spritewright.samples.art.canvas import Canvas, shifted
 from spritewright.samples.art.palette import GOLD, INK, LEATHER, NIGHT, SCARF, SLIME, STEEL, STUNG, WHITE
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from spritewright.core.imaging.codec import Pixels
 from spritewright.core.model.markers import Vec
+from spritewright.core.storage.image_codec import Pixels
 from spritewright.samples.art import palette
 from spritewright.samples.art.canvas import Canvas, Mask, along, between, shifted
 from spritewright.samples.art.palette import GOLD, HAIR, LEATHER, LINEN, SCARF, SKIN, SLASH, STEEL, TUNIC

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 from pathlib import Path
 
-from spritewright.core.imaging.codec import Pixels
 from spritewright.core.model.markers import Vec
+from spritewright.core.storage.image_codec import Pixels
 from spritewright.samples.art.canvas import Canvas, Mask, along, shifted
 from spritewright.samples.art.palette import WHITE, Ramp, colour
 from spritewright.samples.writing import loose_sheet, write_sample

@@ -4,8 +4,8 @@ import math
 from pathlib import Path
 
 from spritewright.core.formats.options import Options
-from spritewright.core.imaging.codec import Pixels
 from spritewright.core.model.animation import Animation, Frame
+from spritewright.core.storage.image_codec import Pixels
 from spritewright.samples.art.canvas import Canvas
 from spritewright.samples.art.palette import GOLD, INK, LEATHER, SCARF, SKIN, TUNIC, WHITE, Ramp, colour
 from spritewright.samples.writing import loose_sheet, write_sample

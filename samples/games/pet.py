@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spritewright.core.formats.options import Options
-from spritewright.core.imaging.codec import Pixels
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.markers import Vec
+from spritewright.core.storage.image_codec import Pixels
 from spritewright.samples.art.canvas import Canvas, along
 from spritewright.samples.art.palette import GOLD, INK, LINEN, NIGHT, SLASH, STEEL, WHITE, Ramp, colour
 from spritewright.samples.writing import loose_sheet, write_sample

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from spritewright.core.opening import open_path, open_project
-from spritewright.core.project.model import Grid, ImageSource, Islands
-from spritewright.core.sources.cutting import cut_frames
+from spritewright.core.model.project import Grid, ImageSource, Islands
+from spritewright.core.project.sources.cutting import cut_frames
+from spritewright.core.workflows.open import open_path, open_project
 from tests.benchmarks.measure import Figure, best_of, ms
 from tests.support.loose_art import framed, noise, solid
 from tests.support.projects import save_image, save_project
@@ -53,11 +53,11 @@ def _builds(folder):
     )
 
     opening = best_of(2, lambda: open_path(project))
-    opened = open_path(project)
+    asset = open_path(project)
     yield Figure("Opening and packing that project", ms(opening))
 
     def reload():
-        open_project(project, opened.project, opened.sheet.annotations, opened)
+        open_project(project, asset.project, asset.sheet.annotations, asset)
 
     yield Figure("Reloading it unchanged", ms(best_of(3, reload)), f"{ms(opening)} to open")
     save_image(folder / "frames/frame_0.png", noise(20, 20))

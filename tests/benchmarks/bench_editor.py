@@ -76,7 +76,7 @@ def write_sheet(folder, side, count):
 def opened(display, path):
     env = {"SPRITEWRIGHT_HOME": str(path.parent / ".home"), "LP_NUM_THREADS": str(os.cpu_count())}
     with Editor(display, path, env=env, always_paints=True) as editor:
-        editor.until("app.desk.checks.is_current", seconds=120)
+        editor.until("app.context.checks.is_current", seconds=120)
         editor.idle()
         yield editor
 
@@ -179,7 +179,7 @@ def reloading(editor, image):
         seen = editor.ask("app.notices.reloads")
         image.with_name("draft").write_bytes(versions[index % 2])
         image.with_name("draft").replace(image)
-        editor.until(f"app.notices.reloads > {seen} and app.desk.drift.is_current")
+        editor.until(f"app.notices.reloads > {seen} and app.context.drift.is_current")
         editor.frames(5)
         sizes.append(megabytes(editor, "VmRSS"))
     tenth, peak = max(RELOADS // 10, 1), megabytes(editor, "VmHWM")
@@ -198,7 +198,7 @@ def reloading(editor, image):
 
 
 def idling(editor):
-    editor.until("app.desk.checks.is_current", seconds=120)
+    editor.until("app.context.checks.is_current", seconds=120)
     time.sleep(1.5)
     editor.ask("work_seconds.clear()")
     time.sleep(5)

@@ -8,14 +8,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from spritewright.core.formats.export import plan_export, plan_save
-from spritewright.core.formats.reading import read_sheet
-from spritewright.core.imaging.codec import blank
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.atlas import Atlas, Page, Region, Sprite
 from spritewright.core.model.markers import Rectangle, moved
 from spritewright.core.model.picture import DrawnPicture
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.storage.image_codec import blank
 from tests.benchmarks.measure import Figure, cpu_seconds, ms
 from tests.support.format_table import built_in_formats
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from spritewright.core.formats.reading import read_sheet
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.samples.catalogue import DATA
 from tests.benchmarks.measure import Figure, best_of, ms
 from tests.conftest import CORPUS

@@ -5,14 +5,14 @@ import random
 from functools import partial
 
 from spritewright.core.checks.lints import Linter
-from spritewright.core.checks.rules import Party
 from spritewright.core.collisions.hit_table import hit_table, track_of
 from spritewright.core.collisions.reach import reach
-from spritewright.core.geometry.transform import Placement
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.atlas import Atlas, Sprite
 from spritewright.core.model.markers import Circle, Polygon, Rectangle
+from spritewright.core.model.rules import Party
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.model.transform import Placement
 from tests.benchmarks.measure import Figure, best_of, ms
 from tests.support.scenes import animated, drawn, together
 

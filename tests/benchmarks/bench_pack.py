@@ -13,11 +13,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from spritewright.core.model.packing import Packing
 from spritewright.core.packing.arranging import arrange
 from spritewright.core.packing.occupancy import occupancy
 from spritewright.core.packing.packer import pack_sheet
-from spritewright.core.packing.settings import Packing
-from spritewright.core.sources.folder import read_folder
+from spritewright.core.project.sources.folder import read_folder
 from tests.benchmarks.measure import Figure, best_of, ms
 from tests.conftest import CORPUS
 
@@ -26,7 +26,7 @@ RECTPACK_MOST_SPRITES = 1000
 ROUNDS = 5
 COMMAND = "import sys; from spritewright.editor.command import main; sys.exit(main())"
 IMPORTS = """
-import spritewright.editor.command, spritewright.core.packing.folder, spritewright.core.packing.packer
+import spritewright.editor.command, spritewright.core.workflows.pack, spritewright.core.packing.packer
 import natsort, PIL.PngImagePlugin
 from spritewright.core.formats.registry import all_formats
 list(all_formats())

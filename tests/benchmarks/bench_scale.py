@@ -12,22 +12,22 @@ import numpy as np
 from msgspec.structs import replace
 from PIL import Image
 
-from spritewright.core.authoring.document import Document
-from spritewright.core.authoring.reading import read_again, read_document
-from spritewright.core.building.build import plan_build
-from spritewright.core.checks.checker import check_sheet
 from spritewright.core.formats.export import plan_export, plan_save
 from spritewright.core.formats.registry import get_format
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.atlas import Atlas, Page, Region, Sprite
 from spritewright.core.model.markers import Point, Polygon, Rectangle
+from spritewright.core.model.packing import Packing
 from spritewright.core.model.picture import DrawnPicture
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.opening import open_path
 from spritewright.core.packing.packer import pack_sheet
-from spritewright.core.packing.settings import Packing
+from spritewright.core.session.document.document import Document
+from spritewright.core.session.document.snapshot import read_again, read_document
 from spritewright.core.storage.cache import NO_CACHE
+from spritewright.core.workflows.build.plan import plan_build
+from spritewright.core.workflows.check import check_sheet
+from spritewright.core.workflows.open import open_path
 from tests.benchmarks.measure import Figure, cpu_seconds, ms
 from tests.support.projects import save_project
 
@@ -107,8 +107,8 @@ class Jobs:
         document = Document(read_document(self.path))
         sheet = document.sheet
         plan_save(replace(sheet, annotations=with_pivot_moved(sheet.annotations, 1))).write()
-        document.commit("Move", replace(document.work, annotations=with_pivot_moved(sheet.annotations, 2)))
-        return lambda: document.absorb(read_again(document.reading, document.work.project))
+        document.commit("Move", replace(document.state, annotations=with_pivot_moved(sheet.annotations, 2)))
+        return lambda: document.absorb(read_again(document.snapshot, document.state.project))
 
     def pack(self):
         sheet = open_path(self.path).sheet
@@ -116,8 +116,8 @@ class Jobs:
 
     def build(self):
         def build():
-            opened = open_path(self.project, packed=False)
-            plan_build(opened, opened.project, opened.sheet.annotations, cache=NO_CACHE).write()
+            asset = open_path(self.project, packed=False)
+            plan_build(asset, asset.project, asset.sheet.annotations, cache=NO_CACHE).write()
 
         return build
 

@@ -4,7 +4,7 @@ import random
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from spritewright.core.formats.reading import read_sheet
+from spritewright.core.formats.read_sheet import read_sheet
 from tests.benchmarks.measure import Figure, best_of, ms
 from tests.support.sprat_files import counted_strings, noted, planned
 

@@ -3,8 +3,8 @@
 import numpy as np
 from PIL import Image
 
+from spritewright.core.assist.tracing.outline import TraceSettings, trace
 from spritewright.core.geometry.convex import convex_pieces
-from spritewright.core.imaging.trace import TraceSettings, trace
 from tests.benchmarks.measure import Figure, best_of, ms
 from tests.conftest import CORPUS
 from tests.support.tracing import fit_of, intersection_over_union, opaque_area, unit_frames

@@ -7,17 +7,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from spritewright.core.formats.reading import read_sheet
-from spritewright.core.geometry.transform import Placement, place
-from spritewright.core.imaging.codec import blank
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.imaging.sprites import paste
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.atlas import Layer, Region, Sprite
 from spritewright.core.model.markers import Point, Polygon, Rectangle
-from spritewright.core.packing.settings import Packing
+from spritewright.core.model.packing import Packing
+from spritewright.core.model.transform import Placement, place
 from spritewright.core.playback.clip import clips_of
 from spritewright.core.progress import no_progress
 from spritewright.core.rendering.frames import draw_frames
+from spritewright.core.storage.image_codec import blank
 from tests.support.awkward_sheets import (
     HERO,
     HOSTILE_NAMES,

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from spritewright.core.formats.export import plan_export
-from spritewright.core.formats.reading import read_sheet
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import get_format
 from spritewright.plugins.ichiloto.php_reading import Script
 from tests.support.games import walkers

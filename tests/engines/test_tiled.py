@@ -8,11 +8,11 @@ import subprocess
 import numpy as np
 import pytest
 
-from spritewright.core.formats.reading import read_sheet
-from spritewright.core.imaging.codec import decode
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle
 from spritewright.core.playback.clip import clips_of
+from spritewright.core.storage.image_codec import decode
 from tests.support.awkward_sheets import (
     HERO,
     HOSTILE_NAMES,

@@ -17,14 +17,14 @@ from msgspec.structs import replace
 from PIL import Image
 
 from spritewright.core.formats.export import plan_export
-from spritewright.core.formats.reading import read_sheet
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import get_format
-from spritewright.core.geometry.transform import Placement, place
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import NineSlice, Notes
 from spritewright.core.model.markers import Rectangle
-from spritewright.core.packing.settings import Packing
+from spritewright.core.model.packing import Packing
+from spritewright.core.model.transform import Placement, place
 from spritewright.core.playback.clip import clips_of
 from spritewright.core.rendering.nine_slice import render_nine_slice
 from tests.support import browser, needs

@@ -15,13 +15,13 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from spritewright.core.authoring.reading import read_document
-from spritewright.core.authoring.saving import plan_document_save, write_save
-from spritewright.core.authoring.work import Work
 from spritewright.core.cli.app import make_app, run
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Notes
-from spritewright.core.project.model import Project
+from spritewright.core.model.project import Project
+from spritewright.core.session.document.saving import plan_document_save, write_save
+from spritewright.core.session.document.snapshot import read_document
+from spritewright.core.session.document.state import DocumentState
 from tests.faults.child import linux_only, run_forked
 from tests.support.awkward_sheets import write_noise
 from tests.support.specimens import SPECIMENS
@@ -59,12 +59,14 @@ def saving(name, folder):
     path = SPECIMENS[name](folder).opened
 
     def save():
-        reading = read_document(path)
-        sheet = reading.opened.sheet
+        snapshot = read_document(path)
+        sheet = snapshot.asset.sheet
         edited = sheet.annotations.with_notes({next(iter(sheet.atlas.sprites)): Notes((2, 1))})
-        work = Work(replace(edited, animations=edited.animations[::-1]), reading.opened.project or Project())
+        work = DocumentState(
+            replace(edited, animations=edited.animations[::-1]), snapshot.asset.project or Project()
+        )
         try:
-            write_save(plan_document_save(reading, work, path))
+            write_save(plan_document_save(snapshot, work, path))
         except SpritewrightError as error:
             print(f"error: {error}", file=sys.stderr)
             return 1

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.storage.writing import write_files
+from spritewright.core.storage.write_files import write_files
 
 
 def in_use():

@@ -12,7 +12,7 @@ from spritewright.core.formats.export import plan_save
 from spritewright.core.formats.registry import get_format
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Rectangle
-from spritewright.core.opening import open_path
+from spritewright.core.workflows.open import open_path
 from tests.support.awkward_sheets import animation, row_of, write_noise
 from tests.support.specimens import EXPORTED, TEXTS
 

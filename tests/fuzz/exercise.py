@@ -6,19 +6,19 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from spritewright.core.building.build import plan_build
-from spritewright.core.checks.checker import check_sheet
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.export import plan_export, plan_save
 from spritewright.core.formats.registry import all_formats, get_format
 from spritewright.core.formats.summary import summarise
-from spritewright.core.imaging.unpack import plan_unpack
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Rectangle
-from spritewright.core.opening import open_path
-from spritewright.core.project.saving import plan_project_save
+from spritewright.core.project.save_plan import plan_project_save
 from spritewright.core.rendering.animation import plan_render
 from spritewright.core.storage.cache import NO_CACHE
+from spritewright.core.workflows.build.plan import plan_build
+from spritewright.core.workflows.check import check_sheet
+from spritewright.core.workflows.open import open_path
+from spritewright.core.workflows.unpack import plan_unpack
 
 # Sheets far larger than this are legal, but one of them would use up a whole run.
 _MOST_SPRITES = 1000

@@ -15,7 +15,7 @@ from pprint import pformat
 import numpy as np
 from PIL import Image
 
-from spritewright.core.opening import open_path
+from spritewright.core.workflows.open import open_path
 from spritewright.samples.catalogue import copy_sample, samples
 from tests.gui.driver import Editor
 from tests.support.display import virtual_display

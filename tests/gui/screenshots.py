@@ -18,7 +18,7 @@ NOWHERE = (1100, 10)
 def picture(editor):
     editor.move(NOWHERE)
     editor.idle()
-    editor.until("app.desk.checks.is_current")
+    editor.until("app.context.checks.is_current")
     editor.ask("setattr(app.notices, 'current', None), window.stir()")
     return editor.screenshot()
 

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from PIL import Image
 
-from spritewright.core.formats.reading import read_sheet
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.rendering.colours import marker_colour
 from spritewright.editor.toolkit import look
@@ -51,7 +51,7 @@ def shows(editor, point, colour, reach=3):
 def apply(editor, summary):
     says(editor, summary)
     editor.click("Apply")
-    editor.until("not app.desk.proposer.aid")
+    editor.until("not app.context.assist_preview.edit")
 
 
 def test_trace_an_animation_and_split_it_for_box2d(launch, hero):
@@ -135,7 +135,7 @@ def test_follow_correct_stabilise_and_interpolate(launch, tmp_path):
     editor.click(editor.on_timeline(1))
     says(editor, "Fills frames 1, 2")
     editor.click("Apply")
-    editor.until("not app.desk.proposer.aid")
+    editor.until("not app.context.assist_preview.edit")
     editor.save()
     assert places(project, "point") == [(12, 14), (15, 16), (17, 18), *middles[3:]]
     assert steps(editor)[-2:] == ["Stabilise", "Interpolate"]
@@ -168,7 +168,7 @@ def test_moved_art_is_flagged_compared_and_caught_up_with(launch, tmp_path, cli)
 
     editor.click("Previous sprite")
     editor.click("Include this sprite")
-    editor.until("app.desk.drift.is_current")
+    editor.until("app.context.drift.is_current")
     editor.click("Move markers along")
     says(editor, "Art moved on 1 sprite")
     assert steps(editor) == ["Move markers with the art"]
@@ -177,10 +177,10 @@ def test_moved_art_is_flagged_compared_and_caught_up_with(launch, tmp_path, cli)
     assert '"run_2.png" moved 10 px left' in cli("check", project).out
 
     editor.click("Problems")
-    row = editor.ask("[problem.code for problem in app.desk.problems()].index('drift')")
+    row = editor.ask("[problem.code for problem in app.context.problems()].index('drift')")
     editor.click(editor.within("Problem list", (200, 24 * row + 12)))
     says(editor, '"run_2.png" moved 10 px left')
-    editor.until("app.desk.drift.is_current")
+    editor.until("app.context.drift.is_current")
     await_dialog(editor, DRIFT)
     editor.click("Keep markers")
     editor.until("not app.dialogs.is_open")

@@ -7,8 +7,8 @@ import time
 
 from PIL import Image
 
-from spritewright.core.formats.reading import read_sheet
-from spritewright.core.opening import open_path
+from spritewright.core.formats.read_sheet import read_sheet
+from spritewright.core.workflows.open import open_path
 from tests.gui.driver import Editor
 from tests.support.display import virtual_display
 from tests.support.editing import move_pivot, save
@@ -146,7 +146,7 @@ def test_a_script_that_writes_over_a_save_loses_nothing(launch, hero, private_ho
     editor = launch(hero)
     editor.fill("Pivot x", "11")
     # With its thread stopped, only the save itself can remove the recovery file.
-    editor.ask("app.desk.autosave._stopping.set() or app.desk.autosave.keep_now()")
+    editor.ask("app.context.autosave._stopping.set() or app.context.autosave.keep_now()")
     assert any(recovery.glob("[!.]*.json"))
     editor.save()
     assert not any(recovery.glob("[!.]*.json"))

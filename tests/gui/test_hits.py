@@ -19,7 +19,7 @@ def lit_cells(editor, columns, rows):
 
 
 def shown(editor):
-    return editor.ask("[pose.sprite.path for pose in app.desk.scene.now().poses]")
+    return editor.ask("[pose.sprite.path for pose in app.context.scene.now().poses]")
 
 
 def test_a_hit_is_kept_as_a_rule_that_an_edit_then_breaks(launch, hero, cli):
@@ -66,13 +66,13 @@ def test_a_hit_is_kept_as_a_rule_that_an_edit_then_breaks(launch, hero, cli):
     assert not any(a == 3 for a, _ in lit_cells(editor, 7, 4))
     editor.click(editor.sprite_row("hero/attack_01.png"))
     editor.click("Problems")
-    editor.until("[problem.code for problem in app.desk.problems()][:1] == ['rule']")
+    editor.until("[problem.code for problem in app.context.problems()][:1] == ['rule']")
     editor.click(editor.within("Problem list", (200, 12)))
     assert editor.ask("session.shown.path") == "hero/attack_04.png"
     editor.save()
     outcome = cli("check", project)
     assert outcome.code == 1
-    assert editor.ask("app.desk.problems()[0].message") in outcome.out
+    assert editor.ask("app.context.problems()[0].message") in outcome.out
 
     editor.menu("Project", "Rules…")
     await_dialog(editor, "Rules")
@@ -116,7 +116,7 @@ def test_a_project_remembers_its_stage_and_exports_its_values(launch, hero, tmp_
     await_dialog(editor, "Add an actor from another sheet")
     editor.type(f"guest/{guest.name}")
     editor.key("Return")
-    editor.until("len(app.desk.scene.now().poses) == 2")
+    editor.until("len(app.context.scene.now().poses) == 2")
     editor.choose("Actor's animation", 1)
     editor.click("Flip left to right")
     editor.fill("Scale y", "0.5")
@@ -162,6 +162,6 @@ def test_a_project_remembers_its_stage_and_exports_its_values(launch, hero, tmp_
     before = picture()
     editor = reopened(editor, launch)
     editor.click("Stage")
-    editor.until("len(app.desk.scene.now().poses) == 3")
+    editor.until("len(app.context.scene.now().poses) == 3")
     assert picture().tobytes() == before.tobytes()
     assert shown(editor) == ["hero/attack_03.png", "hero/run_06.png", "items/sword.png"]

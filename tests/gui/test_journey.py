@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from spritewright.core.formats.reading import read_sheet
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.imaging.sprites import sprite_pixels
 
 IDLE = "hero/idle_01.png"
@@ -45,12 +45,12 @@ def test_draw_a_hitbox_watch_it_collide_see_new_art_and_save(launch, hero):
     assert editor.title().startswith("*")
 
     editor.click("Stage")
-    slime = editor.ask("app.desk.scene.now().stage.actors[1].placement.x")
+    slime = editor.ask("app.context.scene.now().stage.actors[1].placement.x")
     editor.drag(editor.in_world(slime, -6), editor.in_world(slime + 12, -6))
     assert "Nothing" in editor.ask("texts()")
     editor.click("Play or pause")
     editor.drag(editor.in_world(slime + 12, -6), editor.in_world(34, -6))
-    editor.until("any(a.marker == 'hitbox' for a, b in app.desk.scene.now().contacts)")
+    editor.until("any(a.marker == 'hitbox' for a, b in app.context.scene.now().contacts)")
     editor.click("Play or pause")
     editor.click("Back to the start")
     assert "A hitbox  ×  B hurtbox" in editor.ask("texts()")
@@ -72,7 +72,7 @@ def test_draw_a_hitbox_watch_it_collide_see_new_art_and_save(launch, hero):
     changed = added_lines(before, hero.read_text())
     assert [line.split()[0] for line in changed] == ["sheet", "sprite", "marker"]
     assert changed[2] == "marker 2 50 40 0 12 16 0 6:hitbox"
-    editor.until("app.desk.checks.is_current")
+    editor.until("app.context.checks.is_current")
     assert editor.ask("app.notices.reloads") == reloads, "our own save is no reload"
 
     editor.key("ctrl+z", "ctrl+z", "ctrl+z")
@@ -160,7 +160,7 @@ def test_exact_values_renaming_and_undo(launch, hero):
     editor.click("Marker hurtbox")
     editor.fill("Width", "21")
     editor.fill("Marker name", "r ##c")
-    assert editor.ask("app.desk.toolbox.tool") == "select", "typing is not a shortcut"
+    assert editor.ask("app.context.toolbox.tool") == "select", "typing is not a shortcut"
     assert not editor.ask("session.transport.playing"), "nor is the Enter that ends it"
     assert editor.marker("r ##c")["w"] == 21
 
@@ -242,7 +242,7 @@ def test_changed_metadata_merges_with_unsaved_edits(launch, hero):
     editor.key("Return")
 
     hero.write_text(text[: len(text) // 2])
-    editor.until("app.desk.reloader.fault")
+    editor.until("app.context.reloader.fault")
     assert editor.ask("len(session.atlas.sprites)") == text.count("\nsprite ")
 
     hero.write_text(
@@ -253,7 +253,7 @@ def test_changed_metadata_merges_with_unsaved_edits(launch, hero):
     editor.until("session.annotations.notes('hero/idle_01.png').marker('fist')")
     assert editor.notes(IDLE)["pivot"] == [3, 60]
     assert editor.ask("session.transport.playing")
-    assert [problem["code"] for problem in editor.ask("app.desk.problems()")][:1] == ["conflict"]
+    assert [problem["code"] for problem in editor.ask("app.context.problems()")][:1] == ["conflict"]
 
     editor.key("ctrl+s")
     editor.until(lambda: editor.dialog() == "Changed on disk")
@@ -268,7 +268,7 @@ def test_a_missing_image_shows_a_placeholder_and_leaves_the_metadata_editable(la
     image = hero.with_suffix(".png")
     hidden = image.rename(image.with_name("away"))
     editor = launch(hero)
-    editor.until("any(problem.code == 'image' for problem in app.desk.problems())")
+    editor.until("any(problem.code == 'image' for problem in app.context.problems())")
     canvas = (*editor.on_sprite(0, 0), *editor.on_sprite(64, 64))
     assert has_colour(editor.screenshot(), canvas, lambda r, g, b: r > 230 and g < 130 and b < 130)
     editor.fill("Pivot y", "9")
@@ -276,13 +276,13 @@ def test_a_missing_image_shows_a_placeholder_and_leaves_the_metadata_editable(la
     assert read_sheet(hero).annotations.pivot(IDLE)[1] == 9
 
     hidden.rename(image)
-    editor.until("app.desk.gallery.page(0) and app.desk.checks.is_current")
-    editor.until("not any(problem.code == 'image' for problem in app.desk.problems())")
+    editor.until("app.context.gallery.page(0) and app.context.checks.is_current")
+    editor.until("not any(problem.code == 'image' for problem in app.context.problems())")
 
 
 def test_an_exception_in_an_action_is_shown_and_logged_and_the_window_lives(launch, hero, private_home):
     editor = launch(hero, may_log=True)
-    editor.ask("setattr(app.desk.toolbox, 'choose', lambda tool: 1 / 0)")
+    editor.ask("setattr(app.context.toolbox, 'choose', lambda tool: 1 / 0)")
     editor.key("r")
     editor.until(lambda: editor.dialog() == "Something went wrong")
     assert "ZeroDivisionError" in (private_home / "log" / "editor.log").read_text()

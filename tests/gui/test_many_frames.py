@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from spritewright.core.formats.reading import read_sheet
-from spritewright.core.opening import open_path
+from spritewright.core.formats.read_sheet import read_sheet
+from spritewright.core.workflows.open import open_path
 
 FRAMES = 60
 
@@ -190,7 +190,7 @@ def test_a_problem_jumps_to_its_fault(launch, hero):
     editor.click("Marker hurtbox")
     editor.fill("Marker x", "500")
     editor.click(editor.sprite_row("hero/run_01.png"))
-    editor.until("app.desk.problems()")
+    editor.until("app.context.problems()")
     editor.click(editor.within("Status", (1280 - 300, 14)))
     editor.click(editor.within("Problem list", (200, 12)))
     assert editor.ask("session.selection.sprite, session.selection.markers") == [

@@ -6,12 +6,12 @@ import pytest
 
 from spritewright.core.editing.animations import edit_frames, inserted
 from spritewright.core.formats.features import Feature
-from spritewright.core.formats.reading import read_sheet
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import get_format
 from spritewright.core.model.animation import Frame
 from spritewright.core.model.annotations import NineSlice, Notes
 from spritewright.core.model.markers import Rectangle
-from spritewright.core.packing.settings import Packing
+from spritewright.core.model.packing import Packing
 from spritewright.core.playback.clip import clip_of
 from tests.support.awkward_sheets import animation, export, save
 from tests.support.format_table import built_in_formats

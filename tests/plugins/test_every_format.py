@@ -14,13 +14,13 @@ from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.contract import Probe
 from spritewright.core.formats.export import plan_save
 from spritewright.core.formats.features import Feature
-from spritewright.core.formats.reading import read_sheet
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import broken_plugins, get_format
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.markers import Circle, Polygon, Rectangle
+from spritewright.core.model.packing import Packing
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.packing.settings import Packing
 from spritewright.core.playback.clip import clips_of
 from tests.support.awkward_sheets import (
     HERO,

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.contract import Probe
 from spritewright.core.formats.export import plan_save
-from spritewright.core.formats.reading import read_sheet
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import get_format
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.animation import Animation, Frame

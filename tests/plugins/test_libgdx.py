@@ -6,11 +6,11 @@ import pytest
 from msgspec.structs import replace
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.reading import read_sheet
-from spritewright.core.imaging.codec import encode
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.model.annotations import NineSlice, Notes
 from spritewright.core.model.markers import Circle, Point, Rectangle
-from spritewright.core.packing.settings import Packing
+from spritewright.core.model.packing import Packing
+from spritewright.core.storage.image_codec import encode
 from tests.support.awkward_sheets import (
     HOSTILE_NAMES,
     animation,

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.imaging.codec import decode
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.atlas import Region, Sprite
+from spritewright.core.storage.image_codec import decode
 from tests.support.awkward_sheets import (
     HOSTILE_NAMES,
     export,

@@ -6,11 +6,11 @@ import pytest
 from msgspec.structs import replace
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.reading import read_sheet
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle, bounds, moved
-from spritewright.core.packing.settings import Packing
+from spritewright.core.model.packing import Packing
 from tests.support.awkward_sheets import animation, export, pixels_of, read_written, row_of, save, write_noise
 
 GRID = """<?xml version="1.0" encoding="UTF-8"?>

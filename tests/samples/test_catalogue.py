@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from spritewright.core.opening import open_path
+from spritewright.core.workflows.open import open_path
 from spritewright.samples.catalogue import DATA, copy_sample, samples
 
 

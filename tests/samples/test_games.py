@@ -5,8 +5,8 @@ from spritewright.core.formats.behaviour import Figure, Inputs
 from spritewright.core.formats.registry import get_format
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Rectangle
-from spritewright.core.opening import open_path
-from spritewright.core.saving import write_annotated
+from spritewright.core.workflows.open import open_path
+from spritewright.core.workflows.save import write_annotated
 from spritewright.samples.catalogue import DATA, copy_sample, samples
 from spritewright.samples.games import glob2, ichiloto, pet
 from tests.support.games import contents, info
@@ -37,11 +37,11 @@ def test_the_sample_passes_its_checks(name, cli, tmp_path):
 
 
 def test_a_project_adds_markers_and_keeps_the_preview(name, cli, tmp_path):
-    opened = open_path(copy_of(name, tmp_path))
-    first = next(iter(opened.sheet.atlas.sprites))
-    notes = Notes(opened.sheet.annotations.stated_pivot(first), (Rectangle("hitbox", 1, 2, 3, 4),))
+    asset = open_path(copy_of(name, tmp_path))
+    first = next(iter(asset.sheet.atlas.sprites))
+    notes = Notes(asset.sheet.annotations.stated_pivot(first), (Rectangle("hitbox", 1, 2, 3, 4),))
     project = tmp_path / "game.spritewright.json"
-    write_annotated(opened, opened.sheet.annotations.with_notes({first: notes}), project)
+    write_annotated(asset, asset.sheet.annotations.with_notes({first: notes}), project)
 
     sheet = open_path(project).sheet
     scene = get_format(sheet.format).preview(sheet).advance(100, Inputs(keys=("right",)))
@@ -49,5 +49,5 @@ def test_a_project_adds_markers_and_keeps_the_preview(name, cli, tmp_path):
     assert cli("convert", project, tmp_path / "out/game.sprat").code == 0
     assert info(cli, tmp_path / "out/game.sprat")["sprites"][0]["markers"][0]["name"] == "hitbox"
     before = contents(tmp_path)
-    assert cli("convert", project, opened.path, "--to", sheet.format).code == 0
+    assert cli("convert", project, asset.path, "--to", sheet.format).code == 0
     assert contents(tmp_path) == before

@@ -3,7 +3,7 @@ import pytest
 
 from spritewright.core.imaging.sprites import opaque_bounds, sprite_pixels
 from spritewright.core.model.animation import LOOPS
-from spritewright.core.opening import open_path
+from spritewright.core.workflows.open import open_path
 from spritewright.samples import hero
 from spritewright.samples.catalogue import DATA
 

@@ -3,9 +3,8 @@
 from msgspec.structs import replace
 
 from spritewright.core.formats.export import plan_export, plan_save
-from spritewright.core.formats.reading import read_sheet
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import get_format
-from spritewright.core.imaging.codec import encode
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
@@ -13,6 +12,7 @@ from spritewright.core.model.atlas import Atlas, Page, Region, Sprite
 from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle
 from spritewright.core.model.picture import DrawnPicture
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.storage.image_codec import encode
 from tests.support.loose_art import noise
 from tests.support.pages import ROOT
 

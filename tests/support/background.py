@@ -2,7 +2,7 @@
 
 import time
 
-from spritewright.core.authoring.jobs import Jobs
+from spritewright.core.session.background.jobs import Jobs
 
 
 def strict_jobs():

@@ -6,21 +6,21 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
-from spritewright.core.authoring.document import Document
-from spritewright.core.authoring.jobs import Jobs
-from spritewright.core.authoring.reading import Reading
-from spritewright.core.authoring.reloading import Reloader
-from spritewright.core.authoring.saving import finish_save, plan_document_save, write_save
-from spritewright.core.authoring.session import Session
 from spritewright.core.formats.export import plan_export, plan_save
-from spritewright.core.formats.reading import read_sheet
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import get_format
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.atlas import Atlas, Region, Sprite
 from spritewright.core.model.markers import Rectangle
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.project.opened import Opened
+from spritewright.core.project.asset import Asset
+from spritewright.core.session.background.jobs import Jobs
+from spritewright.core.session.background.reloading import Reloader
+from spritewright.core.session.document.document import Document
+from spritewright.core.session.document.saving import finish_save, plan_document_save, write_save
+from spritewright.core.session.document.session import Session
+from spritewright.core.session.document.snapshot import Snapshot
 from tests.support.loose_art import noise, page_of
 from tests.support.project_editing import session_on
 
@@ -48,7 +48,7 @@ def small_sheet():
 
 def session_of(sheet):
     """With no file behind it."""
-    return Session(Document(Reading(Opened(Path("hero.sprat"), sheet), {})))
+    return Session(Document(Snapshot(Asset(Path("hero.sprat"), sheet), {})))
 
 
 def write_sheet(path, sheet=None, format_name="sprat"):
@@ -72,7 +72,7 @@ def saved_with_pivot(file, path, pivot):
 
 def planned(session, path=None):
     document = session.document
-    return plan_document_save(document.reading, document.committed, path or document.path)
+    return plan_document_save(document.snapshot, document.committed, path or document.path)
 
 
 def save(session, path=None):

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from spritewright.core.formats.export import plan_save
-from spritewright.core.formats.reading import read_sheet
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import get_format
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Atlas, Page, Region, Sprite

@@ -1,10 +1,10 @@
 """A session whose art is read again on demand, as the editor does in the background."""
 
-from spritewright.core.authoring.document import Document
-from spritewright.core.authoring.reading import read_again, read_document
-from spritewright.core.authoring.saving import finish_save, plan_document_save, write_save
-from spritewright.core.authoring.session import Session
 from spritewright.core.model.annotations import Notes
+from spritewright.core.session.document.document import Document
+from spritewright.core.session.document.saving import finish_save, plan_document_save, write_save
+from spritewright.core.session.document.session import Session
+from spritewright.core.session.document.snapshot import read_again, read_document
 
 
 def session_on(path):
@@ -13,9 +13,9 @@ def session_on(path):
 
 def reload(session):
     document = session.document
-    if reading := read_again(document.reading, document.committed.project):
-        document.absorb(reading)
-        session.settle()
+    if snapshot := read_again(document.snapshot, document.committed.project):
+        document.absorb(snapshot)
+        session.clamp_selection()
     assert not document.conflicts
 
 
@@ -34,6 +34,6 @@ def pivots(session):
 
 def saved_and_reopened(session):
     document = session.document
-    save = plan_document_save(document.reading, document.committed, document.path)
+    save = plan_document_save(document.snapshot, document.committed, document.path)
     finish_save(document, save, write_save(save))
     return session_on(document.path)

@@ -37,7 +37,7 @@ def save_project(folder, **fields):
     return path
 
 
-def snapshot(folder):
+def files_in(folder):
     """The bytes and modification time of every file."""
     files = (path for path in folder.rglob("*") if path.is_file())
     return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in files}

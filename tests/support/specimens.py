@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from PIL import Image
 
-from spritewright.core.formats.reading import read_sheet
+from spritewright.core.formats.read_sheet import read_sheet
 from tests.support.awkward_sheets import awkward_sheet, export, write_noise
 from tests.support.loose_art import noise
 from tests.support.pages import ROOT

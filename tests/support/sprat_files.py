@@ -6,7 +6,7 @@ from difflib import ndiff
 from msgspec.structs import replace
 
 from spritewright.core.formats.export import plan_export
-from spritewright.core.formats.reading import read_sheet
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import get_format
 
 

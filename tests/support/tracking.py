@@ -4,11 +4,11 @@ import math
 
 from msgspec.structs import replace
 
+from spritewright.core.assist.follow.follow import follow
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.markers import Point
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.tracking.follow import follow
 from tests.support.loose_art import loose_sheet
 
 PARTS = {

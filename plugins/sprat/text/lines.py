@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.problem import Problem, Severity
-from spritewright.core.storage.reading import decode_text, read_metadata
+from spritewright.core.storage.read_files import decode_text, read_metadata
 from spritewright.core.text import quoted
 
 QUOTED = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'

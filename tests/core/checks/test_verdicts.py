@@ -1,11 +1,11 @@
 import pytest
 from msgspec.structs import replace
 
-from spritewright.core.checks.rules import HasMarkerRule, HitRule, Party, ShapeRule
 from spritewright.core.checks.verdicts import check_rules
 from spritewright.core.checks.wording import describe_rule
-from spritewright.core.geometry.transform import Placement
 from spritewright.core.model.markers import Polygon, Rectangle
+from spritewright.core.model.rules import HasMarkerRule, HitRule, Party, ShapeRule
+from spritewright.core.model.transform import Placement
 from tests.support.scenes import animated, together
 
 SHORT = Polygon("blade", ((0, 0), (5, 0), (5, 5)))

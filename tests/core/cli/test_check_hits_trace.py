@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from spritewright.core.imaging.sprites import sprite_pixels
-from spritewright.core.opening import open_path
+from spritewright.core.workflows.open import open_path
 from tests.support.tracing import fit_of
 
 TARGET = {"animation": "slime_idle", "marker": "hurtbox", "placement": {"x": 25, "flip": "h"}}

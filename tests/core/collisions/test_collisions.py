@@ -3,15 +3,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from spritewright.core.checks.rules import HitRule, Party
 from spritewright.core.collisions.frame_data import FrameData, frame_data
 from spritewright.core.collisions.hit_table import hit_table, track_of
 from spritewright.core.collisions.reach import reach
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.geometry.transform import Placement
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle
+from spritewright.core.model.rules import HitRule, Party
+from spritewright.core.model.transform import Placement
 from tests.support.scenes import animated
 
 FIST = Rectangle("m", 10, 0, 5, 5)

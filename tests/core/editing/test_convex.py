@@ -3,7 +3,7 @@ from spritewright.core.formats.export import plan_export
 from spritewright.core.formats.registry import get_format
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.markers import Point, Polygon
-from spritewright.core.opening import open_path
+from spritewright.core.workflows.open import open_path
 from tests.support.plane import area
 from tests.support.scenes import animated, drawn
 

@@ -11,9 +11,9 @@ from spritewright.core.formats.features import Feature
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.atlas import Atlas, Page, Region, Sprite
 from spritewright.core.model.markers import Polygon
+from spritewright.core.model.packing import Packing
 from spritewright.core.model.picture import DrawnPicture, FilePicture
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.packing.settings import Packing
 from tests.support.fake_format import FakeFormat, all_but
 from tests.support.loose_art import loose_sheet, noise
 

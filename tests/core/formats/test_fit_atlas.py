@@ -8,8 +8,8 @@ from spritewright.core.formats.report import Report
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
 from spritewright.core.model.atlas import Atlas, Layer, PageMap, Region, Sprite
+from spritewright.core.model.packing import Packing
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.packing.settings import Packing
 from spritewright.core.progress import no_progress
 from tests.support.fake_format import EVERYTHING, all_but
 from tests.support.loose_art import framed, loose_sheet, noise, page_of

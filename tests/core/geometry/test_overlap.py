@@ -15,8 +15,8 @@ from spritewright.core.geometry.overlap import (
     placed,
     triangles,
 )
-from spritewright.core.geometry.transform import Affine, Placement, place
 from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle
+from spritewright.core.model.transform import Affine, Placement, place
 from tests.support.plane import area, edges, inside, rings_overlap, squared_distance
 
 ARCH = Polygon("", ((0, 0), (9, 0), (9, 9), (6, 9), (6, 3), (3, 3), (3, 9), (0, 9)))

@@ -3,8 +3,8 @@ import random
 import numpy as np
 import pytest
 
+from spritewright.core.model.packing import Packing
 from spritewright.core.packing.arranging import arrange
-from spritewright.core.packing.settings import Packing
 
 
 def random_boxes(count, seed, may_turn=False):

@@ -4,17 +4,17 @@ import pytest
 from msgspec.structs import replace
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.geometry.transform import onto_page
 from spritewright.core.imaging.sprites import layer_pixels, sprite_pixels
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.atlas import Atlas, Layer, Page, Region, Sprite
+from spritewright.core.model.packing import Constraints, Packing
 from spritewright.core.model.picture import DrawnPicture
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.model.transform import onto_page
 from spritewright.core.packing.drawing import bled
 from spritewright.core.packing.layout import Layout
 from spritewright.core.packing.occupancy import PageUse, occupancy, page_uses
 from spritewright.core.packing.packer import apply_layout, layout_of, pack_sheet
-from spritewright.core.packing.settings import Constraints, Packing
 from spritewright.core.progress import CancelledError
 from tests.support.loose_art import framed, loose_sheet, noise, page_of, solid
 

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from spritewright.core.imaging.sprites import sprite_pixels
+from spritewright.core.model.packing import Constraints, Packing
 from spritewright.core.packing.packer import layout_of, pack_sheet
-from spritewright.core.packing.settings import Constraints, Packing
 from tests.support.loose_art import framed, loose_sheet, noise
 
 margins = st.tuples(*[st.integers(0, 3)] * 4)

@@ -5,9 +5,9 @@ from spritewright.core.errors import SpritewrightError
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.annotations import NineSlice, Notes
 from spritewright.core.model.markers import Circle, Polygon, Rectangle
+from spritewright.core.model.packing import Packing
 from spritewright.core.packing.packer import pack_sheet
 from spritewright.core.packing.scaling import resized, scale_sheet, scaled_number
-from spritewright.core.packing.settings import Packing
 from tests.support.loose_art import framed, loose_sheet, noise, solid
 
 

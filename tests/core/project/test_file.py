@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
 from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle
-from spritewright.core.opening import open_path
+from spritewright.core.model.project import Project
 from spritewright.core.project.file import decode_project, encode_project
-from spritewright.core.project.model import Project
 from spritewright.core.project.overrides import overlay
-from spritewright.core.project.saving import plan_project_save
-from spritewright.core.saving import write_annotated
+from spritewright.core.project.save_plan import plan_project_save
+from spritewright.core.workflows.open import open_path
+from spritewright.core.workflows.save import write_annotated
 from tests.support.projects import save_project
 from tests.support.schemas import project_schema
 
@@ -29,8 +29,8 @@ def copy(tmp_path):
     return shutil.copytree(FIXTURE.parent, tmp_path / "game") / FIXTURE.name
 
 
-def saved(opened, annotations=None):
-    return encode_project(opened.project, annotations or opened.sheet.annotations, opened.inherited)
+def saved(asset, annotations=None):
+    return encode_project(asset.project, annotations or asset.sheet.annotations, asset.inherited)
 
 
 def objects_in(value):
@@ -42,10 +42,10 @@ def objects_in(value):
 
 
 def test_version_1_still_means_the_same():
-    opened = open_path(FIXTURE)
-    annotations = opened.sheet.annotations
-    assert opened.sheet.warnings == ()
-    assert {path: (s.width, s.height) for path, s in opened.sheet.atlas.sprites.items()} == {
+    asset = open_path(FIXTURE)
+    annotations = asset.sheet.annotations
+    assert asset.sheet.warnings == ()
+    assert {path: (s.width, s.height) for path, s in asset.sheet.atlas.sprites.items()} == {
         "hero/run_1.png": (12, 12),
         "hero/run_2.png": (12, 12),
         "cell/items_0.png": (8, 8),
@@ -75,7 +75,7 @@ def test_version_1_still_means_the_same():
     assert run_left == Animation("run_left", flip="h", alias_of="run")
     assert [frame.sprite for frame in wobble.frames] == ["enemy/slime_0.png", "enemy/slime_1.png"]
     assert (annotations.global_markers, annotations.settings) == ((Point("pivot", 4, 4),), {"layer": 2})
-    assert saved(opened) == FIXTURE.read_bytes()
+    assert saved(asset) == FIXTURE.read_bytes()
 
 
 def test_the_fixture_follows_the_schema_and_uses_every_field():
@@ -134,10 +134,10 @@ def test_any_annotations_survive_over_any_inherited(own, inherited, random):
 
 
 def test_moving_a_marker_changes_one_line():
-    opened = open_path(FIXTURE, packed=False)
-    before = opened.sheet.annotations.notes("hero/run_1.png")
+    asset = open_path(FIXTURE, packed=False)
+    before = asset.sheet.annotations.notes("hero/run_1.png")
     after = replace(before, markers=(replace(before.markers[0], x=9.0), *before.markers[1:]))
-    lines = saved(opened, opened.sheet.annotations.with_notes({"hero/run_1.png": after})).splitlines()
+    lines = saved(asset, asset.sheet.annotations.with_notes({"hero/run_1.png": after})).splitlines()
     changed = [new for old, new in zip(FIXTURE.read_bytes().splitlines(), lines, strict=True) if old != new]
     assert len(changed) == 1
     assert b'"x": 9,' in changed[0]
@@ -145,9 +145,9 @@ def test_moving_a_marker_changes_one_line():
 
 def test_saving_while_a_source_is_away_forgets_no_removal(copy):
     (copy.parent / "slime.json").rename(copy.parent / "away.json")
-    opened = open_path(copy)
-    assert "enemy/slime_0.png" not in opened.sheet.annotations.sprites
-    copy.write_bytes(saved(opened))
+    asset = open_path(copy)
+    assert "enemy/slime_0.png" not in asset.sheet.annotations.sprites
+    copy.write_bytes(saved(asset))
     (copy.parent / "away.json").rename(copy.parent / "slime.json")
     now, before = (open_path(path).sheet.annotations for path in (copy, FIXTURE))
     assert (now.sprites, set(now.animations)) == (before.sprites, set(before.animations))
@@ -158,22 +158,22 @@ def test_saving_without_edits_keeps_a_file_as_it_was_typed(copy):
         b"\xef\xbb\xbf" + json.dumps(json.loads(copy.read_bytes()), indent=1).replace("\n", "\r\n").encode()
     )
     copy.write_bytes(typed)
-    opened = open_path(copy, packed=False)
-    assert plan_project_save(copy, opened.project, opened.sheet.annotations, opened.inherited).write() == []
-    plan_project_save(copy, opened.project, opened.inherited, opened.inherited).write()
+    asset = open_path(copy, packed=False)
+    assert plan_project_save(copy, asset.project, asset.sheet.annotations, asset.inherited).write() == []
+    plan_project_save(copy, asset.project, asset.inherited, asset.inherited).write()
     assert copy.read_bytes().count(b"\n") == copy.read_bytes().count(b"\r\n") > 0
 
 
 def test_saving_elsewhere_keeps_every_path_meaning_the_same(copy, tmp_path):
-    opened = open_path(copy)
+    asset = open_path(copy)
     elsewhere = tmp_path / "a/b/new.spritewright.json"
-    write_annotated(opened, opened.sheet.annotations, elsewhere)
+    write_annotated(asset, asset.sheet.annotations, elsewhere)
     moved = open_path(elsewhere)
-    assert (moved.sheet.annotations, moved.faults) == (opened.sheet.annotations, ())
+    assert (moved.sheet.annotations, moved.faults) == (asset.sheet.annotations, ())
     assert moved.project.exports[0].path == "../../game/export/game.json"
     assert [actor.sheet for actor in moved.project.stage.actors] == ["", "../../game/slime.json"]
     assert (moved.project.rules[0].a.sheet, moved.project.rules[0].b.sheet) == ("", "../../game/slime.json")
-    assert moved.project.art.keys() == opened.sheet.annotations.sprites.keys() - {"hero/gone.png"}
+    assert moved.project.art.keys() == asset.sheet.annotations.sprites.keys() - {"hero/gone.png"}
 
 
 @pytest.mark.parametrize(

@@ -26,14 +26,14 @@ def render(suffix, images, notes=None, frames=None, markers=False, zoom=1, **ani
     return plan_render(sheet, "go", Path(f"out{suffix}"), markers, zoom)
 
 
-def opened(plan):
+def asset(plan):
     return Image.open(BytesIO(plan.files[plan.path]))
 
 
 def played(plan):
     """The frames as a viewer shows them, and their durations."""
     frames, durations = [], []
-    for frame in ImageSequence.Iterator(opened(plan)):
+    for frame in ImageSequence.Iterator(asset(plan)):
         pixels = np.array(frame.convert("RGBA"))
         pixels[pixels[:, :, 3] == 0] = 0
         frames.append(pixels)
@@ -97,8 +97,8 @@ def test_a_frame_too_long_to_write_is_cut_short_and_reported(suffix):
 
 @pytest.mark.parametrize(("suffix", "once"), [(".gif", None), (".webp", 1), (".apng", 1)])
 def test_looping_and_playing_once(suffix, once):
-    assert opened(render(suffix, STEPS)).info["loop"] == 0
-    assert opened(render(suffix, STEPS, loop="once")).info.get("loop") == once
+    assert asset(render(suffix, STEPS)).info["loop"] == 0
+    assert asset(render(suffix, STEPS, loop="once")).info.get("loop") == once
 
 
 @MOVIES

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from spritewright.core.geometry.transform import Placement, place
 from spritewright.core.model.picture import FilePicture
+from spritewright.core.model.transform import Placement, place
 from spritewright.core.rendering.art import Art, Gallery
 from tests.support.editing import HEIGHT, LEFT, PATHS, TOP, WIDTH, A, content, small_sheet
 from tests.support.loose_art import framed, loose_sheet, noise, solid

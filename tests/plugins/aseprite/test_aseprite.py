@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.reading import read_sheet
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.model.animation import LOOPS, Animation, Frame
 from spritewright.core.model.annotations import NineSlice, Notes
 from spritewright.core.model.atlas import Region

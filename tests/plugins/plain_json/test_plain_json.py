@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from spritewright.core.formats.export import plan_save
-from spritewright.core.formats.reading import read_sheet
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
 from spritewright.core.model.atlas import Layer, Region, Sprite

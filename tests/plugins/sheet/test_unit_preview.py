@@ -4,7 +4,7 @@ import pytest
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.behaviour import Inputs
 from spritewright.core.formats.options import resolve_options
-from spritewright.core.formats.reading import read_sheet
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import get_format
 from spritewright.plugins.sheet.directions import unit_frame
 from spritewright.plugins.sheet.team_colour import turn_hue

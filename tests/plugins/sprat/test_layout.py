@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.reading import read_sheet
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import NineSlice
 from spritewright.core.model.markers import Circle, Point, Rectangle

@@ -4,13 +4,13 @@ from msgspec.structs import replace
 from PIL import Image
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.reading import read_sheet
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import NineSlice, Notes
 from spritewright.core.model.atlas import Region
 from spritewright.core.model.markers import Circle, Point, Polygon
-from spritewright.core.packing.settings import Packing
+from spritewright.core.model.packing import Packing
 from tests.support.awkward_sheets import export
 from tests.support.json_sheets import entry, parsed, problem_codes, save_edited, strip, written
 

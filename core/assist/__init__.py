@@ -1,0 +1,1 @@
+"""Edits worked out from the art: tracing, fitting, Follow, and keeping up with art that changes."""

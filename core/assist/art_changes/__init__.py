@@ -1,0 +1,1 @@
+"""Keeping annotations with their art from one version of it to the next."""

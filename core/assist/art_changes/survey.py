@@ -1,0 +1,196 @@
+"""Comparing the art before and after a reload, while the old pixels are still there to be seen."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from spritewright.core.assist.art_changes.drift import Drift, drift_of
+from spritewright.core.assist.art_changes.fingerprint import fingerprint
+from spritewright.core.assist.art_changes.records import is_broken, is_restated, with_source
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.imaging.sprites import region_pixels, sprite_pixels
+from spritewright.core.model.annotations import NO_NOTES, Annotations, Notes
+from spritewright.core.model.atlas import Atlas
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.progress import Progress, no_progress
+from spritewright.core.storage.image_codec import Pixels
+
+_LONGEST_SIDE = 512
+_MOST_BYTES = 32 * 2**20
+
+
+class OldArt(Struct, frozen=True, eq=False):
+    """A copy of every `step`th pixel of a sprite. It shares no memory with its page."""
+
+    pixels: Pixels
+    step: int
+
+
+class Finding(Struct, frozen=True):
+    """`recorded` and `current` are the fingerprints of the old art and of the new."""
+
+    drift: Drift
+    recorded: str
+    current: str
+    old_art: OldArt | None = None
+
+
+class Past(Struct, frozen=True):
+    """What is known since the fingerprint `recorded`: the pixels then, and what the source has restated."""
+
+    recorded: str
+    art: OldArt | None = None
+    fresh: Notes | None = None
+
+
+class Survey(Struct, frozen=True):
+    """`records` are the fingerprints to store, with an empty one for each to forget.
+
+    The rest is for the next survey: the fingerprints that the art was found to fit, and each sprite's past.
+    """
+
+    findings: Mapping[str, Finding] = {}
+    records: Mapping[str, str] = {}
+    fitting: Mapping[str, str] = {}
+    pasts: Mapping[str, Past] = {}
+
+
+def survey(
+    old: Sheet,
+    new: Sheet,
+    annotations: Annotations,
+    recorded: Mapping[str, str],
+    last: Survey,
+    is_project: bool,
+    progress: Progress = no_progress,
+) -> Survey:
+    """`old` and `new` have their source's own annotations, and `annotations` are the author's."""
+    surveyor = _Surveyor(old, new, annotations, last, is_project)
+    paths = [
+        path
+        for path in {**new.atlas.sprites, **old.atlas.sprites}
+        if path in recorded or path in annotations.sprites
+    ]
+    for done, path in enumerate(paths):
+        progress("Looking for drift", done, len(paths))
+        try:
+            surveyor.examine(path, recorded.get(path, ""))
+        except SpritewrightError:
+            # A broken image is a problem of its own, and says nothing of where its art lies.
+            continue
+    return Survey(surveyor.findings, surveyor.records, surveyor.fitting, surveyor.pasts)
+
+
+class _Surveyor:
+    def __init__(
+        self, old: Sheet, new: Sheet, annotations: Annotations, last: Survey, is_project: bool
+    ) -> None:
+        self._is_project = is_project
+        self.findings: dict[str, Finding] = {}
+        self.records: dict[str, str] = {}
+        self.fitting: dict[str, str] = {}
+        self.pasts = dict(last.pasts)
+        self._old, self._new, self._annotations, self._last = old, new, annotations, last
+        self._bytes = sum(map(_weight, self.pasts.values()))
+        self._broken = _broken_pages(old.atlas), _broken_pages(new.atlas)
+
+    def examine(self, path: str, recorded: str) -> None:
+        old, new = self._old.atlas, self._new.atlas
+        was_there, is_there = map(_is_readable, (old, new), (path, path), self._broken)
+        is_same = was_there and is_there and _is_same(old, new, path)
+        if path not in self._annotations.sprites:
+            if not is_same:
+                self.records[path] = ""
+            return
+        stated = self._new.annotations.notes(path)
+        was_restated = is_there and stated != self._old.annotations.notes(path)
+        if is_same and not was_restated and self._reuse(path, recorded):
+            return
+        before = sprite_pixels(old, old.sprites[path]) if was_there and not is_same else None
+        after = sprite_pixels(new, new.sprites[path]) if is_there else None
+        if not recorded and before is not None and after is not None and _is_recoloured(before, after):
+            return
+        if not (record := recorded or ("" if before is None else self._record(self._old, path, before))):
+            return
+        past = self.pasts.get(path)
+        past = past if past and past.recorded == record else Past(record)
+        if was_restated or (is_there and is_restated(record, stated)):
+            past = replace(past, fresh=stated)
+        notes = self._annotations.notes(path)
+        drift = None if after is None else drift_of(path, record, after, notes, past.fresh or NO_NOTES)
+        if after is not None and not drift:
+            if recorded and past.fresh:
+                record = self.records[path] = self._record(self._new, path, after)
+            self.fitting[path] = record
+            return
+        if before is not None and not (recorded and drift_of(path, record, before)):
+            past = replace(past, art=self._copy(path, before))
+        self._bytes += _weight(past) - _weight(self.pasts.get(path))
+        self.pasts[path] = past
+        if not recorded:
+            self.records[path] = record
+        if drift and after is not None:
+            self.findings[path] = Finding(drift, record, self._record(self._new, path, after), past.art)
+
+    def _reuse(self, path: str, recorded: str) -> bool:
+        finding = self._last.findings.get(path)
+        if finding and finding.recorded == recorded:
+            self.findings[path] = finding
+        elif self._last.fitting.get(path) == recorded:
+            self.fitting[path] = recorded
+        else:
+            return not recorded
+        return True
+
+    def _record(self, source: Sheet, path: str, pixels: Pixels) -> str:
+        """A plain sheet is its own source, so that its every save would count as a restatement."""
+        return with_source(
+            fingerprint(pixels), source.annotations.notes(path) if self._is_project else NO_NOTES
+        )
+
+    def _copy(self, path: str, pixels: Pixels) -> OldArt | None:
+        """Beyond the budget, the recorded bounds must do."""
+        step = max(math.ceil(max(pixels.shape[:2]) / _LONGEST_SIDE), 1)
+        sampled = pixels[::step, ::step]
+        room = _MOST_BYTES - self._bytes + _weight(self.pasts.get(path))
+        return OldArt(sampled.copy(), step) if sampled.nbytes <= room else None
+
+
+def _weight(past: Past | None) -> int:
+    return past.art.pixels.nbytes if past and past.art else 0
+
+
+def _broken_pages(atlas: Atlas) -> set[int]:
+    return {index for index in range(len(atlas.pages)) if is_broken(atlas, index)}
+
+
+def _is_readable(atlas: Atlas, path: str, broken: set[int]) -> bool:
+    sprite = atlas.sprites.get(path)
+    return sprite is not None and not any(region.page in broken for region in sprite.regions)
+
+
+def _is_recoloured(before: Pixels, after: Pixels) -> bool:
+    """Far quicker than fingerprints. A filled rectangle has no outline that would tell."""
+    alpha = before[:, :, 3]
+    if not np.array_equal(alpha, after[:, :, 3]):
+        return False
+    return bool(np.count_nonzero(alpha) < alpha.any(axis=0).sum() * alpha.any(axis=1).sum())
+
+
+def _is_same(old: Atlas, new: Atlas, path: str) -> bool:
+    if old is new:
+        return True
+    before, after = old.sprites[path], new.sprites[path]
+    if (before.width, before.height, len(before.regions)) != (after.width, after.height, len(after.regions)):
+        return False
+    return all(
+        (a.left, a.top) == (b.left, b.top)
+        and (
+            (a == b and old.pages[a.page].picture is new.pages[b.page].picture)
+            or np.array_equal(region_pixels(old, a), region_pixels(new, b))
+        )
+        for a, b in zip(before.regions, after.regions, strict=True)
+    )

@@ -1,0 +1,1 @@
+"""Carrying a marker from frame to frame of an animation."""

@@ -1,0 +1,59 @@
+"""Edits along an animation that need no pixels: in-betweening a marker, and steadying the pivots."""
+
+from statistics import median_low
+
+from msgspec.structs import replace
+
+from spritewright.core.assist.follow.between import blend
+from spritewright.core.assist.follow.run import run_of, snapped_like
+from spritewright.core.model.annotations import Annotations, Notes
+from spritewright.core.model.markers import centre, round_half_away, tidy
+
+
+def interpolate(annotations: Annotations, animation: str, marker: str, first: int, last: int) -> Annotations:
+    """Sets the marker on the frames between two positions that have it, by the time at which each starts.
+
+    A sprite that is shown more than once takes the shape of its first showing, and the two ends never change.
+    """
+    run = run_of(annotations, animation, marker)
+    run.require_marked((first, last))
+    first, last = sorted((first, last))
+    starts, ends = run.shapes(first), run.shapes(last)
+    changes = {}
+    for position in reversed(range(first + 1, last)):
+        share = run.share(first, position, last)
+        shapes = [snapped_like(blend(*pair, share), pair) for pair in zip(starts, ends, strict=False)]
+        changes[run.sprites[position]] = shapes + (starts if share <= 0.5 else ends)[len(shapes) :]
+    for end in (first, last):
+        changes.pop(run.sprites[end], None)
+    return run.with_shapes(changes)
+
+
+def stabilise(
+    annotations: Annotations, animation: str, marker: str, reference: int | None = None, axes: str = "xy"
+) -> Annotations:
+    """Moves pivots so that the marker's centre stays still as the animation plays.
+
+    It stays where it is on the frame at `reference`, or by default at the median of where it was. `axes` is
+    `x`, `y` or both. Pivots move by whole pixels, to keep the art crisp. Frames without the marker stay.
+    """
+    run = run_of(annotations, animation, marker)
+    run.require_marked(run.marked())
+    offsets = {}
+    for position in run.marked():
+        path = run.sprites[position]
+        (x, y), pivot = centre(run.shapes(position)[0]), annotations.pivot(path)
+        offsets[path] = x - pivot[0], y - pivot[1]
+    if reference is None:
+        still_x, still_y = map(median_low, zip(*offsets.values(), strict=True))
+    else:
+        run.require_marked([reference])
+        still_x, still_y = offsets[run.sprites[reference]]
+    changes: dict[str, Notes] = {}
+    for path, (x, y) in offsets.items():
+        dx = round_half_away(x - still_x) if "x" in axes else 0
+        dy = round_half_away(y - still_y) if "y" in axes else 0
+        if dx or dy:
+            pivot = annotations.pivot(path)
+            changes[path] = replace(annotations.notes(path), pivot=(tidy(pivot[0] + dx), tidy(pivot[1] + dy)))
+    return annotations.with_notes(changes)

@@ -1,0 +1,82 @@
+"""Telling the markers that Follow and Interpolate placed from the author's keys.
+
+A guess is recorded with a hash of its shapes. Any edit of the shapes, in any program, makes it a key.
+"""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+from msgspec.structs import replace
+
+from spritewright.core.model.annotations import Annotations, Notes
+from spritewright.core.model.markers import Marker
+from spritewright.core.model.plain import plain_marker
+from spritewright.core.model.project import Guess, Guesses
+
+KeyStatus = Literal["absent", "key", "guess", "unsure"]
+
+
+def shapes_digest(markers: Iterable[Marker]) -> str:
+    """Of geometry alone. Projects store it, so it must never change."""
+    bare = (replace(marker, name="", values=()) for marker in markers)
+    text = repr([sorted(plain_marker(marker).items()) for marker in bare])
+    return hashlib.blake2b(text.encode(), digest_size=4).hexdigest()
+
+
+def key_statuses(
+    annotations: Annotations, guesses: Guesses, paths: Iterable[str], name: str
+) -> list[KeyStatus]:
+    """What the marker is on each of these sprites."""
+
+    def status(path: str) -> KeyStatus:
+        notes = annotations.notes(path)
+        if guess := _guess(notes, guesses.get(path, {}), name):
+            return "unsure" if guess.unsure else "guess"
+        return "key" if notes.marker(name) else "absent"
+
+    return [status(path) for path in paths]
+
+
+def with_key_statuses(
+    guesses: Guesses, annotations: Annotations, name: str, changes: Mapping[str, KeyStatus]
+) -> Guesses:
+    """Records what the marker, as `annotations` have it, now is on some sprites."""
+    result = dict(guesses)
+    for path, status in changes.items():
+        notes = annotations.notes(path)
+        result[path] = own = _valid(notes, guesses.get(path, {}))
+        if status in ("guess", "unsure"):
+            own[name] = Guess(_digest(notes, name), status == "unsure")
+        else:
+            own.pop(name, None)
+    return {path: own for path, own in result.items() if own}
+
+
+def carried(guesses: Guesses, before: Annotations, after: Annotations) -> Guesses:
+    """Keeps guesses from becoming keys through an edit that is no correction. Stale ones are dropped."""
+    result = {}
+    for path, own in guesses.items():
+        notes = after.notes(path)
+        result[path] = {
+            name: replace(guess, shape=_digest(notes, name))
+            for name, guess in _valid(before.notes(path), own).items()
+            if notes.marker(name)
+        }
+    return {path: own for path, own in result.items() if own}
+
+
+def _digest(notes: Notes, name: str) -> str:
+    return shapes_digest(marker for marker in notes.markers if marker.name == name)
+
+
+def _guess(notes: Notes, own: Mapping[str, Guess], name: str) -> Guess | None:
+    """A marker that was renamed is known by its shape, under a name that the sprite no longer has."""
+    candidates = [guess for old, guess in own.items() if old == name or not notes.marker(old)]
+    digest = _digest(notes, name) if candidates else None
+    return next((guess for guess in candidates if guess.shape == digest), None)
+
+
+def _valid(notes: Notes, own: Mapping[str, Guess]) -> dict[str, Guess]:
+    names = dict.fromkeys(marker.name for marker in notes.markers)
+    return {name: guess for name in names if (guess := _guess(notes, own, name))}

@@ -1,0 +1,1 @@
+"""Polygons traced from the alpha channel."""

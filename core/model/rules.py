@@ -1,0 +1,44 @@
+"""Expectations that a project stores and `check` tests."""
+
+from msgspec import Struct
+
+from spritewright.core.model.transform import Placement
+
+
+class _Rule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="rule"):
+    pass
+
+
+class Party(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One side of a collision. `sheet` is relative to the project's folder; empty means the project."""
+
+    animation: str
+    marker: str
+    placement: Placement = Placement()
+    sheet: str = ""
+
+
+class HitRule(_Rule, frozen=True, tag="hits"):
+    """`a` overlaps some frame of `b` on exactly these positions of `a`; with none, it never does."""
+
+    a: Party
+    b: Party
+    frames: tuple[int, ...]
+
+
+class HasMarkerRule(_Rule, frozen=True, tag="has-marker"):
+    """Every frame of these animations has the marker."""
+
+    marker: str
+    animations: tuple[str, ...]
+
+
+class ShapeRule(_Rule, frozen=True, tag="shape"):
+    """Every polygon with this name is convex, has at most so many vertices, or both."""
+
+    marker: str
+    convex: bool = False
+    max_vertices: int | None = None
+
+
+Rule = HitRule | HasMarkerRule | ShapeRule

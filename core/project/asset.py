@@ -1,0 +1,135 @@
+"""What opening a path gives, and how a project's sources, annotations and packing come together in it."""
+
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.formats.options import Options
+from spritewright.core.limits import require_frame_count
+from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.atlas import Atlas
+from spritewright.core.model.packing import Packing
+from spritewright.core.model.picture import DrawnPicture
+from spritewright.core.model.problem import Problem
+from spritewright.core.model.project import Project, SheetSource
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.playback.clip import frame_count
+from spritewright.core.progress import Progress
+from spritewright.core.project.overrides import Overrides, overlay, with_stand_ins
+from spritewright.core.project.sources.loading import LoadedSources, load_sources
+from spritewright.core.storage.cache import Cache
+
+_MOST_FAULTS_NAMED = 5
+
+
+class Asset(Struct, frozen=True):
+    """`path` is where Save writes. For loose art that is a project file which does not exist yet.
+
+    `project` is None for a plain sheet. For a project, `sheet.annotations` are the project's laid over
+    `inherited`, which are the sources' own; `sheet.path` is the project file; and `sheet.format` and
+    `sheet.extras` are those of its sheet source if it has just one.
+
+    `sources` has the art before packing, and `packed_with` the settings if `sheet` was packed from it.
+    `faults` are those of the sheet's warnings which mean that art is missing. `options` are those that a
+    plain sheet was read with.
+    """
+
+    path: Path
+    sheet: Sheet
+    project: Project | None = None
+    inherited: Annotations = Annotations()
+    sources: LoadedSources = LoadedSources()
+    packed_with: Packing | None = None
+    faults: tuple[Problem, ...] = ()
+    options: Options = {}
+
+    def whole_sheet(self) -> Sheet:
+        """The sheet, for work that must not go on without all of its art."""
+        require_no_faults(self.faults)
+        return self.sheet
+
+
+def require_no_faults(faults: tuple[Problem, ...]) -> None:
+    if faults:
+        first, *others = faults
+        parts = [first.message, *map(str, others[: _MOST_FAULTS_NAMED - 1])]
+        if len(faults) > _MOST_FAULTS_NAMED:
+            parts.append(f"and {len(faults) - _MOST_FAULTS_NAMED:,} more")
+        raise SpritewrightError("; ".join(parts), first.path, line=first.line, column=first.column)
+
+
+def packing_of(project: Project) -> Packing | None:
+    """The settings that the project's sprites are packed with, or None where they stay on their pages."""
+    keeps_pages = len(project.sources) == 1 and isinstance(project.sources[0], SheetSource)
+    return project.packing or (None if keeps_pages else Packing())
+
+
+def load_project(
+    path: Path,
+    project: Project,
+    overrides: Overrides,
+    previous: Asset | None,
+    cache: Cache,
+    progress: Progress,
+) -> Asset:
+    """With the sprites still on their sources' pages."""
+    sources = load_sources(
+        path, project.sources, previous.sources if previous else LoadedSources(), cache, progress
+    )
+    sheet = sources.sheet
+    inherited = with_stand_ins(sheet.annotations, overrides, sheet.atlas, is_whole=not sources.faults)
+    sheet = replace(sheet, annotations=overlay(overrides, inherited))
+    require_frame_count(frame_count(sheet.annotations), path)
+    return Asset(path, sheet, project, inherited, sources, faults=sources.faults)
+
+
+def pack_project(asset: Asset, previous: Asset | None, progress: Progress) -> Asset:
+    """Packed at scale 1, so that annotations fit the pixels. What prevents packing becomes a fault."""
+    packing = packing_of(asset.project) if asset.project else None
+    loose = asset.sheet.atlas
+    if packing is None or not loose.sprites:
+        return asset
+    packing = replace(packing, scale=1, optimize=False)
+    if previous and previous.packed_with == packing and _is_same(previous.sources.sheet.atlas, loose):
+        return replace(asset, sheet=replace(asset.sheet, atlas=previous.sheet.atlas), packed_with=packing)
+    atlas, faults = _packed_atlas(loose, packing, asset.path, progress)
+    sheet = replace(asset.sheet, atlas=atlas, warnings=(*faults, *asset.sheet.warnings))
+    return replace(asset, sheet=sheet, packed_with=None if faults else packing, faults=asset.faults + faults)
+
+
+def _is_same(first: Atlas, second: Atlas) -> bool:
+    return first == second and list(first.sprites) == list(second.sprites)
+
+
+def _packed_atlas(
+    loose: Atlas, packing: Packing, path: Path, progress: Progress
+) -> tuple[Atlas, tuple[Problem, ...]]:
+    from spritewright.core.packing.packer import pack_sheet
+
+    try:
+        packed = pack_sheet(Sheet(loose), packing, progress=progress).atlas
+    except SpritewrightError as error:
+        readable, unreadable = _with_blanks_for_damage(loose)
+        if not unreadable:
+            return loose, (replace(Problem.from_error(error, "packing"), path=error.path or path),)
+        packed, further = _packed_atlas(readable, packing, path, progress)
+        return packed, unreadable + further
+    return packed, ()
+
+
+def _with_blanks_for_damage(atlas: Atlas) -> tuple[Atlas, tuple[Problem, ...]]:
+    from spritewright.core.storage.image_codec import blank
+
+    pages = list(atlas.pages)
+    problems = []
+    for index, page in enumerate(atlas.pages):
+        try:
+            page.picture.pixels()
+        except SpritewrightError as error:
+            size = page.width, page.height
+            pages[index] = replace(page, picture=DrawnPicture(*size, partial(blank, *size)))
+            problems.append(Problem.from_error(error, "unreadable-image"))
+    return replace(atlas, pages=tuple(pages)), tuple(dict.fromkeys(problems))

@@ -1,0 +1,88 @@
+"""Where an image source's frames lie, as pure functions that a live overlay can call."""
+
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.imaging.islands import Mask, find_islands
+from spritewright.core.limits import require_sprite_count
+from spritewright.core.model.project import CutFrame, Grid, ImageSource, Islands
+from spritewright.core.storage.image_codec import Pixels
+
+_USUAL_CELL = 32
+
+
+def cut_frames(source: ImageSource, pixels: Pixels) -> tuple[CutFrame, ...]:
+    """`pixels` are the image as it is on disk. With neither a rule nor a list, it is one frame.
+
+    A cell is numbered by its place in the grid, so filling an empty one renames no other.
+    """
+    image = PurePosixPath(source.path.replace("\\", "/"))
+    match source.cut:
+        case Grid() as grid:
+            rects = _cells(grid, opaque_mask(pixels, source.colour_key))
+        case Islands(gap, min_size):
+            rects = dict(enumerate(find_islands(opaque_mask(pixels, source.colour_key), gap, min_size)))
+        case None:
+            return source.frames or (CutFrame(image.name, 0, 0, pixels.shape[1], pixels.shape[0]),)
+    return tuple(CutFrame(f"{image.stem}_{number}.png", *rect) for number, rect in rects.items())
+
+
+def guess_grid(pixels: Pixels, colour_key: str) -> Grid:
+    """A first try for the author to correct: the most equal cells that cut through no art."""
+    opaque = opaque_mask(pixels, colour_key)
+    height, width = opaque.shape
+    columns, rows = (_clean_count(np.asarray(opaque.any(axis=axis))) for axis in (0, 1))
+    if columns > 1 or rows > 1:
+        return Grid(width // columns, height // rows)
+    return Grid(min(_USUAL_CELL, width), min(_USUAL_CELL, height))
+
+
+def _clean_count(filled: Mask) -> int:
+    """`filled` says which lines have art. There are no more cells than stretches of it."""
+    stretches = int(np.count_nonzero(np.diff(filled, prepend=False) & filled))
+    for count in range(stretches, 1, -1):
+        size, rest = divmod(len(filled), count)
+        if not rest and not (filled[size::size] & filled[size - 1 : -1 : size]).any():
+            return count
+    return 1
+
+
+def opaque_mask(pixels: Pixels, colour_key: str) -> Mask:
+    opaque: Mask = pixels[:, :, 3] > 0
+    if colour_key:
+        colours = np.ascontiguousarray(pixels).view("<u4")[:, :, 0] & 0xFFFFFF
+        opaque &= colours != int.from_bytes(bytes.fromhex(colour_key[1:]), "little")
+    return opaque
+
+
+def keyed(pixels: Pixels, colour_key: str) -> Pixels:
+    """With the key turned clear black, so that filtering cannot bring its colour back as a fringe."""
+    result: Pixels = pixels * opaque_mask(pixels, colour_key)[:, :, None]
+    return result
+
+
+def _cells(grid: Grid, opaque: Mask) -> dict[int, tuple[int, int, int, int]]:
+    height, width = opaque.shape
+    xs, w = _axis(width, grid.cell_width, grid.columns, grid, "columns")
+    ys, h = _axis(height, grid.cell_height, grid.rows, grid, "rows")
+    require_sprite_count(len(xs) * len(ys))
+    cells = {}
+    for row, y in enumerate(ys):
+        filled = opaque[y : y + h].any(axis=0).tobytes()
+        for column, x in enumerate(xs):
+            if not grid.skip_empty or 1 in filled[x : x + w]:
+                cells[row * len(xs) + column] = x, y, w, h
+    return cells
+
+
+def _axis(length: int, size: int, count: int, grid: Grid, what: str) -> tuple[range, int]:
+    """Where the cells start, and their size. The margin after the last cell may be missing."""
+    if not size:
+        count = count or 1
+        size = (length - 2 * grid.margin + grid.spacing) // count - grid.spacing
+    starts = range(grid.margin, length - size + 1, size + grid.spacing) if size > 0 else range(0)
+    if len(starts) < max(count, 1):
+        raise SpritewrightError(f"the grid's {what} do not fit in the image's {length} pixels")
+    return starts[: count or None], size

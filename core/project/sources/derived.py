@@ -1,0 +1,22 @@
+"""Pictures that are made from an image file in a known way, so that caches can tell when they change."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from spritewright.core.model.picture import DrawnPicture, FilePicture
+
+if TYPE_CHECKING:
+    from spritewright.core.storage.image_codec import Pixels
+
+
+class DerivedPicture(DrawnPicture):
+    """The bytes of `file` and the `recipe` together decide the pixels."""
+
+    def __init__(
+        self, file: FilePicture, recipe: object, size: tuple[int, int], draw: Callable[[], Pixels]
+    ) -> None:
+        super().__init__(*size, draw)
+        self.file = file
+        self.recipe = recipe

@@ -1,0 +1,117 @@
+"""A folder of frames as a sheet with one page for each frame."""
+
+import os
+import unicodedata
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from spritewright.core.errors import SpritewrightError, file_error
+from spritewright.core.limits import require_sprite_count
+from spritewright.core.model.picture import FilePicture
+from spritewright.core.model.problem import Problem
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.progress import Progress, no_progress
+from spritewright.core.project.sources.frames import ImageFrames, read_frames, sheet_of_frames
+from spritewright.core.storage.cache import NO_CACHE
+from spritewright.core.storage.image_header import IMAGE_SUFFIXES
+from spritewright.core.storage.outputs import is_stamped, recorded_outputs
+from spritewright.core.storage.paths import real_path
+from spritewright.core.text import natural_order
+
+
+class Listing(Struct, frozen=True):
+    """`images` is keyed by path relative to the folder, in natural order."""
+
+    images: Mapping[str, Path]
+    folders: tuple[Path, ...]
+    problems: tuple[Problem, ...]
+
+
+def read_folder(path: Path, progress: Progress = no_progress, skip: frozenset[Path] = frozenset()) -> Sheet:
+    """`skip` holds files and folders to leave out. An image that cannot be read is an error."""
+    sheet = sheet_of_listing(path, list_images(path, skip), progress, _read_anew)
+    for problem in sheet.warnings:
+        if problem.severity == "error":
+            raise SpritewrightError(problem.message, problem.path)
+    return sheet
+
+
+def list_images(root: Path, skip: frozenset[Path] = frozenset()) -> Listing:
+    """Leaves out what is hidden, what a build wrote, and `skip`. Links are followed, but never in circles."""
+    skipped = {os.path.realpath(path) for path in skip}
+    images: dict[str, Path] = {}
+    folders: dict[str, Path] = {}
+    problems: list[Problem] = []
+    pending = [(root, "")]
+    linked: list[tuple[Path, str]] = []
+    # Links come last, so that a folder which is also linked to keeps its own name.
+    while pending or linked:
+        folder, prefix = (pending or linked).pop()
+        real = os.path.realpath(folder)
+        if real in folders or (prefix and (real in skipped or _leads_up(real, root))):
+            continue
+        folders[real] = folder
+        try:
+            with os.scandir(folder) as scan:
+                entries = sorted(scan, key=lambda entry: entry.name)
+        except (OSError, ValueError) as error:
+            problems.append(Problem.from_error(file_error("read", folder, error), "unreadable-source"))
+            continue
+        outputs = recorded_outputs(folder)
+        for entry in entries:
+            name = entry.name
+            if name.startswith(".") or name == "__MACOSX" or name in outputs:
+                continue
+            if _is_folder(entry):
+                (linked if entry.is_symlink() else pending).append((folder / name, f"{prefix}{name}/"))
+            elif name.lower().endswith(IMAGE_SUFFIXES) and real + os.sep + name not in skipped:
+                images[prefix + name] = folder / name
+        require_sprite_count(len(images), root)
+    ordered = {name: images[name] for name in natural_order(images)}
+    return Listing(ordered, tuple(folders.values()), tuple(problems))
+
+
+def sheet_of_listing(
+    root: Path, listing: Listing, progress: Progress, read: Callable[[Path, str], ImageFrames]
+) -> Sheet:
+    """An image that `read` refuses is left out, and named among the warnings as an error."""
+    images = []
+    for done, (name, path) in enumerate(listing.images.items()):
+        if not done % 32:
+            progress("Reading frames", done, len(listing.images))
+        try:
+            _require_text(name, path)
+            # A name may be decomposed on macOS and composed in a checkout of the same files elsewhere.
+            image = read(path, unicodedata.normalize("NFC", name))
+            if not is_stamped(image.file.data()):
+                images.append(image)
+        except SpritewrightError as error:
+            problem = Problem.from_error(error, "unreadable-image")
+            images.append(ImageFrames(FilePicture(path), (), problems=(problem,)))
+    sheet = sheet_of_frames(images, root)
+    return replace(sheet, warnings=listing.problems + sheet.warnings, inputs=listing.folders + sheet.inputs)
+
+
+def _read_anew(path: Path, name: str) -> ImageFrames:
+    return read_frames(FilePicture(path), name, NO_CACHE)
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:
+        return False
+
+
+def _leads_up(real: str, root: Path) -> bool:
+    return real_path(root).is_relative_to(real)
+
+
+def _require_text(name: str, path: Path) -> None:
+    try:
+        name.encode()
+    except UnicodeEncodeError:
+        raise SpritewrightError("the file's name is not UTF-8; rename it", path) from None

@@ -1,0 +1,64 @@
+"""One image, cut into frames, as a sheet with one page."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.limits import require_sprite_count
+from spritewright.core.model.atlas import Atlas, Page, Region, Sprite
+from spritewright.core.model.picture import FilePicture, Picture
+from spritewright.core.model.problem import Problem
+from spritewright.core.model.project import CutFrame, ImageSource
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.project.sources.derived import DerivedPicture
+from spritewright.core.project.sources.frames import inspect_image, read_frames, sheet_of_frames
+from spritewright.core.storage.cache import Cache
+from spritewright.core.text import quoted
+
+if TYPE_CHECKING:
+    from spritewright.core.storage.image_codec import Pixels
+
+
+def read_image(source: ImageSource, file: FilePicture, cache: Cache) -> Sheet:
+    """An image that is neither cut nor keyed is read as it would be in a folder of frames."""
+    if not (source.cut or source.frames or source.colour_key):
+        return sheet_of_frames([read_frames(file, file.path.name, cache)], file.path)
+    size, _ = inspect_image(file.data(), file.path)
+    frames = source.frames or cache.remember(
+        ("cut", source, file.data()), tuple[CutFrame, ...], partial(_cut, source, file)
+    )
+    require_sprite_count(len(frames), file.path)
+    sprites: dict[str, Sprite] = {}
+    problems = []
+    for frame in frames:
+        if frame.x + frame.w > size[0] or frame.y + frame.h > size[1]:
+            message = f"the frame {quoted(frame.name)} reaches outside the image of {size[0]}×{size[1]}"
+            problems.append(Problem(message, "error", "frame-outside", file.path, sprite=frame.name))
+        elif frame.name in sprites:
+            message = f"two frames are named {quoted(frame.name)}"
+            problems.append(Problem(message, "error", "sprite-clash", file.path, sprite=frame.name))
+        else:
+            region = Region(0, frame.x, frame.y, frame.w, frame.h)
+            sprites[frame.name] = Sprite(frame.name, frame.w, frame.h, region)
+    picture: Picture = file
+    if source.colour_key:
+        picture = DerivedPicture(file, source.colour_key, size, partial(_keyed, source, file))
+    atlas = Atlas((Page(file.path.name, *size, picture),), sprites)
+    return Sheet(atlas, warnings=tuple(problems), inputs=(file.path,))
+
+
+def _cut(source: ImageSource, file: FilePicture) -> tuple[CutFrame, ...]:
+    from spritewright.core.project.sources.cutting import cut_frames
+
+    try:
+        return cut_frames(source, file.pixels())
+    except SpritewrightError as error:
+        raise SpritewrightError(error.message, file.path) from None
+
+
+def _keyed(source: ImageSource, file: FilePicture) -> Pixels:
+    from spritewright.core.project.sources.cutting import keyed
+
+    return keyed(file.pixels(), source.colour_key)

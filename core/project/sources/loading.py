@@ -1,0 +1,167 @@
+"""Reading all the sources of a project, keeping from the last reading whatever has not changed."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from spritewright.core.collector import collector_paused
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.formats.read_sheet import read_sheet
+from spritewright.core.limits import require_sprite_count
+from spritewright.core.model.atlas import Atlas
+from spritewright.core.model.picture import FilePicture, Picture
+from spritewright.core.model.problem import Problem
+from spritewright.core.model.project import FolderSource, ImageSource, SheetSource, Source
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.progress import Progress
+from spritewright.core.project.sources.frames import ImageFrames, read_frames
+from spritewright.core.project.sources.joining import join_sheets, prefixed
+from spritewright.core.storage.cache import Cache
+from spritewright.core.storage.paths import beside, is_project_name
+
+
+class LoadedSources(Struct, frozen=True):
+    """`sheet` has the sources' pages as they are on disk, and the sources' own annotations.
+
+    `faults` are those of its warnings which mean that art is missing or out of date. `sheets` has what
+    each source gave, with its prefix. The rest is kept for the next reading.
+    """
+
+    sheet: Sheet = Sheet(Atlas())
+    faults: tuple[Problem, ...] = ()
+    parts: Mapping[str, Sheet] = {}
+    files: Mapping[Path, FilePicture] = {}
+    images: Mapping[tuple[Path, str], ImageFrames] = {}
+    sheets: tuple[Sheet, ...] = ()
+
+
+def load_sources(
+    project_path: Path, sources: tuple[Source, ...], previous: LoadedSources, cache: Cache, progress: Progress
+) -> LoadedSources:
+    """What cannot be read is a fault, and stays as it was in `previous`. A deleted frame is just gone."""
+    cut_images = frozenset(beside(project_path, s.path) for s in sources if isinstance(s, ImageSource))
+    reader = _Reader(project_path, cut_images, previous, cache, progress)
+    parts, count = [], 0
+    with collector_paused():
+        for source in sources:
+            parts.append(reader.read(source))
+            count += len(parts[-1].atlas.sprites)
+            require_sprite_count(count, project_path)
+    sheets = [prefixed(part, source.prefix) for part, source in zip(parts, sources, strict=True)]
+    joined = join_sheets(sheets, project_path)
+    faults = (*reader.faults, *joined.warnings)
+    warnings = (*faults, *(warning for sheet in sheets for warning in sheet.warnings))
+    inputs = [beside(project_path, source.path) for source in sources]
+    inputs += (fault.path for fault in reader.faults if fault.path)
+    inputs += (file for sheet in sheets for file in sheet.files())
+    sheet = replace(joined, warnings=warnings, inputs=tuple(dict.fromkeys(inputs)), path=project_path)
+    if len(sheets) == 1:
+        sheet = replace(sheet, format=sheets[0].format, extras=sheets[0].extras)
+    return LoadedSources(sheet, faults, reader.parts, reader.files, reader.images, tuple(sheets))
+
+
+def _key(source: Source) -> str:
+    """A part is kept without its prefix, so it also stands in while the prefix is edited."""
+    return repr(replace(source, prefix=""))
+
+
+class _Reader:
+    def __init__(
+        self,
+        project_path: Path,
+        skip: frozenset[Path],
+        previous: LoadedSources,
+        cache: Cache,
+        progress: Progress,
+    ) -> None:
+        self._skip = skip
+        self._project_path = project_path
+        self._previous = previous
+        self._cache = cache
+        self._progress = progress
+        self.faults: list[Problem] = []
+        self.parts: dict[str, Sheet] = {}
+        self.files: dict[Path, FilePicture] = {}
+        self.images: dict[tuple[Path, str], ImageFrames] = {}
+
+    def read(self, source: Source) -> Sheet:
+        path = beside(self._project_path, source.path)
+        key = _key(source)
+        try:
+            match source:
+                case FolderSource():
+                    return self._without_faults(self._folder(path))
+                case ImageSource():
+                    self.parts[key] = self._image(source, path)
+                    return self._without_faults(self.parts[key])
+                case SheetSource():
+                    self.parts[key] = self._sheet(source, path)
+        except SpritewrightError as error:
+            error.path = error.path or path
+            self.faults.append(Problem.from_error(error, "unreadable-source"))
+            self.parts[key] = self._previous.parts.get(key, Sheet(Atlas()))
+        return self.parts[key]
+
+    def _without_faults(self, sheet: Sheet) -> Sheet:
+        self.faults += (problem for problem in sheet.warnings if problem.severity == "error")
+        return replace(sheet, warnings=tuple(w for w in sheet.warnings if w.severity != "error"))
+
+    def _file(self, picture: FilePicture) -> FilePicture:
+        """The earlier picture if the bytes are the same: it has its pixels, and the editor its texture."""
+        data = picture.data()
+        if earlier := self._previous.files.get(picture.path):
+            self.files[picture.path] = earlier
+            if earlier.data() == data:
+                return earlier
+            # A file that is still being written has a good header, and must not replace a whole picture.
+            picture.pixels()
+        self.files[picture.path] = picture
+        return picture
+
+    def _folder(self, path: Path) -> Sheet:
+        from spritewright.core.project.sources.folder import list_images, sheet_of_listing
+
+        return sheet_of_listing(path, list_images(path, self._skip), self._progress, self._frames)
+
+    def _frames(self, path: Path, name: str) -> ImageFrames:
+        image = self._previous.images.get((path, name))
+        try:
+            file = self._file(FilePicture(path))
+            if image is None or image.file is not file:
+                image = read_frames(file, name, self._cache)
+        except SpritewrightError as error:
+            if image is None:
+                raise
+            self.faults.append(Problem.from_error(error, "unreadable-image"))
+        self.images[path, name] = image
+        return image
+
+    def _image(self, source: ImageSource, path: Path) -> Sheet:
+        from spritewright.core.project.sources.image import read_image
+
+        file = self._file(FilePicture(path))
+        earlier = self._previous.parts.get(_key(source))
+        if earlier and file is self._previous.files.get(path) and not self._previous.faults:
+            return earlier
+        return read_image(source, file, self._cache)
+
+    def _sheet(self, source: SheetSource, path: Path) -> Sheet:
+        if is_project_name(path):
+            raise SpritewrightError("a project cannot be the source of another; use one of its exports", path)
+        sheet = read_sheet(path, options=source.options)
+        pages = tuple(replace(page, picture=self._page_picture(page.picture)) for page in sheet.atlas.pages)
+        return replace(sheet, atlas=replace(sheet.atlas, pages=pages))
+
+    def _page_picture(self, picture: Picture) -> Picture:
+        if not isinstance(picture, FilePicture):
+            return picture
+        try:
+            return self._file(picture)
+        except SpritewrightError as error:
+            # An image that was never there is reported by whoever needs its pixels.
+            if picture.path not in self.files:
+                return picture
+            self.faults.append(Problem.from_error(error, "unreadable-image"))
+            return self.files[picture.path]

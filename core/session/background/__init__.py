@@ -1,0 +1,1 @@
+"""Results that worker threads keep up to date while the author edits."""

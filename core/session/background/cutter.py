@@ -1,0 +1,235 @@
+"""The image source that is being cut: its rectangles as they stand, and the commands on them."""
+
+from collections.abc import Hashable, Iterable
+
+from msgspec.structs import replace
+
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.annotations import Annotations, Notes
+from spritewright.core.model.picture import FilePicture
+from spritewright.core.model.project import CutFrame, Grid, ImageSource, Islands
+from spritewright.core.project.sources import cut_edits
+from spritewright.core.project.sources.cut_edits import Frames, Size
+from spritewright.core.project.sources.cutting import cut_frames, guess_grid
+from spritewright.core.session.background.jobs import Jobs
+from spritewright.core.session.commands.project import set_source, with_source
+from spritewright.core.session.document.session import Session
+from spritewright.core.session.document.state import DocumentState, renamed
+from spritewright.core.storage.image_codec import Pixels
+from spritewright.core.storage.paths import beside
+from spritewright.core.text import quoted
+
+METHODS = {
+    "whole": "Not cut",
+    "size": "Cell size",
+    "count": "Cell count",
+    "islands": "Islands",
+    "hand": "By hand",
+}
+_LANE = "cut"
+
+
+class Cutter:
+    """A rule's rectangles are found by a job, without waiting for the atlas; `fault` says why it has none.
+
+    `source` and all that follows from it need the project to have one of `images`.
+    """
+
+    def __init__(self, session: Session, jobs: Jobs) -> None:
+        self.session = session
+        self.fault = ""
+        self.is_picking_key = False
+        self._jobs = jobs
+        self._chosen = 0
+        self._asked: object = None
+        self._found: tuple[object, Frames] = None, ()
+        self._coming: str | None = None
+        self._followed: str | None = None
+
+    @property
+    def images(self) -> dict[int, ImageSource]:
+        sources = enumerate(self.session.project.sources)
+        return {index: source for index, source in sources if isinstance(source, ImageSource)}
+
+    @property
+    def index(self) -> int:
+        return self._chosen if self._chosen in self.images else next(iter(self.images))
+
+    @property
+    def source(self) -> ImageSource:
+        return self.images[self.index]
+
+    @property
+    def picture(self) -> FilePicture | None:
+        asset = self.session.document.snapshot.asset
+        return asset.sources.files.get(beside(asset.path, self.source.path))
+
+    @property
+    def pixels(self) -> Pixels | None:
+        """None while the image is not read yet, or cannot be."""
+        try:
+            return picture.pixels() if (picture := self.picture) else None
+        except SpritewrightError:
+            return None
+
+    @property
+    def size(self) -> Size:
+        pixels = self.pixels
+        return (1, 1) if pixels is None else (pixels.shape[1], pixels.shape[0])
+
+    @property
+    def method(self) -> str:
+        match self.source.cut:
+            case Grid(cell_width=width, cell_height=height):
+                return "size" if width or height else "count"
+            case Islands():
+                return "islands"
+        return "hand" if self.source.frames else "whole"
+
+    @property
+    def frames(self) -> Frames:
+        """None for an image that is not cut. Until `is_ready`, those of the rule before."""
+        return self._found[1] if self.source.cut else self.source.frames
+
+    @property
+    def is_ready(self) -> bool:
+        return self.pixels is not None and (not self.source.cut or self._found[0] == self._rule)
+
+    @property
+    def selected(self) -> Frames:
+        paths = set(self.session.selection.sprites if self._coming is None else (self._coming,))
+        prefix = self.source.prefix
+        return tuple(frame for frame in self.frames if prefix + frame.name in paths)
+
+    @property
+    def _rule(self) -> object:
+        return self.source, self.picture
+
+    def choose(self, index: int) -> None:
+        self._chosen, self._followed, self._found = index, self.session.selection.sprite, (None, ())
+        self._asked = None
+
+    def update(self) -> None:
+        """Call before showing the rectangles."""
+        self._follow_selection()
+        source, rule = self.source, self._rule
+        if rule == self._asked or (pixels := self.pixels) is None:
+            return
+        self._asked, self.fault = rule, ""
+        self._jobs.cancel(_LANE)
+
+        def take(outcome: Frames | Exception) -> None:
+            if isinstance(outcome, Exception) and not isinstance(outcome, SpritewrightError):
+                raise outcome
+            if rule is self._asked:
+                is_fault = isinstance(outcome, SpritewrightError)
+                self._found = rule, outcome if isinstance(outcome, tuple) else ()
+                self.fault = str(outcome) if is_fault else ""
+
+        if source.cut:
+            self._jobs.start(_LANE, lambda _: cut_frames(source, pixels), take, failed=take)
+
+    def _follow_selection(self) -> None:
+        """Selects a new frame once its sprite exists, and turns to the image of a sprite chosen elsewhere."""
+        session, asset = self.session, self.session.document.snapshot.asset
+        is_read = asset.project and asset.project.sources == session.project.sources
+        if not is_read:
+            return
+        if self._coming is not None and self._coming in session.atlas.sprites:
+            session.select_sprite(self._coming)
+        self._coming = None
+        if (path := session.selection.sprite) != self._followed:
+            self._followed = path
+            owners = [i for i in self.images if path in asset.sources.sheets[i].atlas.sprites]
+            if owners and self.index not in owners:
+                self.choose(owners[0])
+
+    def select(self, name: str, toggles: bool = False) -> None:
+        path = self.source.prefix + name
+        self._coming = None if path in self.session.atlas.sprites else path
+        if self._coming is None:
+            self.session.click_sprite(path, (), shift=False, ctrl=toggles)
+        self.session.select_part("")
+
+    def set_method(self, method: str) -> None:
+        """A grid keeps its cells between size and count, and rectangles stay when taken over by hand."""
+        source, pixels = self.source, self.pixels
+        if method == self.method or pixels is None:
+            return
+        cut: Grid | Islands | None = Islands() if method == "islands" else None
+        if method in ("size", "count"):
+            grid = source.cut if isinstance(source.cut, Grid) else guess_grid(pixels, source.colour_key)
+            cut = cut_edits.restated_grid(grid, self.size, by_count=method == "count")
+        frames: Frames = ()
+        if method == "hand":
+            frames = self.frames or cut_edits.add_frame(source, (), (0, 0, *self.size), self.size).frames
+        self.commit("Change cut", replace(source, cut=cut, frames=frames))
+
+    def set_rule(self, setting: str, value: int | bool) -> None:
+        if cut := self.source.cut:
+            self.commit("Change cut", replace(self.source, cut=replace(cut, **{setting: value})), setting)
+
+    def set_key(self, colour: str, series: Hashable = None) -> None:
+        self.commit("Set colour key", replace(self.source, colour_key=colour), series)
+
+    def colour_at(self, x: float, y: float) -> str:
+        """Empty outside the image and where it is clear."""
+        pixels, (width, height) = self.pixels, self.size
+        if pixels is None or not (0 <= x < width and 0 <= y < height) or not pixels[int(y), int(x), 3]:
+            return ""
+        return "#" + bytes(pixels[int(y), int(x), :3]).hex()
+
+    def preview(self, source: ImageSource) -> None:
+        state = self.session.document.committed
+        self.session.document.preview(replace(state, project=with_source(state.project, self.index, source)))
+
+    def commit(self, label: str, source: ImageSource, series: Hashable = None) -> None:
+        set_source(self.session, label, self.index, source, series and (series, self.index))
+
+    def nudge(self, dx: int, dy: int) -> None:
+        if self.is_ready and (names := tuple(frame.name for frame in self.selected)):
+            moved = cut_edits.move_frames(self.source, self.frames, names, (dx, dy), self.size)
+            self.commit("Move rectangle", moved, names)
+
+    def place(self, frame: CutFrame) -> None:
+        """Gives the frame of this name its rectangle."""
+        rect = frame.x, frame.y, frame.w, frame.h
+        self.commit(
+            "Change rectangle", cut_edits.resize_frame(self.source, self.frames, frame.name, rect, self.size)
+        )
+
+    def rename(self, name: str, new_name: str) -> None:
+        source, new_name = self.source, new_name.strip()
+        changed = cut_edits.rename_frame(source, self.frames, name, new_name)
+        old, new = source.prefix + name, source.prefix + new_name
+        if old == new:
+            return
+        if new in self.session.atlas.sprites:
+            raise SpritewrightError(f"there is already a sprite {quoted(new)}")
+        self._commit_state("Rename frame", renamed(self.session.document.committed, {old: new}), changed)
+        self.select(new_name)
+
+    def remove(self) -> None:
+        """The selected frames go with their annotations, and the frame after them is selected."""
+        if not self.is_ready or not (gone := self.selected):
+            return
+        source, state, at = self.source, self.session.document.committed, self.frames.index(gone[0])
+        left = cut_edits.remove_frames(source, self.frames, {frame.name for frame in gone})
+        annotations = _without_sprites(state.annotations, [source.prefix + frame.name for frame in gone])
+        self._commit_state("Remove rectangle", replace(state, annotations=annotations), left)
+        if left.frames:
+            self.select(left.frames[min(at, len(left.frames) - 1)].name)
+
+    def _commit_state(self, label: str, state: DocumentState, source: ImageSource) -> None:
+        project = with_source(state.project, self.index, source)
+        self.session.document.commit(label, replace(state, project=project))
+        self.session.clamp_selection()
+
+
+def _without_sprites(annotations: Annotations, paths: Iterable[str]) -> Annotations:
+    gone = dict.fromkeys(paths, Notes())
+    animations = tuple(
+        replace(animation, frames=tuple(frame for frame in animation.frames if frame.sprite not in gone))
+        for animation in annotations.animations
+    )
+    return replace(annotations.with_notes(gone), animations=animations)

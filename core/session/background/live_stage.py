@@ -1,0 +1,85 @@
+"""The stage of an open document at the present moment."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.model.stage import Stage
+from spritewright.core.playback.poses import Pose, Touch, actor_clip, contacts, pose_stage, time_of
+from spritewright.core.session.background.linked_sheets import LinkedSheets
+from spritewright.core.session.commands.stage import current_stage
+from spritewright.core.session.document.session import Session
+from spritewright.core.session.document.transport import JUST_INSIDE
+from spritewright.core.storage.paths import beside
+
+
+class Moment(Struct, frozen=True):
+    """`sheets` is keyed as `Actor.sheet` is, and lacks those that have not been read."""
+
+    stage: Stage
+    sheets: Mapping[str, Sheet]
+    poses: Sequence[Pose]
+    contacts: Sequence[tuple[Touch, Touch]]
+
+
+class LiveStage:
+    def __init__(self, session: Session, linked_sheets: LinkedSheets) -> None:
+        self._session, self._linked_sheets = session, linked_sheets
+        self._inputs: tuple[object, ...] = ()
+        self._when: tuple[float, int] = (0, 0)
+        self._moment: Moment | None = None
+        self._held: Mapping[str, int] = {}
+        self._held_at = 0.0
+
+    def hold(self, positions: Mapping[str, int]) -> None:
+        """Pauses with these actors on these frames until the clock moves, which it does from the first's."""
+        moment, transport = self.now(), self._session.transport
+        transport.playing = False
+        name, position = next(iter(positions.items()))
+        for actor in moment.stage.actors:
+            sheet = moment.sheets.get(actor.sheet) if actor.name == name else None
+            if sheet and (clip := actor_clip(actor, sheet)) and position < len(clip.frames):
+                transport.seconds = time_of(actor, clip, position)
+        # Not a time that stepping or rewinding lands on, so that either lets go.
+        transport.seconds += 2 * JUST_INSIDE
+        self._held, self._held_at, self._moment = positions, transport.seconds, None
+
+    def now(self) -> Moment:
+        """The same object for as long as nothing that is shown has changed."""
+        session, last = self._session, self._moment
+        inputs = session.document.state, session.atlas, session.selection, session.hidden
+        when = session.transport.seconds, self._linked_sheets.revision
+        is_edited = when[1] != self._when[1] or any(
+            a is not b for a, b in zip(inputs, self._inputs, strict=False)
+        )
+        if last and not is_edited and when == self._when:
+            return last
+        self._inputs, self._when = inputs, when
+        stage, sheets = (last.stage, last.sheets) if last and not is_edited else self._cast()
+        if when[0] != self._held_at:
+            self._held = {}
+        poses = pose_stage(stage, sheets, when[0], self._held)
+        if (
+            last
+            and not is_edited
+            and [pose.position for pose in poses] == [pose.position for pose in last.poses]
+        ):
+            return last
+        self._moment = Moment(stage, sheets, poses, contacts(poses, {*stage.ignored, *session.hidden}))
+        return self._moment
+
+    def _cast(self) -> tuple[Stage, dict[str, Sheet]]:
+        stage, document = current_stage(self._session), self._session.document
+        paths = {actor.sheet: _located(document.path, actor.sheet) for actor in stage.actors if actor.sheet}
+        read = self._linked_sheets.load(set(paths.values()))
+        linked_sheets = {name: read[path] for name, path in paths.items() if path in read}
+        return stage, {"": document.sheet, **linked_sheets}
+
+
+def _located(document: Path, name: str) -> Path:
+    """The same whichever folder names it, so that a guest stays while the document is saved elsewhere."""
+    path = beside(document, name)
+    return Path(os.path.realpath(path.parent), path.name)

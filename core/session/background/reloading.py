@@ -1,0 +1,107 @@
+"""Keeping a document in step with its files."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.problem import Problem
+from spritewright.core.session.background.jobs import Jobs
+from spritewright.core.session.commands.conflicts import open_conflicts
+from spritewright.core.session.document.session import Session
+from spritewright.core.session.document.snapshot import Snapshot, needs_other_art, read_again
+from spritewright.core.storage.watching import Watcher
+
+DISK = "disk"
+"""The lane of every job that reads or writes the document, so that a save never overlaps a reload."""
+
+
+class Reloader:
+    """`fault` says why the files cannot be read just now.
+
+    `on_reload` is called when someone else has changed what the document shows, with what that newly leaves
+    for the author to settle.
+    """
+
+    def __init__(self, session: Session, jobs: Jobs, on_reload: Callable[[list[Problem]], None]) -> None:
+        self.fault: Problem | None = None
+        self._session = session
+        self._jobs = jobs
+        self._on_reload = on_reload
+        self._is_waiting = False
+        self._is_closed = False
+        self._seen: Snapshot | None = None
+        self._watched: tuple[Snapshot | None, Path | None] = (None, None)
+        self._tried: object = None
+        self._watcher = Watcher(lambda _: jobs.post(self.request))
+        self.update()
+
+    def update(self) -> None:
+        """Call after the document may have been saved, or had its sources or packing edited."""
+        document = self._session.document
+        if document.snapshot is not self._seen:
+            self._seen = document.snapshot
+            # This watches its files, and finds any that changed between being read and being watched.
+            self.request()
+        project = document.committed.project
+        wanted = project.sources, project.packing
+        if wanted != self._tried and needs_other_art(document.snapshot, project):
+            self.request()
+        self._tried = wanted
+
+    def request(self, then: Callable[[], None] | None = None) -> None:
+        """Reloads if anything has changed. `then` runs afterwards, whether or not that worked."""
+        if self._is_closed or (self._is_waiting and then is None):
+            return
+        document = self._session.document
+        self._is_waiting = True
+
+        def read(_: object) -> Snapshot | SpritewrightError | None:
+            self._is_waiting = False
+            self._watch(document.snapshot, self.fault.path if self.fault else None)
+            try:
+                return read_again(document.snapshot, document.committed.project)
+            except SpritewrightError as error:
+                # Its traceback would keep a whole atlas alive.
+                return error.with_traceback(None)
+
+        def done(outcome: Snapshot | SpritewrightError | None) -> None:
+            if not self._is_closed:
+                self._take(outcome)
+                if then:
+                    then()
+
+        self._jobs.start(DISK, read, done)
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._watcher.close()
+
+    def _watch(self, snapshot: Snapshot, faulty: Path | None) -> None:
+        """Not on the window's thread, since it looks at each of what may be thousands of files."""
+        if snapshot is not self._watched[0] or faulty != self._watched[1]:
+            self._watched = snapshot, faulty
+            self._watcher.watch((*snapshot.stamps, *filter(None, [faulty])))
+
+    def _take(self, outcome: Snapshot | SpritewrightError | None) -> None:
+        session = self._session
+        document, earlier = session.document, self.fault
+        self.fault = None
+        if isinstance(outcome, SpritewrightError):
+            self.fault = Problem.from_error(outcome, "reload")
+            if earlier is None or earlier.path != outcome.path:
+                # The file at fault may have been mended before it was watched.
+                self.request()
+        elif outcome:
+            atlas, state = document.atlas, document.committed
+            was_asked_for = needs_other_art(document.snapshot, state.project)
+            known = open_conflicts(document)
+            conflicts = document.absorb(outcome)
+            news = conflicts or [problem for problem in open_conflicts(document) if problem not in known]
+            session.follow_renames(outcome.renames)
+            session.clamp_selection()
+            self.update()
+            # A folder also changes when an export is written into it.
+            has_changed = document.atlas is not atlas or document.committed is not state
+            if news or (has_changed and not was_asked_for):
+                self._on_reload(news)
+        document.look_for_file()

@@ -1,0 +1,171 @@
+"""What the Animation menu and the timeline do to the selected animation and frames."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from spritewright.core.editing import animations as edits
+from spritewright.core.editing.naming import series_name
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.animation import Animation, Flip, Frame
+from spritewright.core.model.annotations import Annotations
+from spritewright.core.session.document.references import after_animation_rename
+from spritewright.core.session.document.session import Session
+from spritewright.core.text import natural_order, quoted
+
+FPS_RANGE = (0.01, 1000)
+DURATION_RANGE_MS = (1, 3_600_000)
+
+
+def _selected_frames(session: Session) -> tuple[Frame, ...]:
+    return tuple(Frame(path) for path in natural_order(session.selection.sprites))
+
+
+def _add(session: Session, label: str, animation: Animation) -> None:
+    session.edit(label, edits.add_animation(session.annotations, animation))
+    session.select_animation(session.annotations.animations[-1].name)
+
+
+def create(session: Session) -> None:
+    """From the selected sprites, in natural order."""
+    frames = _selected_frames(session)
+    name = series_name(frames[0].sprite) if len(frames) > 1 else ""
+    _add(session, "New animation", Animation(name or "animation", frames))
+
+
+def create_from_names(session: Session) -> int:
+    """Among the selected sprites if there are several, else among all. Returns how many were made."""
+    before = len(session.annotations.animations)
+    paths = session.selection.sprites if len(session.selection.sprites) > 1 else session.atlas.sprites
+    session.edit("Animations from names", edits.add_animations_from_names(session.annotations, paths))
+    made = session.annotations.animations[before:]
+    if not made:
+        raise SpritewrightError(
+            "found no numbered series, such as run_01 and run_02, that lacks an animation"
+        )
+    session.select_animation(made[0].name)
+    return len(made)
+
+
+def create_flipped_alias(session: Session) -> None:
+    if clip := session.clip:
+        _add(session, "New alias", Animation(f"{clip.name}-flipped", flip="h", alias_of=clip.name))
+
+
+def selected(session: Session) -> Animation | None:
+    name = session.selection.animation
+    return None if name is None else session.annotations.animation(name)
+
+
+def duplicate(session: Session) -> None:
+    if animation := selected(session):
+        _add(session, "Duplicate animation", animation)
+
+
+def delete(session: Session) -> None:
+    if clip := session.clip:
+        session.edit("Delete animation", edits.delete_animation(session.annotations, clip.name))
+
+
+def rename(session: Session, name: str) -> None:
+    """Actors and rules that name the animation follow."""
+    if (clip := session.clip) is None or name == clip.name:
+        return
+    state = session.document.committed
+    renamed = edits.rename_animation(state.annotations, clip.name, name)
+    project = after_animation_rename(state.project, clip.name, name)
+    session.document.commit("Rename animation", replace(state, annotations=renamed, project=project))
+    session.selection = replace(session.selection, animation=name)
+
+
+def _edit(
+    session: Session, label: str, edit: Callable[[Annotations, str], Annotations], series: Hashable = None
+) -> None:
+    if clip := session.clip:
+        session.edit(label, edit(session.annotations, clip.name), series)
+
+
+def set_timing(session: Session, label: str, **fields: Any) -> None:
+    """Sets the fps or loop mode, which for an alias are its source's."""
+    _edit(
+        session, label, lambda a, name: edits.edit_source(a, name, lambda source: replace(source, **fields))
+    )
+
+
+def set_flip(session: Session, flip: Flip) -> None:
+    _edit(
+        session,
+        "Set flip",
+        lambda a, name: edits.edit_animation(a, name, lambda old: replace(old, flip=flip)),
+    )
+
+
+def set_alias(session: Session, source: str | None) -> None:
+    _edit(session, "Set alias", lambda annotations, name: edits.set_alias(annotations, name, source))
+
+
+def _set_frames(session: Session, label: str, frames: edits.Frames, then_select: Sequence[int]) -> None:
+    annotations, name = session.annotations, session.selection.animation or ""
+    source = annotations.animation(edits.alias_chain(annotations, name)[-1])
+    if source is None or source.alias_of is not None:
+        raise SpritewrightError(f"{quoted(name)} is an alias that leads to no animation")
+    session.edit(label, edits.edit_frames(annotations, name, lambda _: frames))
+    if frames and then_select:
+        session.select_frames(then_select[0], then_select)
+        session.select_part("frames")
+
+
+def insert_sprites(session: Session, gap: int | None = None) -> None:
+    """Puts the selected sprites into the gap before a position, or else at the end."""
+    if clip := session.clip:
+        new, at = _selected_frames(session), len(clip.frames) if gap is None else gap
+        _set_frames(session, "Insert frames", edits.inserted(clip.frames, at, new), range(at, at + len(new)))
+
+
+def duplicate_frames(session: Session) -> None:
+    if (clip := session.clip) and (positions := sorted(session.selection.positions)):
+        at, copies = positions[-1] + 1, [clip.frames[position] for position in positions]
+        _set_frames(
+            session, "Duplicate frames", edits.inserted(clip.frames, at, copies), range(at, at + len(copies))
+        )
+
+
+def remove_frames(session: Session) -> None:
+    if (clip := session.clip) and (positions := session.selection.positions):
+        rest = edits.without(clip.frames, positions)
+        _set_frames(session, "Remove frames", rest, [min(*positions, len(rest) - 1)])
+
+
+def move_frames(session: Session, gap: int) -> None:
+    if clip := session.clip:
+        _set_frames(
+            session, "Reorder frames", *edits.reordered(clip.frames, session.selection.positions, gap)
+        )
+
+
+def reverse_frames(session: Session) -> None:
+    """The selected frames if there are several, else all."""
+    if clip := session.clip:
+        chosen = session.selection.positions
+        positions = chosen if len(chosen) > 1 else range(len(clip.frames))
+        _set_frames(session, "Reverse frames", edits.reversed_at(clip.frames, positions), chosen)
+
+
+def with_frames_edited(
+    session: Session, positions: Sequence[int], edit: Callable[[Frame], Frame]
+) -> Annotations:
+    annotations, name = session.document.committed.annotations, session.selection.animation or ""
+    return edits.edit_frames(annotations, name, lambda frames: edits.edited_at(frames, positions, edit))
+
+
+def with_duration(session: Session, positions: Sequence[int], duration_ms: float | None) -> Annotations:
+    """None puts the frames back on the animation's fps."""
+    if duration_ms is not None:
+        duration_ms = min(max(duration_ms, DURATION_RANGE_MS[0]), DURATION_RANGE_MS[1])
+    return with_frames_edited(session, positions, lambda frame: replace(frame, duration_ms=duration_ms))
+
+
+def select_all_frames(session: Session) -> None:
+    if (clip := session.clip) and clip.frames:
+        session.select_frames(session.selection.position or 0, range(len(clip.frames)))

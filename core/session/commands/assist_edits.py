@@ -1,0 +1,215 @@
+"""The edits that are previewed before they apply. Each is its settings, and can be run on any thread."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import ClassVar, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from spritewright.core.assist.follow.edits import interpolate, stabilise
+from spritewright.core.assist.follow.follow import follow
+from spritewright.core.assist.follow.guesses import KeyStatus, carried, key_statuses, with_key_statuses
+from spritewright.core.assist.follow.run import Run, run_of
+from spritewright.core.assist.tracing.outline import TraceSettings
+from spritewright.core.assist.tracing.sprites import trace_sprites
+from spritewright.core.editing.convex import split_polygons
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.markers import Marker, Polygon
+from spritewright.core.model.project import Guesses
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.playback.clip import clip_of
+from spritewright.core.progress import Progress
+from spritewright.core.text import counted, quoted
+
+_MOST_NOTES = 3
+_MOST_FRAMES = 8
+
+
+class Scope(Struct, frozen=True):
+    """The selection as it was when the preview began, since the author goes on to look at other frames.
+
+    `position` is the frame that was shown, and `is_whole` widens the scope to all of the animation.
+    """
+
+    sprites: tuple[str, ...]
+    animation: str = ""
+    position: int = 0
+    positions: tuple[int, ...] = ()
+    is_whole: bool = False
+
+    def paths(self, annotations: Annotations) -> tuple[str, ...]:
+        if not self.is_whole:
+            return self.sprites
+        return tuple(dict.fromkeys(frame.sprite for frame in clip_of(annotations, self.animation).frames))
+
+    def frames(self, run: Run) -> list[int]:
+        return [p for p in range(len(run.sprites)) if self.is_whole or p in self.positions]
+
+
+class Outcome(Struct, frozen=True):
+    annotations: Annotations
+    guesses: Guesses
+    summary: str
+    warnings: tuple[str, ...] = ()
+
+
+class AssistEdit(Struct, frozen=True):
+    title: ClassVar[str]
+    marker: str
+    scope: Scope
+
+    def run(self, sheet: Sheet, guesses: Guesses, progress: Progress) -> Outcome:
+        """Raises `SpritewrightError` with what the author must change for it to work."""
+        raise NotImplementedError
+
+    def glimpse(self, sheet: Sheet, path: str) -> "AssistEdit | None":
+        """The same for one sprite alone, where that is a quick part of the whole."""
+        return None
+
+
+class Trace(AssistEdit, frozen=True):
+    title: ClassVar[str] = "Trace"
+    settings: TraceSettings = TraceSettings()
+
+    def run(self, sheet: Sheet, guesses: Guesses, progress: Progress) -> Outcome:
+        if not self.marker:
+            raise SpritewrightError("the marker needs a name")
+        before = sheet.annotations
+        result = trace_sprites(sheet, self.scope.paths(before), self.marker, self.settings, progress)
+        polygons = counted(_polygon_count(result.annotations, result.traced, self.marker), "polygon")
+        warnings = [problem.message for problem in result.skipped[:_MOST_NOTES]]
+        if len(result.skipped) > _MOST_NOTES:
+            warnings.append(f"{counted(len(result.skipped), 'sprite')} skipped in all")
+        if replaced := sum(before.notes(path).marker(self.marker) is not None for path in result.traced):
+            warnings.append(f"Replaces {quoted(self.marker)} on {counted(replaced, 'sprite')}")
+        summary = f"{polygons} on {counted(len(result.traced), 'sprite')}"
+        return Outcome(result.annotations, guesses, summary, tuple(warnings))
+
+    def glimpse(self, sheet: Sheet, path: str) -> AssistEdit | None:
+        return replace(self, scope=Scope((path,))) if path in self.scope.paths(sheet.annotations) else None
+
+
+class Split(AssistEdit, frozen=True):
+    title: ClassVar[str] = "Split into convex pieces"
+
+    def run(self, sheet: Sheet, guesses: Guesses, progress: Progress) -> Outcome:
+        before, changes = sheet.annotations, {}
+        paths = self.scope.paths(before)
+        for done, path in enumerate(paths):
+            progress("Splitting", done, len(paths))
+            changes[path] = split_polygons(
+                Annotations({path: before.notes(path)}), [path], self.marker
+            ).notes(path)
+        after = before.with_notes(changes)
+        old, new = (_polygon_count(each, paths, self.marker) for each in (before, after))
+        summary = f"{counted(new, 'piece')} from {counted(old, 'polygon')}"
+        return Outcome(
+            after, carried(guesses, before, after), summary if after != before else "Nothing needs splitting"
+        )
+
+
+class Follow(AssistEdit, frozen=True):
+    """The keys are the frames that the author placed or corrected, or else just the frame that was shown."""
+
+    title: ClassVar[str] = "Follow"
+    keys: Literal["placed", "shown"] = "placed"
+
+    def run(self, sheet: Sheet, guesses: Guesses, progress: Progress) -> Outcome:
+        run = run_of(sheet.annotations, self.scope.animation, self.marker)
+        placed = key_positions(run, guesses)
+        keys = placed if self.keys == "placed" and placed else [self.scope.position]
+        result = follow(sheet, run.clip.name, self.marker, keys, self.scope.frames(run), progress)
+        changes: dict[str, KeyStatus] = {run.sprites[p]: "key" for p in result.keys}
+        changes |= {run.sprites[p]: "unsure" if p in result.unsure else "guess" for p in result.placed}
+        warnings = _replaced_keys(placed, result.placed)
+        if result.unsure:
+            warnings += (
+                f"Unsure of {_frames(result.unsure)}. Apply, correct what is wrong, and follow again.",
+            )
+        summary = f"Placed on {counted(len(result.placed), 'frame')} from {counted(len(result.keys), 'key')}"
+        return Outcome(
+            result.annotations,
+            with_key_statuses(guesses, result.annotations, self.marker, changes),
+            summary if result.placed else "Every frame is a key already",
+            warnings,
+        )
+
+
+class Interpolate(AssistEdit, frozen=True):
+    """`between` the frames that have the marker, between keys, or between the two ends of the scope."""
+
+    title: ClassVar[str] = "Interpolate"
+    between: Literal["gaps", "keys", "ends"] = "keys"
+
+    def run(self, sheet: Sheet, guesses: Guesses, progress: Progress) -> Outcome:
+        annotations = sheet.annotations
+        run = run_of(annotations, self.scope.animation, self.marker)
+        frames, keys = self.scope.frames(run), key_positions(run, guesses)
+        ends = [p for p in (keys if self.between == "keys" else run.marked()) if p in frames]
+        if len(ends) < 2:
+            kind = "keys" if self.between == "keys" else "frames"
+            raise SpritewrightError(
+                f"it takes two {kind} with {quoted(self.marker)}; place it on another frame"
+            )
+        if self.between == "ends":
+            ends = [ends[0], ends[-1]]
+        # A sprite that is shown twice may lie in one gap and be the end of another.
+        kept = {run.sprites[p] for p in (ends if self.between == "ends" else (*ends, *keys))}
+        shapes: dict[str, list[Marker]] = {}
+        for done, (first, last) in enumerate(pairwise(ends)):
+            progress("Interpolating", done, len(ends))
+            blended = replace(run, annotations=interpolate(annotations, run.clip.name, run.name, first, last))
+            for position in range(first + 1, last):
+                if run.sprites[position] not in kept:
+                    shapes.setdefault(run.sprites[position], blended.shapes(position))
+        after = run.with_shapes(shapes)
+        filled = [p for p, path in enumerate(run.sprites) if path in shapes]
+        return Outcome(
+            after,
+            with_key_statuses(guesses, after, self.marker, dict.fromkeys(shapes, "guess")),
+            f"Fills {_frames(filled)}" if filled else "There is no frame in between",
+            _replaced_keys(keys, filled),
+        )
+
+
+class Stabilise(AssistEdit, frozen=True):
+    """The marker stays at its median position, or `at` its place on the frame that was shown."""
+
+    title: ClassVar[str] = "Stabilise"
+    axes: str = "xy"
+    at: Literal["median", "shown"] = "median"
+
+    def run(self, sheet: Sheet, guesses: Guesses, progress: Progress) -> Outcome:
+        before, scope = sheet.annotations, self.scope
+        run = run_of(before, scope.animation, self.marker)
+        reference = scope.position if self.at == "shown" else None
+        steady = stabilise(before, scope.animation, self.marker, reference, self.axes)
+        moved = {p: steady.notes(p) for p in scope.paths(before) if steady.notes(p) != before.notes(p)}
+        lacking = [position for position in scope.frames(run) if not run.shapes(position)]
+        warnings = (
+            [f"Leaves {_frames(lacking)}, without {quoted(self.marker)}; follow it first"] if lacking else []
+        )
+        summary = f"Moves {counted(len(moved), 'pivot')}" if moved else "It is steady already"
+        return Outcome(before.with_notes(moved), guesses, summary, tuple(warnings))
+
+
+def key_positions(run: Run, guesses: Guesses) -> list[int]:
+    found = key_statuses(run.annotations, guesses, run.sprites, run.name)
+    return [position for position, status in enumerate(found) if status == "key"]
+
+
+def _replaced_keys(keys: list[int], placed: Sequence[int]) -> tuple[str, ...]:
+    lost = sorted(set(keys) & set(placed))
+    return (f"Replaces the marker that you placed on {_frames(lost)}",) if lost else ()
+
+
+def _frames(positions: Sequence[int]) -> str:
+    more = f" and {len(positions) - _MOST_FRAMES:,} more" if len(positions) > _MOST_FRAMES else ""
+    return f"frame{'s' * (len(positions) > 1)} {', '.join(map(str, positions[:_MOST_FRAMES]))}{more}"
+
+
+def _polygon_count(annotations: Annotations, paths: tuple[str, ...], name: str) -> int:
+    markers = (marker for path in paths for marker in annotations.notes(path).markers)
+    return sum(isinstance(marker, Polygon) and marker.name == name for marker in markers)

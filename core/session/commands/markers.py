@@ -1,0 +1,222 @@
+"""What the Edit menu does to the markers, pivots and nine-slices of the selected sprites."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from spritewright.core.editing import markers as edits
+from spritewright.core.editing.naming import fresh_name
+from spritewright.core.editing.reshaping import with_vertex_moved, without_vertex
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.markers import Marker, MarkerType, Polygon, Vec, round_half_away
+from spritewright.core.session.document.references import after_marker_rename
+from spritewright.core.session.document.session import Session
+from spritewright.core.session.document.state import DocumentState
+
+_DEFAULT_NAMES: dict[MarkerType, str] = {
+    "point": "point",
+    "rectangle": "hitbox",
+    "circle": "circle",
+    "polygon": "polygon",
+}
+
+
+class CopiedMarkers(Struct, frozen=True):
+    """Copied markers, with the pivot of the sprite that they were on."""
+
+    markers: tuple[Marker, ...]
+    pivot: Vec | None
+
+
+def name_for_new(session: Session, kind: MarkerType, last_used: str | None = None) -> str:
+    """The name last used for this kind if the sprites lack it, so one box can be drawn frame by frame."""
+    taken = {
+        *edits.names_on(session.annotations, session.selection.sprites),
+        *session.hidden,
+        *session.locked,
+    }
+    return last_used if last_used and last_used not in taken else fresh_name(_DEFAULT_NAMES[kind], taken)
+
+
+def copied(session: Session) -> CopiedMarkers | None:
+    """The selected markers; with none selected, all of the sprite's."""
+    path = session.selection.sprite
+    if path is None:
+        return None
+    chosen = session.selected_markers.values() or session.annotations.notes(path).markers
+    markers = tuple(marker for marker in chosen if session.is_editable(marker.name))
+    return CopiedMarkers(markers, session.annotations.stated_pivot(path)) if markers else None
+
+
+def paste(
+    session: Session, clipboard: CopiedMarkers, paths: Sequence[str], label: str = "Paste markers"
+) -> None:
+    markers = [marker for marker in clipboard.markers if marker.name not in session.locked]
+    session.edit(label, edits.put_markers(session.annotations, paths, markers, clipboard.pivot))
+    session.select_markers(edits.marker_keys(markers))
+
+
+def _copy_to(session: Session, paths: Sequence[str], label: str) -> None:
+    if clipboard := copied(session):
+        others = [
+            p for p in dict.fromkeys(paths) if p != session.selection.sprite and p in session.atlas.sprites
+        ]
+        paste(session, clipboard, others, label)
+
+
+def copy_to_next_frame(session: Session) -> None:
+    """Goes to that frame too, ready to adjust the copy."""
+    clip, position = session.clip, session.selection.position
+    if clip and position is not None:
+        following = (position + 1) % len(clip.frames)
+        _copy_to(session, [clip.frames[following].sprite], "Copy to next frame")
+        session.select_frames(following)
+
+
+def copy_through_animation(session: Session) -> None:
+    if session.clip:
+        _copy_to(session, [frame.sprite for frame in session.clip.frames], "Copy through animation")
+
+
+def copy_to_selection(session: Session) -> None:
+    _copy_to(session, session.selection.sprites, "Copy to selected sprites")
+
+
+def duplicate(session: Session) -> None:
+    keys = list(session.selected_markers)
+    annotations, copies = edits.duplicate_markers(session.annotations, session.selection.sprites, keys)
+    session.edit("Duplicate markers", annotations)
+    session.select_markers(copies)
+
+
+def mirror(session: Session, vertically: bool) -> None:
+    selection = session.selection
+    mirrored = edits.mirror_markers(
+        session.annotations, session.atlas, selection.sprites, selection.markers, vertically
+    )
+    session.edit("Mirror markers", mirrored)
+
+
+def rename(session: Session, name: str) -> None:
+    """Renames the selected markers on the selected sprites."""
+    _require_name(name)
+    selection = session.selection
+    if selection.sprite is None:
+        return
+    renamed = edits.edit_markers(
+        session.annotations, selection.sprites, selection.markers, lambda marker: replace(marker, name=name)
+    )
+    keys = _selected_after_renaming(session, renamed)
+    session.edit("Rename marker", renamed)
+    session.select_markers(keys or [(name, 0)])
+
+
+def rename_everywhere(session: Session, old: str, new: str) -> None:
+    """Rules and actors that name the marker follow."""
+    _require_name(new)
+    annotations = session.annotations
+    renamed = edits.rename_marker_name(annotations, annotations.sprites, old, new)
+    project = after_marker_rename(session.project, old, new)
+    keys = _selected_after_renaming(session, renamed)
+    session.document.commit("Rename marker everywhere", DocumentState(renamed, project))
+    session.select_markers(keys or [(new if n == old else n, nth) for n, nth in session.selection.markers])
+
+
+def _selected_after_renaming(session: Session, renamed: Annotations) -> list[edits.MarkerKey]:
+    """The new keys of the markers that are selected on the sprite shown."""
+    path = session.selection.sprite or ""
+    before, after = (edits.marker_keys(each.notes(path).markers) for each in (session.annotations, renamed))
+    return [new for old, new in zip(before, after, strict=True) if old in session.selection.markers]
+
+
+def delete_everywhere(session: Session, name: str) -> None:
+    annotations = session.annotations
+    session.edit("Delete marker everywhere", edits.delete_marker_name(annotations, annotations.sprites, name))
+
+
+def _require_name(name: str) -> None:
+    if not name:
+        raise SpritewrightError("a marker needs a name")
+
+
+def selected_vertex(session: Session) -> tuple[Polygon, int] | None:
+    marker, vertex = next(iter(session.selected_markers.values()), None), session.selection.vertex
+    if isinstance(marker, Polygon) and vertex is not None and vertex < len(marker.vertices):
+        return marker, vertex
+    return None
+
+
+def nudge(session: Session, dx: float, dy: float) -> None:
+    """A run of nudges is one step of the history."""
+    selection, annotations = session.selection, session.annotations
+    paths, keys = selection.sprites, selection.markers
+    if selection.part == "pivot":
+        moved_pivots = edits.edit_pivots(annotations, paths, lambda pivot: (pivot[0] + dx, pivot[1] + dy))
+        session.edit("Move pivot", moved_pivots, ("nudge", selection))
+    elif selection.part == "slice":
+        sliced = [path for path in paths if annotations.notes(path).slice]
+        steps = round_half_away(dx), round_half_away(dy)
+        nudged = edits.edit_slices(
+            annotations, session.atlas, sliced, lambda s: edits.with_middle_moved(s, *steps)
+        )
+        session.edit("Move nine-slice", nudged, ("nudge", selection))
+    elif found := selected_vertex(session):
+        polygon, vertex = found
+        nudged = edits.edit_markers(
+            annotations, paths, keys, lambda marker: with_vertex_moved(marker, polygon, vertex, dx, dy)
+        )
+        session.edit("Move vertex", nudged, ("nudge", selection))
+    else:
+        nudged = edits.edit_markers(annotations, paths, keys, lambda marker: edits.shifted(marker, dx, dy))
+        session.edit("Move markers", nudged, ("nudge", selection))
+
+
+def delete(session: Session) -> None:
+    """Deletes the selected pivot, nine-slice, vertex or markers. A triangle goes whole."""
+    selection, annotations = session.selection, session.annotations
+    paths, keys = selection.sprites, selection.markers
+    if selection.part == "pivot":
+        session.edit("Remove pivot", edits.set_pivot(annotations, paths, None))
+    elif selection.part == "slice":
+        session.edit(
+            "Remove nine-slice", edits.edit_slices(annotations, session.atlas, paths, lambda _: None)
+        )
+    elif (found := selected_vertex(session)) and len(found[0].vertices) > 3:
+        polygon, vertex = found
+        reduced = edits.edit_markers(annotations, paths, keys, lambda m: without_vertex(m, polygon, vertex))
+        session.edit("Remove vertex", reduced)
+        session.select_markers(keys)
+    else:
+        delete_markers(session)
+
+
+def delete_markers(session: Session) -> None:
+    paths, keys = session.selection.sprites, session.selection.markers
+    session.edit("Delete markers", edits.edit_markers(session.annotations, paths, keys, lambda _: None))
+    session.select_markers(())
+
+
+def set_on_frames(session: Session, name: str, positions: Sequence[int], present: bool) -> None:
+    """Removes a marker name from these frames, or copies it to each from the nearest frame that has it."""
+    clip, annotations = session.clip, session.annotations
+    if clip is None or name in session.locked:
+        return
+    paths = [frame.sprite for frame in clip.frames]
+    if not present:
+        session.edit(
+            "Remove marker", edits.delete_marker_name(annotations, [paths[p] for p in positions], name)
+        )
+        return
+    keys = [position for position, path in enumerate(paths) if annotations.notes(path).marker(name)]
+    elsewhere = next((path for path, notes in annotations.sprites.items() if notes.marker(name)), None)
+    for position in positions:
+        source = paths[min(keys, key=lambda key: abs(key - position))] if keys else elsewhere
+        if source is not None and position not in keys and paths[position] in session.atlas.sprites:
+            markers = [marker for marker in annotations.notes(source).markers if marker.name == name]
+            annotations = edits.put_markers(
+                annotations, [paths[position]], markers, annotations.stated_pivot(source)
+            )
+    session.edit("Add marker", annotations)
+    session.select_markers([(name, 0)])

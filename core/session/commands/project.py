@@ -1,0 +1,203 @@
+"""Edits to a project's sources, packing and exports, each one step of the history."""
+
+import re
+from collections.abc import Collection, Hashable
+from pathlib import Path
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from spritewright.core.editing.naming import fresh_name
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.animation import Animation
+from spritewright.core.model.atlas import sprite_name
+from spritewright.core.model.markers import Value
+from spritewright.core.model.packing import Packing
+from spritewright.core.model.project import Export, FolderSource, ImageSource, Project, Source
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.progress import Progress, no_progress
+from spritewright.core.project.asset import Asset, packing_of
+from spritewright.core.project.paths import relative_name
+from spritewright.core.project.sources.loading import LoadedSources, load_sources
+from spritewright.core.project.starting import with_named_animations
+from spritewright.core.session.document.prefixes import with_new_names
+from spritewright.core.session.document.session import Session
+from spritewright.core.session.document.state import DocumentState, renamed
+from spritewright.core.storage.cache import NO_CACHE
+from spritewright.core.storage.paths import beside
+from spritewright.core.text import listed, quoted
+
+T = TypeVar("T")
+
+
+class NewSource(Struct, frozen=True):
+    """`animations` are those that the names of its frames suggest."""
+
+    source: Source
+    animations: tuple[Animation, ...]
+
+
+def inspect_source(
+    asset: Asset, kind: type[Source], path: Path, progress: Progress = no_progress
+) -> NewSource:
+    """Reads art that is to join a project. It gets a prefix if its names are taken. May run on any thread."""
+    assert asset.project
+    known, source = asset.project.sources, kind(relative_name(path, asset.path.parent))
+    if kind is FolderSource and any(beside(asset.path, s.path).resolve() == path.resolve() for s in known):
+        raise SpritewrightError("this folder is a source already", path)
+
+    def load(previous: LoadedSources) -> LoadedSources:
+        return load_sources(asset.path, (*known, source), previous, NO_CACHE, progress)
+
+    loaded = load(asset.sources)
+    faults = [fault for fault in loaded.faults if fault not in asset.faults]
+    if faults and not loaded.sheets[-1].atlas.sprites:
+        raise SpritewrightError(faults[0].message, faults[0].path)
+    if any(fault.code.endswith("-clash") for fault in faults):
+        prefixes = {other.prefix for other in known}
+        prefix = sprite_name(path.name) + "/"
+        source = replace(source, prefix=f"{prefix}{len(known) + 1}/" if prefix in prefixes else prefix)
+        loaded = load(loaded)
+    sheet = loaded.sheets[-1]
+    own = sheet.annotations.animations
+    named = with_named_animations(sheet).animations[len(own) :] if kind is FolderSource else ()
+    return NewSource(source, named)
+
+
+def add_source(session: Session, new: NewSource) -> None:
+    state = session.document.committed
+    animations = state.annotations.animations
+    for animation in new.animations:
+        taken = {other.name for other in animations}
+        wanted = new.source.prefix + animation.name if animation.name in taken else animation.name
+        animations += (replace(animation, name=fresh_name(wanted, taken)),)
+    project = replace(state.project, sources=(*state.project.sources, new.source))
+    session.document.commit(
+        "Add source", DocumentState(replace(state.annotations, animations=animations), project)
+    )
+    session.clamp_selection()
+
+
+def remove_source(session: Session, index: int) -> None:
+    """What the author made for its sprites is kept, and returns with them."""
+    project = session.project
+    session.edit_project("Remove source", replace(project, sources=_without(project.sources, index)))
+
+
+def with_source(project: Project, index: int, source: Source) -> Project:
+    return replace(project, sources=_with(project.sources, index, source))
+
+
+def set_source(session: Session, label: str, index: int, source: Source, series: Hashable = None) -> None:
+    session.edit_project(label, with_source(session.document.committed.project, index, source), series)
+
+
+def locate_source(session: Session, index: int, path: Path) -> None:
+    """Frames that are named after their image take their annotations to the new names."""
+    state, asset = session.document.committed, session.document.snapshot.asset
+    source = state.project.sources[index]
+    if isinstance(source, ImageSource) and not source.frames:
+        old = beside(asset.path, source.path)
+        others = [sheet_of_source(session, at) for at in range(len(state.project.sources)) if at != index]
+        played = {frame.sprite for animation in state.annotations.animations for frame in animation.frames}
+        known = {*session.atlas.sprites, *state.annotations.sprites, *played} - _paths(
+            [*filter(None, others)]
+        )
+        before, after = (source.prefix + (file.stem if source.cut else file.name) for file in (old, path))
+        is_own = re.compile(re.escape(before) + (r"_\d+\.png" if source.cut else "")).fullmatch
+        state = renamed(state, {name: after + name.removeprefix(before) for name in filter(is_own, known)})
+    moved = replace(source, path=relative_name(path, asset.path.parent))
+    session.document.commit("Change source", replace(state, project=with_source(state.project, index, moved)))
+    session.clamp_selection()
+
+
+def sheet_of_source(session: Session, index: int) -> Sheet | None:
+    """What the source gives, with its prefix; None until it has been read as it now stands."""
+    asset = session.document.snapshot.asset
+    sources = asset.project.sources if asset.project else ()
+    wanted = session.document.committed.project.sources[index]
+    return asset.sources.sheets[sources.index(wanted)] if wanted in sources else None
+
+
+def set_prefix(session: Session, index: int, prefix: str) -> None:
+    """Annotations follow the sprites and animations to their new names."""
+    state = session.document.committed
+    source = state.project.sources[index]
+    sheets = [sheet_of_source(session, other) for other in range(len(state.project.sources))]
+    if (sheet := sheets[index]) is None:
+        raise SpritewrightError("this source is still being read; try again in a moment")
+
+    def moved(names: Collection[str], earlier: Collection[str], taken: Collection[str]) -> dict[str, str]:
+        """Where names clash, the earlier source has them."""
+        new_names = {name: prefix + name.removeprefix(source.prefix) for name in names}
+        if clashes := [new for new in new_names.values() if new in taken]:
+            raise SpritewrightError(f"another source already has {listed(clashes)}")
+        return {old: new for old, new in new_names.items() if old not in earlier}
+
+    before, after = list(filter(None, sheets[:index])), list(filter(None, sheets[index + 1 :]))
+    paths = moved(sheet.atlas.sprites, _paths(before), _paths(before + after))
+    names = moved(_animations([sheet]), _animations(before), _animations(before + after))
+    state = with_new_names(state, paths, names)
+    project = with_source(state.project, index, replace(source, prefix=prefix))
+    session.document.commit("Set prefix", replace(state, project=project))
+    session.clamp_selection()
+
+
+def _paths(sheets: list[Sheet]) -> set[str]:
+    return {path for sheet in sheets for path in sheet.atlas.sprites}
+
+
+def _animations(sheets: list[Sheet]) -> set[str]:
+    return {animation.name for sheet in sheets for animation in sheet.annotations.animations}
+
+
+def set_packing(session: Session, packing: Packing | None) -> None:
+    """Defaults that go without saying are left out of the file."""
+    unstated = replace(session.project, packing=None)
+    project = unstated if packing == packing_of(unstated) else replace(unstated, packing=packing)
+    session.edit_project("Change packing", project)
+
+
+def export_packing(project: Project, export: Export) -> dict[str, Value]:
+    """Every packing setting, as it applies to this export."""
+    return {**asdict(project.packing or Packing()), **export.packing}
+
+
+def with_override(project: Project, export: Export, setting: str, value: Value) -> Export:
+    """A value that is the project's own is no override."""
+    overrides = {**export.packing, setting: value}
+    if value == getattr(project.packing or Packing(), setting):
+        del overrides[setting]
+    return replace(export, packing=overrides)
+
+
+def export_index(project: Project, path: str) -> int | None:
+    """Of the export that writes this file."""
+    return next((at for at, e in enumerate(project.exports) if e.path.casefold() == path.casefold()), None)
+
+
+def with_export(project: Project, index: int | None, export: Export) -> Project:
+    """In place of the export at `index`, or without one after the others."""
+    if export_index(project, export.path) not in (index, None):
+        raise SpritewrightError(f"another export already writes {quoted(export.path)}")
+    exports = project.exports
+    return replace(project, exports=(*exports, export) if index is None else _with(exports, index, export))
+
+
+def put_export(session: Session, index: int | None, export: Export) -> None:
+    label = "Add export" if index is None else "Change export"
+    session.edit_project(label, with_export(session.project, index, export))
+
+
+def remove_export(session: Session, index: int) -> None:
+    project = session.project
+    session.edit_project("Remove export", replace(project, exports=_without(project.exports, index)))
+
+
+def _with(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+    return (*items[:index], item, *items[index + 1 :])
+
+
+def _without(items: tuple[T, ...], index: int) -> tuple[T, ...]:
+    return items[:index] + items[index + 1 :]

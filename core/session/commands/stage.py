@@ -1,0 +1,144 @@
+"""Setting up the stage: its first actors, and edits to them."""
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+
+from msgspec.structs import replace
+
+from spritewright.core.editing.naming import folder_of, fresh_name
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.animation import Animation
+from spritewright.core.model.markers import Vec
+from spritewright.core.model.stage import Actor, Attachment, Stage
+from spritewright.core.model.transform import Placement
+from spritewright.core.playback.poses import Pose
+from spritewright.core.session.document.session import Session
+from spritewright.core.text import quoted
+
+_GAP = 4
+
+
+def current_stage(session: Session) -> Stage:
+    """Until the author changes it, the stage shows the selected animation facing some other character."""
+    stage = session.project.stage
+    if stage.actors or (first := _selected_actor(session, "A")) is None:
+        return stage
+    path = _first_sprite(session, first)
+    rival = _rival(session, path)
+    second = Actor("B", rival.name) if rival else replace(first, name="B")
+    left, right = _reach(session, _first_sprite(session, second))
+    x = round(_reach(session, path)[1] + _GAP + (-left if rival else right))
+    second = replace(second, placement=Placement(x=x, flip="" if rival else "h"))
+    return replace(stage, actors=(first, second))
+
+
+def _rival(session: Session, path: str) -> Animation | None:
+    """An animation from another folder than `path`, and if possible one that can be hit."""
+    annotations = session.annotations
+    others = [
+        animation
+        for animation in annotations.animations
+        if animation.frames
+        and (first := animation.frames[0].sprite) in session.atlas.sprites
+        and folder_of(first) != folder_of(path)
+    ]
+    return max(
+        others, key=lambda other: bool(annotations.notes(other.frames[0].sprite).markers), default=None
+    )
+
+
+def _selected_actor(session: Session, name: str) -> Actor | None:
+    clip, selection = session.clip, session.selection
+    if clip and selection.position is not None and clip.frames[0].sprite in session.atlas.sprites:
+        return Actor(name, clip.name)
+    return None if selection.sprite is None else Actor(name, sprite=selection.sprite)
+
+
+def _first_sprite(session: Session, actor: Actor) -> str:
+    if session.clip and actor.animation == session.clip.name:
+        return session.clip.frames[0].sprite
+    animation = session.annotations.animation(actor.animation)
+    return animation.frames[0].sprite if animation and animation.frames else actor.sprite
+
+
+def _reach(session: Session, path: str) -> Vec:
+    """How far the sprite's art extends to the left and right of its pivot."""
+    regions, pivot_x = session.atlas.sprites[path].regions, session.annotations.pivot(path)[0]
+    left = min((region.left for region in regions), default=0)
+    right = max((region.left + region.upright_size[0] for region in regions), default=0)
+    return left - pivot_x, right - pivot_x
+
+
+def set_stage(session: Session, label: str, stage: Stage, series: Hashable = None) -> None:
+    if stage != current_stage(session):
+        session.edit_project(label, replace(session.project, stage=stage), series)
+
+
+def with_actor(stage: Stage, name: str, edit: Callable[[Actor], Actor]) -> Stage:
+    return replace(stage, actors=tuple(edit(a) if a.name == name else a for a in stage.actors))
+
+
+def free_actor_name(taken: Collection[str]) -> str:
+    return next((letter for letter in "ABCDEFGH" if letter not in taken), fresh_name("actor", taken))
+
+
+def add_actor(session: Session, actor: Actor | None = None) -> str | None:
+    """Adds `actor`, or else what is selected, to the right of the others. Returns its name."""
+    stage = current_stage(session)
+    actor = actor or _selected_actor(session, "")
+    if actor is None:
+        return None
+    name = free_actor_name({other.name for other in stage.actors})
+    width = session.shown.width if session.shown else 32
+    x = max((other.placement.x + width // 2 for other in stage.actors if not other.attached), default=0)
+    added = replace(actor, name=name, placement=Placement(x=x))
+    set_stage(session, "Add actor", replace(stage, actors=(*stage.actors, added)))
+    return name
+
+
+def without_actor(stage: Stage, name: str) -> Stage:
+    """Whatever it held is let go."""
+    rest = (actor for actor in stage.actors if actor.name != name)
+    freed = (replace(a, attached=None) if a.attached and a.attached.actor == name else a for a in rest)
+    return replace(stage, actors=tuple(freed))
+
+
+def attach(stage: Stage, name: str, attachment: Attachment | None) -> Stage:
+    """The actor jumps onto the marker, and can be moved from there."""
+    actors = {actor.name: actor for actor in stage.actors}
+    link = attachment
+    for _ in actors:
+        if link and link.actor == name:
+            raise SpritewrightError(f"{quoted(name)} cannot be attached to something that it holds")
+        link = actors[link.actor].attached if link and link.actor in actors else None
+    return with_actor(
+        stage,
+        name,
+        lambda actor: replace(actor, attached=attachment, placement=replace(actor.placement, x=0, y=0)),
+    )
+
+
+def pose_at(poses: Sequence[Pose], point: Vec) -> Pose | None:
+    """The actor whose trimmed art is under a point of the stage; of several, the smallest."""
+    found = []
+    for pose in reversed(poses):
+        if not pose.affine.determinant:
+            continue
+        x, y = pose.affine.inverse()(point)
+        for region in pose.sprite.regions:
+            width, height = region.upright_size
+            if region.left <= x <= region.left + width and region.top <= y <= region.top + height:
+                found.append((width * height * abs(pose.affine.determinant), pose))
+    return min(found, key=lambda candidate: candidate[0])[1] if found else None
+
+
+def dragged(pose: Pose, start: Vec, end: Vec, along_one_axis: bool) -> Actor:
+    """The actor after being dragged across the stage, on whole pixels."""
+    if not pose.frame.determinant:
+        return pose.actor
+    to_local = pose.frame.inverse()
+    (x0, y0), (x1, y1) = to_local(start), to_local(end)
+    dx, dy = round(x1 - x0), round(y1 - y0)
+    if along_one_axis:
+        dx, dy = (dx, 0) if abs(dx) >= abs(dy) else (0, dy)
+    placement = pose.actor.placement
+    return replace(pose.actor, placement=replace(placement, x=placement.x + dx, y=placement.y + dy))

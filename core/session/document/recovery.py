@@ -1,0 +1,184 @@
+"""Keeping unsaved work in a file of its own, and finding what a killed editor left behind.
+
+An editor holds a lock on its recovery file for as long as it lives, and the system lets go of it when the
+process dies. A file whose lock is free has therefore been abandoned.
+"""
+
+import logging
+import os
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from filelock import FileLock, Timeout
+from msgspec import Struct
+from msgspec.structs import replace
+
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.problem import Problem
+from spritewright.core.model.project import Project
+from spritewright.core.progress import Progress, no_progress
+from spritewright.core.project.asset import Asset
+from spritewright.core.project.file import decode_project, encode_project
+from spritewright.core.project.overrides import overlay
+from spritewright.core.session.document.document import Document
+from spritewright.core.session.document.snapshot import Snapshot, read_document, snapshot_of
+from spritewright.core.session.document.state import DocumentState, StateMerge
+from spritewright.core.storage.home import own_folder
+from spritewright.core.storage.read_files import read_metadata
+from spritewright.core.storage.stamps import stamp_of
+from spritewright.core.storage.write_files import write_files
+from spritewright.core.workflows.open import open_project
+
+_INTERVAL_SECONDS = 1.0
+
+_log = logging.getLogger(__name__)
+
+
+class _RecoveryFile(Struct):
+    """`work` and `base` are project files. For a plain sheet, `work` holds what differs from that sheet.
+
+    `base` is the file as it was when the work was done, as what differs from `work`.
+    """
+
+    recovery_version: Literal[1]
+    path: bytes
+    is_project: bool
+    work: msgspec.Raw
+    base: msgspec.Raw
+
+
+def _encoded(asset: Asset, saved: Project, work: DocumentState) -> bytes:
+    ours = encode_project(work.project, work.annotations, _foundation(asset))
+    base = encode_project(saved, asset.sheet.annotations, work.annotations)
+    path, is_project = os.fsencode(asset.path), asset.project is not None
+    return msgspec.json.encode(_RecoveryFile(1, path, is_project, msgspec.Raw(ours), msgspec.Raw(base)))
+
+
+def _foundation(asset: Asset) -> Annotations:
+    return asset.inherited if asset.project else asset.sheet.annotations
+
+
+def _folder() -> Path:
+    return own_folder("data") / "recovery"
+
+
+def _lock_for(file: Path) -> FileLock:
+    return FileLock(file.with_suffix(".lock"), timeout=0, thread_local=False)
+
+
+def _remove(file: Path, lock: FileLock) -> None:
+    with suppress(OSError):
+        file.unlink(missing_ok=True)
+        lock.release()
+        Path(lock.lock_file).unlink(missing_ok=True)
+
+
+class Autosave:
+    """Runs on its own thread, because the window's loop stops while it is minimised.
+
+    `fault` says why the work could not be kept.
+    """
+
+    def __init__(self, document: Document) -> None:
+        self.fault: str | None = None
+        self._document = document
+        self._file = _folder() / f"{os.urandom(8).hex()}.json"
+        self._lock = _lock_for(self._file)
+        self._kept: tuple[DocumentState, Snapshot] | None = None
+        self._writing = threading.Lock()
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="autosave", daemon=True)
+        self._thread.start()
+
+    def keep_now(self) -> None:
+        with self._writing:
+            try:
+                self._keep()
+                self.fault = None
+            except (SpritewrightError, OSError) as error:
+                if self.fault is None:
+                    _log.warning("unsaved work cannot be kept for recovery: %s", error)
+                self.fault = f"unsaved work cannot be kept for recovery: {error}"
+
+    def close(self, keep: bool) -> None:
+        """With `keep`, unsaved work is left to be offered at the next start."""
+        self._stopping.set()
+        self._thread.join()
+        if keep:
+            self.keep_now()
+        if keep and self._kept:
+            self._lock.release()
+        else:
+            _remove(self._file, self._lock)
+
+    def _run(self) -> None:
+        while not self._stopping.wait(_INTERVAL_SECONDS):
+            self.keep_now()
+
+    def _keep(self) -> None:
+        document = self._document
+        work, snapshot = document.committed, document.snapshot
+        if not document.is_dirty:
+            if self._kept:
+                self._file.unlink(missing_ok=True)
+            self._kept = None
+        elif not self._kept or self._kept[0] is not work or self._kept[1] is not snapshot:
+            content = _encoded(snapshot.asset, document.saved.project, work)
+            if not self._lock.is_locked:
+                self._file.parent.mkdir(parents=True, exist_ok=True)
+                self._lock.acquire()
+            write_files({self._file: content})
+            self._kept = work, snapshot
+
+
+class Abandoned:
+    """Work that an editor left unsaved. It is reserved for this process until `release` or `discard`."""
+
+    def __init__(self, file: Path, lock: FileLock) -> None:
+        self._file, self._lock = file, lock
+        self._content = msgspec.json.decode(read_metadata(file), type=_RecoveryFile)
+        self.path = Path(os.fsdecode(self._content.path))
+        self.modified = file.stat().st_mtime
+
+    def restore(self, progress: Progress = no_progress) -> Document:
+        """The document as it is on disk now, with the recovered work merged in as one unsaved step."""
+        project, overrides = decode_project(bytes(self._content.work), self._file)
+        old_project, reversal = decode_project(bytes(self._content.base), self._file)
+        has_file = not self._content.is_project or stamp_of(self.path) is not None
+        if has_file:
+            document = Document(read_document(self.path, progress))
+        else:
+            document = Document(snapshot_of(open_project(self.path, project, progress=progress), progress))
+        work = DocumentState(overlay(overrides, _foundation(document.snapshot.asset)), project)
+        base = DocumentState(overlay(reversal, work.annotations), old_project)
+        disk = document.saved if document.is_project else replace(document.saved, project=old_project)
+        conflicts: list[Problem] = []
+        merged = StateMerge(base, disk).apply(work, conflicts) if has_file else work
+        document.commit("Recover unsaved work", merged)
+        if conflicts:
+            document.note_conflicts(conflicts, base, disk, work)
+        document.look_for_file(is_expected=True)
+        return document
+
+    def release(self) -> None:
+        self._lock.release()
+
+    def discard(self) -> None:
+        _remove(self._file, self._lock)
+
+
+def find_abandoned() -> list[Abandoned]:
+    """The latest first. A file that cannot be read is left alone: a later version may have written it."""
+    found = []
+    for file in _folder().glob("[!.]*.json"):
+        lock = _lock_for(file)
+        try:
+            lock.acquire()
+            found.append(Abandoned(file, lock))
+        except (Timeout, OSError, SpritewrightError, msgspec.MsgspecError):
+            lock.release()
+    return sorted(found, key=lambda work: -work.modified)

@@ -1,0 +1,107 @@
+"""Saving a document: planned first, so that the author can be asked about losses, and then written."""
+
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from filelock import FileLock
+from msgspec import Struct
+from msgspec.structs import replace
+
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.formats.export import ExportPlan, plan_export
+from spritewright.core.formats.registry import get_format
+from spritewright.core.model.project import Project
+from spritewright.core.progress import Progress, no_progress
+from spritewright.core.project.asset import Asset
+from spritewright.core.project.paths import relocate
+from spritewright.core.project.save_plan import plan_project_save, with_art_recorded
+from spritewright.core.project.starting import project_for
+from spritewright.core.session.document.document import Document
+from spritewright.core.session.document.snapshot import Snapshot, file_has_changed, read_back, read_document
+from spritewright.core.session.document.state import DocumentState
+from spritewright.core.storage.home import own_folder
+from spritewright.core.storage.paths import is_project_name, is_same_file
+from spritewright.core.storage.write_files import is_current, write_files
+
+_LONGEST_WAIT_SECONDS = 30
+
+
+class Save(Struct, frozen=True):
+    """`state` is as it stood in the editor when the save was planned, and `project` is what is written."""
+
+    plan: ExportPlan
+    snapshot: Snapshot
+    state: DocumentState
+    project: Project | None = None
+
+    @property
+    def is_in_place(self) -> bool:
+        return is_same_file(self.plan.path, self.snapshot.asset.path)
+
+
+def plan_document_save(
+    snapshot: Snapshot, state: DocumentState, path: Path, progress: Progress = no_progress
+) -> Save:
+    """As a project if `path` is named like one, and otherwise in the format that the sheet was read from."""
+    asset = snapshot.asset
+    if not is_project_name(path):
+        sheet = replace(asset.sheet, annotations=state.annotations)
+        return Save(plan_export(sheet, path, get_format(sheet.format), progress=progress), snapshot, state)
+    inherited = asset.inherited if asset.project else asset.sheet.annotations
+    project = _moved(state.project, asset, path)
+    project = with_art_recorded(project, state.annotations, asset.sheet.atlas, inherited)
+    return Save(plan_project_save(path, project, state.annotations, inherited), snapshot, state, project)
+
+
+def write_save(save: Save, progress: Progress = no_progress, overwrite: bool = False) -> Snapshot:
+    """Returns the file as read back. Unless told to `overwrite`, refuses one that changed since planning."""
+    last, path, contents = save.snapshot, save.plan.path, save.plan.contents(progress)
+    interference = SpritewrightError("another program has just changed this file; save again", path)
+    with _turn_to_save():
+        if save.is_in_place and not overwrite and file_has_changed(last):
+            raise interference
+        written = write_files(contents)
+    if save.is_in_place:
+        own = [last.asset.path] if path in written or file_has_changed(last) else []
+        snapshot = read_back(last, save.project or save.state.project, [*own, *written])
+    else:
+        snapshot = read_document(path, previous=last.asset if last.asset.project else None)
+    # Taking another's version for our own would let the next save replace it unasked.
+    if not all(is_current(file, data) for file, data in contents.items()):
+        raise interference
+    return snapshot
+
+
+def _turn_to_save() -> ExitStack:
+    """Keeps the user's other editors from writing between our look at a file and our swap."""
+    turn = ExitStack()
+    # A full or read-only home folder must not stop a save to somewhere else.
+    with suppress(OSError):
+        turn.enter_context(FileLock(own_folder("data") / "saving.lock", timeout=_LONGEST_WAIT_SECONDS))
+    return turn
+
+
+def finish_save(document: Document, save: Save, snapshot: Snapshot) -> None:
+    """From now on the document is the file that was written. Its history stays."""
+    state, written = save.state, save.project
+    old, path = save.snapshot.asset, snapshot.asset.path
+
+    def carried(step: DocumentState) -> DocumentState:
+        project = (
+            _moved(step.project, old, path)
+            if written
+            else relocate(step.project, old.path.parent, path.parent)
+        )
+        if written and step.project.art == state.project.art:
+            project = replace(project, art=written.art)
+        return step if project == step.project else replace(step, project=project)
+
+    document.rewrite(carried)
+    document.mark_saved(carried(state), snapshot)
+
+
+def _moved(project: Project, asset: Asset, path: Path) -> Project:
+    """The project as the file at `path` must state it. A plain sheet becomes its source."""
+    if path != asset.path:
+        project = relocate(project, asset.path.parent, path.parent)
+    return project if asset.project else replace(project, sources=project_for(asset, path).sources)

@@ -1,0 +1,253 @@
+"""A document with its selection and its clock, kept consistent with one another."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from spritewright.core.editing.markers import MarkerKey, keyed
+from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.atlas import Atlas, Sprite
+from spritewright.core.model.markers import Marker
+from spritewright.core.model.problem import Problem
+from spritewright.core.model.project import Project
+from spritewright.core.playback.clip import Clip, clip_of
+from spritewright.core.playback.poses import replay_time
+from spritewright.core.session.document.document import Document
+from spritewright.core.session.document.selection import Part, Selection, after_click
+from spritewright.core.session.document.state import DocumentState
+from spritewright.core.session.document.transport import Transport
+
+
+class Session:
+    """Markers whose name is in `hidden` or `locked` cannot be selected, and so cannot be edited."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.selection = Selection()
+        self.transport = Transport()
+        self.hidden: frozenset[str] = frozenset()
+        self.locked: frozenset[str] = frozenset()
+        self.proposed: DocumentState | None = None
+        self._clip: tuple[object, str | None, Clip | None] = (None, None, None)
+        self._animation_is_chosen = False
+        self._anchor: str | None = None
+        if first := next(iter(self.atlas.sprites), None):
+            self.select_sprite(first)
+
+    @property
+    def atlas(self) -> Atlas:
+        return self.document.atlas
+
+    @property
+    def annotations(self) -> Annotations:
+        """Including the preview of a drag in progress."""
+        return self.document.state.annotations
+
+    @property
+    def visible(self) -> DocumentState:
+        """What is drawn, which may be a proposal that the author has not accepted. Never edit from it."""
+        return self.proposed or self.document.state
+
+    @property
+    def project(self) -> Project:
+        return self.document.state.project
+
+    @property
+    def clip(self) -> Clip | None:
+        animations, name = self.annotations.animations, self.selection.animation
+        if self._clip[0] is not animations or self._clip[1] != name:
+            exists = name is not None and self.annotations.animation(name)
+            self._clip = (
+                animations,
+                name,
+                clip_of(self.annotations, name) if exists and name is not None else None,
+            )
+        return self._clip[2]
+
+    @property
+    def playhead(self) -> int | None:
+        """The position that the clock stands on."""
+        clip, transport = self.clip, self.transport
+        if clip is None:
+            return None
+        return clip.position_at(
+            replay_time(clip, transport.seconds), transport.playing and transport.speed < 0
+        )
+
+    @property
+    def is_following(self) -> bool:
+        return self.transport.playing and self.transport.following
+
+    @property
+    def shown(self) -> Sprite | None:
+        """The sprite on the canvas."""
+        path = self.selection.sprite
+        if self.is_following and self.clip and (position := self.playhead) is not None:
+            path = self.clip.frames[position].sprite
+        return None if path is None else self.atlas.sprites.get(path)
+
+    @property
+    def selected_markers(self) -> dict[MarkerKey, Marker]:
+        """Those of the selected markers that the selected sprite has."""
+        if self.selection.sprite is None:
+            return {}
+        markers = keyed(self.annotations.notes(self.selection.sprite).markers)
+        return {key: markers[key] for key in self.selection.markers if key in markers}
+
+    def is_editable(self, name: str) -> bool:
+        return name not in self.hidden and name not in self.locked
+
+    def toggle_hidden(self, name: str) -> None:
+        self.hidden ^= {name}
+        self.select_markers(self.selection.markers)
+
+    def toggle_locked(self, name: str) -> None:
+        self.locked ^= {name}
+        self.select_markers(self.selection.markers)
+
+    def edit(self, label: str, annotations: Annotations, series: Hashable = None) -> None:
+        self.document.commit(label, replace(self.document.committed, annotations=annotations), series)
+        self.clamp_selection()
+
+    def edit_project(self, label: str, project: Project, series: Hashable = None) -> None:
+        self.document.commit(label, replace(self.document.committed, project=project), series)
+
+    def go_to(self, position: int) -> None:
+        """Moves through the history, and shows a sprite that this changed if the one shown did not."""
+        before = self.document.committed.annotations
+        self.document.go_to(position)
+        self.clamp_selection()
+        old, new = before.sprites, self.annotations.sprites
+        if old is not new and (shown := self.selection.sprite) and old.get(shown) == new.get(shown):
+            changed = (path for path in (*new, *old) if old.get(path) != new.get(path))
+            if path := next((path for path in changed if path in self.atlas.sprites), None):
+                self.select_sprite(path)
+
+    def select_sprite(self, path: str, among: Sequence[str] = ()) -> None:
+        """Shows a sprite, and selects it alone or with `among`.
+
+        Until the author chooses an animation, the timeline turns to one that has the sprite.
+        """
+        if not among:
+            self._anchor = path
+        if not self._animation_is_chosen and path not in self._frame_paths():
+            animations = self.annotations.animations
+            owner = next((a.name for a in animations if any(f.sprite == path for f in a.frames)), None)
+            self._change(animation=self.selection.animation if owner is None else owner)
+        sprites = tuple(among) or (path,)
+        frames, chosen = self._frame_paths(), set(sprites)
+        positions = tuple(position for position, frame in enumerate(frames) if frame in chosen)
+        position = frames.index(path) if path in frames else None
+        if not among:
+            positions = () if position is None else (position,)
+        self._show(path, sprites, position, positions)
+        if self.selection.part == "frames":
+            self._change(part="markers")
+
+    def click_sprite(self, path: str, order: Sequence[str], shift: bool, ctrl: bool) -> None:
+        if not shift and not ctrl:
+            self.select_sprite(path)
+            return
+        sprites = after_click(self.selection.sprites, self._anchor, path, order, shift, ctrl)
+        if not shift:
+            self._anchor = path
+        self.select_sprite(path if path in sprites else sprites[-1], sprites)
+
+    def select_animation(self, name: str) -> None:
+        self._animation_is_chosen = True
+        self._change(animation=name, position=None, positions=())
+        if self.clip and self.clip.frames:
+            self.select_frames(0)
+        self.transport.seconds, self.transport.following = 0, True
+
+    def select_frames(self, position: int, among: Sequence[int] = ()) -> None:
+        """Shows a frame of the animation, and selects it alone or with `among`."""
+        frames, positions = self._frame_paths(), tuple(among) or (position,)
+        sprites = tuple(dict.fromkeys(frames[p] for p in positions if frames[p] in self.atlas.sprites))
+        path = frames[position]
+        self._show(
+            path if path in self.atlas.sprites else next(iter(sprites), None), sprites, position, positions
+        )
+
+    def select_markers(self, keys: Sequence[MarkerKey], vertex: int | None = None) -> None:
+        editable = tuple(key for key in keys if self.is_editable(key[0]))
+        self._change(markers=editable, vertex=vertex, part="markers" if editable else "")
+
+    def select_part(self, part: Part) -> None:
+        """Choosing frames leaves the markers selected, to be found again on those frames."""
+        self._change(part=part, vertex=None, markers=self.selection.markers if part == "frames" else ())
+
+    def hold(self) -> None:
+        """Stops the canvas on the frame that it shows, so that it can be edited while the preview plays."""
+        if self.is_following and (position := self.playhead) is not None:
+            self.step_to(position)
+        self.transport.following = False
+
+    def step_to(self, position: int) -> None:
+        """Shows a frame. A selection of several stays as it is if the frame is part of it."""
+        selection, path = self.selection, self._frame_paths()[position]
+        if position in selection.positions and path in selection.sprites:
+            self._show(path, selection.sprites, position, selection.positions)
+        else:
+            self.select_frames(position)
+
+    def jump_to(self, problem: Problem) -> None:
+        """Selects as much of what the problem names as still exists."""
+        if problem.animation is not None and self.annotations.animation(problem.animation):
+            self.select_animation(problem.animation)
+            if problem.frame is not None and problem.frame < len(self._frame_paths()):
+                self.select_frames(problem.frame)
+        if (
+            problem.sprite
+            and problem.sprite in self.atlas.sprites
+            and problem.sprite != self.selection.sprite
+        ):
+            self.select_sprite(problem.sprite)
+        if problem.marker is not None:
+            self.hidden -= {problem.marker}
+            self.select_markers([(problem.marker, 0)])
+
+    def follow_renames(self, new_paths: Mapping[str, str]) -> None:
+        sprite, sprites = self.selection.sprite, self.selection.sprites
+        if sprite is not None:
+            self._change(
+                sprite=new_paths.get(sprite, sprite), sprites=tuple(new_paths.get(p, p) for p in sprites)
+            )
+
+    def clamp_selection(self) -> None:
+        """Brings the selection back within the document after an edit, an undo or a reload."""
+        selection, sprites = self.selection, self.atlas.sprites
+        if self.clip is None:
+            names = (animation.name for animation in self.annotations.animations)
+            self._change(animation=next(names, None))
+        frames, position = self._frame_paths(), selection.position
+        kept = tuple(path for path in selection.sprites if path in sprites)
+        sprite = selection.sprite if selection.sprite in sprites else next(iter(kept or sprites), None)
+        positions = tuple(p for p in selection.positions if p < len(frames))
+        if position is None or position >= len(frames) or frames[position] not in (sprite, selection.sprite):
+            position = frames.index(sprite) if sprite in frames else None
+            positions = () if position is None else (position,)
+        self._change(
+            sprite=sprite,
+            sprites=kept or ((sprite,) if sprite is not None else ()),
+            position=position,
+            positions=positions,
+        )
+
+    def _frame_paths(self) -> list[str]:
+        return [frame.sprite for frame in self.clip.frames] if self.clip else []
+
+    def _show(
+        self, sprite: str | None, sprites: tuple[str, ...], position: int | None, positions: tuple[int, ...]
+    ) -> None:
+        self._change(sprite=sprite, sprites=sprites, position=position, positions=positions, vertex=None)
+        if self.transport.playing:
+            self.transport.following = False
+        elif self.clip and position is not None:
+            self.transport.seek(self.clip, position)
+
+    def _change(self, **fields: Any) -> None:
+        changed = replace(self.selection, **fields)
+        if changed != self.selection:
+            self.selection = changed

@@ -1,0 +1,153 @@
+"""Reading a document and its images for the editor. All of it may run on a worker thread."""
+
+import time
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from spritewright.core.assist.art_changes.renames import find_renames
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.atlas import Atlas, Page
+from spritewright.core.model.picture import FilePicture
+from spritewright.core.model.project import Project
+from spritewright.core.progress import Progress, no_progress
+from spritewright.core.project.asset import Asset
+from spritewright.core.storage.stamps import Stamp, outdated_if_since, stamp_of
+from spritewright.core.workflows.open import open_path, open_project
+
+
+class Snapshot(Struct, frozen=True):
+    """`stamps` are those of the files as they were read. `sound` lists the images that were fit to show.
+
+    `stored_project` is what the project file holds, where that was read this time.
+    """
+
+    asset: Asset
+    stamps: Mapping[Path, Stamp]
+    sound: frozenset[Path] = frozenset()
+    stored_project: Project | None = None
+    renames: Mapping[str, str] = {}
+
+
+def read_document(path: Path, progress: Progress = no_progress, previous: Asset | None = None) -> Snapshot:
+    started, path = time.time_ns(), path.absolute()
+    stamp = stamp_of(path)
+    snapshot = snapshot_of(open_path(path, progress=progress, previous=previous), progress)
+    # What was written while we were reading must not pass for read.
+    stamps = {file: outdated_if_since(known, started) for file, known in snapshot.stamps.items()}
+    if snapshot.asset.path == path:
+        stamps[path] = stamp
+    return replace(snapshot, stamps=stamps)
+
+
+def snapshot_of(asset: Asset, progress: Progress = no_progress) -> Snapshot:
+    stamps = _stamps((asset.path, *asset.sheet.files()))
+    sound, _ = _decode_pages(asset.sheet.atlas, progress)
+    return Snapshot(asset, stamps, sound, asset.project)
+
+
+def needs_other_art(snapshot: Snapshot, project: Project) -> bool:
+    """Whether the author has changed what the atlas is made from."""
+    loaded = snapshot.asset.project
+    return loaded is not None and (loaded.sources, loaded.packing) != (project.sources, project.packing)
+
+
+def file_has_changed(snapshot: Snapshot) -> bool:
+    """Whether someone else has written a file that Save replaces. One that is merely gone has not changed.
+
+    A plain sheet may be spread over several files, such as a layout with its markers.
+    """
+    asset = snapshot.asset
+    own = {asset.path}
+    if not asset.project:
+        own |= {*asset.sheet.inputs} - {page.picture.path for page in asset.sheet.atlas.pages}
+    return any(stamp_of(path) not in (snapshot.stamps[path], None) for path in own)
+
+
+def read_again(last: Snapshot, project: Project, progress: Progress = no_progress) -> Snapshot | None:
+    """None if nothing has changed. `project` is the editor's, whose sources may not be saved yet.
+
+    Raises if the file, or an image that was sound, is now broken: it may only be half written.
+    """
+    stamps = _stamps(last.stamps)
+    if stamps == last.stamps and not needs_other_art(last, project):
+        return None
+    snapshot, faults = _reread(last, project, stamps, progress)
+    for fault in faults:
+        # So is an image that the file names for the first time, unless it has never had a sound one.
+        is_newly_named = last.sound and fault.path not in last.stamps and not last.asset.project
+        if fault.path in last.sound or is_newly_named:
+            raise fault
+    return snapshot
+
+
+def read_back(last: Snapshot, project: Project, written: Collection[Path]) -> Snapshot:
+    """After a save in place. Other images, which may be half written, are left for the next reload."""
+    touched = {*written, *(path.parent for path in written)} & last.stamps.keys()
+    if not written and not needs_other_art(last, project):
+        return replace(last, stored_project=None, renames={})
+    return _reread(last, project, {**last.stamps, **_stamps(touched)}, no_progress)[0]
+
+
+def _reread(
+    last: Snapshot, project: Project, stamps: Mapping[Path, Stamp], progress: Progress
+) -> tuple[Snapshot, list[SpritewrightError]]:
+    """`stamps` must be taken beforehand, so that a change during the reading shows next time."""
+    before, stored, started = last.asset, None, time.time_ns()
+    if before.project and not file_has_changed(last):
+        asset = open_project(before.path, project, before.sheet.annotations, before, progress)
+    else:
+        asset = open_path(before.path, before.options, progress, previous=before if before.project else None)
+        stored = asset.project
+    stamps = {
+        path: stamps[path] if path in stamps else outdated_if_since(stamp_of(path), started)
+        for path in (asset.path, *asset.sheet.files())
+    }
+    unchanged = {path for path, stamp in stamps.items() if stamp and stamp == last.stamps.get(path)}
+    old_atlas = before.sheet.atlas
+    atlas = _with_known_pictures(asset.sheet.atlas, old_atlas, unchanged)
+    sound, faults = _decode_pages(atlas, progress)
+    asset = replace(asset, sheet=replace(asset.sheet, atlas=atlas))
+    renames = {} if atlas is old_atlas else find_renames(old_atlas, atlas)
+    return Snapshot(asset, stamps, sound, stored, renames), faults
+
+
+def _stamps(paths: Iterable[Path]) -> dict[Path, Stamp]:
+    return {path: stamp_of(path) for path in paths}
+
+
+def _with_known_pictures(atlas: Atlas, old: Atlas, unchanged: set[Path]) -> Atlas:
+    """Images that have not changed are not decoded again, and an atlas that has not is `old` itself."""
+    known = {
+        page.picture.path: page.picture
+        for page in old.pages
+        if isinstance(page.picture, FilePicture) and page.picture.path in unchanged
+    }
+
+    def reused(page: Page) -> Page:
+        return (
+            replace(page, picture=known.get(page.picture.path, page.picture)) if page.picture.path else page
+        )
+
+    atlas = replace(atlas, pages=tuple(map(reused, atlas.pages)))
+    return old if atlas == old and list(atlas.sprites) == list(old.sprites) else atlas
+
+
+def _decode_pages(atlas: Atlas, progress: Progress) -> tuple[frozenset[Path], list[SpritewrightError]]:
+    sound, faults = set(), []
+    for done, page in enumerate(atlas.pages):
+        progress("Reading images", done, len(atlas.pages))
+        path = page.picture.path
+        try:
+            height, width = page.picture.pixels().shape[:2]
+        except SpritewrightError as error:
+            faults.append(error)
+            continue
+        if (width, height) != (page.width, page.height):
+            sizes = f"the image is {width}×{height}, but the sheet says {page.width}×{page.height}"
+            faults.append(SpritewrightError(sizes, path))
+        elif path:
+            sound.add(path)
+    return frozenset(sound), faults

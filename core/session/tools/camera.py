@@ -1,0 +1,76 @@
+"""The zoom and pan of a view. Zoom goes in steps and pan in whole pixels, so that art stays crisp."""
+
+import math
+
+from msgspec import Struct
+
+from spritewright.core.model.markers import Box, Vec
+from spritewright.core.model.transform import Affine
+
+ZOOMS = (
+    1 / 32,
+    1 / 16,
+    1 / 12,
+    1 / 8,
+    1 / 6,
+    1 / 4,
+    1 / 3,
+    1 / 2,
+    1,
+    2,
+    3,
+    4,
+    5,
+    6,
+    8,
+    10,
+    12,
+    16,
+    20,
+    24,
+    32,
+    48,
+    64,
+)
+
+
+class Camera(Struct, frozen=True):
+    """`x, y` is where the origin of the world is on the screen."""
+
+    zoom: float = 1
+    x: int = 0
+    y: int = 0
+
+    @property
+    def affine(self) -> Affine:
+        return Affine(self.zoom, 0, 0, self.zoom, self.x, self.y)
+
+    def to_world(self, screen: Vec) -> Vec:
+        return (screen[0] - self.x) / self.zoom, (screen[1] - self.y) / self.zoom
+
+    def visible(self, size: Vec) -> Box:
+        return *self.to_world((0, 0)), *self.to_world(size)
+
+    def panned(self, dx: float, dy: float) -> "Camera":
+        return Camera(self.zoom, self.x + round(dx), self.y + round(dy))
+
+    def zoomed_to(self, zoom: float, about: Vec) -> "Camera":
+        """What is at the screen point `about` stays there."""
+        x, y = self.to_world(about)
+        return Camera(zoom, round(about[0] - x * zoom), round(about[1] - y * zoom))
+
+    def zoomed_by(self, steps: int, about: Vec) -> "Camera":
+        index = min(range(len(ZOOMS)), key=lambda index: abs(math.log(ZOOMS[index] / self.zoom)))
+        return self.zoomed_to(ZOOMS[min(max(index + steps, 0), len(ZOOMS) - 1)], about)
+
+
+def fitted(box: Box, size: Vec, margin: float = 0, most: float = 24) -> Camera:
+    """Centred on the box, at the largest zoom that shows all of it."""
+    left, top, right, bottom = box
+    room = min(
+        (size[0] - 2 * margin) / max(right - left, 1), (size[1] - 2 * margin) / max(bottom - top, 1), most
+    )
+    zoom = max((zoom for zoom in ZOOMS if zoom <= room), default=ZOOMS[0])
+    return Camera(
+        zoom, round((size[0] - (left + right) * zoom) / 2), round((size[1] - (top + bottom) * zoom) / 2)
+    )

@@ -1,0 +1,82 @@
+"""The tools that place a pivot or draw a new marker."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from spritewright.core.editing.markers import put_markers, set_pivot
+from spritewright.core.editing.reshaping import rectangle_between
+from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.markers import Circle, Marker, Point, Vec
+from spritewright.core.session.document.session import Session
+from spritewright.core.session.tools.gesture import Drag, Hint, Pointer, PressAction
+from spritewright.core.text import quoted
+
+
+def pivot_action(session: Session) -> PressAction:
+    def press() -> Drag:
+        session.select_part("pivot")
+        return Drag("Set pivot", lambda notes, paths, pointer: set_pivot(notes, paths, pointer.snapped), True)
+
+    return PressAction(Hint("Click or drag to place the pivot", "draw"), press)
+
+
+def with_new_marker(
+    session: Session, annotations: Annotations, paths: Sequence[str], marker: Marker
+) -> Annotations:
+    """`marker` is as drawn on the sprite shown. The others get it relative to their pivots."""
+    return put_markers(annotations, paths, [marker], annotations.stated_pivot(session.selection.sprite or ""))
+
+
+def _drawing_action(
+    session: Session, name: str, kind: str, text: str, shape: Callable[[Pointer], Marker | None]
+) -> PressAction:
+    def edit(annotations: Annotations, paths: Sequence[str], pointer: Pointer) -> Annotations:
+        marker = shape(pointer)
+        return annotations if marker is None else with_new_marker(session, annotations, paths, marker)
+
+    def press() -> Drag:
+        session.select_markers([(name, 0)])
+        return Drag(f"Add {kind}", edit, at_once=kind == "point")
+
+    return PressAction(Hint(text, "draw"), press)
+
+
+def point_action(session: Session, name: str) -> PressAction:
+    text = f"Click to place the point {quoted(name)}"
+    return _drawing_action(session, name, "point", text, lambda pointer: Point(name, *pointer.snapped))
+
+
+def rectangle_action(session: Session, name: str, start: Pointer) -> PressAction:
+    def shape(pointer: Pointer) -> Marker | None:
+        (x, y), (far_x, far_y) = start.snapped, pointer.snapped
+        if pointer.shift:
+            side = max(abs(far_x - x), abs(far_y - y))
+            far_x, far_y = x + math.copysign(side, far_x - x), y + math.copysign(side, far_y - y)
+        return rectangle_between(name, (x, y), (far_x, far_y)) if far_x != x and far_y != y else None
+
+    text = f"Drag to draw the rectangle {quoted(name)}; Shift makes a square"
+    return _drawing_action(session, name, "rectangle", text, shape)
+
+
+def circle_action(session: Session, name: str, start: Pointer) -> PressAction:
+    def shape(pointer: Pointer) -> Marker | None:
+        radius = pointer.snap(math.dist(start.snapped, pointer.at))
+        return Circle(name, *start.snapped, radius) if radius else None
+
+    return _drawing_action(
+        session, name, "circle", f"Drag from the centre to draw the circle {quoted(name)}", shape
+    )
+
+
+def next_vertex(vertices: Sequence[Vec], pointer: Pointer) -> Vec:
+    """Shift keeps the edge level, upright or diagonal."""
+    x, y = pointer.snapped
+    if not vertices or not pointer.shift:
+        return x, y
+    last_x, last_y = vertices[-1]
+    dx, dy = x - last_x, y - last_y
+    if abs(dx) > 2 * abs(dy):
+        return x, last_y
+    if abs(dy) > 2 * abs(dx):
+        return last_x, y
+    return x, pointer.snap(last_y + math.copysign(dx, dy))

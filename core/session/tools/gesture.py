@@ -1,0 +1,69 @@
+"""The terms in which a tool is written."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from spritewright.core.editing.markers import MarkerKey, coordinate
+from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.markers import Vec, round_half_away
+
+Cursor = Literal["", "move", "resize", "add", "remove", "draw"]
+
+
+class Pointer(Struct, frozen=True):
+    """All in sprite pixels: `reach` is how near counts as touching, and `grid` is what positions snap to."""
+
+    at: Vec
+    reach: float = 1
+    grid: float = 1
+    shift: bool = False
+    ctrl: bool = False
+    double: bool = False
+
+    def snap(self, number: float) -> float:
+        return coordinate(round_half_away(number / self.grid) * self.grid)
+
+    @property
+    def snapped(self) -> Vec:
+        return self.snap(self.at[0]), self.snap(self.at[1])
+
+    def travel(self, start: "Pointer", axis_lock: bool = True) -> Vec:
+        """The snapped distance from `start`. Shift keeps it to the axis on which it is longer."""
+        dx, dy = self.snap(self.at[0] - start.at[0]), self.snap(self.at[1] - start.at[1])
+        if self.shift and axis_lock:
+            return (dx, 0) if abs(dx) >= abs(dy) else (0, dy)
+        return dx, dy
+
+
+class Hint(Struct, frozen=True):
+    """What pressing here would do. `axis` is the direction of a resize, and `marker` is the one touched."""
+
+    text: str
+    cursor: Cursor = ""
+    axis: Vec = (0, 0)
+    marker: MarkerKey | None = None
+
+
+Edit = Callable[[Annotations, Sequence[str], Pointer], Annotations]
+
+
+class Drag(Struct, frozen=True):
+    """`edit` gives the annotations of the given sprites for wherever the pointer is now.
+
+    It applies once the pointer has moved, or from the press on with `at_once`. `on_click` runs instead
+    when the button is released without a move.
+    """
+
+    label: str
+    edit: Edit
+    at_once: bool = False
+    on_click: Callable[[], None] | None = None
+
+
+class PressAction(Struct, frozen=True):
+    """What a tool would do at one spot. The hint and the press come from one decision, so they agree."""
+
+    hint: Hint
+    press: Callable[[], Drag | None]

@@ -1,0 +1,80 @@
+"""Which markers, and which of their handles, are under the pointer."""
+
+import math
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from spritewright.core.editing.markers import MarkerKey
+from spritewright.core.geometry.overlap import overlaps, placed
+from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle, Vec, bounds
+from spritewright.core.model.transform import Affine
+from spritewright.core.session.tools.gesture import Pointer
+
+_CORNERS = ((1, 1), (-1, -1), (1, -1), (-1, 1))
+_SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
+_ROOMY = 4
+"""A side must be this many reaches long to have a handle in its middle and still be grabbed beside it."""
+
+
+class Handle(Struct, frozen=True):
+    """On a polygon, the vertex with this `index` or, if it `adds`, the middle of the edge after it.
+
+    On other shapes, `side` points from the centre to the handle.
+    """
+
+    at: Vec
+    side: Vec = (0, 0)
+    index: int = 0
+    adds: bool = False
+
+
+def handles(marker: Marker, reach: float) -> list[Handle]:
+    """Fewer on a shape that is small on screen, which would otherwise be all handles."""
+    match marker:
+        case Rectangle(x=x, y=y, w=w, h=h):
+            roomy_x, roomy_y = w >= _ROOMY * reach, h >= _ROOMY * reach
+            sides = [*(_CORNERS if roomy_x or roomy_y else _CORNERS[:1])]
+            sides += _SIDES if roomy_x and roomy_y else ()
+            return [Handle((x + w * (sx + 1) / 2, y + h * (sy + 1) / 2), (sx, sy)) for sx, sy in sides]
+        case Circle(x=x, y=y, radius=radius):
+            sides = [*(_SIDES if 2 * radius >= _ROOMY * reach else _SIDES[:1])]
+            return [Handle((x + radius * sx, y + radius * sy), (sx, sy)) for sx, sy in sides]
+        case Polygon(vertices=vertices):
+            found = [Handle(vertex, index=index) for index, vertex in enumerate(vertices)]
+            for index, (a, b) in enumerate(zip(vertices, vertices[1:] + vertices[:1], strict=True)):
+                if math.dist(a, b) >= _ROOMY * reach:
+                    found.append(Handle(((a[0] + b[0]) / 2, (a[1] + b[1]) / 2), index=index, adds=True))
+            return found
+    return []
+
+
+def handle_at(marker: Marker, pointer: Pointer) -> Handle | None:
+    nearest = min(handles(marker, pointer.reach), key=lambda h: math.dist(h.at, pointer.at), default=None)
+    return nearest if nearest and math.dist(nearest.at, pointer.at) <= pointer.reach else None
+
+
+def edge_at(polygon: Polygon, pointer: Pointer) -> int | None:
+    """The index of the vertex that starts an edge within reach."""
+    edges = zip(polygon.vertices, polygon.vertices[1:] + polygon.vertices[:1], strict=True)
+    return next((index for index, edge in enumerate(edges) if _is_touched(Polygon("", edge), pointer)), None)
+
+
+def markers_at(markers: Mapping[MarkerKey, Marker], pointer: Pointer) -> list[MarkerKey]:
+    """Smallest first, since a small marker inside a large one could not be reached otherwise."""
+
+    def area(key: MarkerKey) -> float:
+        left, top, right, bottom = bounds(markers[key])
+        return (right - left) * (bottom - top)
+
+    return sorted((key for key, marker in markers.items() if _is_touched(marker, pointer)), key=area)
+
+
+def _is_touched(marker: Marker, pointer: Pointer) -> bool:
+    """This runs at every move of the pointer, so the bounds settle what they can."""
+    (x, y), (left, top, right, bottom) = pointer.at, bounds(marker)
+    if math.hypot(max(left - x, 0, x - right), max(top - y, 0, y - bottom)) > pointer.reach:
+        return False
+    return isinstance(marker, Point | Rectangle) or overlaps(
+        placed(marker, Affine()), placed(Circle("", x, y, pointer.reach), Affine())
+    )

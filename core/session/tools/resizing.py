@@ -1,0 +1,89 @@
+"""Dragging the handles of the selected marker, which works under every marker tool."""
+
+import math
+from collections.abc import Callable
+
+from spritewright.core.editing import reshaping
+from spritewright.core.editing.markers import MarkerKey, edit_markers
+from spritewright.core.limits import MAX_POLYGON_VERTICES
+from spritewright.core.model.markers import Box, Circle, Marker, Polygon, Rectangle, Vec
+from spritewright.core.session.commands import markers as marker_commands
+from spritewright.core.session.document.session import Session
+from spritewright.core.session.tools.gesture import Drag, Edit, Hint, Pointer, PressAction
+from spritewright.core.session.tools.picking import Handle, edge_at, handle_at
+
+
+def handle_action(session: Session, start: Pointer) -> PressAction | None:
+    if len(session.selected_markers) != 1:
+        return None
+    [(key, marker)] = session.selected_markers.items()
+    handle = handle_at(marker, start)
+    if isinstance(marker, Polygon):
+        return _polygon_action(session, key, marker, handle, start)
+    if handle is None:
+        return None
+
+    def resized(other: Marker, pointer: Pointer) -> Marker:
+        if isinstance(marker, Rectangle):
+            return reshaping.with_edges_moved(other, _edge_shifts(marker, handle.side, start, pointer))
+        assert isinstance(marker, Circle)
+        radius = max(pointer.snap(math.dist((marker.x, marker.y), pointer.at)), pointer.grid)
+        return reshaping.with_radius_grown(other, radius - marker.radius)
+
+    keeps_shape = isinstance(marker, Rectangle) and all(handle.side)
+    hint = Hint(
+        "Drag to resize" + ("; Shift keeps the proportions" if keeps_shape else ""), "resize", handle.side
+    )
+    return PressAction(hint, lambda: Drag("Resize marker", marker_edit(key, resized)))
+
+
+def marker_edit(key: MarkerKey, edit: Callable[[Marker, Pointer], Marker]) -> Edit:
+    return lambda annotations, paths, pointer: edit_markers(
+        annotations, paths, [key], lambda m: edit(m, pointer)
+    )
+
+
+def _edge_shifts(box: Rectangle, side: Vec, start: Pointer, pointer: Pointer) -> Box:
+    dx, dy = pointer.travel(start, axis_lock=False)
+    grow_x, grow_y = dx * side[0], dy * side[1]
+    if pointer.shift and all(side) and box.w and box.h:
+        ratio = max(grow_x / box.w, grow_y / box.h)
+        grow_x, grow_y = pointer.snap(ratio * box.w), pointer.snap(ratio * box.h)
+    return -grow_x * (side[0] < 0), -grow_y * (side[1] < 0), grow_x * (side[0] > 0), grow_y * (side[1] > 0)
+
+
+def _polygon_action(
+    session: Session, key: MarkerKey, polygon: Polygon, handle: Handle | None, start: Pointer
+) -> PressAction | None:
+    if handle and not handle.adds:
+        return _vertex_action(session, key, polygon, handle.index, start)
+    after = handle.index if handle else edge_at(polygon, start) if start.double else None
+    if after is None or len(polygon.vertices) >= MAX_POLYGON_VERTICES:
+        return None
+
+    def press() -> Drag:
+        session.select_markers([key], vertex=after + 1)
+        edit = marker_edit(
+            key, lambda m, pointer: reshaping.with_vertex_added(m, polygon, after, pointer.snapped)
+        )
+        return Drag("Add vertex", edit, at_once=True)
+
+    return PressAction(Hint("Click or drag to add a vertex", "add"), press)
+
+
+def _vertex_action(
+    session: Session, key: MarkerKey, polygon: Polygon, index: int, start: Pointer
+) -> PressAction:
+    removes = (start.ctrl or start.double) and len(polygon.vertices) > 3
+
+    def moved(marker: Marker, pointer: Pointer) -> Marker:
+        return reshaping.with_vertex_moved(marker, polygon, index, *pointer.travel(start))
+
+    def press() -> Drag:
+        session.select_markers([key], vertex=index)
+        on_click = (lambda: marker_commands.delete(session)) if removes else None
+        return Drag("Move vertex", marker_edit(key, moved), on_click=on_click)
+
+    if removes:
+        return PressAction(Hint("Click to remove this vertex", "remove"), press)
+    return PressAction(Hint("Drag to move this vertex; double-click to remove it", "move"), press)

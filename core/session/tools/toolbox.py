@@ -1,0 +1,161 @@
+"""The active tool and the gesture in progress: a drag previews live and commits once."""
+
+import math
+from typing import Literal
+
+from msgspec.structs import replace
+
+from spritewright.core.limits import MAX_POLYGON_VERTICES
+from spritewright.core.model.atlas import Sprite
+from spritewright.core.model.markers import MarkerType, Polygon, Vec
+from spritewright.core.session.commands.markers import name_for_new
+from spritewright.core.session.document.session import Session
+from spritewright.core.session.tools import drawing
+from spritewright.core.session.tools.gesture import Drag, Hint, Pointer, PressAction
+from spritewright.core.session.tools.resizing import handle_action
+from spritewright.core.session.tools.selecting import select_action
+from spritewright.core.session.tools.slicing import slice_action
+from spritewright.core.text import quoted
+
+Tool = Literal["select", "pivot", "point", "rectangle", "circle", "polygon", "slice"]
+
+_MOST_PREVIEWED = 64
+"""With more sprites selected, a drag previews on the one shown and reaches the rest on release."""
+
+
+class Toolbox:
+    """`sketch` holds the vertices of a polygon that is being drawn."""
+
+    def __init__(self, session: Session) -> None:
+        self.tool: Tool = "select"
+        self.sketch: tuple[Vec, ...] = ()
+        self._session = session
+        self._drag: tuple[Drag, Pointer] | None = None
+        self._has_moved = False
+        self._sprite: str | None = None
+        self._last_click: tuple[Vec, ...] = ()
+        self._last_names: dict[MarkerType, str] = {}
+
+    @property
+    def is_dragging(self) -> bool:
+        return self._drag is not None
+
+    @property
+    def is_busy(self) -> bool:
+        return self.is_dragging or bool(self.sketch)
+
+    def choose(self, tool: Tool) -> None:
+        self.finish_sketch()
+        self.cancel()
+        self.tool = tool
+
+    def name_for(self, kind: MarkerType) -> str:
+        return name_for_new(self._session, kind, self._last_names.get(kind))
+
+    def sync_with_selection(self) -> None:
+        """Call after the selection may have changed. A gesture does not outlive the sprite it began on."""
+        for marker in self._session.selected_markers.values():
+            self._last_names[marker.type] = marker.name
+        if self.is_busy and self._session.selection.sprite != self._sprite:
+            self.cancel()
+
+    def action_at(self, sprite: Sprite, pointer: Pointer) -> PressAction | None:
+        """None where a press would pick nothing. `sprite` need not be the selected one yet."""
+        session, tool = self._session, self.tool
+        if self.sketch:
+            return self._sketch_action(pointer)
+        if tool == "pivot":
+            return drawing.pivot_action(session)
+        if tool == "slice":
+            return slice_action(session, sprite, pointer)
+        if sprite.path == session.selection.sprite and (handle := handle_action(session, pointer)):
+            return handle
+        match tool:
+            case "select":
+                is_again = any(math.dist(at, pointer.at) <= pointer.reach / 2 for at in self._last_click)
+                return select_action(session, session.annotations.notes(sprite.path), pointer, is_again)
+            case "point":
+                return drawing.point_action(session, self.name_for(tool))
+            case "rectangle":
+                return drawing.rectangle_action(session, self.name_for(tool), pointer)
+            case "circle":
+                return drawing.circle_action(session, self.name_for(tool), pointer)
+            case "polygon":
+                return self._sketch_action(pointer)
+
+    def press(self, pointer: Pointer) -> None:
+        session = self._session
+        if self._drag:
+            self.cancel()
+        session.hold()
+        self.sync_with_selection()
+        if (sprite := session.shown) is None:
+            return
+        action = self.action_at(sprite, pointer)
+        if action is None:
+            session.select_markers(())
+            return
+        self._sprite, self._has_moved = sprite.path, False
+        if drag := action.press():
+            self._drag = drag, pointer
+            self.move(pointer)
+
+    def move(self, pointer: Pointer) -> None:
+        if self._drag is None or self._sprite is None:
+            return
+        drag, start = self._drag
+        self._has_moved = self._has_moved or math.dist(start.at, pointer.at) > start.reach / 2
+        if self._has_moved or drag.at_once:
+            document, paths = self._session.document, self._session.selection.sprites
+            previewed = paths if len(paths) <= _MOST_PREVIEWED else [self._sprite]
+            annotations = drag.edit(document.committed.annotations, previewed, pointer)
+            document.preview(replace(document.committed, annotations=annotations))
+
+    def release(self, pointer: Pointer) -> None:
+        self.move(pointer)
+        if self._drag is None:
+            return
+        (drag, _), self._drag = self._drag, None
+        session = self._session
+        session.document.preview(None)
+        self._last_click = () if self._has_moved else (pointer.at,)
+        if self._has_moved or drag.at_once:
+            session.edit(drag.label, drag.edit(session.annotations, session.selection.sprites, pointer))
+        elif drag.on_click:
+            drag.on_click()
+
+    def cancel(self) -> None:
+        if self._drag:
+            self._session.document.preview(None)
+        self._drag, self.sketch = None, ()
+
+    def finish_sketch(self) -> None:
+        """Makes the polygon being drawn, if it has three vertices."""
+        vertices, self.sketch = self.sketch, ()
+        if len(vertices) >= 3:
+            session, polygon = self._session, Polygon(self.name_for("polygon"), vertices)
+            added = drawing.with_new_marker(session, session.annotations, session.selection.sprites, polygon)
+            session.edit("Add polygon", added)
+            session.select_markers([(polygon.name, 0)])
+
+    def take_back_vertex(self) -> None:
+        self.sketch = self.sketch[:-1]
+
+    def _sketch_action(self, pointer: Pointer) -> PressAction:
+        sketch = self.sketch
+        on_an_end = any(math.dist(end, pointer.at) <= pointer.reach for end in (*sketch[:1], *sketch[-1:]))
+        if len(sketch) >= 3 and (on_an_end or len(sketch) >= MAX_POLYGON_VERTICES):
+            return PressAction(Hint("Click to close the polygon", "add"), self.finish_sketch)
+
+        def add_vertex() -> None:
+            self._session.select_markers(())
+            vertex = drawing.next_vertex(sketch, pointer)
+            self.sketch = sketch if vertex in sketch[-1:] else (*sketch, vertex)
+
+        if sketch:
+            return PressAction(
+                Hint("Click to add a vertex; Enter ends, Delete takes one back", "draw"), add_vertex
+            )
+        return PressAction(
+            Hint(f"Click to start the polygon {quoted(self.name_for('polygon'))}", "draw"), add_vertex
+        )

@@ -1,0 +1,164 @@
+"""Planning every export of a project, so that all are written or none."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.formats.export import ExportPlan, plan_export
+from spritewright.core.formats.registry import get_format
+from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.packing import Packing
+from spritewright.core.model.picture import Picture
+from spritewright.core.model.problem import Problem
+from spritewright.core.model.project import Export, FolderSource, Project
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.progress import Progress, no_progress
+from spritewright.core.project.asset import Asset, packing_of, require_no_faults
+from spritewright.core.storage.cache import Cache, user_cache
+from spritewright.core.storage.json_reading import convert_json
+from spritewright.core.storage.outputs import output_records
+from spritewright.core.storage.paths import beside, folded, is_project_name, real_path, real_paths
+from spritewright.core.storage.write_files import is_current, write_files
+from spritewright.core.text import quoted
+from spritewright.core.workflows.build.reuse import Reuse
+from spritewright.core.workflows.open import open_project
+
+
+class Build(Struct, frozen=True):
+    """`exports` has a plan, with its losses, for each of the project's exports.
+
+    `files` is all that they write, images first. `inputs` are the files and folders that they depend on.
+    """
+
+    exports: tuple[ExportPlan, ...]
+    files: dict[Path, bytes]
+    inputs: tuple[Path, ...]
+    warnings: tuple[Problem, ...]
+
+    def stale(self) -> list[Path]:
+        """The files that `write` would change."""
+        return [path for path, data in self.files.items() if not is_current(path, data)]
+
+    def write(self) -> list[Path]:
+        """Returns the files that changed."""
+        return write_files(self.files)
+
+
+def plan_build(
+    asset: Asset,
+    project: Project,
+    annotations: Annotations,
+    progress: Progress = no_progress,
+    cache: Cache | None = None,
+) -> Build:
+    """Prepares every file and writes none. `project` and `annotations` may have been edited since opening."""
+    cache = cache or user_cache()
+    if asset.project is None or asset.project.sources != project.sources:
+        asset = open_project(asset.path, project, annotations, asset, progress, packed=False, cache=cache)
+        annotations = asset.sheet.annotations
+    require_no_faults(asset.sources.faults)
+    sheet = replace(asset.sources.sheet, annotations=annotations)
+    if not project.exports:
+        raise SpritewrightError('the project has no "exports" to write', asset.path)
+    if not sheet.atlas.sprites:
+        raise SpritewrightError("the project's sources hold no sprites", asset.path)
+
+    outputs = _Outputs(sheet, Reuse(cache), progress)
+    plans = []
+    for index, export in enumerate(project.exports):
+        field = f"exports[{index}]"
+        packing = _packing_for(export, project, asset.path, field)
+        try:
+            plans.append(outputs.add(export, beside(asset.path, export.path), packing))
+        except SpritewrightError as error:
+            # A bad option in a file is bad input, where on the command line it is a wrong call.
+            if error.path is None:
+                raise SpritewrightError(str(error), asset.path, field=field) from None
+            raise
+    cache.trim()
+    images = {path: data for path, data in outputs.files.items() if path in outputs.images}
+    records = output_records(_among_frames(images, project, asset.path))
+    return Build(tuple(plans), records | images | outputs.files, sheet.files(), sheet.warnings)
+
+
+def _packing_for(export: Export, project: Project, path: Path, field: str) -> Packing | None:
+    if not export.packing:
+        return packing_of(project)
+    settings = {**asdict(project.packing or Packing()), **export.packing}
+    return convert_json(settings, path, Packing, f"{field}.packing")
+
+
+def _among_frames(images: dict[Path, bytes], project: Project, path: Path) -> Iterator[Path]:
+    folders = [real_path(beside(path, s.path)) for s in project.sources if isinstance(s, FolderSource)]
+    return (image for image in images if any(map(real_path(image).is_relative_to, folders)))
+
+
+def _identity(path: Path) -> str:
+    """The same for names that are one file on some system."""
+    return folded(real_path(path))
+
+
+class _Outputs:
+    """The files of the exports so far, none of which may land on a source or on different bytes."""
+
+    def __init__(self, sheet: Sheet, reuse: Reuse, progress: Progress) -> None:
+        self._sheet = sheet
+        self._reuse = reuse
+        self._progress = progress
+        self._sources = {folded(path) for path in real_paths(sheet.files())}
+        self._claims: dict[str, tuple[Export, bytes]] = {}
+        self.files: dict[Path, bytes] = {}
+        self.images: set[Path] = set()
+
+    def add(self, export: Export, destination: Path, packing: Packing | None) -> ExportPlan:
+        """An image whose name another export has taken gets a different one, if the format lets it."""
+        avoided: tuple[Path, ...] = ()
+        while True:
+            plan = self._plan(export, destination, packing, avoided)
+            contents = self._contents(plan)
+            clashes = [path for path, data in contents.items() if self._rival(path, data)]
+            renameable = [path for path in clashes if isinstance(plan.files[path], Picture)]
+            if not renameable or set(renameable) & set(avoided):
+                break
+            avoided += tuple(renameable)
+        for path, data in contents.items():
+            if rival := self._rival(path, data):
+                both = f"{quoted(rival.path)} ({rival.format}) and {quoted(export.path)} ({export.format})"
+                raise SpritewrightError(f"the exports {both} would both write this file; move one", path)
+            if _identity(path) in self._sources:
+                raise SpritewrightError("an export would replace this source; choose another path", path)
+            if is_project_name(path):
+                raise SpritewrightError("an export may not have the name of a project", path)
+        self._claims |= {_identity(path): (export, data) for path, data in contents.items()}
+        self.files |= contents
+        self.images |= {path for path, content in plan.files.items() if isinstance(content, Picture)}
+        return plan
+
+    def _plan(
+        self, export: Export, destination: Path, packing: Packing | None, avoided: tuple[Path, ...]
+    ) -> ExportPlan:
+        plugin = get_format(export.format)
+        # Exports keep their images off a sheet's inputs.
+        sheet = replace(self._sheet, inputs=self._sheet.inputs + avoided)
+        plan = plan_export(
+            sheet, destination, plugin, export.options, packing, self._progress, self._reuse.pack
+        )
+        if plugin.arranges_images:
+            self._reuse.note_arranged(plan, self._sheet, plugin, export.options, packing)
+        return plan
+
+    def _contents(self, plan: ExportPlan) -> dict[Path, bytes]:
+        contents = {}
+        for done, (path, content) in enumerate(plan.files.items()):
+            self._progress(f"Preparing {path.name}", done, len(plan.files))
+            if isinstance(content, Picture):
+                content = self._reuse.encoded(content, path, plan.optimize)
+            contents[path] = content
+        return contents
+
+    def _rival(self, path: Path, data: bytes) -> Export | None:
+        export, claimed = self._claims.get(_identity(path), (None, data))
+        return None if claimed == data else export

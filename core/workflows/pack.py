@@ -1,0 +1,64 @@
+"""Packing a folder of frames straight into files, with no project in between."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.formats.contract import Format
+from spritewright.core.formats.export import ExportPlan, plan_export
+from spritewright.core.formats.options import Options
+from spritewright.core.model.packing import Packing
+from spritewright.core.model.picture import FilePicture
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.progress import Progress
+from spritewright.core.project.sources.folder import read_folder
+from spritewright.core.storage.outputs import stamped
+from spritewright.core.storage.write_files import write_files
+
+
+class PackedFolder(Struct, frozen=True):
+    """`read` and `written` are the sizes of the files, in bytes."""
+
+    source: Sheet
+    plan: ExportPlan
+    read: tuple[int, ...]
+    written: tuple[int, ...]
+
+
+def pack_folder(
+    folder: Path, destination: Path, plugin: Format, options: Options, packing: Packing, progress: Progress
+) -> PackedFolder:
+    """Pages from earlier runs are not taken for frames, so the destination may lie inside the folder."""
+    source = read_folder(folder, progress, _earlier_images(plugin.main_file(destination), plugin))
+    if not source.atlas.sprites:
+        raise SpritewrightError("there are no images in this folder", folder)
+    plan = plan_export(source, destination, plugin, options, packing, progress)
+    read = _sizes_of_images(source)
+    contents = {
+        path: data if isinstance(plan.files[path], FilePicture) else stamped(data)
+        for path, data in plan.contents(progress).items()
+    }
+    write_files(contents)
+    return PackedFolder(source, plan, read, tuple(map(len, contents.values())))
+
+
+def _earlier_images(main_file: Path, plugin: Format) -> frozenset[Path]:
+    """Those that can carry no stamp, of a format that lays out its images itself."""
+    if not (plugin.arranges_images and plugin.can_read and main_file.is_file()):
+        return frozenset()
+    try:
+        earlier = plugin.read(main_file, {option.name: option.default for option in plugin.read_options})
+    except SpritewrightError:
+        return frozenset()
+    return frozenset(file.path for file in _image_files(earlier) if file.path.suffix.lower() != ".png")
+
+
+def _image_files(sheet: Sheet) -> list[FilePicture]:
+    return [page.picture for page in sheet.atlas.pages if isinstance(page.picture, FilePicture)]
+
+
+def _sizes_of_images(sheet: Sheet) -> tuple[int, ...]:
+    """Animated images and nine-patches are no sprite's page, but are among the inputs."""
+    sizes = {path: path.stat().st_size for path in sheet.inputs if path.is_file()}
+    return tuple((sizes | {file.path: len(file.data()) for file in _image_files(sheet)}).values())

@@ -1,0 +1,61 @@
+"""One upright, untrimmed PNG for each sprite and layer."""
+
+from functools import partial
+from pathlib import Path
+
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.formats.export import ExportPlan
+from spritewright.core.formats.report import Report
+from spritewright.core.imaging.sprites import layer_pixels, untrimmed_area
+from spritewright.core.limits import require_pixel_count
+from spritewright.core.model.atlas import Region, Sprite
+from spritewright.core.model.picture import DrawnPicture, Picture
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.storage.image_codec import encode
+from spritewright.core.storage.image_header import IMAGE_SUFFIXES
+from spritewright.core.storage.paths import FileSet, inside, safe_name, unused_name
+
+
+class _Unpacked(DrawnPicture):
+    def encoded(self, suffix: str) -> bytes:
+        """Does not keep the pixels, which for a whole sheet could be many gigabytes."""
+        return encode(self._load(), suffix)
+
+
+def plan_unpack(sheet: Sheet, folder: Path) -> ExportPlan:
+    require_pixel_count(sum(map(untrimmed_area, sheet.atlas.sprites.values())), sheet.path)
+    report = Report()
+    files: dict[Path, bytes | Picture] = {}
+    taken: set[str] = set()
+    sources = FileSet(sheet.files())
+    for sprite in sheet.atlas.sprites.values():
+        if not sprite.width or not sprite.height:
+            report.lose("sprites of no size are left out", sprite.path)
+            continue
+        layers = [("", sprite.region)] if sprite.region else []
+        for suffix, region in layers + [(layer.suffix, layer.region) for layer in sprite.layers]:
+            wanted = _png_name(sprite.path, suffix)
+            name = unused_name(safe_name(wanted), taken)
+            if name != wanted.replace("\\", "/"):
+                report.change("paths that are unsafe or taken are written under another name", sprite.path)
+            path = inside(folder, name)
+            if path in sources:
+                raise SpritewrightError(
+                    "unpacking would replace this source image; choose another folder", path
+                )
+            # A layer may be larger than its sprite, and is not cut down to it.
+            sized = _grown_to(sprite, region) if suffix else sprite
+            draw = partial(layer_pixels, sheet.atlas, sized, region)
+            files[path] = _Unpacked(sized.width, sized.height, draw)
+    return ExportPlan(folder, files, report.losses, report.changes)
+
+
+def _grown_to(sprite: Sprite, region: Region) -> Sprite:
+    width, height = region.upright_size
+    return Sprite(sprite.path, max(sprite.width, width), max(sprite.height, height), region)
+
+
+def _png_name(sprite_path: str, layer_suffix: str) -> str:
+    extension = Path(sprite_path).suffix
+    stem = sprite_path.removesuffix(extension) if extension.lower() in IMAGE_SUFFIXES else sprite_path
+    return stem + layer_suffix + (extension if extension.lower() == ".png" else ".png")

@@ -1,0 +1,108 @@
+"""One open document, with everything that lives and ends with it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar, cast
+
+from spritewright.core.model.atlas import Atlas
+from spritewright.core.model.markers import Vec
+from spritewright.core.model.problem import Problem
+from spritewright.core.model.project import Export
+from spritewright.core.rendering.art import Gallery
+from spritewright.core.session.background.assist_preview import AssistPreview
+from spritewright.core.session.background.jobs import Jobs
+from spritewright.core.session.background.linked_sheets import LinkedSheets
+from spritewright.core.session.background.live_checks import LiveChecks
+from spritewright.core.session.background.live_drift import LiveDrift
+from spritewright.core.session.background.live_stage import LiveStage
+from spritewright.core.session.background.reloading import Reloader
+from spritewright.core.session.commands.conflicts import open_conflicts
+from spritewright.core.session.document.document import Document
+from spritewright.core.session.document.recovery import Autosave
+from spritewright.core.session.document.session import Session
+from spritewright.core.session.tools.camera import Camera
+from spritewright.core.session.tools.toolbox import Toolbox
+from spritewright.editor.outline import Outline
+
+T = TypeVar("T")
+
+
+@dataclass
+class View:
+    """How the document is being looked at. None of it is saved or undone.
+
+    A tab without a camera is fitted when it is next drawn. `focus` names a field that should take the
+    keyboard. `is_carrying` is set while sprites are dragged out of their list.
+    """
+
+    tab: str = "Frame"
+    bottom_tab: str = "Timeline"
+    cameras: dict[str, Camera] = field(default_factory=dict)
+    canvas_size: Vec = (1, 1)
+    page: int = 0
+    actor: str | None = None
+    filter: str = ""
+    collapsed: frozenset[str] = frozenset()
+    outline: Outline = field(default_factory=Outline)
+    focus: str = ""
+    is_carrying: bool = False
+    hint: str = ""
+    pointer_text: str = ""
+    last_export: Export | None = None
+    known_losses: list[str] = field(default_factory=list)
+
+
+class DocumentContext:
+    def __init__(self, document: Document, jobs: Jobs, on_reload: Callable[[list[Problem]], None]) -> None:
+        self.session = Session(document)
+        self.toolbox = Toolbox(self.session)
+        self.view = View()
+        self.reloader = Reloader(self.session, jobs, on_reload)
+        self.checks = LiveChecks(document, jobs)
+        self.drift = LiveDrift(self.session, jobs)
+        self.assist_preview = AssistPreview(self.session, jobs)
+        self.linked_sheets = LinkedSheets(jobs, self.checks.start_over)
+        self.scene = LiveStage(self.session, self.linked_sheets)
+        self.autosave = Autosave(document)
+        self._gallery = Gallery(document.atlas)
+        self._linked_galleries: dict[int, Gallery] = {}
+        self._linked_revision = 0
+        self._kept: dict[type, object] = {}
+
+    @property
+    def gallery(self) -> Gallery:
+        if self._gallery.atlas is not self.session.atlas:
+            self._gallery = Gallery(self.session.atlas)
+        return self._gallery
+
+    def gallery_of(self, atlas: Atlas) -> Gallery:
+        if atlas is self.session.atlas:
+            return self.gallery
+        if self._linked_revision != self.linked_sheets.revision:
+            self._linked_galleries, self._linked_revision = {}, self.linked_sheets.revision
+        return self._linked_galleries.setdefault(id(atlas), Gallery(atlas))
+
+    def kept(self, kind: type[T]) -> T:
+        """The one object of this kind for the document, which a feature's actions and panels share."""
+        if kind not in self._kept:
+            self._kept[kind] = kind()
+        return cast(T, self._kept[kind])
+
+    def problems(self) -> tuple[Problem, ...]:
+        faults = [self.reloader.fault] if self.reloader.fault else []
+        faults += [Problem(self.autosave.fault, code="recovery")] if self.autosave.fault else []
+        faults += [Problem.from_error(error, "stage") for error in self.linked_sheets.faults.values()]
+        return (*faults, *open_conflicts(self.session.document), *self.checks.problems, *self.drift.problems)
+
+    def update(self, is_busy: bool) -> None:
+        self.toolbox.sync_with_selection()
+        self.reloader.update()
+        self.drift.update()
+        self.assist_preview.update()
+        self.checks.update(is_busy)
+
+    def close(self, keep_unsaved: bool = False) -> None:
+        self.assist_preview.cancel()
+        self.reloader.close()
+        self.linked_sheets.close()
+        self.autosave.close(keep_unsaved)

@@ -1,0 +1,82 @@
+"""What the editor remembers from one run to the next."""
+
+import json
+import logging
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.storage.home import own_folder
+from spritewright.core.storage.read_files import read_metadata
+from spritewright.core.storage.write_files import write_files
+
+_MOST_RECENT = 10
+
+Length = Annotated[int, Meta(ge=40, le=16_384)]
+
+_log = logging.getLogger(__name__)
+
+
+class Preferences(Struct):
+    """Panel sizes are in pixels at a scale of 1. A `scale` of 0 follows the system."""
+
+    window_width: Length = 1280
+    window_height: Length = 800
+    left_width: Length = 230
+    right_width: Length = 300
+    bottom_height: Length = 212
+    animations_height: Length = 170
+    preview_height: Length = 170
+    scale: Annotated[float, Meta(ge=0, le=4)] = 0
+    font: str = ""
+    background: Annotated[str, Meta(pattern="^#[0-9a-f]{6}$", max_length=7)] = "#454851"
+    checkerboard: bool = True
+    grid: bool = True
+    onion: bool = False
+    markers: bool = True
+    half_pixels: bool = False
+    stretch_only: bool = False
+    export_format: str = ""
+    recent: tuple[str, ...] = ()
+
+    @property
+    def background_colour(self) -> tuple[int, int, int]:
+        red, green, blue = bytes.fromhex(self.background[1:])
+        return red, green, blue
+
+    @property
+    def snap(self) -> float:
+        return 0.5 if self.half_pixels else 1
+
+    def remember(self, path: Path) -> None:
+        self.recent = tuple(dict.fromkeys((str(path), *self.recent)))[:_MOST_RECENT]
+
+
+def _file() -> Path:
+    return own_folder("config") / "preferences.json"
+
+
+def load_preferences() -> Preferences:
+    """A value that cannot be used falls back on its default: none is worth refusing to start for."""
+    try:
+        stored = msgspec.convert(json.loads(read_metadata(_file())), dict[str, object])
+    except (SpritewrightError, ValueError, RecursionError):
+        return Preferences()
+    preferences = Preferences()
+    for field in msgspec.structs.fields(Preferences):
+        with suppress(KeyError, ValueError):
+            setattr(preferences, field.name, msgspec.convert(stored[field.name], field.type))
+    return preferences
+
+
+def save_preferences(preferences: Preferences) -> None:
+    # The standard library can spell a file name that is not UTF-8, which msgspec cannot.
+    content = json.dumps(msgspec.structs.asdict(preferences), indent=2) + "\n"
+    try:
+        write_files({_file(): content.encode()})
+    except SpritewrightError as error:
+        _log.warning("the preferences were not saved: %s", error)

@@ -1,0 +1,72 @@
+"""The files of an export, and the animations that both of them hold."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.formats.contract import Output, Target
+from spritewright.core.formats.report import Report
+from spritewright.core.model.animation import Frame
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.playback.clip import Clip, clips_of
+from spritewright.core.storage.read_files import read_metadata
+from spritewright.plugins.godot.scene import scene_file
+from spritewright.plugins.godot.sprite_frames import sprite_frames_file
+from spritewright.plugins.godot.syntax import SIGNATURE
+from spritewright.plugins.shared.distinct_names import DistinctNames, spellable_names
+
+_NOT_IN_ANIMATION_NAMES = re.compile(r"[/:,\[\x00-\x1f\ud800-\udfff]")
+
+
+def writes_scene(target: Target) -> bool:
+    return bool(target.options["scene"]) or _names_scene(target)
+
+
+def _names_scene(target: Target) -> bool:
+    return target.path.suffix.lower() == ".tscn"
+
+
+def write_godot(sheet: Sheet, target: Target) -> Output:
+    report = Report()
+    clips = _clips(sheet, report)
+    if _names_scene(target):
+        resource, scene = target.path.with_suffix(".tres"), target.path
+    else:
+        resource, scene = target.path, target.path.with_suffix(".tscn")
+    files = {resource.name: sprite_frames_file(sheet, clips, report)}
+    if writes_scene(target):
+        _require_own(resource if scene == target.path else scene)
+        files[scene.name] = scene_file(sheet.annotations, clips, resource, report)
+    return Output(files, report.losses, report.changes)
+
+
+def _require_own(companion: Path) -> None:
+    """The author named only one of the two files, and `hero.tscn` is a likely name for a scene of theirs."""
+    data = None
+    with suppress(SpritewrightError):
+        data = read_metadata(companion)
+    if data is not None and SIGNATURE.encode() not in data[:1024]:
+        raise SpritewrightError(
+            "the export would replace this file, which was made or saved in Godot; "
+            "delete it, or export under another name",
+            companion,
+        )
+
+
+def _clips(sheet: Sheet, report: Report) -> list[Clip]:
+    """SpriteFrames holds only animations, so sprites that are in none make up one more."""
+    clips = clips_of(sheet.annotations)
+    # An AnimationPlayer takes the animation called RESET for the scene's rest pose.
+    names = spellable_names((c.name for c in clips), _NOT_IN_ANIMATION_NAMES, "animations", report, ["RESET"])
+    named = [replace(clip, name=name) for clip, name in zip(clips, names, strict=True)]
+    shown = {frame.sprite for clip in clips for frame in clip.frames}
+    if stills := tuple(Frame(path) for path in sheet.atlas.sprites if path not in shown):
+        name = DistinctNames(names).take("stills")
+        report.change(
+            f"sprites that are in no animation become frames of {name}", *(f.sprite for f in stills)
+        )
+        named.append(Clip(name, stills, 1, "once", ""))
+    return named

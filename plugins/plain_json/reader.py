@@ -1,0 +1,101 @@
+"""From the file to a sheet."""
+
+from codecs import BOM_UTF8
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec import Raw, Struct
+from msgspec.structs import astuple
+
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.formats.json_annotations import markers_of
+from spritewright.core.limits import MAX_SPRITES, require_sprite_count
+from spritewright.core.model.annotations import NO_NOTES, Annotations
+from spritewright.core.model.atlas import Atlas, Layer, Page, PageMap, Region, Sprite
+from spritewright.core.model.markers import tidy
+from spritewright.core.model.picture import FilePicture
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.storage.json_reading import convert_json, parse_json
+from spritewright.core.storage.paths import beside
+from spritewright.core.storage.read_files import read_metadata
+from spritewright.core.text import counted, quoted
+from spritewright.plugins.plain_json.schema import FORMAT, VERSION, SheetFile, SheetPage, SheetSprite
+
+
+class Source(Struct, frozen=True):
+    data: bytes
+    annotations: Annotations
+
+
+class _Outline(Struct):
+    sprites: list[Raw]
+
+
+def read_json(path: Path) -> Sheet:
+    data = read_metadata(path)
+    _require_few_sprites(data, path)
+    document = parse_json(data, path)
+    _require_readable(document, path)
+    file = convert_json(document, path, SheetFile)
+    sprites: dict[str, Sprite] = {}
+    for at, stated in enumerate(file.sprites):
+        sprite = _sprite(stated)
+        if fault := _fault(sprite, sprites, len(file.pages)):
+            raise SpritewrightError(fault, path, field=f"sprites[{at}]")
+        sprites[sprite.path] = sprite
+    annotations = Annotations(
+        {stated.path: notes for stated in file.sprites if (notes := stated.to_model()) != NO_NOTES},
+        tuple(animation.to_model() for animation in file.animations),
+        markers_of(file.global_markers),
+        file.settings,
+    )
+    atlas = Atlas(tuple(_page(page, path) for page in file.pages), sprites, tidy(file.scale))
+    return Sheet(atlas, annotations, extras=Source(data, annotations))
+
+
+def _require_readable(document: object, path: Path) -> None:
+    """Any `.json` file that no format recognises ends up here."""
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise SpritewrightError(
+            f'not a sheet in any known format: it has neither "format": "{FORMAT}" '
+            'nor the "frames" or "textures" of a TexturePacker or Aseprite file',
+            path,
+        )
+    if isinstance(version := document.get("version"), int | float) and version > VERSION:
+        raise SpritewrightError(
+            f"this is version {version} of the format, and this Spritewright reads up to version {VERSION}; "
+            "update Spritewright",
+            path,
+        )
+
+
+def _require_few_sprites(data: bytes, path: Path) -> None:
+    """Before an object is made for each. Other faults are left to the parser."""
+    if data.count(b'"path"') > MAX_SPRITES:
+        with suppress(msgspec.DecodeError, ValueError, RecursionError):
+            outline = msgspec.json.decode(data.removeprefix(BOM_UTF8), type=_Outline)
+            require_sprite_count(len(outline.sprites), path)
+
+
+def _page(page: SheetPage, path: Path) -> Page:
+    maps = tuple(PageMap(its.kind, its.image, FilePicture(beside(path, its.image))) for its in page.maps)
+    return Page(page.image, *page.size, FilePicture(beside(path, page.image)), maps)
+
+
+def _sprite(sprite: SheetSprite) -> Sprite:
+    layers = tuple(Layer(layer.name, layer.suffix, Region(*astuple(layer.region))) for layer in sprite.layers)
+    return Sprite(
+        sprite.path, *sprite.size, Region(*astuple(sprite.region)) if sprite.region else None, layers
+    )
+
+
+def _fault(sprite: Sprite, earlier: dict[str, Sprite], page_count: int) -> str | None:
+    if sprite.path in earlier:
+        return f"an earlier sprite also has the path {quoted(sprite.path)}"
+    for region in sprite.regions:
+        if region.page >= page_count:
+            return (
+                f"there is no page {region.page}: the file has {counted(page_count, 'page')}, counted from 0"
+            )
+    return None

@@ -1,0 +1,84 @@
+"""From a sheet to the file. Keys that a game needs are always there, so that its reader needs few cases."""
+
+from msgspec.structs import replace
+
+from spritewright.core.formats.json_annotations import markers_document, tidy_vec
+from spritewright.core.model.animation import Animation, Frame
+from spritewright.core.model.annotations import Annotations, Notes
+from spritewright.core.model.atlas import Atlas, Page, Sprite
+from spritewright.core.model.markers import tidy
+from spritewright.core.model.plain import plain_slice
+from spritewright.core.playback.clip import clips_of
+from spritewright.core.storage.json_writing import OneLine
+from spritewright.plugins.plain_json.schema import FORMAT, VERSION
+
+
+def sheet_document(atlas: Atlas, annotations: Annotations) -> dict[str, object]:
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "scale": tidy(atlas.scale),
+        "pages": [_page(page) for page in atlas.pages],
+        "sprites": [_sprite(sprite, annotations.notes(path)) for path, sprite in atlas.sprites.items()],
+        "animations": [_animation(animation) for animation in annotations.animations],
+        "global_markers": markers_document(annotations.global_markers),
+        "settings": dict(sorted(annotations.settings.items())),
+    }
+
+
+def revision(atlas: Atlas, before: Annotations, after: Annotations) -> list[dict[str, object]]:
+    """The documents before and after an edit, with nothing in the sprites that it left alone."""
+    edited = {path: its for path, its in atlas.sprites.items() if before.notes(path) != after.notes(path)}
+    return [
+        sheet_document(Atlas(), state)
+        | {"sprites": [_sprite(edited[p], state.notes(p)) if p in edited else {} for p in atlas.sprites]}
+        for state in (before, after)
+    ]
+
+
+def resolved(atlas: Atlas, annotations: Annotations) -> Annotations:
+    """With a pivot on every sprite and a duration on every frame."""
+    sprites = {
+        path: replace(annotations.notes(path), pivot=annotations.pivot(path)) for path in atlas.sprites
+    }
+    animations = []
+    for animation, clip in zip(annotations.animations, clips_of(annotations), strict=True):
+        frames = (replace(f, duration_ms=ms) for f, ms in zip(clip.frames, clip.durations_ms, strict=True))
+        animations.append(replace(animation, frames=tuple(frames)))
+    return replace(annotations, sprites=sprites, animations=tuple(animations))
+
+
+def _page(page: Page) -> OneLine:
+    document: dict[str, object] = {"image": page.name.replace("\\", "/"), "size": (page.width, page.height)}
+    if page.maps:
+        document["maps"] = [{"kind": its.kind, "image": its.name.replace("\\", "/")} for its in page.maps]
+    return OneLine(document)
+
+
+def _sprite(sprite: Sprite, notes: Notes) -> dict[str, object]:
+    return {
+        "path": sprite.path,
+        "size": (sprite.width, sprite.height),
+        "region": sprite.region,
+        **({"layers": list(sprite.layers)} if sprite.layers else {}),
+        "pivot": notes.pivot and tidy_vec(notes.pivot),
+        "slice": OneLine(plain_slice(notes.slice)),
+        "markers": markers_document(notes.markers),
+    }
+
+
+def _animation(animation: Animation) -> dict[str, object]:
+    return {
+        "name": animation.name,
+        "fps": tidy(animation.fps),
+        "loop": animation.loop,
+        "flip": animation.flip,
+        "alias_of": animation.alias_of,
+        "frames": [_frame(frame) for frame in animation.frames],
+    }
+
+
+def _frame(frame: Frame) -> OneLine:
+    duration = frame.duration_ms and tidy(frame.duration_ms)
+    values = {"values": dict(frame.values)} if frame.values else {}
+    return OneLine({"sprite": frame.sprite, "duration_ms": duration, **values})

@@ -1,0 +1,161 @@
+"""For formats that draw their own images: choosing animations, and laying frames out in a grid."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.formats.features import Feature
+from spritewright.core.formats.report import Report, report_layers, report_maps
+from spritewright.core.limits import require_image_size
+from spritewright.core.model.animation import Flip, combine_flips
+from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.atlas import Atlas
+from spritewright.core.model.markers import Vec
+from spritewright.core.model.picture import DrawnPicture
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.playback.clip import Clip, clip_of, clips_of
+from spritewright.core.storage.paths import FileSet, unused_name
+from spritewright.core.text import quoted
+
+if TYPE_CHECKING:
+    from spritewright.core.storage.image_codec import Pixels
+
+DRAWN_IN = frozenset({Feature.FRACTIONS, Feature.PLAY_ONCE, Feature.PINGPONG, Feature.ALIASES, Feature.FLIPS})
+"""What `Shot`s and `Cutout`s turn into pixels, and so must not be fitted away beforehand."""
+
+
+class Shot(Struct, frozen=True):
+    """A sprite as an animation shows it."""
+
+    sprite: str
+    flip: Flip = ""
+    duration_ms: float = 0
+
+    def mirrored(self) -> Shot:
+        return Shot(self.sprite, combine_flips(self.flip, "h"), self.duration_ms)
+
+
+class Cutout(Struct, frozen=True):
+    """A shot's pixels, untrimmed and flipped, and where its pivot is among them."""
+
+    pixels: Pixels
+    pivot: Vec
+
+
+def shots_of(clip: Clip) -> list[Shot]:
+    """One pass, with ping-pong written out."""
+    return [Shot(clip.frames[at].sprite, clip.flip, clip.durations_ms[at]) for at in clip.steps]
+
+
+def without_repeats(shots: Iterable[Shot]) -> list[Shot]:
+    """Frames that were repeated in order to hold them become one longer frame."""
+    runs = groupby(shots, key=lambda shot: (shot.sprite, shot.flip))
+    return [Shot(sprite, flip, sum(shot.duration_ms for shot in run)) for (sprite, flip), run in runs]
+
+
+def choose_clip(
+    annotations: Annotations, chosen: str, names: Sequence[str], unlike: Iterable[str] = ()
+) -> Clip | None:
+    """The animation that the author chose, or else the one whose name comes closest to one of `names`.
+
+    `hero/Walk_Left` matches `walk left` and `left`. Earlier names win, then shorter animation names.
+    Animations with one of the words in `unlike` are passed over.
+    """
+    if chosen:
+        clip = clip_of(annotations, chosen)
+        if not clip.frames:
+            raise SpritewrightError(f"the animation {quoted(chosen)} has no frames")
+        return clip
+    avoided = set(unlike)
+    candidates = [(clip, name_words(clip.name)) for clip in clips_of(annotations) if clip.frames]
+    candidates.sort(key=lambda candidate: len(candidate[1]))
+    for wanted in map(name_words, names):
+        for clip, words in candidates:
+            if wanted <= words and not avoided & words:
+                return clip
+    return None
+
+
+def name_words(name: str) -> set[str]:
+    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)}
+
+
+def cut_out(sheet: Sheet, shot: Shot) -> Cutout:
+    """A sprite without a pivot stands on the middle of its bottom edge."""
+    from spritewright.core.imaging.sprites import sprite_pixels
+
+    sprite = sheet.atlas.sprites[shot.sprite]
+    pixels = sprite_pixels(sheet.atlas, sprite)
+    x, y = sheet.annotations.stated_pivot(sprite.path) or (sprite.width / 2, sprite.height)
+    if "h" in shot.flip:
+        pixels, x = pixels[:, ::-1], sprite.width - x
+    if "v" in shot.flip:
+        pixels, y = pixels[::-1], sprite.height - y
+    return Cutout(pixels, (x, y))
+
+
+def grid_picture(
+    cells: Sequence[Callable[[], Pixels] | None], columns: int, cell_width: int, cell_height: int
+) -> DrawnPicture:
+    """Cells in row-major order, copied without blending. None leaves one clear."""
+    width, height = columns * cell_width, -(-len(cells) // columns) * cell_height
+    require_image_size(width, height)
+
+    def draw() -> Pixels:
+        from spritewright.core.imaging.sprites import paste
+        from spritewright.core.storage.image_codec import blank
+
+        page = blank(width, height)
+        for index, cell in enumerate(cells):
+            if cell is not None:
+                row, column = divmod(index, columns)
+                paste(page, cell()[:cell_height, :cell_width], column * cell_width, row * cell_height)
+        return page
+
+    return DrawnPicture(width, height, draw)
+
+
+def report_left_out(sheet: Sheet, shots: Iterable[Shot], used: Iterable[str], report: Report) -> None:
+    """Reports what a sheet has beyond these shots, which come from the animations named in `used`."""
+    drawn, played = {shot.sprite for shot in shots}, set(used)
+    for animation in sheet.annotations.animations:
+        if animation.name not in played:
+            report.lose("animations that the game has no place for are left out", animation.name)
+    for sprite in sheet.atlas.sprites.values():
+        if sprite.path not in drawn:
+            report.lose("sprites that the game has no place for are left out", sprite.path)
+        elif len(sprite.regions) > 1:
+            report_layers(sprite, report)
+    report_maps(sheet.atlas, report)
+
+
+def moved_pivots(sheet: Sheet, as_read: Annotations) -> list[str]:
+    """The sprites whose pivot is no longer the one that their format gave them."""
+    now = sheet.annotations
+    return [path for path in sheet.atlas.sprites if now.stated_pivot(path) != as_read.stated_pivot(path)]
+
+
+class ImageNames:
+    """Hands out names under `folder` that are neither given twice nor those of the sheet's own files."""
+
+    def __init__(self, sheet: Sheet, folder: Path) -> None:
+        self._folder = folder
+        self._sources = FileSet(sheet.files())
+        self._taken: set[str] = set()
+
+    def take(self, wanted: str) -> str:
+        while self._folder / (name := unused_name(wanted, self._taken)) in self._sources:
+            pass
+        return name
+
+
+def sprite_prefix(atlas: Atlas, known: str) -> str:
+    """What a project has put before the paths of a format's sprites, of which `known` is one."""
+    return next((path.removesuffix(known) for path in atlas.sprites if path.endswith(known)), "")

@@ -1,0 +1,194 @@
+"""The JSON frames that TexturePacker introduced and Aseprite took over. Private to those formats' plugins."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from weakref import WeakKeyDictionary
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+from msgspec.structs import replace
+
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.formats.contract import Probe
+from spritewright.core.limits import MAX_COORDINATE, MAX_SPRITES, require_sprite_count
+from spritewright.core.model.atlas import Page, PageMap, Region, Sprite
+from spritewright.core.model.markers import tidy
+from spritewright.core.model.picture import FilePicture
+from spritewright.core.model.problem import Problem
+from spritewright.core.storage.json_reading import convert_json
+from spritewright.core.storage.json_writing import OneLine
+from spritewright.core.storage.paths import beside
+from spritewright.core.storage.read_files import read_metadata
+from spritewright.core.text import quoted
+from spritewright.plugins.shared.stated_pages import found_image, stated_page
+
+APP = "Spritewright"
+_FRAME = re.compile(rb'"frame"\s*:\s*\{\s*"([xywh])"')
+
+Dialect = Literal["aseprite", "phaser", "pixi"]
+Document = dict[str, Any]
+Length = Annotated[float, Meta(ge=0, le=MAX_COORDINATE, multiple_of=1)]
+Offset = Annotated[float, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE, multiple_of=1)]
+"""Whole numbers, which some tools spell as `4.0`."""
+
+
+class Size(Struct, gc=False):
+    w: Length
+    h: Length
+
+
+class Area(Struct, gc=False):
+    x: Length
+    y: Length
+    w: Length
+    h: Length
+
+
+class Box(Struct, gc=False):
+    x: Offset
+    y: Offset
+    w: Length
+    h: Length
+
+
+class Entry(Struct, rename="camel", gc=False):
+    """The geometry of one frame. `frame` has the upright size even when it is stored rotated."""
+
+    frame: Area
+    filename: str | int | None = None
+    rotated: bool = False
+    trimmed: bool | None = None
+    sprite_source_size: Box | None = None
+    source_size: Size | None = None
+
+    def to_sprite(self, path: str, page: int) -> Sprite:
+        """Engines ignore the offsets and the source size where `trimmed` is false, and so do we."""
+        x, y, w, h = int(self.frame.x), int(self.frame.y), int(self.frame.w), int(self.frame.h)
+        content, size = (None, None) if self.trimmed is False else (self.sprite_source_size, self.source_size)
+        left, top = (int(content.x), int(content.y)) if content else (0, 0)
+        width, height = (int(size.w), int(size.h)) if size else (w, h)
+        if self.rotated:
+            return Sprite(path, width, height, Region(page, x, y, h, w, 90, left, top))
+        return Sprite(path, width, height, Region(page, x, y, w, h, 0, left, top))
+
+
+class PageHeader(Struct, rename="camel"):
+    image: str | None = None
+    size: Size | None = None
+    scale: float | str | None = None
+    normal_map: str | None = None
+
+    def scale_factor(self, path: Path) -> float:
+        with suppress(ValueError):
+            if 1e-6 <= (scale := float(self.scale or 1)) <= 1e6:
+                return tidy(scale)
+        raise SpritewrightError(
+            f"expected a number above 0, found {quoted(str(self.scale))}", path, field="scale"
+        )
+
+
+class _Outline(Struct):
+    frames: dict[str, Raw] | list[Raw] | None = None
+    textures: list[dict[str, Raw]] | None = None
+    animations: Any = None
+    meta: Any = None
+
+
+_dialects: WeakKeyDictionary[Probe, Dialect | None] = WeakKeyDictionary()
+
+
+def dialect_of(probe: Probe) -> Dialect | None:
+    """Whose file this is, worked out once for the three formats that ask."""
+    if probe not in _dialects:
+        _dialects[probe] = _dialect(probe.data)
+    return _dialects[probe]
+
+
+def read_frame_file(path: Path) -> bytes:
+    """Refuses too many frames without parsing them."""
+    data = read_metadata(path)
+    require_sprite_count(_frame_count(data), path)
+    return data
+
+
+def _frame_count(data: bytes) -> int:
+    return len(_FRAME.findall(data))
+
+
+def _dialect(data: bytes) -> Dialect | None:
+    """A hash that shows no sign of PixiJS or Aseprite counts as Phaser's."""
+    if _frame_count(data) > MAX_SPRITES:
+        return "phaser"  # Any of the three would refuse it.
+    try:
+        outline = msgspec.json.decode(data, type=_Outline)
+        entries = outline.frames.values() if isinstance(outline.frames, dict) else outline.frames or ()
+        first = msgspec.json.decode(next(iter(entries), b"{}"), type=dict[str, Raw])
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        return None
+    meta = outline.meta if isinstance(outline.meta, dict) else {}
+    if outline.textures is not None:
+        return "phaser" if (outline.textures and "frames" in outline.textures[0]) or meta else None
+    if outline.frames is None or not ("frame" in first or meta.keys() & {"image", "app"}):
+        return None
+    if "frameTags" in meta or "slices" in meta or "aseprite" in str(meta.get("app")).lower():
+        return "aseprite"
+    is_linked_or_animated = "related_multi_packs" in meta or isinstance(outline.animations, dict)
+    if isinstance(outline.frames, dict) and is_linked_or_animated:
+        return "pixi"
+    return "aseprite" if "duration" in first else "phaser"
+
+
+def read_entries(frames: object, kind: Any, path: Path, field: str = "frames") -> list[tuple[str, Any]]:
+    """Each name with its entry, of the `Entry` subclass `kind`, from a hash or an array, in file order."""
+    if isinstance(frames, dict | list):
+        require_sprite_count(len(frames), path)
+    if isinstance(frames, dict):
+        return list(convert_json(frames, path, dict[str, kind], field).items())
+    entries = enumerate(convert_json(frames, path, list[kind], field))
+    return [(str(at if entry.filename is None else entry.filename), entry) for at, entry in entries]
+
+
+def distinct_name(name: str, taken: Mapping[str, object]) -> str:
+    """Unless it is free, `name` with the count of names so far, which for a frame is its position."""
+    while name in taken:
+        name = f"{name} #{len(taken)}"
+    return name
+
+
+def read_page(
+    header: PageHeader, sprites: Sequence[Sprite], path: Path, stem: str, warnings: list[Problem]
+) -> Page:
+    """`stem` names the image to use where the file names none, or one that is gone."""
+    name = found_image(path, header.image or "", warnings, stem)
+    if not header.image:
+        message = f"the file names no image, so {quoted(name)} is used"
+        warnings.append(Problem(message, code="stale-image", path=path))
+    size = (int(header.size.w), int(header.size.h)) if header.size else (0, 0)
+    page = stated_page(path, name, size, (region for sprite in sprites for region in sprite.regions))
+    normals = [header.normal_map] if header.normal_map else []
+    maps = tuple(PageMap("normal", image, FilePicture(beside(path, image))) for image in normals)
+    return replace(page, maps=maps)
+
+
+def geometry_document(sprite: Sprite) -> Document:
+    """For a sprite with one region, upright or turned clockwise."""
+    region = sprite.regions[0]
+    w, h = region.upright_size
+    return {
+        "frame": OneLine({"x": region.x, "y": region.y, "w": w, "h": h}),
+        "rotated": bool(region.rotation),
+        "trimmed": (region.left, region.top, w, h) != (0, 0, sprite.width, sprite.height),
+        "spriteSourceSize": OneLine({"x": region.left, "y": region.top, "w": w, "h": h}),
+        "sourceSize": OneLine({"w": sprite.width, "h": sprite.height}),
+    }
+
+
+def header_document(page: Page | None, scale: float | str) -> Document:
+    """A sheet without sprites may have no page."""
+    if page is None:
+        return {"scale": scale}
+    size = OneLine({"w": page.width, "h": page.height})
+    return {"image": page.name.replace("\\", "/"), "format": "RGBA8888", "size": size, "scale": scale}

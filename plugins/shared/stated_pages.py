@@ -1,0 +1,55 @@
+"""Pages as a metadata file states them, whether or not their images are there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from os.path import isfile
+from pathlib import Path, PureWindowsPath
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.limits import require_image_size
+from spritewright.core.model.atlas import Page, Region
+from spritewright.core.model.picture import DrawnPicture, FilePicture
+from spritewright.core.model.problem import Problem
+from spritewright.core.storage.paths import beside
+from spritewright.core.text import quoted
+
+if TYPE_CHECKING:
+    from spritewright.core.storage.image_codec import Pixels
+
+
+def found_image(sheet_path: Path, name: str, warnings: list[Problem], stem: str = "") -> str:
+    """`name`, or where that is gone an image beside the sheet with its last part or with `stem`.
+
+    By default `stem` is the sheet's own.
+    """
+    stated, stem = PureWindowsPath(name), stem or sheet_path.stem
+    for guess in (name, stated.name, stem + stated.suffix, f"{stem}.png"):
+        if isfile(beside(sheet_path, guess)):  # noqa: PTH113
+            if name and guess != name:
+                message = f"the image {quoted(name)} is missing, so {quoted(guess)} is used"
+                warnings.append(Problem(message, code="stale-image", path=sheet_path))
+            return guess
+    return name or f"{stem}.png"
+
+
+def stated_page(sheet_path: Path, name: str, size: tuple[int, int], regions: Iterable[Region] = ()) -> Page:
+    """A `size` of 0 is taken from the image, or failing that from how far the regions reach."""
+    picture = FilePicture(beside(sheet_path, name))
+    if not all(size):
+        corners = [(0, 0), *((region.x + region.w, region.y + region.h) for region in regions)]
+        size = max(x for x, _ in corners), max(y for _, y in corners)
+        with suppress(SpritewrightError):
+            size = picture.size()
+    require_image_size(*size, sheet_path)
+    return Page(name, *size, picture)
+
+
+def recoloured_page(page: Page, recolour: Callable[[Pixels], Pixels]) -> Page:
+    """For a file whose pixels are not straight RGBA. List that file in `Sheet.inputs`."""
+    stored = page.picture
+    return replace(page, picture=DrawnPicture(page.width, page.height, lambda: recolour(stored.pixels())))

@@ -1,0 +1,16 @@
+import re
+
+from spritewright.core.formats.report import Report
+from spritewright.plugins.shared.distinct_names import DistinctNames, spellable_names
+
+
+def test_repeats_are_numbered_around_names_that_are_taken():
+    names = DistinctNames(["run-2"])
+    assert [names.take("run") for _ in range(3)] == ["run", "run-3", "run-4"]
+
+
+def test_a_repaired_name_gives_way_to_one_that_was_fine():
+    report = Report()
+    names = spellable_names(["a:b", "a_b", "", "a_b", "root"], re.compile(":"), "nodes", report, ["root"])
+    assert names == ["a_b-2", "a_b", "_", "a_b-3", "root-2"]
+    assert len(report.changes) == 1
