@@ -20,7 +20,7 @@ class Bench:
         self.session, self.jobs = session_on(path), Jobs(pytest.fail)
         self.cutter = Cutter(self.session, self.jobs)
         self.tool = CutTool(self.cutter)
-        self.clamp_selection()
+        self.settle()
 
     def settle(self):
         reload(self.session)
@@ -34,7 +34,7 @@ class Bench:
         self.tool.press(Pointer(start, **keys))
         self.tool.move(Pointer(end, **keys))
         self.tool.release(Pointer(end, **keys))
-        return self.clamp_selection()
+        return self.settle()
 
 
 def strip(path, background=(0, 0, 0, 0)):
