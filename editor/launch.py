@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from spritewright.core.collector import collector_paused
-from spritewright.editor.display import probe_display
+from spritewright.editor.toolkit.display import probe_display
 
 if TYPE_CHECKING:
     from spritewright.editor.shell.window import Window
@@ -29,7 +29,7 @@ def _open_window(path: Path | None) -> "Window":
 
         from spritewright.core.session.document.document import Document
         from spritewright.core.session.document.snapshot import read_document
-        from spritewright.editor.own_samples import read_sample
+        from spritewright.editor.state.own_samples import read_sample
         from spritewright.samples.catalogue import samples
 
         document = Document(read_sample(samples()[0]) if path is None else read_document(path))

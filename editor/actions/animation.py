@@ -15,9 +15,9 @@ from spritewright.core.session.document.transport import JUST_INSIDE
 from spritewright.core.text import counted
 from spritewright.editor.actions.edit import has_sprite, on_session
 from spritewright.editor.actions.opening import sheet_suffixes
-from spritewright.editor.app import Action, App
 from spritewright.editor.dialogs.browser import Browser
 from spritewright.editor.dialogs.prompt import NamePrompt
+from spritewright.editor.state.app import Action, App
 
 
 def has_clip(app: App) -> bool:

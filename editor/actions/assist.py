@@ -9,9 +9,9 @@ from spritewright.core.session.commands import assists as commands
 from spritewright.core.session.commands.assist_edits import AssistEdit
 from spritewright.core.session.document.session import Session
 from spritewright.editor.actions.menu import SEPARATOR, Entry
-from spritewright.editor.app import Action, App
 from spritewright.editor.dialogs.drift import DriftDialog
-from spritewright.editor.project_state import project_state
+from spritewright.editor.state.app import Action, App
+from spritewright.editor.state.project_state import project_state
 
 
 @dataclass

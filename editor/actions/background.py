@@ -5,7 +5,7 @@ from collections.abc import Callable
 from spritewright.core.editing.merge import Merge
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.progress import Progress
-from spritewright.editor.app import App
+from spritewright.editor.state.app import App
 
 
 def edit_in_background(

@@ -6,7 +6,7 @@ from spritewright.core.session.commands.markers import delete_everywhere
 from spritewright.editor.actions import animation, assist, edit, file, game, project, rules, sprite, view
 from spritewright.editor.actions.menu import SEPARATOR, Entry, Submenu, ids
 from spritewright.editor.actions.opening import recent_items
-from spritewright.editor.app import Action
+from spritewright.editor.state.app import Action
 
 _MODULES = (file, edit, sprite, view, animation, project, game, assist, rules)
 ACTIONS: dict[str, Action] = {action.id: action for module in _MODULES for action in module.ACTIONS}

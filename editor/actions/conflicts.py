@@ -5,8 +5,8 @@ from functools import partial
 
 from spritewright.core.session.commands.conflicts import restore_replaced, take_theirs
 from spritewright.core.text import quoted
-from spritewright.editor.app import App
-from spritewright.editor.dialogs.message import Message
+from spritewright.editor.state.app import App
+from spritewright.editor.toolkit.message import Message
 from spritewright.editor.toolkit.modal import CANCEL, Answer
 
 

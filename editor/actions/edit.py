@@ -12,9 +12,9 @@ from spritewright.core.session.commands import markers
 from spritewright.core.session.commands.stage import current_stage, set_stage, with_actor, without_actor
 from spritewright.core.session.document.session import Session
 from spritewright.core.text import counted, quoted
-from spritewright.editor.app import Action, App
 from spritewright.editor.dialogs.prompt import NamePrompt
-from spritewright.editor.project_state import cutter_of
+from spritewright.editor.state.app import Action, App
+from spritewright.editor.state.project_state import cutter_of
 
 
 def on_session(command: Callable[[Session], object]) -> Callable[[App], object]:

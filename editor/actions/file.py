@@ -12,15 +12,15 @@ from spritewright.core.session.background.reloading import DISK
 from spritewright.core.storage.paths import safe_name
 from spritewright.core.text import printable
 from spritewright.editor.actions import opening, saving
-from spritewright.editor.app import Action, App
 from spritewright.editor.dialogs.browser import Browser
 from spritewright.editor.dialogs.export import ExportDialog
-from spritewright.editor.dialogs.message import Message
 from spritewright.editor.dialogs.palette import Palette
 from spritewright.editor.dialogs.preferences import PreferencesDialog
 from spritewright.editor.dialogs.prompt import OptionsPrompt
-from spritewright.editor.logbook import log_path
+from spritewright.editor.state.app import Action, App
+from spritewright.editor.state.logbook import log_path
 from spritewright.editor.toolkit import look
+from spritewright.editor.toolkit.message import Message
 from spritewright.samples.catalogue import samples
 
 _RENDER_SUFFIXES = {"GIF": ".gif", "WebP": ".webp", "APNG": ".apng", "Contact sheet": ".png"}

@@ -9,8 +9,8 @@ from spritewright.core.formats.options import Options
 from spritewright.core.session.background.live_game import LiveGame, format_of
 from spritewright.editor.actions.menu import Entry, Submenu
 from spritewright.editor.actions.view import tab_action
-from spritewright.editor.app import Action, App
 from spritewright.editor.dialogs.prompt import OptionsPrompt
+from spritewright.editor.state.app import Action, App
 
 
 def has_game(app: App) -> bool:

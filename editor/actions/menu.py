@@ -7,7 +7,7 @@ from typing import Any
 
 import dearpygui.dearpygui as dpg
 
-from spritewright.editor.app import Action, App
+from spritewright.editor.state.app import Action, App
 from spritewright.editor.toolkit import look, text_entry
 from spritewright.editor.toolkit.fields import Button
 from spritewright.editor.toolkit.input import shortcut_text

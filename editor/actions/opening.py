@@ -14,12 +14,12 @@ from spritewright.core.session.document.snapshot import read_document
 from spritewright.core.storage.image_header import IMAGE_SUFFIXES
 from spritewright.core.text import quoted
 from spritewright.editor.actions.saving import leave_document
-from spritewright.editor.app import Action, App
 from spritewright.editor.dialogs.browser import Browser
-from spritewright.editor.dialogs.message import Message
-from spritewright.editor.own_samples import read_sample
+from spritewright.editor.state.app import Action, App
+from spritewright.editor.state.own_samples import read_sample
 from spritewright.editor.toolkit.labels import elided
 from spritewright.editor.toolkit.look import px
+from spritewright.editor.toolkit.message import Message
 from spritewright.editor.toolkit.modal import Answer
 from spritewright.samples.catalogue import Sample
 

@@ -19,11 +19,11 @@ from spritewright.editor.actions import saving
 from spritewright.editor.actions.menu import SEPARATOR, Entry, ids
 from spritewright.editor.actions.opening import load, sheet_suffixes
 from spritewright.editor.actions.view import show_tab, tab_action
-from spritewright.editor.app import Action, App
 from spritewright.editor.dialogs.browser import Browser
 from spritewright.editor.dialogs.new_project import NewProjectDialog, Start
 from spritewright.editor.dialogs.project_export import ProjectExportDialog
-from spritewright.editor.project_state import cutter_of, project_state
+from spritewright.editor.state.app import Action, App
+from spritewright.editor.state.project_state import cutter_of, project_state
 from spritewright.samples.catalogue import Sample, copy_sample, samples
 
 SOURCE_KINDS: dict[type[Source], tuple[str, str]] = {

@@ -12,10 +12,10 @@ from spritewright.core.session.commands.rules import add_rule, stage_rule
 from spritewright.editor.actions.menu import SEPARATOR, Entry
 from spritewright.editor.actions.saving import save, save_as_project
 from spritewright.editor.actions.view import show_tab
-from spritewright.editor.app import Action, App
-from spritewright.editor.dialogs.message import Message
 from spritewright.editor.dialogs.rules import RulesDialog
+from spritewright.editor.state.app import Action, App
 from spritewright.editor.toolkit import look
+from spritewright.editor.toolkit.message import Message
 from spritewright.editor.toolkit.modal import CANCEL, Answer
 
 

@@ -17,10 +17,10 @@ from spritewright.core.storage.write_files import is_current
 from spritewright.core.text import counted, listed, quoted
 from spritewright.core.workflows.build.plan import plan_build
 from spritewright.editor.actions.conflicts import ask_about_conflicts, ask_about_replaced
-from spritewright.editor.app import App
 from spritewright.editor.dialogs.browser import Browser
-from spritewright.editor.dialogs.message import Message
+from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
+from spritewright.editor.toolkit.message import Message
 from spritewright.editor.toolkit.modal import CANCEL, Answer
 
 Then = Callable[[], object]

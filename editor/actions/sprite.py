@@ -10,7 +10,7 @@ from spritewright.core.session.document.session import Session
 from spritewright.core.session.tools.slicing import add_slice, slices
 from spritewright.editor.actions.background import edit_in_background
 from spritewright.editor.actions.edit import has_sprite, on_session
-from spritewright.editor.app import Action, App
+from spritewright.editor.state.app import Action, App
 
 _ANCHORS = {
     f"{row} {column}".strip() or "centre": (x, y)

@@ -3,8 +3,8 @@
 from functools import partial
 
 from spritewright.core.session.tools.toolbox import Tool
-from spritewright.editor.app import Action, App
-from spritewright.editor.preferences import Preferences
+from spritewright.editor.state.app import Action, App
+from spritewright.editor.state.preferences import Preferences
 
 _PANEL_SIZES = ("left_width", "right_width", "bottom_height", "animations_height", "preview_height")
 

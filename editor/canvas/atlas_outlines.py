@@ -15,9 +15,8 @@ from spritewright.core.model.markers import Box
 from spritewright.core.model.transform import Affine, onto_page
 from spritewright.core.session.tools.camera import Camera
 from spritewright.core.session.tools.page_index import PageIndex
-from spritewright.editor.app import App
-from spritewright.editor.canvas import overlays
-from spritewright.editor.toolkit import look
+from spritewright.editor.state.app import App
+from spritewright.editor.toolkit import look, overlays
 from spritewright.editor.toolkit.surface import Same, Surface
 
 _SECONDS_PER_FRAME = 0.0007

@@ -9,11 +9,10 @@ from spritewright.core.model.transform import Affine, onto_page
 from spritewright.core.session.tools.gesture import Hint
 from spritewright.core.session.tools.page_index import PageIndex
 from spritewright.core.text import quoted
-from spritewright.editor.app import App
-from spritewright.editor.canvas import overlays
 from spritewright.editor.canvas.atlas_outlines import AtlasOutlines, region_box
 from spritewright.editor.canvas.editing import EditingCanvas
-from spritewright.editor.toolkit import look
+from spritewright.editor.state.app import App
+from spritewright.editor.toolkit import look, overlays
 from spritewright.editor.toolkit.fields import Choice, Field, Label
 from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.painter import Painter

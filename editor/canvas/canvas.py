@@ -7,7 +7,7 @@ from spritewright.core.model.markers import Box, Vec
 from spritewright.core.model.transform import Affine
 from spritewright.core.session.tools.camera import Camera, fitted
 from spritewright.core.session.tools.gesture import Hint
-from spritewright.editor.app import App
+from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Field
 from spritewright.editor.toolkit.input import LEFT, MIDDLE, RIGHT

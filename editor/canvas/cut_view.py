@@ -11,11 +11,10 @@ from spritewright.core.session.tools.picking import handles
 from spritewright.core.text import counted
 from spritewright.editor.actions.menu import pop_up
 from spritewright.editor.actions.project import show_cut
-from spritewright.editor.app import Action, App
-from spritewright.editor.canvas import overlays
 from spritewright.editor.canvas.canvas import Canvas
-from spritewright.editor.project_state import cutter_of, project_state
-from spritewright.editor.toolkit import look
+from spritewright.editor.state.app import Action, App
+from spritewright.editor.state.project_state import cutter_of, project_state
+from spritewright.editor.toolkit import look, overlays
 from spritewright.editor.toolkit.fields import Choice, Field, Label
 from spritewright.editor.toolkit.labels import elided
 from spritewright.editor.toolkit.look import px

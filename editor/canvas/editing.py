@@ -13,10 +13,9 @@ from spritewright.core.session.tools.picking import handles, markers_at
 from spritewright.core.text import counted
 from spritewright.editor.actions.catalogue import MARKER_MENU, SPRITE_MENU
 from spritewright.editor.actions.menu import pop_up
-from spritewright.editor.app import App
-from spritewright.editor.canvas import overlays
 from spritewright.editor.canvas.canvas import Canvas, turned
-from spritewright.editor.toolkit import look
+from spritewright.editor.state.app import App
+from spritewright.editor.toolkit import look, overlays
 from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.painter import Painter
 from spritewright.editor.toolkit.surface import Mouse

@@ -5,10 +5,9 @@ from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.markers import Box, Vec
 from spritewright.core.model.transform import Affine
 from spritewright.core.session.commands.playback import neighbours
-from spritewright.editor.app import App
-from spritewright.editor.canvas import overlays
 from spritewright.editor.canvas.editing import EditingCanvas
-from spritewright.editor.toolkit import look
+from spritewright.editor.state.app import App
+from spritewright.editor.toolkit import look, overlays
 from spritewright.editor.toolkit.fields import Field, Label
 from spritewright.editor.toolkit.painter import Painter
 

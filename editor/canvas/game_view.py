@@ -13,10 +13,9 @@ from spritewright.core.session.background.live_game import LiveGame
 from spritewright.core.session.tools.gesture import Hint
 from spritewright.editor.actions.game import has_game
 from spritewright.editor.actions.menu import is_popup_open
-from spritewright.editor.app import App
-from spritewright.editor.canvas import overlays
 from spritewright.editor.canvas.canvas import Canvas
-from spritewright.editor.toolkit import look, text_entry
+from spritewright.editor.state.app import App
+from spritewright.editor.toolkit import look, overlays, text_entry
 from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.painter import Painter
 from spritewright.editor.toolkit.surface import Mouse, Same

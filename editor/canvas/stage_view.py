@@ -15,16 +15,14 @@ from spritewright.core.session.commands import stage as staging
 from spritewright.core.session.tools.gesture import Hint
 from spritewright.core.text import number_text, quoted
 from spritewright.editor.actions.menu import SEPARATOR, action_button, pop_up
-from spritewright.editor.app import App
-from spritewright.editor.canvas import overlays
 from spritewright.editor.canvas.canvas import Canvas
-from spritewright.editor.toolkit import look
+from spritewright.editor.state.app import App
+from spritewright.editor.toolkit import look, overlays
 from spritewright.editor.toolkit.fields import Field, Label
 from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.painter import Painter
 from spritewright.editor.toolkit.surface import Mouse, Same
 
-OVERLAP = (255, 240, 60)
 _MOST_RANGES_NAMED = 3
 
 
@@ -156,7 +154,7 @@ class StageView(Canvas):
         rim = [tuple(edge) for edge, count in edges.items() if count == 1 and len(edge) == 2]
         for start, end in rim:
             painter.line(start, end, look.WINDOW, px(6))
-        painter.triangles(pieces, look.faded(OVERLAP, 0.85))
+        painter.triangles(pieces, look.faded(look.OVERLAP, 0.85))
         for start, end in rim:
             painter.line(start, end, look.WHITE, px(1.5))
 

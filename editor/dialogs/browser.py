@@ -9,14 +9,14 @@ from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.markers import Box
 from spritewright.core.storage.paths import with_suffix
 from spritewright.core.text import quoted
-from spritewright.editor.app import App
 from spritewright.editor.dialogs.folder_listing import Entry, list_folder, typed_path
-from spritewright.editor.dialogs.message import Message
+from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Button, Check, Text
 from spritewright.editor.toolkit.form import Form
 from spritewright.editor.toolkit.input import Input
 from spritewright.editor.toolkit.look import px
+from spritewright.editor.toolkit.message import Message
 from spritewright.editor.toolkit.modal import CANCEL, Answer, Dialog
 from spritewright.editor.toolkit.painter import Painter
 from spritewright.editor.toolkit.rows import Rows, middle

@@ -12,9 +12,8 @@ from spritewright.core.model.transform import Affine
 from spritewright.core.rendering.art import Art
 from spritewright.core.session.tools.camera import fitted
 from spritewright.core.text import counted, quoted
-from spritewright.editor.app import App
-from spritewright.editor.canvas import overlays
-from spritewright.editor.toolkit import look
+from spritewright.editor.state.app import App
+from spritewright.editor.toolkit import look, overlays
 from spritewright.editor.toolkit.fields import Button, Check, Label
 from spritewright.editor.toolkit.form import Form
 from spritewright.editor.toolkit.input import Input

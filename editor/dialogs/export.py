@@ -26,15 +26,15 @@ from spritewright.core.session.commands.exports import (
 )
 from spritewright.core.session.commands.project import export_index, put_export
 from spritewright.core.storage.paths import beside
-from spritewright.editor.app import App
 from spritewright.editor.dialogs.browser import Browser
 from spritewright.editor.dialogs.folder_listing import typed_path
-from spritewright.editor.dialogs.message import list_effects
+from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Button, Check, Choice, Label, Text
 from spritewright.editor.toolkit.form import Form
 from spritewright.editor.toolkit.input import Input
 from spritewright.editor.toolkit.look import px
+from spritewright.editor.toolkit.message import list_effects
 from spritewright.editor.toolkit.modal import CANCEL, Answer, Dialog
 from spritewright.editor.toolkit.surface import Same
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import dearpygui.dearpygui as dpg
 
 from spritewright.core.model.markers import Box
-from spritewright.editor.app import Action, App
+from spritewright.editor.state.app import Action, App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Label, Text
 from spritewright.editor.toolkit.form import Form

@@ -3,8 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from spritewright.editor.app import App
 from spritewright.editor.dialogs.browser import Browser
+from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Button, Check, Choice, ColourWell, Label
 from spritewright.editor.toolkit.form import Form

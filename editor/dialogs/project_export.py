@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from spritewright.core.model.markers import Value
 from spritewright.core.model.project import Export, Project
 from spritewright.core.session.commands.project import export_packing, put_export, with_override
-from spritewright.editor.app import App
 from spritewright.editor.dialogs.export import ExportDialog
-from spritewright.editor.inspector.project_packing import build_packing_fields, describe_overrides
+from spritewright.editor.dialogs.packing_fields import build_packing_fields, describe_overrides
+from spritewright.editor.state.app import App
 from spritewright.editor.toolkit.fields import Button, Label
 from spritewright.editor.toolkit.form import Form
 from spritewright.editor.toolkit.modal import CANCEL, Answer

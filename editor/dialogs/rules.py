@@ -13,7 +13,7 @@ from spritewright.core.model.rules import HasMarkerRule, HitRule, Rule, ShapeRul
 from spritewright.core.playback.clip import clips_of
 from spritewright.core.session.commands.rules import add_rule, judge_rules, remove_rule
 from spritewright.core.session.document.session import Session
-from spritewright.editor.app import App
+from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Button, Check, Choice, Icon, Label, number
 from spritewright.editor.toolkit.form import Form

@@ -9,8 +9,8 @@ from spritewright.core.editing.animations import animation_names
 from spritewright.core.model.animation import Flip
 from spritewright.core.model.markers import Values
 from spritewright.core.session.commands import animations as commands
-from spritewright.editor.app import App
 from spritewright.editor.inspector.values import build_values
+from spritewright.editor.state.app import App
 from spritewright.editor.timeline.transport_bar import fps_field, loop_field
 from spritewright.editor.toolkit.fields import Choice, Label, Text
 from spritewright.editor.toolkit.form import Form

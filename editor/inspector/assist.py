@@ -20,7 +20,7 @@ from spritewright.core.session.commands.assists import animation_markers, guesse
 from spritewright.core.text import counted
 from spritewright.editor.actions.assist import LastTrace
 from spritewright.editor.actions.menu import action_button
-from spritewright.editor.app import App
+from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Button, Check, Choice, Icon, Label, Slider, Text
 from spritewright.editor.toolkit.form import Form

@@ -4,7 +4,7 @@ from spritewright.core.editing.animations import animation_names
 from spritewright.core.formats.options import Option
 from spritewright.core.model.markers import Value
 from spritewright.core.session.background.live_game import LiveGame, change_setting, format_of
-from spritewright.editor.app import App
+from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Label
 from spritewright.editor.toolkit.form import Form, option_title

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from spritewright.editor.app import App
 from spritewright.editor.inspector.animation import build_animation
 from spritewright.editor.inspector.assist import build_assist, build_preview
 from spritewright.editor.inspector.game import build_game, build_settings
@@ -11,7 +10,8 @@ from spritewright.editor.inspector.project import build_project
 from spritewright.editor.inspector.project_cut import build_cut
 from spritewright.editor.inspector.sprite import build_pivot, build_slice, build_summary
 from spritewright.editor.inspector.stage import StageSection
-from spritewright.editor.project_state import project_state
+from spritewright.editor.state.app import App
+from spritewright.editor.state.project_state import project_state
 from spritewright.editor.toolkit.fields import Button
 from spritewright.editor.toolkit.form import Form
 

@@ -14,9 +14,9 @@ from spritewright.core.rendering.colours import marker_colour
 from spritewright.core.session.commands import markers as marker_commands
 from spritewright.core.session.document.selection import toggled
 from spritewright.editor.actions.menu import action_button
-from spritewright.editor.app import App
 from spritewright.editor.inspector.assist import build_marker_assists
 from spritewright.editor.inspector.values import build_values
+from spritewright.editor.state.app import App
 from spritewright.editor.toolkit.fields import Button, Icon, Label, Text, common, number
 from spritewright.editor.toolkit.form import Form
 

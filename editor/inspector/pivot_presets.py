@@ -4,7 +4,7 @@ from functools import partial
 
 from spritewright.editor.actions.menu import close_popup, open_popup, perform
 from spritewright.editor.actions.sprite import PIVOT_ACTIONS
-from spritewright.editor.app import Action, App
+from spritewright.editor.state.app import Action, App
 from spritewright.editor.toolkit.fields import Button, Label
 from spritewright.editor.toolkit.form import Form
 

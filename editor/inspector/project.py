@@ -16,10 +16,11 @@ from spritewright.editor.actions.project import (
     show_cut,
     show_section,
 )
-from spritewright.editor.app import App
+from spritewright.editor.dialogs.packing_fields import describe_overrides
 from spritewright.editor.dialogs.project_export import ProjectExportDialog
-from spritewright.editor.inspector.project_packing import build_packing, describe_overrides
-from spritewright.editor.project_state import project_state
+from spritewright.editor.inspector.project_packing import build_packing
+from spritewright.editor.state.app import App
+from spritewright.editor.state.project_state import project_state
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Button, Check, Label, Text
 from spritewright.editor.toolkit.form import Form

@@ -9,8 +9,8 @@ from spritewright.core.model.project import Grid
 from spritewright.core.session.background.cutter import METHODS, Cutter
 from spritewright.core.text import counted
 from spritewright.editor.actions.menu import action_button
-from spritewright.editor.app import App
-from spritewright.editor.project_state import cutter_of
+from spritewright.editor.state.app import App
+from spritewright.editor.state.project_state import cutter_of
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Button, Check, Choice, ColourWell, Label, Text, number
 from spritewright.editor.toolkit.form import Form

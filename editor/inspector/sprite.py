@@ -11,8 +11,8 @@ from spritewright.core.session.tools.slicing import slices
 from spritewright.core.text import counted, number_text
 from spritewright.editor.actions.menu import action_button
 from spritewright.editor.actions.sprite import PIVOT_ACTIONS
-from spritewright.editor.app import App
 from spritewright.editor.inspector.pivot_presets import show_pivot_presets
+from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import (
     Button,

@@ -13,7 +13,7 @@ from spritewright.core.playback.poses import actor_sprites
 from spritewright.core.session.commands import stage as staging
 from spritewright.core.session.document.selection import toggled
 from spritewright.editor.actions.menu import action_button
-from spritewright.editor.app import App
+from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Button, Check, Choice, Label, Text, number
 from spritewright.editor.toolkit.form import Form

@@ -6,7 +6,7 @@ from functools import partial
 from spritewright.core.editing import values as edits
 from spritewright.core.editing.naming import fresh_name
 from spritewright.core.model.markers import Values
-from spritewright.editor.app import App
+from spritewright.editor.state.app import App
 from spritewright.editor.toolkit.fields import Button, Label, Text, common
 from spritewright.editor.toolkit.form import Form
 

@@ -3,7 +3,7 @@
 from spritewright.core.model.markers import Box
 from spritewright.editor.actions.catalogue import ANIMATION_MENU
 from spritewright.editor.actions.menu import pop_up
-from spritewright.editor.app import App
+from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.input import LEFT, RIGHT
 from spritewright.editor.toolkit.look import px

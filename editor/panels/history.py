@@ -1,7 +1,7 @@
 """The named steps of the history. A click goes to one."""
 
 from spritewright.core.model.markers import Box
-from spritewright.editor.app import App
+from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.painter import Painter

@@ -11,8 +11,8 @@ from spritewright.core.session.background.live_hits import LiveHits
 from spritewright.core.session.commands.rules import rule_about
 from spritewright.core.text import counted, number_text
 from spritewright.editor.actions.menu import action_button
-from spritewright.editor.app import App
 from spritewright.editor.panels.hits_grid import HitGrid
+from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Choice, Label
 from spritewright.editor.toolkit.form import Form

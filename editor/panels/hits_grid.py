@@ -8,8 +8,7 @@ from spritewright.core.model.markers import Box, Vec
 from spritewright.core.rendering.colours import marker_colour
 from spritewright.core.session.background.live_hits import LiveHits
 from spritewright.editor.actions.rules import show_pair
-from spritewright.editor.app import App
-from spritewright.editor.canvas.stage_view import OVERLAP
+from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.input import LEFT
 from spritewright.editor.toolkit.look import px
@@ -105,7 +104,7 @@ class HitGrid(Surface):
         pairs = ((column, row) for column, row in matchup.table.pairs if column in columns and row in rows)
         for _, run in groupby(enumerate(pairs), lambda each: (each[1][0], each[1][1] - each[0])):
             cells = [self.cell_box(*pair) for _, pair in run]
-            painter.fill((*cells[0][:2], *cells[-1][2:]), look.faded(OVERLAP, 0.85))
+            painter.fill((*cells[0][:2], *cells[-1][2:]), look.faded(look.OVERLAP, 0.85))
         for x in (self.cell_box(column, 0)[0] for column in columns):
             painter.line((x, top), (x, bottom), look.CANVAS)
         for y in (self.cell_box(0, row)[1] for row in rows):

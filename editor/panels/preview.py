@@ -12,9 +12,8 @@ from spritewright.core.playback.clip import Clip
 from spritewright.core.rendering.art import Art
 from spritewright.core.rendering.nine_slice import render_nine_slice
 from spritewright.core.session.tools.camera import Camera, fitted
-from spritewright.editor.app import App
-from spritewright.editor.canvas import overlays
-from spritewright.editor.toolkit import look
+from spritewright.editor.state.app import App
+from spritewright.editor.toolkit import look, overlays
 from spritewright.editor.toolkit.input import LEFT
 from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.painter import Painter

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from spritewright.core.model.markers import Box
 from spritewright.core.model.problem import Problem
 from spritewright.editor.actions.conflicts import ask_about_replaced
-from spritewright.editor.app import App
+from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.painter import Painter

@@ -8,8 +8,8 @@ from spritewright.core.session.document.selection import toggled
 from spritewright.core.text import counted
 from spritewright.editor.actions.catalogue import SPRITE_MENU
 from spritewright.editor.actions.menu import pop_up
-from spritewright.editor.app import App
-from spritewright.editor.outline import Row
+from spritewright.editor.state.app import App
+from spritewright.editor.state.outline import Row
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.input import LEFT, RIGHT
 from spritewright.editor.toolkit.look import px

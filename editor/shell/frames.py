@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import dearpygui.dearpygui as dpg
 
 from spritewright.core.model.markers import Box, Vec
-from spritewright.editor.app import App
-from spritewright.editor.preferences import Preferences
+from spritewright.editor.state.app import App
+from spritewright.editor.state.preferences import Preferences
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.surface import Mouse, Surface

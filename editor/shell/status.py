@@ -4,7 +4,7 @@ import time
 
 from spritewright.core.session.background.jobs import Job
 from spritewright.core.text import counted
-from spritewright.editor.app import App
+from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.look import Colour, px
 from spritewright.editor.toolkit.painter import Painter

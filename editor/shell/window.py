@@ -15,12 +15,12 @@ from spritewright.core.text import printable
 from spritewright.editor.actions.catalogue import ACTIONS
 from spritewright.editor.actions.menu import close_popup, is_popup_open, perform
 from spritewright.editor.actions.opening import offer_recovery
-from spritewright.editor.app import App
-from spritewright.editor.display import system_scale
-from spritewright.editor.logbook import start_logging
-from spritewright.editor.preferences import load_preferences, save_preferences
 from spritewright.editor.shell.workspace import Workspace
+from spritewright.editor.state.app import App
+from spritewright.editor.state.logbook import start_logging
+from spritewright.editor.state.preferences import load_preferences, save_preferences
 from spritewright.editor.toolkit import look, text_entry
+from spritewright.editor.toolkit.display import system_scale
 from spritewright.editor.toolkit.surface import Same
 from spritewright.editor.toolkit.textures import LEAST_BUDGET
 

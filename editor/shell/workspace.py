@@ -5,7 +5,6 @@ import dearpygui.dearpygui as dpg
 from spritewright.editor.actions.catalogue import MENU_BAR
 from spritewright.editor.actions.menu import Menu, action_button
 from spritewright.editor.actions.view import TOGGLES, TOOLS
-from spritewright.editor.app import App
 from spritewright.editor.canvas.atlas_view import AtlasView
 from spritewright.editor.canvas.canvas import Canvas
 from spritewright.editor.canvas.cut_view import CutView
@@ -21,6 +20,7 @@ from spritewright.editor.panels.problems import ProblemList
 from spritewright.editor.panels.sprites import SpriteList
 from spritewright.editor.shell.frames import SPLITS, Frames, Splitter
 from spritewright.editor.shell.status import StatusBar
+from spritewright.editor.state.app import App
 from spritewright.editor.timeline.timeline import Timeline
 from spritewright.editor.timeline.transport_bar import Extra, extras_within, transport_fields
 from spritewright.editor.toolkit import look

@@ -4,7 +4,7 @@ from spritewright.core.assist.follow.guesses import key_statuses
 from spritewright.core.model.markers import Vec
 from spritewright.core.rendering.colours import marker_colour
 from spritewright.core.text import counted, number_text
-from spritewright.editor.app import App
+from spritewright.editor.state.app import App
 from spritewright.editor.timeline.layout import GUTTER, LANE, RULER, STRIP, Layout, laned
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.look import px

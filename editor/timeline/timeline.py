@@ -15,7 +15,7 @@ from spritewright.core.session.document.selection import after_click
 from spritewright.core.text import quoted
 from spritewright.editor.actions.catalogue import FRAME_MENU, marker_name_menu
 from spritewright.editor.actions.menu import pop_up
-from spritewright.editor.app import App
+from spritewright.editor.state.app import App
 from spritewright.editor.timeline import drawing
 from spritewright.editor.timeline.layout import GUTTER, RULER, Layout, laned, lay_out, natural_scale
 from spritewright.editor.toolkit import look

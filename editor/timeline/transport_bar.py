@@ -7,7 +7,7 @@ from spritewright.core.model.animation import Loop
 from spritewright.core.session.commands import animations as commands
 from spritewright.core.text import number_text
 from spritewright.editor.actions.menu import action_button
-from spritewright.editor.app import App
+from spritewright.editor.state.app import App
 from spritewright.editor.toolkit.fields import Choice, Field, Label, Text, common, number, parse_number
 
 LOOP_TITLES: dict[Loop, str] = {

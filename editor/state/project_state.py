@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from spritewright.core.session.background.cutter import Cutter
-from spritewright.editor.app import App
+from spritewright.editor.state.app import App
 
 
 @dataclass

@@ -14,13 +14,13 @@ from spritewright.core.session.commands.markers import CopiedMarkers
 from spritewright.core.session.document.document import Document
 from spritewright.core.session.document.session import Session
 from spritewright.core.text import counted
-from spritewright.editor.context import DocumentContext, View
-from spritewright.editor.dialogs.message import Message
-from spritewright.editor.logbook import log_path
-from spritewright.editor.preferences import Preferences
+from spritewright.editor.state.context import DocumentContext, View
+from spritewright.editor.state.logbook import log_path
+from spritewright.editor.state.preferences import Preferences
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.input import Input
 from spritewright.editor.toolkit.look import Colour
+from spritewright.editor.toolkit.message import Message
 from spritewright.editor.toolkit.modal import Dialogs
 from spritewright.editor.toolkit.textures import Textures
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from spritewright.editor.preferences import Preferences, load_preferences, save_preferences
+from spritewright.editor.state.preferences import Preferences, load_preferences, save_preferences
 from tests.support.specimens import FIXTURES
 
 FIRST_RELEASE = (FIXTURES / "preferences-v1" / "preferences.json").read_bytes()

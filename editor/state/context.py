@@ -22,7 +22,7 @@ from spritewright.core.session.document.recovery import Autosave
 from spritewright.core.session.document.session import Session
 from spritewright.core.session.tools.camera import Camera
 from spritewright.core.session.tools.toolbox import Toolbox
-from spritewright.editor.outline import Outline
+from spritewright.editor.state.outline import Outline
 
 T = TypeVar("T")
 
