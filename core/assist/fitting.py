@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import Literal, assert_never
 
 import numpy as np
 from msgspec.structs import replace
@@ -52,9 +52,13 @@ def fit_markers(
         if (box := opaque_bounds(pixels)) is None:
             continue
         left, top, right, bottom = box
-        fitted: Marker = Rectangle(name, left, top, right - left, bottom - top)
-        if shape == "circle":
-            fitted = _enclosing_circle(name, pixels)
+        match shape:
+            case "rectangle":
+                fitted: Marker = Rectangle(name, left, top, right - left, bottom - top)
+            case "circle":
+                fitted = _enclosing_circle(name, pixels)
+            case _:
+                assert_never(shape)
         notes = annotations.notes(path)
         if replaced := notes.marker(name):
             fitted = replace(fitted, values=replaced.values)

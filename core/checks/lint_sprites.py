@@ -1,6 +1,7 @@
 """Likely mistakes in the markers and nine-slice of a single sprite."""
 
 from collections.abc import Container, Iterator
+from typing import assert_never
 
 from spritewright.core.checks.images import ArtBoxes
 from spritewright.core.geometry.polygons import is_flat
@@ -45,8 +46,10 @@ def lint_shape(marker: Marker, path: str | None, tangled: Rings) -> Iterator[Pro
             code, fault = "empty-shape", "has no area"
         case Polygon(vertices=vertices) if vertices in tangled:
             code, fault = "self-crossing", "crosses or touches itself"
-        case _:
+        case Point() | Rectangle() | Circle() | Polygon():
             return
+        case _:
+            assert_never(marker)
     name = quoted(marker.name)
     subject = (
         f"the global {marker.type} {name}" if path is None else f"{marker.type} {name} on {quoted(path)}"

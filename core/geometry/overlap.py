@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
+from typing import assert_never
 
 import numpy as np
 import shapely
@@ -61,6 +62,8 @@ def placed(marker: Marker, affine: Affine) -> Shape:
             return Ring(tuple(map(affine, vertices)))
         case Circle(x=x, y=y, radius=radius):
             return _squashed(Affine(radius, 0, 0, radius, x, y).then(affine))
+        case _:
+            assert_never(marker)
 
 
 def _squashed(disc: Affine) -> Shape:
@@ -159,7 +162,7 @@ def _mark_ellipses_on_ellipses(a: _Side, b: _Side, table: Table) -> None:
 
 
 def _mark_crossings(a: _Side, b: _Side, table: Table) -> None:
-    """The slowest test, so it is last and skips the cells that are settled."""
+    """The slowest test, so it is last and skips the cells already known to overlap."""
     near = _boxes_meet(a.ring_boxes, b.ring_boxes) & ~table[np.ix_(a.ring_groups, b.ring_groups)]
     first, second = near.nonzero()
     if first.size:

@@ -1,10 +1,14 @@
-"""Named shapes on a sprite, measured on the upright, untrimmed image from pixel corners, y down."""
+"""Named shapes on a sprite, measured on the upright, untrimmed image from pixel corners, y down.
+
+Each shape defines its own geometry, in methods that are private only to keep them out of the public API. The
+functions below build on them and so work for every shape. Code that must tell the shapes apart ends its
+`match` with `assert_never`, so that mypy lists the places where a new shape needs a case.
+"""
 
 from collections.abc import Callable
 from typing import ClassVar, Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 Vec = tuple[float, float]
 Box = tuple[float, float, float, float]
@@ -17,15 +21,32 @@ Values = tuple[tuple[str, Value], ...]
 MarkerType = Literal["point", "rectangle", "circle", "polygon"]
 
 
+_MapPosition = Callable[[float, float], Vec]
+_MapLength = Callable[[float], float]
+
+
 class Point(Struct, frozen=True, gc=False):
+    """A named position, such as where a hand holds a weapon."""
+
     type: ClassVar[MarkerType] = "point"
     name: str
     x: float
     y: float
     values: Values = ()
 
+    def _numbers(self) -> list[float]:
+        return [self.x, self.y]
+
+    def _bounds(self) -> Box:
+        return self.x, self.y, self.x, self.y
+
+    def _mapped(self, position: _MapPosition, _: _MapLength) -> "Point":
+        return Point(self.name, *position(self.x, self.y), self.values)
+
 
 class Rectangle(Struct, frozen=True, gc=False):
+    """A named, upright box with its top left corner at `x`, `y`."""
+
     type: ClassVar[MarkerType] = "rectangle"
     name: str
     x: float
@@ -34,8 +55,19 @@ class Rectangle(Struct, frozen=True, gc=False):
     h: float
     values: Values = ()
 
+    def _numbers(self) -> list[float]:
+        return [self.x, self.y, self.w, self.h]
+
+    def _bounds(self) -> Box:
+        return self.x, self.y, self.x + self.w, self.y + self.h
+
+    def _mapped(self, position: _MapPosition, length: _MapLength) -> "Rectangle":
+        return Rectangle(self.name, *position(self.x, self.y), length(self.w), length(self.h), self.values)
+
 
 class Circle(Struct, frozen=True, gc=False):
+    """A named disc with its centre at `x`, `y`."""
+
     type: ClassVar[MarkerType] = "circle"
     name: str
     x: float
@@ -43,14 +75,33 @@ class Circle(Struct, frozen=True, gc=False):
     radius: float
     values: Values = ()
 
+    def _numbers(self) -> list[float]:
+        return [self.x, self.y, self.radius]
+
+    def _bounds(self) -> Box:
+        return self.x - self.radius, self.y - self.radius, self.x + self.radius, self.y + self.radius
+
+    def _mapped(self, position: _MapPosition, length: _MapLength) -> "Circle":
+        return Circle(self.name, *position(self.x, self.y), length(self.radius), self.values)
+
 
 class Polygon(Struct, frozen=True, gc=False):
-    """One vertex or more. It may be concave, flat or cross itself."""
+    """A named, closed outline of one vertex or more. It may be concave, flat or cross itself."""
 
     type: ClassVar[MarkerType] = "polygon"
     name: str
     vertices: tuple[Vec, ...]
     values: Values = ()
+
+    def _numbers(self) -> list[float]:
+        return [number for vertex in self.vertices for number in vertex]
+
+    def _bounds(self) -> Box:
+        xs, ys = zip(*self.vertices, strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
+
+    def _mapped(self, position: _MapPosition, _: _MapLength) -> "Polygon":
+        return Polygon(self.name, tuple(position(x, y) for x, y in self.vertices), self.values)
 
 
 Marker = Point | Rectangle | Circle | Polygon
@@ -61,17 +112,13 @@ def tidy(number: float) -> float:
     return int(number) if number == int(number) else number
 
 
+def numbers_of(marker: Marker) -> list[float]:
+    """The coordinates and lengths, in the order of the fields. `map_numbers` visits them in this order."""
+    return marker._numbers()
+
+
 def bounds(marker: Marker) -> Box:
-    match marker:
-        case Point(x=x, y=y):
-            return x, y, x, y
-        case Rectangle(x=x, y=y, w=w, h=h):
-            return x, y, x + w, y + h
-        case Circle(x=x, y=y, radius=radius):
-            return x - radius, y - radius, x + radius, y + radius
-        case Polygon(vertices=vertices):
-            xs, ys = zip(*vertices, strict=True)
-            return min(xs), min(ys), max(xs), max(ys)
+    return marker._bounds()
 
 
 def centre(marker: Marker) -> Vec:
@@ -90,23 +137,18 @@ def centre(marker: Marker) -> Vec:
     return (left + right) / 2, (top + bottom) / 2
 
 
+def map_positions(marker: Marker, convert: _MapPosition) -> Marker:
+    """The marker with its position, or each of its vertices, converted. Lengths stay as they are."""
+    return marker._mapped(convert, lambda length: length)
+
+
 def moved(marker: Marker, dx: float, dy: float) -> Marker:
-    if isinstance(marker, Polygon):
-        return replace(marker, vertices=tuple((tidy(x + dx), tidy(y + dy)) for x, y in marker.vertices))
-    return replace(marker, x=tidy(marker.x + dx), y=tidy(marker.y + dy))
+    return map_positions(marker, lambda x, y: (tidy(x + dx), tidy(y + dy)))
 
 
 def map_numbers(marker: Marker, convert: Callable[[float], float]) -> Marker:
     """The marker with each coordinate and length converted separately, as scaling and rounding need."""
-    match marker:
-        case Point(name, x, y, values):
-            return Point(name, convert(x), convert(y), values)
-        case Rectangle(name, x, y, w, h, values):
-            return Rectangle(name, convert(x), convert(y), convert(w), convert(h), values)
-        case Circle(name, x, y, radius, values):
-            return Circle(name, convert(x), convert(y), convert(radius), values)
-        case Polygon(name, vertices, values):
-            return Polygon(name, tuple((convert(x), convert(y)) for x, y in vertices), values)
+    return marker._mapped(lambda x, y: (convert(x), convert(y)), convert)
 
 
 def round_half_away(number: float) -> int:

@@ -1,21 +1,26 @@
 """Annotations as plain JSON values, in the shape that `info --json` and exports for game code share."""
 
+from typing import assert_never
+
 from msgspec.structs import asdict
 
 from spritewright.core.model.annotations import NineSlice
-from spritewright.core.model.markers import Circle, Marker, Polygon, Rectangle, tidy
+from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle, tidy
 
 
 def plain_marker(marker: Marker) -> dict[str, object]:
     plain: dict[str, object] = {"name": marker.name, "type": marker.type}
-    if isinstance(marker, Polygon):
-        plain["vertices"] = tuple([(tidy(x), tidy(y)) for x, y in marker.vertices])
-    else:
-        plain["x"], plain["y"] = tidy(marker.x), tidy(marker.y)
-    if isinstance(marker, Rectangle):
-        plain["w"], plain["h"] = tidy(marker.w), tidy(marker.h)
-    elif isinstance(marker, Circle):
-        plain["radius"] = tidy(marker.radius)
+    match marker:
+        case Point(x=x, y=y):
+            plain.update(x=tidy(x), y=tidy(y))
+        case Rectangle(x=x, y=y, w=w, h=h):
+            plain.update(x=tidy(x), y=tidy(y), w=tidy(w), h=tidy(h))
+        case Circle(x=x, y=y, radius=radius):
+            plain.update(x=tidy(x), y=tidy(y), radius=tidy(radius))
+        case Polygon(vertices=vertices):
+            plain["vertices"] = tuple([(tidy(x), tidy(y)) for x, y in vertices])
+        case _:
+            assert_never(marker)
     if marker.values:
         plain["values"] = dict(marker.values)
     return plain

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from typing import assert_never
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -116,6 +117,8 @@ def _with_markers(
             case Polygon(vertices=vertices):
                 corners = [_snapped(transform, x, y) for x, y in (*vertices, vertices[0])]
                 pen.line([(min(x, right), min(y, bottom)) for x, y in corners], colour)
+            case _:
+                assert_never(marker)
     _cross(pen, *pivot, _PIVOT_EDGE, edge=1)
     _cross(pen, *pivot, _PIVOT)
     return np.asarray(image)

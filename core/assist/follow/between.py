@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
-from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle, Vec, centre, moved
+from spritewright.core.model.markers import Marker, Polygon, Vec, centre, map_numbers, moved, numbers_of
 
 Ring = tuple[Vec, ...]
 
@@ -24,19 +24,15 @@ def blend(first: Marker, second: Marker, share: float) -> Marker:
     def mix(start: float, end: float) -> float:
         return start + (end - start) * share
 
-    match first, second:
-        case Point() as a, Point() as b:
-            return replace(a, x=mix(a.x, b.x), y=mix(a.y, b.y))
-        case Rectangle() as a, Rectangle() as b:
-            return replace(a, x=mix(a.x, b.x), y=mix(a.y, b.y), w=mix(a.w, b.w), h=mix(a.h, b.h))
-        case Circle() as a, Circle() as b:
-            return replace(a, x=mix(a.x, b.x), y=mix(a.y, b.y), radius=mix(a.radius, b.radius))
-        case Polygon() as a, Polygon() as b:
-            pairs = zip(*_paired(a.vertices, b.vertices), strict=True)
-            return replace(a, vertices=tuple((mix(p[0], q[0]), mix(p[1], q[1])) for p, q in pairs))
-    nearer = first if share <= 0.5 else second
-    x, y = map(mix, centre(first), centre(second))
-    return replace(centred_on(nearer, (x, y)), values=first.values)
+    if first.type != second.type:
+        nearer = first if share <= 0.5 else second
+        x, y = map(mix, centre(first), centre(second))
+        return replace(centred_on(nearer, (x, y)), values=first.values)
+    if isinstance(first, Polygon) and isinstance(second, Polygon):
+        start, end = _paired(first.vertices, second.vertices)
+        first, second = replace(first, vertices=start), replace(second, vertices=end)
+    ends = iter(numbers_of(second))
+    return map_numbers(first, lambda number: mix(number, next(ends)))
 
 
 def centred_on(marker: Marker, point: Vec) -> Marker:
