@@ -7,11 +7,16 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Parsed files hold no cycles, yet searching them again and again can take as long as parsing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+    """Parsed files hold no cycles, yet searching them again and again can take as long as parsing.
+
+    A thread that turns the collector off always turns it on again, and no other thread touches it, so it
+    ends up on however threads interleave. If the host program has turned it off, it stays off.
+    """
+    if not gc.isenabled():
+        yield
+        return
     try:
+        gc.disable()
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()

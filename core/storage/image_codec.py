@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from spritewright.core.storage.image_header import image_errors, open_image
-from spritewright.core.storage.png import read_plain_png, write_large_png
+from spritewright.core.storage.png import write_png
 
 Pixels = NDArray[np.uint8]
 """Shape (height, width, 4): red, green, blue and straight alpha."""
 
-_LARGE_AREA = 512 * 512
+_STRIP_ROWS = 256
 
 
 def blank(width: int, height: int) -> Pixels:
@@ -27,13 +27,18 @@ def to_pixels(image: Image.Image) -> Pixels:
         grey = (deep >> 8).astype(np.uint8)
         alpha = np.where(deep == image.info.get("transparency", -1), 0, 255).astype(np.uint8)
         return np.dstack((grey, grey, grey, alpha))
-    return np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
+    if image.height <= 4 * _STRIP_ROWS:
+        return np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
+    # Taking an array from Pillow makes two more copies, so a large page goes a strip at a time.
+    pixels = blank(*image.size)
+    for top in range(0, image.height, _STRIP_ROWS):
+        strip = image.crop((0, top, image.width, min(top + _STRIP_ROWS, image.height)))
+        pixels[top : top + _STRIP_ROWS] = to_pixels(strip)
+    return pixels
 
 
 def decode(data: bytes, path: Path) -> Pixels:
     """The first frame of an image file. `path` is for messages."""
-    if (pixels := read_plain_png(data)) is not None:
-        return pixels
     image = open_image(data, path)
     with image_errors(path):
         return to_pixels(image)
@@ -41,14 +46,10 @@ def decode(data: bytes, path: Path) -> Pixels:
 
 def encode(pixels: Pixels, suffix: str = ".png") -> bytes:
     """Lossless WebP for that suffix, otherwise PNG."""
-    if suffix.lower() != ".webp" and pixels.shape[0] * pixels.shape[1] > _LARGE_AREA:
-        return write_large_png(pixels)
+    if suffix.lower() != ".webp":
+        return write_png(pixels)
     file = BytesIO()
-    image = Image.fromarray(pixels)
-    if suffix.lower() == ".webp":
-        image.save(file, "WEBP", lossless=True, exact=True)
-    else:
-        image.save(file, "PNG")
+    Image.fromarray(pixels).save(file, "WEBP", lossless=True, exact=True)
     return file.getvalue()
 
 

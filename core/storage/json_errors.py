@@ -1,4 +1,8 @@
-"""Rewording msgspec's validation errors for the person who wrote the file."""
+"""Rewording msgspec's validation errors for the person who wrote the file.
+
+msgspec gives the place and the kind of a fault only as English text, which is no stable interface.
+pyproject.toml therefore allows only the versions that tests/core/storage/test_json.py has passed with.
+"""
 
 import re
 from bisect import bisect_left

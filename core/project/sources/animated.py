@@ -103,4 +103,4 @@ def _decode_all(file: FilePicture, size: tuple[int, int]) -> list[Pixels]:
     from spritewright.core.storage.image_codec import to_pixels
 
     # A frame of a GIF can overhang the size in its header.
-    return [to_pixels(image.crop((0, 0, *size))) for image in _frames(file)]
+    return [to_pixels(image)[: size[1], : size[0]] for image in _frames(file)]

@@ -1,12 +1,11 @@
 """The frames of one image file: a still image, an animation, or a nine-patch."""
 
-import struct
 from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec import Struct
 
-from spritewright.core.limits import require_image_size, require_sprite_count
+from spritewright.core.limits import require_sprite_count
 from spritewright.core.model.animation import Animation
 from spritewright.core.model.annotations import NO_NOTES, Annotations, Notes
 from spritewright.core.model.atlas import Atlas, Page, Region, Sprite
@@ -15,9 +14,6 @@ from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.storage.cache import Cache
 from spritewright.core.text import quoted
-
-_PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
-_PNG_END = b"IEND\xaeB`\x82"
 
 
 class LooseFrame(Struct, frozen=True, gc=False):
@@ -53,19 +49,11 @@ def read_frames(file: FilePicture, name: str, cache: Cache) -> ImageFrames:
 
 def inspect_image(data: bytes, path: Path) -> tuple[tuple[int, int], bool]:
     """The size, and whether there are several frames."""
-    # Most frames are whole, still PNGs, for which asking Pillow takes twenty times as long.
-    if data.startswith(_PNG_START) and data.endswith(_PNG_END) and b"acTL" not in data:
-        width, height = struct.unpack_from(">II", data, len(_PNG_START))
-        if width and height:
-            require_image_size(width, height, path)
-            return (width, height), False
-
     from spritewright.core.storage.image_header import image_errors, open_image
 
     image = open_image(data, path)
     with image_errors(path):
-        # A camera's JPEG can carry previews, which Pillow counts as frames.
-        return image.size, image.format != "MPO" and getattr(image, "is_animated", False)
+        return image.size, getattr(image, "is_animated", False)
 
 
 def sheet_of_frames(images: Iterable[ImageFrames], path: Path) -> Sheet:

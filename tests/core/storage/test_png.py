@@ -1,3 +1,4 @@
+import sys
 from io import BytesIO
 from pathlib import Path
 
@@ -7,7 +8,8 @@ from PIL import Image
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.storage.image_codec import decode, encode, optimize_png
-from spritewright.core.storage.png import read_plain_png
+from spritewright.core.storage.process import is_own_process
+from tests.support.installing import call
 from tests.support.loose_art import noise
 
 
@@ -17,37 +19,62 @@ def by_pillow(pixels, mode="RGBA"):
     return file.getvalue()
 
 
-@pytest.fixture(scope="module")
-def mixed_page():
-    """Bands that each suit another filter, over several strips."""
-    page = noise(300, 520).repeat(4, axis=0).repeat(4, axis=1)
-    page[400:900] = noise(1200, 1, 1) + np.arange(500, dtype=np.uint8)[:, None, None]
-    page[900:1400] = noise(1, 500, 2) + np.arange(1200).astype(np.uint8)[None, :, None]
-    return page
+def painted(width, height):
+    y, x = np.mgrid[:height, :width]
+    waves = 100 + 60 * np.sin(x / 40)[..., None] + 60 * np.cos(y[..., None] / [23, 31, 47, 59])
+    return (waves + 30 + noise(width, height) % 3).astype(np.uint8)
 
 
-@pytest.mark.parametrize("view", [np.s_[:], np.s_[:300, ::-1], np.s_[:874]])
-def test_pillow_and_oxipng_read_a_large_page_exactly(mixed_page, view):
-    data = encode(mixed_page[view])
-    assert np.array_equal(Image.open(BytesIO(data)), mixed_page[view])
-    if len(mixed_page[view]) == 300:
-        assert np.array_equal(decode(optimize_png(data), Path("a.png")), mixed_page[view])
+def pixel_art(width, height):
+    return noise(8, 1)[0][noise(width // 2, height)[..., 0] % 8].repeat(2, axis=1)
 
 
-def test_a_large_page_is_no_larger_than_pillow_makes_it(mixed_page):
-    assert len(encode(mixed_page)) <= len(by_pillow(mixed_page))
+@pytest.mark.parametrize("view", [np.s_[:], np.s_[:600, ::-1]])
+@pytest.mark.parametrize("art", [painted, pixel_art])
+def test_a_large_page_reads_back_exactly_and_is_no_larger_than_pillows(art, view):
+    page = art(440, 1100)[view]
+    data = encode(page)
+    assert np.array_equal(Image.open(BytesIO(data)), page)
+    assert np.array_equal(decode(data, Path("a.png")), page)
+    if art is painted:
+        assert data == by_pillow(page)
+    else:
+        assert len(data) < 0.9 * len(by_pillow(page))
 
 
-@pytest.mark.parametrize("side", [1, 7, 300])
-def test_the_quick_reader_agrees_with_pillow(side):
-    assert np.array_equal(read_plain_png(by_pillow(noise(side, side + 1))), noise(side, side + 1))
+def test_oxipng_accepts_an_unfiltered_page():
+    page = np.tile(pixel_art(52, 52), (10, 10, 1))
+    assert encode(page) != by_pillow(page)
+    assert np.array_equal(decode(optimize_png(encode(page)), Path("a.png")), page)
 
 
 @pytest.mark.parametrize("mode", ["RGB", "P", "LA"])
-def test_other_kinds_are_left_to_pillow(mode):
-    data = by_pillow(noise(4, 4), mode)
-    assert read_plain_png(data) is None
-    assert decode(data, Path("a.png")).shape == (4, 4, 4)
+@pytest.mark.parametrize("height", [4, 1030])
+def test_other_modes_become_rgba(mode, height):
+    data = by_pillow(noise(4, height), mode)
+    assert np.array_equal(decode(data, Path("a.png")), Image.open(BytesIO(data)).convert("RGBA"))
+
+
+def test_a_host_program_keeps_its_pillow_limit_and_the_largest_page_opens(tmp_path):
+    Image.new("1", (16_384, 16_384)).save(tmp_path / "page.png")
+    script = f"""
+from PIL import Image
+limit = Image.MAX_IMAGE_PIXELS
+from spritewright.core import FilePicture
+from pathlib import Path
+print(FilePicture(Path({str(tmp_path / "page.png")!r})).size(), Image.MAX_IMAGE_PIXELS == limit)
+"""
+    assert call(sys.executable, "-P", "-W", "error", "-c", script).strip() == "(16384, 16384) True"
+
+
+def test_a_hosts_limit_on_an_animation_is_named_and_the_command_is_free_of_it(cli, tmp_path, monkeypatch):
+    frames = [Image.fromarray(noise(8, 8, seed)) for seed in range(2)]
+    frames[0].save(tmp_path / "a.gif", save_all=True, append_images=frames[1:], disposal=2)
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 10)
+    is_own_process.clear()
+    with pytest.raises(SpritewrightError, match="MAX_IMAGE_PIXELS"):
+        decode((tmp_path / "a.gif").read_bytes(), Path("a.gif"))
+    assert cli("info", tmp_path / "a.gif").code == 0
 
 
 def test_a_file_cut_short_or_changed_anywhere_is_read_right_or_refused():
