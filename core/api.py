@@ -116,7 +116,8 @@ def save_sheet(sheet: Sheet) -> Written:
     if sheet.path is None or not is_project_name(sheet.path):
         plan = plan_save(sheet)
     elif sheet.path.exists():
-        plan = plan_as_project(open_path(sheet.path, packed=False), sheet.annotations, sheet.path)
+        asset = open_path(sheet.path, packed=False)
+        plan = plan_as_project(asset, replace(asset.state, annotations=sheet.annotations), sheet.path).plan
     else:
         raise SpritewrightError(
             "there is no project to save into; `spritewright init` starts one", sheet.path

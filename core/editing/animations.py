@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from spritewright.core.editing.naming import animations_from_names, fresh_name
+from spritewright.core.editing.renaming import Renames, rename_annotations
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations
@@ -64,18 +65,6 @@ def edit_frames(annotations: Annotations, name: str, edit: Callable[[Frames], Fr
     return edit_source(annotations, name, lambda source: replace(source, frames=edit(source.frames)))
 
 
-def rename_animation(annotations: Annotations, old: str, new: str) -> Annotations:
-    """Its aliases follow."""
-    if not new:
-        raise SpritewrightError("an animation needs a name")
-    if new != old and annotations.animation(new):
-        raise SpritewrightError(f"there is already an animation {quoted(new)}")
-    renamed = edit_animation(annotations, old, lambda animation: replace(animation, name=new)).animations
-    return replace(
-        annotations, animations=tuple(replace(a, alias_of=new) if a.alias_of == old else a for a in renamed)
-    )
-
-
 def set_alias(annotations: Annotations, name: str, source: str | None) -> Annotations:
     """With None, an alias becomes an animation of its own that plays as it did."""
     if source is None:
@@ -99,16 +88,7 @@ def delete_animation(annotations: Annotations, name: str) -> Annotations:
 
 def rename_sprites(annotations: Annotations, new_paths: Mapping[str, str]) -> Annotations:
     """Notes and frames follow their sprites to new paths."""
-    if not new_paths:
-        return annotations
-
-    def follow(animation: Animation) -> Animation:
-        frames = (replace(f, sprite=new_paths.get(f.sprite, f.sprite)) for f in animation.frames)
-        return replace(animation, frames=tuple(frames))
-
-    sprites = {path: notes for path, notes in annotations.sprites.items() if path not in new_paths}
-    sprites |= {new: annotations.sprites[old] for old, new in new_paths.items() if old in annotations.sprites}
-    return replace(annotations, sprites=sprites, animations=tuple(map(follow, annotations.animations)))
+    return rename_annotations(annotations, Renames(new_paths))
 
 
 def inserted(frames: Frames, at: int, newcomers: Iterable[Frame]) -> Frames:

@@ -161,15 +161,6 @@ def mirror_markers(
     return edit_notes(annotations, paths, edited)
 
 
-def rename_marker_name(annotations: Annotations, paths: Iterable[str], old: str, new: str) -> Annotations:
-    def renamed(_: str, notes: Notes) -> Notes:
-        return replace(
-            notes, markers=tuple(replace(m, name=new) if m.name == old else m for m in notes.markers)
-        )
-
-    return edit_notes(annotations, paths, renamed)
-
-
 def delete_marker_name(annotations: Annotations, paths: Iterable[str], name: str) -> Annotations:
     def without(_: str, notes: Notes) -> Notes:
         return replace(notes, markers=tuple(marker for marker in notes.markers if marker.name != name))

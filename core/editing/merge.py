@@ -12,12 +12,16 @@ from spritewright.core.model.animation import Animation
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.markers import Marker
 from spritewright.core.model.problem import Problem
+from spritewright.core.model.project import Project
+from spritewright.core.model.state import SPRITE_RECORDS, DocumentState
 from spritewright.core.text import quoted
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 S = TypeVar("S", bound=Struct)
 Markers = tuple[Marker, ...]
+
+_WHOLE_FIELDS = tuple(field for field in Project.__struct_fields__ if field not in SPRITE_RECORDS)
 
 
 class Merge:
@@ -43,6 +47,26 @@ class Merge:
         if base.settings != disk.settings:
             mine = replace(mine, settings=merge_mappings(base.settings, disk.settings, mine.settings, found))
         return mine
+
+
+class StateMerge:
+    """A `Merge` of the annotations and the project's settings together."""
+
+    def __init__(self, base: DocumentState, disk: DocumentState) -> None:
+        self._annotations = Merge(base.annotations, disk.annotations)
+        self._base, self._disk = base.project, disk.project
+        self._changed = [n for n in SPRITE_RECORDS if getattr(self._base, n) != getattr(self._disk, n)]
+
+    def apply(self, mine: DocumentState, conflicts: list[Problem]) -> DocumentState:
+        """Returns `mine` itself where nothing changed on disk."""
+        annotations = self._annotations.apply(mine.annotations, conflicts)
+        project = merge_fields(self._base, self._disk, mine.project, _WHOLE_FIELDS, conflicts)
+        for name in self._changed:
+            base, disk, own = (getattr(side, name) for side in (self._base, self._disk, project))
+            # The author did not write these records, so a clash between them is not reported.
+            project = replace(project, **{name: merge_mappings(base, disk, own, [])})
+        is_same = annotations is mine.annotations and project is mine.project
+        return mine if is_same else DocumentState(annotations, project)
 
 
 def conflict(what: str, **where: Any) -> Problem:

@@ -16,6 +16,7 @@ from spritewright.core.model.picture import DrawnPicture
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Project, SheetSource
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.model.state import DocumentState
 from spritewright.core.playback.clip import frame_count
 from spritewright.core.progress import Progress
 from spritewright.core.project.overrides import Overrides, overlay, with_stand_ins
@@ -26,25 +27,37 @@ _MOST_FAULTS_NAMED = 5
 
 
 class Asset(Struct, frozen=True):
-    """`path` is where Save writes. For loose art that is a project file which does not exist yet.
-
-    `project` is None for a plain sheet. For a project, `sheet.annotations` are the project's laid over
-    `inherited`, which are the sources' own; `sheet.path` is the project file; and `sheet.format` and
-    `sheet.extras` are those of its sheet source if it has just one.
-
-    `sources` has the art before packing, and `packed_with` the settings if `sheet` was packed from it.
-    `faults` are those of the sheet's warnings which mean that art is missing. `options` are those that a
-    plain sheet was read with.
-    """
+    """A sheet, a project or loose art, as opening a path gives it."""
 
     path: Path
+    """Where Save writes. For loose art that is a project file which does not exist yet."""
     sheet: Sheet
+    """A project's sheet has the format and extras of its sheet source, if it has just one."""
     project: Project | None = None
+    """None for a plain sheet."""
     inherited: Annotations = Annotations()
+    """The annotations that came with the art. A project stores what differs from them."""
     sources: LoadedSources = LoadedSources()
+    """A project's art before packing."""
     packed_with: Packing | None = None
+    """The settings with which `sheet` was packed from `sources`, if it was."""
     faults: tuple[Problem, ...] = ()
+    """Those of the sheet's warnings which mean that art is missing."""
     options: Options = {}
+    """Those that a plain sheet was read with."""
+
+    @property
+    def state(self) -> DocumentState:
+        return DocumentState(self.sheet.annotations, self.project or Project())
+
+    @property
+    def source_atlas(self) -> Atlas:
+        """The sprites on the images that they were read from."""
+        return (self.sources.sheet if self.project else self.sheet).atlas
+
+    def with_state(self, state: DocumentState) -> "Asset":
+        sheet = replace(self.sheet, annotations=state.annotations)
+        return replace(self, sheet=sheet, project=self.project and state.project)
 
     def whole_sheet(self) -> Sheet:
         """The sheet, for work that must not go on without all of its art."""

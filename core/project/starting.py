@@ -8,10 +8,9 @@ from msgspec.structs import replace
 from spritewright.core.editing.naming import animations_from_names
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import sprite_name
-from spritewright.core.model.project import Export, Project, SheetSource
+from spritewright.core.model.project import Export
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.project.asset import Asset
-from spritewright.core.project.paths import project_name, relative_name
+from spritewright.core.project.paths import project_name
 from spritewright.core.storage.paths import PROJECT_SUFFIX, safe_name
 
 EXPORT_FOLDER = "export"
@@ -42,12 +41,6 @@ def default_export(project_path: Path, format_name: str = "") -> Export:
     stem = f"{EXPORT_FOLDER}/{safe_name(project_name(project_path))}"
     # Some formats end in a whole file name, which then needs a folder of its own.
     return Export(plugin.name, stem + suffix if suffix.startswith(".") else f"{stem}/{suffix}".rstrip("/"))
-
-
-def project_for(asset: Asset, project_path: Path) -> Project:
-    """A project with the plain sheet as its one source."""
-    name = relative_name(asset.path, project_path.parent)
-    return Project((SheetSource(name, dict(asset.options)),))
 
 
 def with_named_animations(sheet: Sheet) -> Annotations:

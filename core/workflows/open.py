@@ -40,7 +40,7 @@ def open_path(
     source = None if plugin else loose_source(path)
     if not is_project_name(path) and source is None:
         sheet = read_sheet(path, plugin, options)
-        return Asset(sheet.path or path, sheet, options=options or {})
+        return Asset(sheet.path or path, sheet, inherited=sheet.annotations, options=options or {})
     if options:
         raise UsageError(
             'reading options are for sheets; a project gives them in a source\'s "options"', path
@@ -70,8 +70,7 @@ def open_project(
     """
     overrides = Overrides()
     if annotations is not None and previous is not None:
-        inherited = previous.inherited if previous.project else previous.sheet.annotations
-        overrides = overrides_of(annotations, inherited)
+        overrides = overrides_of(annotations, previous.inherited)
     asset = load_project(path, project, overrides, previous, cache, progress)
     if annotations is not None and previous is None:
         asset = replace(asset, sheet=replace(asset.sheet, annotations=annotations))

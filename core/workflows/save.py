@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from spritewright.core.errors import UsageError
@@ -9,12 +10,20 @@ from spritewright.core.formats.export import ExportPlan, plan_export
 from spritewright.core.formats.options import Options
 from spritewright.core.formats.registry import format_for_destination
 from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.project import Project, SheetSource
+from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset
-from spritewright.core.project.paths import relocate
+from spritewright.core.project.paths import relative_name, relocate
 from spritewright.core.project.save_plan import plan_project_save, with_art_recorded
-from spritewright.core.project.starting import project_for
 from spritewright.core.storage.paths import is_project_name, is_same_file
+
+
+class ProjectSave(Struct, frozen=True):
+    """A planned project file, and the project as that file states it."""
+
+    plan: ExportPlan
+    project: Project
 
 
 def write_annotated(
@@ -31,7 +40,7 @@ def write_annotated(
             raise UsageError(
                 "this is the name of a project, which has no format to choose or options to set", destination
             )
-        plan = plan_as_project(asset, annotations, destination)
+        plan = plan_as_project(asset, replace(asset.state, annotations=annotations), destination).plan
     else:
         if not format_name and not asset.project and is_same_file(destination, asset.path):
             format_name = asset.sheet.format
@@ -42,12 +51,18 @@ def write_annotated(
     return plan
 
 
-def plan_as_project(asset: Asset, annotations: Annotations, destination: Path) -> ExportPlan:
+def plan_as_project(asset: Asset, state: DocumentState, destination: Path) -> ProjectSave:
+    """Plans the project file for edited art. The editor, the commands and scripts all save through this."""
+    project = project_at(destination, state.project, asset)
+    project = with_art_recorded(project, state.annotations, asset.source_atlas, asset.inherited)
+    return ProjectSave(plan_project_save(destination, project, state.annotations, asset.inherited), project)
+
+
+def project_at(path: Path, project: Project, asset: Asset) -> Project:
+    """The asset's project as a file at `path` must state it. A plain sheet becomes its one source."""
+    project = relocate(project, asset.path.parent, path.parent)
     if asset.project:
-        project = relocate(asset.project, asset.path.parent, destination.parent)
-        inherited, atlas = asset.inherited, asset.sources.sheet.atlas
-    else:
-        project = project_for(asset, destination)
-        inherited, atlas = asset.sheet.annotations, asset.sheet.atlas
-    project = with_art_recorded(project, annotations, atlas, inherited)
-    return plan_project_save(destination, project, annotations, inherited)
+        return project
+    return replace(
+        project, sources=(SheetSource(relative_name(asset.path, path.parent), dict(asset.options)),)
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from spritewright.core.session.commands.conflicts import restore_replaced, take_theirs
+from spritewright.core.session.commands.conflicts import forget_replaced, restore_replaced, take_theirs
 from spritewright.core.text import quoted
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit.message import Message
@@ -20,7 +20,9 @@ def ask_about_conflicts(app: App, save: Callable[[], object]) -> None:
         "Your other edits are saved either way.",
     )
     answers = Answer("Save mine", save), Answer("Take theirs", save_theirs), CANCEL
-    app.dialogs.show(Message("Changed on disk", lines, answers, [p.message for p in app.document.conflicts]))
+    app.dialogs.show(
+        Message("Changed on disk", lines, answers, [p.message for p in app.document.file.conflicts])
+    )
 
 
 def ask_about_replaced(app: App, then: Callable[[], object] = lambda: None) -> None:
@@ -28,7 +30,7 @@ def ask_about_replaced(app: App, then: Callable[[], object] = lambda: None) -> N
     document = app.document
 
     def let_go() -> None:
-        document.replaced = None
+        forget_replaced(document)
         then()
 
     lines = [f"Another program has written over edits that you saved in {quoted(document.path.name)}."]

@@ -122,7 +122,7 @@ def _browse_to_add(app: App, kind: type[Source]) -> None:
 
 def _toggle_export_on_save(app: App) -> None:
     project = app.session.project
-    app.session.edit_project("Export on save", replace(project, export_on_save=not project.export_on_save))
+    app.session.edit("Export on save", replace(project, export_on_save=not project.export_on_save))
 
 
 def _is_project(app: App) -> bool:

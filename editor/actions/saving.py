@@ -48,7 +48,7 @@ def save(app: App, then: Then = _nothing) -> None:
                 str(context.reloader.fault or ""),
             )
             app.dialogs.show(Message("Changed on disk", lines, (CANCEL, Answer("Replace it", overwrite))))
-        elif document.conflicts and document.is_dirty:
+        elif document.file.conflicts and document.is_dirty:
             ask_about_conflicts(app, partial(_save_to, app, document.path, then))
         else:
             _save_to(app, document.path, then)
@@ -159,7 +159,7 @@ def build(app: App, then: Then = _nothing) -> None:
 
 def leave_document(app: App, then: Then) -> None:
     """Runs `then` once there is no unsaved work, or the author has let it go."""
-    if app.document.replaced:
+    if app.document.file.replaced:
         ask_about_replaced(app, partial(leave_document, app, then))
         return
     if not app.document.is_dirty:

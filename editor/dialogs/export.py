@@ -16,6 +16,7 @@ from spritewright.core.model.markers import Value
 from spritewright.core.model.project import Export, Project
 from spritewright.core.project.paths import relative_name
 from spritewright.core.project.starting import default_export, project_path_for
+from spritewright.core.session.background.recomputing import Recomputed, or_its_error
 from spritewright.core.session.background.reloading import DISK
 from spritewright.core.session.commands.exports import (
     ExportPreview,
@@ -56,7 +57,14 @@ class ExportDialog(Dialog):
     def __init__(self, app: App, export: Export | None = None) -> None:
         self._app = app
         self._keeps = app.document.is_project
-        self._preview: ExportPreview | str | None = None
+        self._previews = Recomputed(
+            app.jobs,
+            "export preview",
+            lambda: (self.export, app.document.snapshot, app.document.committed),
+            lambda: or_its_error(
+                partial(preview_export, app.document.as_asset(), self.export, self._index())
+            ),
+        )
         self._panes: dict[int, Form] = {}
         writers = sorted((p for p in all_formats() if p.can_write), key=lambda p: p.title.casefold())
         self._titles = {plugin.name: plugin.title for plugin in writers}
@@ -88,8 +96,7 @@ class ExportDialog(Dialog):
         result.part(lambda: Same(self._preview), self._build_result)
 
     def update(self, devices: Input) -> None:
-        if self._previewed != self._art_and_work():
-            self._change(self.export)
+        self._previews.update()
         for window, pane in self._panes.items():
             dpg.set_item_height(window, self._pane_height())
             pane.refresh()
@@ -105,8 +112,9 @@ class ExportDialog(Dialog):
         """Of the project's export whose place this one takes."""
         return export_index(self._app.session.project, self.export.path)
 
-    def _art_and_work(self) -> object:
-        return Same(self._app.document.snapshot), Same(self._app.document.committed)
+    @property
+    def _preview(self) -> ExportPreview | SpritewrightError | None:
+        return self._previews.value if self._previews.is_current else None
 
     def _pane_height(self) -> int:
         rows = len(export_options(get_format(self.export.format)))
@@ -169,7 +177,9 @@ class ExportDialog(Dialog):
         preview = self._preview
         form.note("Result", look.TEXT)
         if not isinstance(preview, ExportPreview):
-            form.note(preview or "Working out what will be written…", look.ERROR if preview else look.DIM)
+            form.note(
+                str(preview or "Working out what will be written…"), look.ERROR if preview else look.DIM
+            )
             return
         new = [path for path in preview.plan.files if path not in preview.replaced]
         for verb, paths, colour in (("Replaces", preview.replaced, look.WARNING), ("Writes", new, look.DIM)):
@@ -202,19 +212,7 @@ class ExportDialog(Dialog):
         )
 
     def _change(self, export: Export) -> None:
-        self.export, self._preview, self._previewed = export, None, self._art_and_work()
-        self.error = ""
-        plan = partial(preview_export, self._app.document.as_asset(), export, self._index())
-        self._asked = plan
-
-        def show(outcome: ExportPreview | Exception) -> None:
-            if isinstance(outcome, Exception) and not isinstance(outcome, SpritewrightError):
-                raise outcome
-            if plan is self._asked:
-                self._preview = outcome if isinstance(outcome, ExportPreview) else str(outcome)
-
-        self._app.jobs.cancel("export preview")
-        self._app.jobs.start("export preview", plan, show, failed=show)
+        self.export, self.error = export, ""
 
     def _write(self) -> None:
         app, export, preview = self._app, self.export, self._preview

@@ -11,6 +11,8 @@ from spritewright.core.limits import MAX_POLYGON_VERTICES
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.rules import HasMarkerRule, HitRule, Rule, ShapeRule
 from spritewright.core.playback.clip import clips_of
+from spritewright.core.progress import Progress
+from spritewright.core.session.background.recomputing import Recomputed
 from spritewright.core.session.commands.rules import add_rule, judge_rules, remove_rule
 from spritewright.core.session.document.session import Session
 from spritewright.editor.state.app import App
@@ -32,19 +34,24 @@ class RulesDialog(Dialog):
 
     def __init__(self, app: App, show: Callable[[Rule, Sequence[Problem]], None]) -> None:
         self._app, self._show = app, show
-        self._judged: object = None
-        self._failures: dict[Rule, list[Problem]] = {}
+        self._verdicts = Recomputed(
+            app.jobs, "rules", lambda: (app.document.committed, app.document.snapshot), self._prepare
+        )
 
     def update(self, devices: Input) -> None:
-        document = self._app.document
-        if (state := (Same(document.committed), Same(document.snapshot))) != self._judged:
-            self._judged = state
-            judge = partial(judge_rules, document.as_asset(), document.committed.project.rules)
-            self._app.jobs.start("rules", lambda _: judge(), partial(setattr, self, "_failures"))
+        self._verdicts.update()
+
+    @property
+    def _failures(self) -> dict[Rule, list[Problem]]:
+        return self._verdicts.value or {}
+
+    def _prepare(self) -> Callable[[Progress], dict[Rule, list[Problem]]]:
+        asset, rules = self._app.document.as_asset(), self._app.document.committed.project.rules
+        return lambda _: judge_rules(asset, rules)
 
     def build(self, form: Form) -> None:
         app, session = self._app, self._app.session
-        form.part(lambda: (session.project.rules, Same(self._failures)), self._build_rules)
+        form.part(lambda: (session.project.rules, Same(self._verdicts.value)), self._build_rules)
         form.heading("Add a rule")
 
         def opener(title: str, dialog: Callable[[Session], Dialog]) -> Button:

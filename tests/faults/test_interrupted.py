@@ -19,9 +19,9 @@ from spritewright.core.cli.app import make_app, run
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.project import Project
+from spritewright.core.model.state import DocumentState
 from spritewright.core.session.document.saving import plan_document_save, write_save
 from spritewright.core.session.document.snapshot import read_document
-from spritewright.core.session.document.state import DocumentState
 from tests.faults.child import linux_only, run_forked
 from tests.support.awkward_sheets import write_noise
 from tests.support.specimens import SPECIMENS

@@ -128,10 +128,10 @@ def run(window):
     while window.is_open:
         document = window.app.document
         first_states.setdefault(document, document.committed.annotations)
-        saved = document.saved
+        saved = document.file.saved
         window.frame()
         work_seconds.append(window.work_seconds)
-        if document.saved is not saved and document.path.exists():
+        if document.file.saved is not saved and document.path.exists():
             saved_paths.add(str(document.path))
         if confinement:
             window.app.is_quitting = False

@@ -48,7 +48,7 @@ def small_sheet():
 
 def session_of(sheet):
     """With no file behind it."""
-    return Session(Document(Snapshot(Asset(Path("hero.sprat"), sheet), {})))
+    return Session(Document(Snapshot(Asset(Path("hero.sprat"), sheet, inherited=sheet.annotations), {})))
 
 
 def write_sheet(path, sheet=None, format_name="sprat"):

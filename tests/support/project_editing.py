@@ -16,7 +16,7 @@ def reload(session):
     if snapshot := read_again(document.snapshot, document.committed.project):
         document.absorb(snapshot)
         session.clamp_selection()
-    assert not document.conflicts
+    assert not document.file.conflicts
 
 
 def step(session, by):

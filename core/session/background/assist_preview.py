@@ -9,11 +9,11 @@ from spritewright.core.editing.markers import keyed
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.project import Guesses
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import no_progress
 from spritewright.core.session.background.jobs import Jobs
 from spritewright.core.session.commands.assist_edits import AssistEdit, Outcome
 from spritewright.core.session.document.session import Session
-from spritewright.core.session.document.state import DocumentState
 from spritewright.core.text import quoted
 
 _LANE = "proposal"
@@ -100,7 +100,7 @@ class AssistPreview:
                 self.cancel()
         elif request.is_finished and request.is_accepted:
             self._commit(request)
-        elif not request.is_finished and all(job.lane != _LANE for job in self._jobs.active):
+        elif not request.is_finished and not self._jobs.is_busy(_LANE):
             self._start(request)
 
     def _start(self, request: _Request) -> None:
@@ -152,6 +152,6 @@ class AssistPreview:
         request.is_accepted = False
         if outcome := self.outcome:
             self.cancel()
-            self._session.document.commit(request.edit.title, self._state(outcome))
+            self._session.edit(request.edit.title, self._state(outcome))
             name, shown = request.edit.marker, outcome.annotations.notes(self._session.selection.sprite or "")
             self._session.select_markers([key for key in keyed(shown.markers) if key[0] == name])

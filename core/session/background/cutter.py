@@ -1,20 +1,23 @@
 """The image source that is being cut: its rectangles as they stand, and the commands on them."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 
 from msgspec.structs import replace
 
+from spritewright.core.editing.renaming import Renames, rename
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.project import CutFrame, Grid, ImageSource, Islands
+from spritewright.core.model.state import DocumentState
+from spritewright.core.progress import Progress
 from spritewright.core.project.sources import cut_edits
 from spritewright.core.project.sources.cut_edits import Frames, Size
 from spritewright.core.project.sources.cutting import cut_frames, guess_grid
 from spritewright.core.session.background.jobs import Jobs
+from spritewright.core.session.background.recomputing import Recomputed, or_its_error
 from spritewright.core.session.commands.project import set_source, with_source
 from spritewright.core.session.document.session import Session
-from spritewright.core.session.document.state import DocumentState, renamed
 from spritewright.core.storage.image_codec import Pixels
 from spritewright.core.storage.paths import beside
 from spritewright.core.text import quoted
@@ -26,23 +29,20 @@ METHODS = {
     "islands": "Islands",
     "hand": "By hand",
 }
-_LANE = "cut"
 
 
 class Cutter:
-    """A rule's rectangles are found by a job, without waiting for the atlas; `fault` says why it has none.
+    """The Cut view's model: one image source, its rectangles, and the commands on them.
 
-    `source` and all that follows from it need the project to have one of `images`.
+    A rule's rectangles are found in the background, without waiting for the atlas. `source`, and all that
+    follows from it, needs the project to have one of `images`.
     """
 
     def __init__(self, session: Session, jobs: Jobs) -> None:
         self.session = session
-        self.fault = ""
         self.is_picking_key = False
-        self._jobs = jobs
         self._chosen = 0
-        self._asked: object = None
-        self._found: tuple[object, Frames] = None, ()
+        self._found = Recomputed(jobs, "cut", lambda: (self.source, self.picture), self._prepare)
         self._coming: str | None = None
         self._followed: str | None = None
 
@@ -88,12 +88,20 @@ class Cutter:
 
     @property
     def frames(self) -> Frames:
-        """None for an image that is not cut. Until `is_ready`, those of the rule before."""
-        return self._found[1] if self.source.cut else self.source.frames
+        """Empty for an image that is not cut. Until `is_ready`, those of the rule before."""
+        if not self.source.cut:
+            return self.source.frames
+        return self._found.value if isinstance(self._found.value, tuple) else ()
+
+    @property
+    def fault(self) -> str:
+        """Why the rule gives no rectangles."""
+        found = self._found.value
+        return str(found) if isinstance(found, SpritewrightError) and self._found.is_current else ""
 
     @property
     def is_ready(self) -> bool:
-        return self.pixels is not None and (not self.source.cut or self._found[0] == self._rule)
+        return self.pixels is not None and (not self.source.cut or self._found.is_current)
 
     @property
     def selected(self) -> Frames:
@@ -101,33 +109,19 @@ class Cutter:
         prefix = self.source.prefix
         return tuple(frame for frame in self.frames if prefix + frame.name in paths)
 
-    @property
-    def _rule(self) -> object:
-        return self.source, self.picture
-
     def choose(self, index: int) -> None:
-        self._chosen, self._followed, self._found = index, self.session.selection.sprite, (None, ())
-        self._asked = None
+        self._chosen, self._followed = index, self.session.selection.sprite
+        self._found.forget()
 
     def update(self) -> None:
         """Call before showing the rectangles."""
         self._follow_selection()
-        source, rule = self.source, self._rule
-        if rule == self._asked or (pixels := self.pixels) is None:
-            return
-        self._asked, self.fault = rule, ""
-        self._jobs.cancel(_LANE)
+        self._found.update(may_start=self.source.cut is not None and self.pixels is not None)
 
-        def take(outcome: Frames | Exception) -> None:
-            if isinstance(outcome, Exception) and not isinstance(outcome, SpritewrightError):
-                raise outcome
-            if rule is self._asked:
-                is_fault = isinstance(outcome, SpritewrightError)
-                self._found = rule, outcome if isinstance(outcome, tuple) else ()
-                self.fault = str(outcome) if is_fault else ""
-
-        if source.cut:
-            self._jobs.start(_LANE, lambda _: cut_frames(source, pixels), take, failed=take)
+    def _prepare(self) -> Callable[[Progress], Frames | SpritewrightError]:
+        source, pixels = self.source, self.pixels
+        assert pixels is not None
+        return or_its_error(lambda _: cut_frames(source, pixels))
 
     def _follow_selection(self) -> None:
         """Selects a new frame once its sprite exists, and turns to the image of a sprite chosen elsewhere."""
@@ -206,7 +200,9 @@ class Cutter:
             return
         if new in self.session.atlas.sprites:
             raise SpritewrightError(f"there is already a sprite {quoted(new)}")
-        self._commit_state("Rename frame", renamed(self.session.document.committed, {old: new}), changed)
+        self._commit_state(
+            "Rename frame", rename(self.session.document.committed, Renames({old: new})), changed
+        )
         self.select(new_name)
 
     def remove(self) -> None:
@@ -222,8 +218,7 @@ class Cutter:
 
     def _commit_state(self, label: str, state: DocumentState, source: ImageSource) -> None:
         project = with_source(state.project, self.index, source)
-        self.session.document.commit(label, replace(state, project=project))
-        self.session.clamp_selection()
+        self.session.edit(label, replace(state, project=project))
 
 
 def _without_sprites(annotations: Annotations, paths: Iterable[str]) -> Annotations:

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 @dataclass(eq=False)
 class Job:
-    """One with a `title` is the author's own request, to be shown with its progress and a Cancel button."""
+    """One piece of background work. With a `title`, it is shown with its progress and a Cancel button."""
 
     title: str
     lane: str
@@ -34,9 +34,10 @@ class Job:
 
 
 class Jobs:
-    """The jobs of one lane run one after another, each after the result of the last has been handled.
+    """Runs jobs on worker threads, and hands their results to the thread that calls `run_pending`.
 
-    Except for `post`, use it from one thread. Results arrive in `run_pending`.
+    The jobs of one lane run one after another, each after the result of the last has been handled.
+    Except for `post`, use it from one thread.
     """
 
     def __init__(self, on_error: Callable[[Exception], None]) -> None:
@@ -48,6 +49,9 @@ class Jobs:
     @property
     def active(self) -> list[Job]:
         return [job for lane in self._lanes.values() for job in lane]
+
+    def is_busy(self, lane: str) -> bool:
+        return lane in self._lanes
 
     def start(
         self,

@@ -1,14 +1,15 @@
-"""The problems of an open document, worked out in the background as it changes. Drift has its own watch."""
+"""The problems of an open document, worked out in the background as it changes."""
 
-import time
+from collections.abc import Callable
 
 from spritewright.core.checks.lints import Linter
 from spritewright.core.model.problem import Problem
+from spritewright.core.progress import Progress
 from spritewright.core.project.asset import Asset
 from spritewright.core.session.background.jobs import Jobs
+from spritewright.core.session.background.recomputing import Recomputed
 from spritewright.core.session.document.document import Document
 from spritewright.core.session.document.snapshot import Snapshot
-from spritewright.core.session.document.state import DocumentState
 from spritewright.core.workflows.check import check_edits, check_files, in_order, sheets_beside
 
 _QUIET_SECONDS = 0.25
@@ -16,56 +17,47 @@ _QUIET_SECONDS = 0.25
 
 
 class LiveChecks:
+    """The problems that `check` would report for the document as it stands, except for drift."""
+
     def __init__(self, document: Document, jobs: Jobs) -> None:
         self.problems: tuple[Problem, ...] = ()
         self._document = document
-        self._jobs = jobs
         self._linter = Linter()
-        self._seen: tuple[Snapshot, DocumentState] | None = None
-        self._due: float | None = None
-        self._is_running = False
-        self._files: _FileChecks | None = None
+        self._files = _FileChecks(document.snapshot)
+        self._checks = Recomputed(
+            jobs,
+            "checks",
+            lambda: (document.snapshot, document.committed, self._files),
+            self._prepare,
+            self._show,
+            _QUIET_SECONDS,
+        )
 
     @property
     def is_current(self) -> bool:
-        return self._due is None and not self._is_running
+        return self._checks.is_current
 
     def start_over(self) -> None:
-        """For when another sheet, which a rule may name, has changed."""
-        self._seen = self._files = None
+        """Forgets what is known about files. Call it when another sheet, which a rule may name, changes."""
+        self._files = _FileChecks(self._document.snapshot)
 
     def update(self, is_busy: bool = False) -> None:
         """Call often. Nothing starts while the author `is_busy`."""
-        document, now = self._document, time.monotonic()
-        if (
-            not self._seen
-            or self._seen[0] is not document.snapshot
-            or self._seen[1] is not document.committed
-        ):
-            self._seen, self._due = (document.snapshot, document.committed), now + _QUIET_SECONDS
-        if self._files and self._files.snapshot is not document.snapshot:
-            self._files = None
-        if self._due is None or now < self._due or is_busy or self._is_running:
-            return
-        self._due, self._is_running = None, True
-        files = self._files = self._files or _FileChecks(document.snapshot)
-        asset = document.as_asset()
-        self._jobs.start(
-            "checks", lambda _: files.with_edits(asset, self._linter), self._show, failed=self._fail
-        )
+        if self._files.snapshot is not self._document.snapshot:
+            self.start_over()
+        self._checks.update(may_start=not is_busy)
+
+    def _prepare(self) -> Callable[[Progress], list[Problem]]:
+        files, asset = self._files, self._document.as_asset()
+        return lambda _: files.with_edits(asset, self._linter)
 
     def _show(self, problems: list[Problem]) -> None:
-        self._is_running = False
         if tuple(problems) != self.problems:
             self.problems = tuple(problems)
 
-    def _fail(self, error: Exception) -> None:
-        self._is_running = False
-        raise error
-
 
 class _FileChecks:
-    """Remembers the results that only a reload can change."""
+    """The results of the checks that only a reload can change."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot

@@ -1,6 +1,6 @@
 """Finding, after each reload, the sprites whose art has left their markers behind."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from weakref import WeakSet
 
@@ -13,16 +13,18 @@ from spritewright.core.assist.follow.guesses import carried
 from spritewright.core.model.picture import Picture
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.model.state import DocumentState
+from spritewright.core.progress import Progress
 from spritewright.core.project.asset import Asset
 from spritewright.core.session.background.jobs import Jobs
+from spritewright.core.session.background.recomputing import Recomputed
 from spritewright.core.session.document.session import Session
-from spritewright.core.session.document.state import DocumentState
 
 
 class LiveDrift:
-    """`findings` are by sprite path, in sheet order.
+    """The sprites whose art has drifted from their markers, as `findings` by path in sheet order.
 
-    Fingerprints live in the work's project, also for a plain sheet, so that undo brings a flag back. The old
+    Fingerprints are part of the history, also for a plain sheet, so that undo brings a flag back. The old
     atlas is only kept until it has been compared with the newest, however many reloads came in between.
     """
 
@@ -30,18 +32,22 @@ class LiveDrift:
         self.findings: Mapping[str, Finding] = {}
         self.problems: tuple[Problem, ...] = ()
         self._session = session
-        self._jobs = jobs
         document = session.document
         self._snapshot, self._state = document.snapshot, document.committed
         self._compared = _source(document.snapshot.asset)
         self._survey = Survey()
         self._earlier: WeakSet[Picture] = WeakSet()
-        self._is_due = bool(document.committed.project.art)
-        self._is_running = False
+        self._surveys = Recomputed(
+            jobs,
+            "drift",
+            lambda: (document.snapshot, document.committed.project.art),
+            self._prepare,
+            self._take,
+        )
 
     @property
     def is_current(self) -> bool:
-        return not self._is_due and not self._is_running and self._snapshot is self._session.document.snapshot
+        return self._surveys.is_current
 
     def update(self) -> None:
         """Call often."""
@@ -51,19 +57,13 @@ class LiveDrift:
             source = _source(document.snapshot.asset)
             is_up_to_date = self._compared.annotations is _source(self._snapshot.asset).annotations
             if is_up_to_date and not self._snapshot.asset.project and state.annotations is last.annotations:
-                # Whatever the file now says is the author's own save, and no word from a generator.
+                # The file changed through the author's own save, so no generator has restated its markers.
                 self._compared = replace(self._compared, annotations=source.annotations)
             self._earlier.update(page.picture for page in self._snapshot.asset.sheet.atlas.pages)
-            self._snapshot, self._is_due = document.snapshot, True
+            self._snapshot = document.snapshot
         if state is not last:
-            self._is_due |= state.project.art is not last.project.art
             self._publish()
-        if self._is_due and not self._is_running:
-            self._is_due, self._is_running = False, True
-            old, self._compared = self._compared, _source(document.snapshot.asset)
-            art, is_project = state.project.art, document.is_project
-            look = partial(survey, old, self._compared, state.annotations, art, self._survey, is_project)
-            self._jobs.start("drift", look, partial(self._take, art), failed=self._fail)
+        self._surveys.update()
 
     def move_along(self, paths: Collection[str]) -> None:
         state = self._session.document.committed
@@ -76,26 +76,33 @@ class LiveDrift:
 
     def _accept(self, label: str, state: DocumentState, paths: Collection[str]) -> None:
         art = {**state.project.art, **{path: self.findings[path].current for path in paths}}
-        self._session.document.commit(label, replace(state, project=replace(state.project, art=art)))
+        self._session.edit(label, replace(state, project=replace(state.project, art=art)))
         self.update()
 
-    def _take(self, recorded: Mapping[str, str], result: Survey) -> None:
-        self._is_running, self._survey = False, result
+    def _prepare(self) -> Callable[[Progress], tuple[Mapping[str, str], Survey]]:
+        document = self._session.document
+        state, old, self._compared = document.committed, self._compared, _source(document.snapshot.asset)
+        art = state.project.art
+        compare = partial(
+            survey, old, self._compared, state.annotations, art, self._survey, document.is_project
+        )
+        # It gets no way to be cancelled, since this is the only comparison with the old atlas.
+        return lambda _: (art, compare())
+
+    def _take(self, outcome: tuple[Mapping[str, str], Survey]) -> None:
+        recorded, result = outcome
+        self._survey = result
         if result.records:
             self._session.document.rewrite(partial(_with_records, recorded, result.records, {}))
         self._publish()
         self._release_old_pages()
 
     def _release_old_pages(self) -> None:
-        """A panel that is out of sight may hold on to an old atlas for hours."""
+        """Frees their pixels now, since a panel that is out of sight may refer to an old atlas for hours."""
         in_use = {page.picture for page in (*self._compared.atlas.pages, *self._session.atlas.pages)}
         for picture in set(self._earlier) - in_use:
             picture.release()
             self._earlier.discard(picture)
-
-    def _fail(self, error: Exception) -> None:
-        self._is_running = False
-        raise error
 
     def _publish(self) -> None:
         document = self._session.document
@@ -112,8 +119,7 @@ class LiveDrift:
 
 def _source(asset: Asset) -> Sheet:
     """The art, with the annotations that came with it."""
-    annotations = asset.inherited if asset.project else asset.sheet.annotations
-    return Sheet(asset.sheet.atlas, annotations)
+    return Sheet(asset.sheet.atlas, asset.inherited)
 
 
 def _with_records(

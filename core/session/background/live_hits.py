@@ -1,17 +1,21 @@
 """The hit table of the stage, kept up to date as actors and markers move."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from spritewright.core.collisions.matchup import Cast, Matchup, Side
 from spritewright.core.collisions.reach import Span, reach
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.stage import Stage
+from spritewright.core.progress import Progress
 from spritewright.core.session.background.jobs import Jobs
 from spritewright.core.session.background.live_stage import Moment
+from spritewright.core.session.background.recomputing import Recomputed
 
 
 class LiveHits:
-    """`sides` are those in force. While there is no `matchup`, `fault` says why.
+    """The hit table between two `sides` of the stage. While there is no `matchup`, `fault` says why.
 
     `spans` is the reach, which is slow to work out, and so lags behind unless `is_reach_current`.
     """
@@ -21,16 +25,18 @@ class LiveHits:
         self.sides: tuple[Side, Side] | None = None
         self.matchup: Matchup | None = None
         self.fault = ""
-        self.spans: tuple[Span, ...] = ()
         self._asked = Side(), Side()
         self._is_stale = True
-        self._reach_wanted: object = None
-        self._reach_known: object = None
-        self._is_measuring = False
+        self._reach_inputs: object = None
+        self._reach: Recomputed[tuple[Span, ...]] | None = None
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        return (self.matchup and self._reach and self._reach.value) or ()
 
     @property
     def is_reach_current(self) -> bool:
-        return self._reach_known == self._reach_wanted
+        return self.matchup is None or bool(self._reach and self._reach.is_current)
 
     def choose(self, attacker: Side, target: Side) -> None:
         """A blank or unknown name is filled in with the likeliest."""
@@ -57,37 +63,30 @@ class LiveHits:
         """Call often. It does nothing while the stage merely plays."""
         if self._is_stale or moment.sheets is not self.cast.sheets:
             self._is_stale = False
-            self._work_out(Cast(moment.stage, moment.sheets))
-        if self.matchup and not self.is_reach_current and not self._is_measuring:
-            self._measure(self.matchup, jobs)
+            self._match_up(Cast(moment.stage, moment.sheets))
+        self._reach = self._reach or Recomputed(jobs, "reach", lambda: (self._reach_inputs,), self._prepare)
+        self._reach.update(may_start=self.matchup is not None)
 
-    def _work_out(self, cast: Cast) -> None:
+    def _match_up(self, cast: Cast) -> None:
         self.cast, self.sides, self.matchup, self.fault = cast, cast.sides(*self._asked), None, ""
         try:
             if self.sides is None:
                 raise SpritewrightError("a hit table needs two actors on the stage")
             self.matchup = cast.matchup(*self.sides)
         except SpritewrightError as error:
-            self.fault, self.spans = str(error), ()
-            self._reach_wanted = self._reach_known = None
+            self.fault = str(error)
             return
         # Reach does not depend on x, so dragging along the floor needs no new one.
         chains = [cast.holders(side.actor) for side in self.sides]
-        self._reach_wanted = (
+        inputs = (
             [side.marker for side in self.sides],
             [(*held, replace(root, placement=replace(root.placement, x=0))) for *held, root in chains],
             [cast.sheets[actor.sheet].annotations for chain in chains for actor in chain],
         )
+        if inputs != self._reach_inputs:
+            self._reach_inputs = inputs
 
-    def _measure(self, matchup: Matchup, jobs: Jobs) -> None:
-        wanted, table = self._reach_wanted, matchup.table
-
-        def done(spans: tuple[Span, ...]) -> None:
-            self.spans, self._reach_known, self._is_measuring = spans, wanted, False
-
-        def failed(error: Exception) -> None:
-            done(())
-            raise error
-
-        self._is_measuring = True
-        jobs.start("reach", lambda _: reach(table.a, table.b), done, failed=failed)
+    def _prepare(self) -> Callable[[Progress], tuple[Span, ...]]:
+        assert self.matchup
+        table = self.matchup.table
+        return lambda _: reach(table.a, table.b)

@@ -57,9 +57,10 @@ class Reloader:
 
         def read(_: object) -> Snapshot | SpritewrightError | None:
             self._is_waiting = False
-            self._watch(document.snapshot, self.fault.path if self.fault else None)
+            version = document.version
+            self._watch(version.file.snapshot, self.fault.path if self.fault else None)
             try:
-                return read_again(document.snapshot, document.committed.project)
+                return read_again(version.file.snapshot, version.state.project)
             except SpritewrightError as error:
                 # Its traceback would keep a whole atlas alive.
                 return error.with_traceback(None)

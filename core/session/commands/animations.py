@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from spritewright.core.editing import animations as edits
 from spritewright.core.editing.naming import series_name
+from spritewright.core.editing.renaming import rename_animation
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation, Flip, Frame
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.session.document.references import after_animation_rename
 from spritewright.core.session.document.session import Session
 from spritewright.core.text import natural_order, quoted
 
@@ -72,11 +72,9 @@ def rename(session: Session, name: str) -> None:
     """Actors and rules that name the animation follow."""
     if (clip := session.clip) is None or name == clip.name:
         return
-    state = session.document.committed
-    renamed = edits.rename_animation(state.annotations, clip.name, name)
-    project = after_animation_rename(state.project, clip.name, name)
-    session.document.commit("Rename animation", replace(state, annotations=renamed, project=project))
+    renamed = rename_animation(session.document.committed, clip.name, name)
     session.selection = replace(session.selection, animation=name)
+    session.edit("Rename animation", renamed)
 
 
 def _edit(

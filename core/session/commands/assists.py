@@ -7,6 +7,7 @@ from spritewright.core.assist.follow.run import run_of
 from spritewright.core.assist.tracing.outline import TraceSettings
 from spritewright.core.editing.markers import names_on
 from spritewright.core.model.markers import Polygon
+from spritewright.core.model.state import DocumentState
 from spritewright.core.session.commands.assist_edits import (
     Follow,
     Interpolate,
@@ -17,7 +18,6 @@ from spritewright.core.session.commands.assist_edits import (
     key_positions,
 )
 from spritewright.core.session.document.session import Session
-from spritewright.core.session.document.state import DocumentState
 
 _TRACED_NAME = "outline"
 
@@ -120,7 +120,7 @@ def keep_as_keys(session: Session) -> None:
         guesses = with_key_statuses(
             guesses, session.annotations, name, dict.fromkeys(session.selection.sprites, "key")
         )
-    session.edit_project("Keep as key", replace(session.project, guesses=guesses))
+    session.edit("Keep as key", replace(session.project, guesses=guesses))
 
 
 def _scope(session: Session, prefers_whole: bool) -> Scope:

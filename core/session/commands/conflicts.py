@@ -1,4 +1,6 @@
-"""The author's last word where a reload had to choose between the editor and the file."""
+"""Resolving what a reload left open, where the editor and the file both changed."""
+
+from msgspec.structs import replace
 
 from spritewright.core.model.problem import Problem
 from spritewright.core.session.document.document import Document
@@ -7,25 +9,27 @@ from spritewright.core.text import quoted
 
 
 def open_conflicts(document: Document) -> tuple[Problem, ...]:
-    if document.replaced is None:
-        return document.conflicts
+    if document.file.replaced is None:
+        return document.file.conflicts
     text = f"another program has written over edits that you saved in {quoted(document.path.name)}"
-    return Problem(f"{text}; click to bring them back", code="replaced"), *document.conflicts
+    return Problem(f"{text}; click to bring them back", code="replaced"), *document.file.conflicts
 
 
 def take_theirs(session: Session) -> None:
-    """Settles every conflict with the file's value, in one step. Other edits stay."""
+    """Resolves every conflict with the file's value, in one step. Other edits stay."""
     document = session.document
-    if document.theirs:
-        document.commit("Take the file's values", document.theirs.applied_to(document.committed))
-        session.clamp_selection()
-    document.conflicts, document.theirs = (), None
+    if theirs := document.file.theirs:
+        session.edit("Take the file's values", theirs.applied_to(document.committed))
+    document.file = replace(document.file, conflicts=(), theirs=None)
 
 
 def restore_replaced(session: Session) -> None:
     """Makes the saved edits that were written over again, as one unsaved step."""
     document = session.document
-    if document.replaced:
-        document.commit("Restore saved edits", document.replaced.applied_to(document.committed))
-        session.clamp_selection()
-    document.replaced = None
+    if replaced := document.file.replaced:
+        session.edit("Restore saved edits", replaced.applied_to(document.committed))
+    forget_replaced(document)
+
+
+def forget_replaced(document: Document) -> None:
+    document.file = replace(document.file, replaced=None)

@@ -6,14 +6,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from spritewright.core.editing import markers as edits
+from spritewright.core.editing import renaming
 from spritewright.core.editing.naming import fresh_name
 from spritewright.core.editing.reshaping import with_vertex_moved, without_vertex
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Marker, MarkerType, Polygon, Vec, round_half_away
-from spritewright.core.session.document.references import after_marker_rename
 from spritewright.core.session.document.session import Session
-from spritewright.core.session.document.state import DocumentState
 
 _DEFAULT_NAMES: dict[MarkerType, str] = {
     "point": "point",
@@ -24,7 +23,7 @@ _DEFAULT_NAMES: dict[MarkerType, str] = {
 
 
 class CopiedMarkers(Struct, frozen=True):
-    """Copied markers, with the pivot of the sprite that they were on."""
+    """The content of the clipboard: markers, with the pivot of the sprite that they were on."""
 
     markers: tuple[Marker, ...]
     pivot: Vec | None
@@ -116,11 +115,9 @@ def rename(session: Session, name: str) -> None:
 def rename_everywhere(session: Session, old: str, new: str) -> None:
     """Rules and actors that name the marker follow."""
     _require_name(new)
-    annotations = session.annotations
-    renamed = edits.rename_marker_name(annotations, annotations.sprites, old, new)
-    project = after_marker_rename(session.project, old, new)
-    keys = _selected_after_renaming(session, renamed)
-    session.document.commit("Rename marker everywhere", DocumentState(renamed, project))
+    renamed = renaming.rename(session.document.state, renaming.Renames(markers={old: new}))
+    keys = _selected_after_renaming(session, renamed.annotations)
+    session.edit("Rename marker everywhere", renamed)
     session.select_markers(keys or [(new if n == old else n, nth) for n, nth in session.selection.markers])
 
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from spritewright.core.editing.naming import fresh_name
+from spritewright.core.editing.renaming import Renames, rename
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation
 from spritewright.core.model.atlas import sprite_name
@@ -16,14 +17,13 @@ from spritewright.core.model.markers import Value
 from spritewright.core.model.packing import Packing
 from spritewright.core.model.project import Export, FolderSource, ImageSource, Project, Source
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset, packing_of
 from spritewright.core.project.paths import relative_name
 from spritewright.core.project.sources.loading import LoadedSources, load_sources
 from spritewright.core.project.starting import with_named_animations
-from spritewright.core.session.document.prefixes import with_new_names
 from spritewright.core.session.document.session import Session
-from spritewright.core.session.document.state import DocumentState, renamed
 from spritewright.core.storage.cache import NO_CACHE
 from spritewright.core.storage.paths import beside
 from spritewright.core.text import listed, quoted
@@ -32,7 +32,7 @@ T = TypeVar("T")
 
 
 class NewSource(Struct, frozen=True):
-    """`animations` are those that the names of its frames suggest."""
+    """A source that is about to be added, with the animations that the names of its frames suggest."""
 
     source: Source
     animations: tuple[Animation, ...]
@@ -73,16 +73,13 @@ def add_source(session: Session, new: NewSource) -> None:
         wanted = new.source.prefix + animation.name if animation.name in taken else animation.name
         animations += (replace(animation, name=fresh_name(wanted, taken)),)
     project = replace(state.project, sources=(*state.project.sources, new.source))
-    session.document.commit(
-        "Add source", DocumentState(replace(state.annotations, animations=animations), project)
-    )
-    session.clamp_selection()
+    session.edit("Add source", DocumentState(replace(state.annotations, animations=animations), project))
 
 
 def remove_source(session: Session, index: int) -> None:
     """What the author made for its sprites is kept, and returns with them."""
     project = session.project
-    session.edit_project("Remove source", replace(project, sources=_without(project.sources, index)))
+    session.edit("Remove source", replace(project, sources=_without(project.sources, index)))
 
 
 def with_source(project: Project, index: int, source: Source) -> Project:
@@ -90,7 +87,7 @@ def with_source(project: Project, index: int, source: Source) -> Project:
 
 
 def set_source(session: Session, label: str, index: int, source: Source, series: Hashable = None) -> None:
-    session.edit_project(label, with_source(session.document.committed.project, index, source), series)
+    session.edit(label, with_source(session.document.committed.project, index, source), series)
 
 
 def locate_source(session: Session, index: int, path: Path) -> None:
@@ -106,10 +103,11 @@ def locate_source(session: Session, index: int, path: Path) -> None:
         )
         before, after = (source.prefix + (file.stem if source.cut else file.name) for file in (old, path))
         is_own = re.compile(re.escape(before) + (r"_\d+\.png" if source.cut else "")).fullmatch
-        state = renamed(state, {name: after + name.removeprefix(before) for name in filter(is_own, known)})
+        state = rename(
+            state, Renames({name: after + name.removeprefix(before) for name in filter(is_own, known)})
+        )
     moved = replace(source, path=relative_name(path, asset.path.parent))
-    session.document.commit("Change source", replace(state, project=with_source(state.project, index, moved)))
-    session.clamp_selection()
+    session.edit("Change source", replace(state, project=with_source(state.project, index, moved)))
 
 
 def sheet_of_source(session: Session, index: int) -> Sheet | None:
@@ -138,10 +136,9 @@ def set_prefix(session: Session, index: int, prefix: str) -> None:
     before, after = list(filter(None, sheets[:index])), list(filter(None, sheets[index + 1 :]))
     paths = moved(sheet.atlas.sprites, _paths(before), _paths(before + after))
     names = moved(_animations([sheet]), _animations(before), _animations(before + after))
-    state = with_new_names(state, paths, names)
+    state = rename(state, Renames(paths, names))
     project = with_source(state.project, index, replace(source, prefix=prefix))
-    session.document.commit("Set prefix", replace(state, project=project))
-    session.clamp_selection()
+    session.edit("Set prefix", replace(state, project=project))
 
 
 def _paths(sheets: list[Sheet]) -> set[str]:
@@ -156,7 +153,7 @@ def set_packing(session: Session, packing: Packing | None) -> None:
     """Defaults that go without saying are left out of the file."""
     unstated = replace(session.project, packing=None)
     project = unstated if packing == packing_of(unstated) else replace(unstated, packing=packing)
-    session.edit_project("Change packing", project)
+    session.edit("Change packing", project)
 
 
 def export_packing(project: Project, export: Export) -> dict[str, Value]:
@@ -187,12 +184,12 @@ def with_export(project: Project, index: int | None, export: Export) -> Project:
 
 def put_export(session: Session, index: int | None, export: Export) -> None:
     label = "Add export" if index is None else "Change export"
-    session.edit_project(label, with_export(session.project, index, export))
+    session.edit(label, with_export(session.project, index, export))
 
 
 def remove_export(session: Session, index: int) -> None:
     project = session.project
-    session.edit_project("Remove export", replace(project, exports=_without(project.exports, index)))
+    session.edit("Remove export", replace(project, exports=_without(project.exports, index)))
 
 
 def _with(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:

@@ -20,7 +20,7 @@ def add_rule(session: Session, rule: Rule) -> None:
     rules = [rule if _subject(old) == _subject(rule) else old for old in session.project.rules]
     kept = tuple(dict.fromkeys((*rules, rule)))
     if kept != session.project.rules:
-        session.edit_project("Add rule", replace(session.project, rules=kept))
+        session.edit("Add rule", replace(session.project, rules=kept))
 
 
 def rule_about(session: Session, rule: HitRule) -> HitRule | None:
@@ -31,7 +31,7 @@ def rule_about(session: Session, rule: HitRule) -> HitRule | None:
 
 def remove_rule(session: Session, rule: Rule) -> None:
     rest = tuple(other for other in session.project.rules if other != rule)
-    session.edit_project("Remove rule", replace(session.project, rules=rest))
+    session.edit("Remove rule", replace(session.project, rules=rest))
 
 
 def judge_rules(asset: Asset, rules: Sequence[Rule]) -> dict[Rule, list[Problem]]:

@@ -70,7 +70,7 @@ def _reach(session: Session, path: str) -> Vec:
 
 def set_stage(session: Session, label: str, stage: Stage, series: Hashable = None) -> None:
     if stage != current_stage(session):
-        session.edit_project(label, replace(session.project, stage=stage), series)
+        session.edit(label, replace(session.project, stage=stage), series)
 
 
 def with_actor(stage: Stage, name: str, edit: Callable[[Actor], Actor]) -> Stage:

@@ -1,49 +1,26 @@
-"""A source's prefix is part of its sprites' and animations' names, which therefore differ along a history."""
+"""Applying a reload to steps of the history in which a source had another prefix, and so other names."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 
-from msgspec.structs import replace
-
+from spritewright.core.editing.renaming import Renames, rename
+from spritewright.core.model.state import DocumentState
 from spritewright.core.project.asset import Asset
-from spritewright.core.session.document.state import DocumentState, renamed
-
-
-def with_new_names(
-    state: DocumentState, paths: Mapping[str, str], animations: Mapping[str, str]
-) -> DocumentState:
-    state = renamed(state, paths)
-    new_animations = tuple(
-        replace(a, name=animations.get(a.name, a.name), alias_of=animations.get(a.alias_of or "", a.alias_of))
-        for a in state.annotations.animations
-    )
-    stage = state.project.stage
-    actors = tuple(
-        actor if actor.sheet else replace(actor, animation=animations.get(actor.animation, actor.animation))
-        for actor in stage.actors
-    )
-    project = replace(state.project, stage=replace(stage, actors=actors))
-    return DocumentState(replace(state.annotations, animations=new_animations), project)
 
 
 def changed_under_prefixes(
-    state: DocumentState, snapshots: Iterable[Asset], change: Callable[[DocumentState], DocumentState]
+    state: DocumentState, assets: Iterable[Asset], change: Callable[[DocumentState], DocumentState]
 ) -> DocumentState:
-    """Applies a change that goes by the names in `snapshots` to work that may have other prefixes."""
+    """Gives `state` the names that `assets` use, applies `change`, and gives it its own names back."""
     paths: dict[str, str] = {}
     animations: dict[str, str] = {}
-    for asset in snapshots:
-        read = asset.project.sources if asset.project else ()
+    for asset in assets:
+        read = asset.state.project.sources
         for own, source, sheet in zip(state.project.sources, read, asset.sources.sheets, strict=False):
             if own.prefix != source.prefix and own.path == source.path:
                 names = (animation.name for animation in sheet.annotations.animations)
                 paths |= {own.prefix + path.removeprefix(source.prefix): path for path in sheet.atlas.sprites}
                 animations |= {own.prefix + name.removeprefix(source.prefix): name for name in names}
-    if not paths:
-        return change(state)
-    before = with_new_names(state, paths, animations)
+    renames = Renames(paths, animations)
+    before = rename(state, renames)
     after = change(before)
-    return state if after is before else with_new_names(after, _inverse(paths), _inverse(animations))
-
-
-def _inverse(names: Mapping[str, str]) -> dict[str, str]:
-    return {new: old for old, new in names.items()}
+    return state if after is before else rename(after, renames.inverse())

@@ -16,17 +16,16 @@ from filelock import FileLock, Timeout
 from msgspec import Struct
 from msgspec.structs import replace
 
+from spritewright.core.editing.merge import StateMerge
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.problem import Problem
-from spritewright.core.model.project import Project
+from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
-from spritewright.core.project.asset import Asset
 from spritewright.core.project.file import decode_project, encode_project
 from spritewright.core.project.overrides import overlay
-from spritewright.core.session.document.document import Document
-from spritewright.core.session.document.snapshot import Snapshot, read_document, snapshot_of
-from spritewright.core.session.document.state import DocumentState, StateMerge
+from spritewright.core.session.document.absorbing import with_conflicts
+from spritewright.core.session.document.document import Document, Version
+from spritewright.core.session.document.snapshot import read_document, snapshot_of
 from spritewright.core.storage.home import own_folder
 from spritewright.core.storage.read_files import read_metadata
 from spritewright.core.storage.stamps import stamp_of
@@ -39,7 +38,9 @@ _log = logging.getLogger(__name__)
 
 
 class _RecoveryFile(Struct):
-    """`work` and `base` are project files. For a plain sheet, `work` holds what differs from that sheet.
+    """The content of a recovery file.
+
+    `work` and `base` are project files. For a plain sheet, `work` holds what differs from that sheet.
 
     `base` is the file as it was when the work was done, as what differs from `work`.
     """
@@ -51,15 +52,12 @@ class _RecoveryFile(Struct):
     base: msgspec.Raw
 
 
-def _encoded(asset: Asset, saved: Project, work: DocumentState) -> bytes:
-    ours = encode_project(work.project, work.annotations, _foundation(asset))
-    base = encode_project(saved, asset.sheet.annotations, work.annotations)
+def _encoded(version: Version) -> bytes:
+    asset, state = version.file.snapshot.asset, version.state
+    ours = encode_project(state.project, state.annotations, asset.inherited)
+    base = encode_project(version.file.saved.project, asset.sheet.annotations, state.annotations)
     path, is_project = os.fsencode(asset.path), asset.project is not None
     return msgspec.json.encode(_RecoveryFile(1, path, is_project, msgspec.Raw(ours), msgspec.Raw(base)))
-
-
-def _foundation(asset: Asset) -> Annotations:
-    return asset.inherited if asset.project else asset.sheet.annotations
 
 
 def _folder() -> Path:
@@ -78,7 +76,9 @@ def _remove(file: Path, lock: FileLock) -> None:
 
 
 class Autosave:
-    """Runs on its own thread, because the window's loop stops while it is minimised.
+    """Writes a document's unsaved work to a recovery file every second.
+
+    It has its own thread, because the window's loop stops while it is minimised.
 
     `fault` says why the work could not be kept.
     """
@@ -88,7 +88,7 @@ class Autosave:
         self._document = document
         self._file = _folder() / f"{os.urandom(8).hex()}.json"
         self._lock = _lock_for(self._file)
-        self._kept: tuple[DocumentState, Snapshot] | None = None
+        self._kept: Version | None = None
         self._writing = threading.Lock()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="autosave", daemon=True)
@@ -120,19 +120,18 @@ class Autosave:
             self.keep_now()
 
     def _keep(self) -> None:
-        document = self._document
-        work, snapshot = document.committed, document.snapshot
-        if not document.is_dirty:
+        version = self._document.version
+        if not version.is_dirty:
             if self._kept:
                 self._file.unlink(missing_ok=True)
             self._kept = None
-        elif not self._kept or self._kept[0] is not work or self._kept[1] is not snapshot:
-            content = _encoded(snapshot.asset, document.saved.project, work)
+        elif version is not self._kept:
+            content = _encoded(version)
             if not self._lock.is_locked:
                 self._file.parent.mkdir(parents=True, exist_ok=True)
                 self._lock.acquire()
             write_files({self._file: content})
-            self._kept = work, snapshot
+            self._kept = version
 
 
 class Abandoned:
@@ -153,14 +152,15 @@ class Abandoned:
             document = Document(read_document(self.path, progress))
         else:
             document = Document(snapshot_of(open_project(self.path, project, progress=progress), progress))
-        work = DocumentState(overlay(overrides, _foundation(document.snapshot.asset)), project)
+        work = DocumentState(overlay(overrides, document.snapshot.asset.inherited), project)
         base = DocumentState(overlay(reversal, work.annotations), old_project)
-        disk = document.saved if document.is_project else replace(document.saved, project=old_project)
+        disk = (
+            document.file.saved if document.is_project else replace(document.file.saved, project=old_project)
+        )
         conflicts: list[Problem] = []
         merged = StateMerge(base, disk).apply(work, conflicts) if has_file else work
         document.commit("Recover unsaved work", merged)
-        if conflicts:
-            document.note_conflicts(conflicts, base, disk, work)
+        document.file = with_conflicts(document.file, conflicts, base, disk, work, merged)
         document.look_for_file(is_expected=True)
         return document
 

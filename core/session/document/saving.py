@@ -11,23 +11,21 @@ from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.export import ExportPlan, plan_export
 from spritewright.core.formats.registry import get_format
 from spritewright.core.model.project import Project
+from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
-from spritewright.core.project.asset import Asset
 from spritewright.core.project.paths import relocate
-from spritewright.core.project.save_plan import plan_project_save, with_art_recorded
-from spritewright.core.project.starting import project_for
 from spritewright.core.session.document.document import Document
 from spritewright.core.session.document.snapshot import Snapshot, file_has_changed, read_back, read_document
-from spritewright.core.session.document.state import DocumentState
 from spritewright.core.storage.home import own_folder
 from spritewright.core.storage.paths import is_project_name, is_same_file
 from spritewright.core.storage.write_files import is_current, write_files
+from spritewright.core.workflows.save import plan_as_project, project_at
 
 _LONGEST_WAIT_SECONDS = 30
 
 
 class Save(Struct, frozen=True):
-    """`state` is as it stood in the editor when the save was planned, and `project` is what is written."""
+    """A planned save of `state`. `project` is what a project file will hold, and None for a sheet."""
 
     plan: ExportPlan
     snapshot: Snapshot
@@ -47,17 +45,15 @@ def plan_document_save(
     if not is_project_name(path):
         sheet = replace(asset.sheet, annotations=state.annotations)
         return Save(plan_export(sheet, path, get_format(sheet.format), progress=progress), snapshot, state)
-    inherited = asset.inherited if asset.project else asset.sheet.annotations
-    project = _moved(state.project, asset, path)
-    project = with_art_recorded(project, state.annotations, asset.sheet.atlas, inherited)
-    return Save(plan_project_save(path, project, state.annotations, inherited), snapshot, state, project)
+    planned = plan_as_project(asset, state, path)
+    return Save(planned.plan, snapshot, state, planned.project)
 
 
 def write_save(save: Save, progress: Progress = no_progress, overwrite: bool = False) -> Snapshot:
     """Returns the file as read back. Unless told to `overwrite`, refuses one that changed since planning."""
     last, path, contents = save.snapshot, save.plan.path, save.plan.contents(progress)
     interference = SpritewrightError("another program has just changed this file; save again", path)
-    with _turn_to_save():
+    with _saving_lock():
         if save.is_in_place and not overwrite and file_has_changed(last):
             raise interference
         written = write_files(contents)
@@ -66,19 +62,19 @@ def write_save(save: Save, progress: Progress = no_progress, overwrite: bool = F
         snapshot = read_back(last, save.project or save.state.project, [*own, *written])
     else:
         snapshot = read_document(path, previous=last.asset if last.asset.project else None)
-    # Taking another's version for our own would let the next save replace it unasked.
+    # If another program's version passed for ours, the next save would replace it without asking.
     if not all(is_current(file, data) for file, data in contents.items()):
         raise interference
     return snapshot
 
 
-def _turn_to_save() -> ExitStack:
-    """Keeps the user's other editors from writing between our look at a file and our swap."""
-    turn = ExitStack()
+def _saving_lock() -> ExitStack:
+    """Keeps the user's other editors from writing between our check of a file and its replacement."""
+    lock = ExitStack()
     # A full or read-only home folder must not stop a save to somewhere else.
     with suppress(OSError):
-        turn.enter_context(FileLock(own_folder("data") / "saving.lock", timeout=_LONGEST_WAIT_SECONDS))
-    return turn
+        lock.enter_context(FileLock(own_folder("data") / "saving.lock", timeout=_LONGEST_WAIT_SECONDS))
+    return lock
 
 
 def finish_save(document: Document, save: Save, snapshot: Snapshot) -> None:
@@ -86,9 +82,9 @@ def finish_save(document: Document, save: Save, snapshot: Snapshot) -> None:
     state, written = save.state, save.project
     old, path = save.snapshot.asset, snapshot.asset.path
 
-    def carried(step: DocumentState) -> DocumentState:
+    def as_saved(step: DocumentState) -> DocumentState:
         project = (
-            _moved(step.project, old, path)
+            project_at(path, step.project, old)
             if written
             else relocate(step.project, old.path.parent, path.parent)
         )
@@ -96,12 +92,5 @@ def finish_save(document: Document, save: Save, snapshot: Snapshot) -> None:
             project = replace(project, art=written.art)
         return step if project == step.project else replace(step, project=project)
 
-    document.rewrite(carried)
-    document.mark_saved(carried(state), snapshot)
-
-
-def _moved(project: Project, asset: Asset, path: Path) -> Project:
-    """The project as the file at `path` must state it. A plain sheet becomes its source."""
-    if path != asset.path:
-        project = relocate(project, asset.path.parent, path.parent)
-    return project if asset.project else replace(project, sources=project_for(asset, path).sources)
+    document.rewrite(as_saved)
+    document.mark_saved(as_saved(state), snapshot)

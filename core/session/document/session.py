@@ -11,16 +11,19 @@ from spritewright.core.model.atlas import Atlas, Sprite
 from spritewright.core.model.markers import Marker
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Project
+from spritewright.core.model.state import DocumentState
 from spritewright.core.playback.clip import Clip, clip_of
 from spritewright.core.playback.poses import replay_time
 from spritewright.core.session.document.document import Document
 from spritewright.core.session.document.selection import Part, Selection, after_click
-from spritewright.core.session.document.state import DocumentState
 from spritewright.core.session.document.transport import Transport
 
 
 class Session:
-    """Markers whose name is in `hidden` or `locked` cannot be selected, and so cannot be edited."""
+    """A document being edited, with its selection and its playback clock.
+
+    Markers whose name is in `hidden` or `locked` cannot be selected, and so cannot be edited.
+    """
 
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -106,12 +109,16 @@ class Session:
         self.locked ^= {name}
         self.select_markers(self.selection.markers)
 
-    def edit(self, label: str, annotations: Annotations, series: Hashable = None) -> None:
-        self.document.commit(label, replace(self.document.committed, annotations=annotations), series)
+    def edit(
+        self, label: str, edited: Annotations | Project | DocumentState, series: Hashable = None
+    ) -> None:
+        """Makes an edit one step of the history. Consecutive edits of one `series` share a step."""
+        if isinstance(edited, Annotations):
+            edited = replace(self.document.committed, annotations=edited)
+        elif isinstance(edited, Project):
+            edited = replace(self.document.committed, project=edited)
+        self.document.commit(label, edited, series)
         self.clamp_selection()
-
-    def edit_project(self, label: str, project: Project, series: Hashable = None) -> None:
-        self.document.commit(label, replace(self.document.committed, project=project), series)
 
     def go_to(self, position: int) -> None:
         """Moves through the history, and shows a sprite that this changed if the one shown did not."""

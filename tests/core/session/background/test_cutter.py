@@ -11,6 +11,7 @@ from spritewright.core.session.background.cutter import Cutter
 from spritewright.core.session.background.jobs import Jobs
 from spritewright.core.session.tools.cutting import CutTool
 from spritewright.core.session.tools.gesture import Pointer
+from tests.support.background import run_out
 from tests.support.project_editing import pivots, reload, saved_and_reopened, session_on, set_pivot, step
 from tests.support.projects import save_image
 
@@ -20,21 +21,18 @@ class Bench:
         self.session, self.jobs = session_on(path), Jobs(pytest.fail)
         self.cutter = Cutter(self.session, self.jobs)
         self.tool = CutTool(self.cutter)
-        self.settle()
+        self.catch_up()
 
-    def settle(self):
+    def catch_up(self):
         reload(self.session)
-        self.cutter.update()
-        while self.jobs.active:
-            self.jobs.wait(1)
-            self.jobs.run_pending()
+        run_out(self.jobs, self.cutter.update)
         return {f.name: (f.x, f.y, f.w, f.h) for f in self.cutter.frames}
 
     def drag(self, start, end, **keys):
         self.tool.press(Pointer(start, **keys))
         self.tool.move(Pointer(end, **keys))
         self.tool.release(Pointer(end, **keys))
-        return self.settle()
+        return self.catch_up()
 
 
 def strip(path, background=(0, 0, 0, 0)):
@@ -50,7 +48,7 @@ def strip(path, background=(0, 0, 0, 0)):
 def bench(tmp_path):
     bench = Bench(strip(tmp_path / "a.png"))
     bench.cutter.set_method("size")
-    bench.settle()
+    bench.catch_up()
     return bench
 
 
@@ -67,17 +65,17 @@ def test_a_real_tileset_is_cut_as_its_tiled_file_says(corpus):
     bench.cutter.set_method("size")
     for setting in ("margin", "spacing"):
         bench.cutter.set_rule(setting, int(tileset[setting]))
-    by_size = bench.settle()
+    by_size = bench.catch_up()
     assert len(by_size) == int(tileset["tilecount"])
     bench.cutter.set_method("count")
     assert bench.cutter.source.cut.columns == int(tileset["columns"])
-    assert bench.settle() == by_size
+    assert bench.catch_up() == by_size
 
 
 def test_a_picked_key_separates_islands(tmp_path):
     bench = Bench(strip(tmp_path / "a.png", (255, 0, 255, 255)))
     bench.cutter.set_method("islands")
-    assert len(bench.settle()) == 1
+    assert len(bench.catch_up()) == 1
     bench.cutter.is_picking_key = True
     assert list(bench.drag((0.5, 0.5), (0.5, 0.5)).values()) == [(2 + 12 * i, 2, 3 + i, 6) for i in range(4)]
     assert bench.cutter.source.colour_key == "#ff00ff"
@@ -85,10 +83,10 @@ def test_a_picked_key_separates_islands(tmp_path):
 
 def test_a_grid_that_does_not_fit_says_so_and_recovers(bench):
     bench.cutter.set_rule("cell_width", 99)
-    assert bench.settle() == {}
+    assert bench.catch_up() == {}
     assert "do not fit" in bench.cutter.fault
     step(bench.session, -1)
-    assert len(bench.settle()) == len(bench.session.atlas.sprites) == 4
+    assert len(bench.catch_up()) == len(bench.session.atlas.sprites) == 4
     assert not bench.cutter.fault
 
 
@@ -112,7 +110,7 @@ def test_several_rectangles_are_nudged_as_one(bench):
     bench.drag((30, 5), (30, 5), ctrl=True)
     for _ in range(2):
         bench.cutter.nudge(10, 0)
-    assert [x for x, *_ in bench.settle().values()] == [0, 24, 36, 36]
+    assert [x for x, *_ in bench.catch_up().values()] == [0, 24, 36, 36]
     step(bench.session, -1)
     assert bench.cutter.method == "size"
 
@@ -130,7 +128,7 @@ def test_annotations_follow_a_rename_in_one_step(bench):
     set_pivot(session, "a_1.png", (3, 4))
     before = session.document.committed
     bench.cutter.rename("a_1.png", "coin")
-    bench.settle()
+    bench.catch_up()
     assert session.selection.sprite == "coin"
     step(session, -1)
     assert session.document.committed == before
@@ -146,7 +144,7 @@ def test_a_removed_rectangle_takes_its_annotations_along(bench):
     session.edit("Annotate", Annotations({"a_1.png": Notes((3, 4))}, (run,)))
     bench.cutter.select("a_1.png")
     bench.cutter.remove()
-    assert list(bench.settle()) == list(session.atlas.sprites) == ["a_0.png", "a_2.png", "a_3.png"]
+    assert list(bench.catch_up()) == list(session.atlas.sprites) == ["a_0.png", "a_2.png", "a_3.png"]
     assert session.annotations == Annotations({}, (Animation("run", (Frame("a_2.png"),)),))
     assert session.selection.sprite == "a_2.png"
     step(session, -1)

@@ -146,7 +146,7 @@ def test_aliases_actors_and_rules_follow_a_renamed_animation(session):
         stage = Stage((Actor("hero", name), Actor("guest", "run", sheet="other.sprat")))
         return replace(session.project, stage=stage, rules=(HasMarkerRule("body", (name,)),))
 
-    session.edit_project("Stage", named("run"))
+    session.edit("Stage", named("run"))
     animations.create_flipped_alias(session)
     session.select_animation("run")
     for name, message in (("run-flipped", "already"), ("", "needs a name")):

@@ -2,10 +2,14 @@ import json
 
 import pytest
 
+from spritewright.core.editing.markers import put_markers
 from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.markers import Point
 from spritewright.core.model.packing import Packing
 from spritewright.core.model.project import Export, FolderSource, ImageSource, SheetSource
+from spritewright.core.model.rules import HasMarkerRule
 from spritewright.core.session.commands import project as commands
+from spritewright.core.session.commands.rules import add_rule
 from spritewright.core.session.document.document import Document
 from spritewright.core.session.document.new_project import start_project
 from spritewright.core.session.document.session import Session
@@ -105,6 +109,18 @@ def test_annotations_follow_a_prefix_and_its_undo(session, sheet):
         for frames in animations.values()
     )
     assert list(json.loads(session.document.path.read_text())["sprites"]) == [f"x/{path}"]
+
+
+def test_rules_follow_a_prefix(sheet, cli):
+    session = Session(Document(start_project(SheetSource, sheet)))
+    name = session.annotations.animations[0].name
+    paths = [frame.sprite for frame in session.annotations.animations[0].frames]
+    session.edit("Mark", put_markers(session.annotations, paths, [Point("eye", 1, 1)], None))
+    add_rule(session, HasMarkerRule("eye", (name,)))
+    commands.set_prefix(session, 0, "x/")
+    reload(session)
+    assert saved_and_reopened(session).project.rules == (HasMarkerRule("eye", (f"x/{name}",)),)
+    assert "cannot test" not in cli("check", session.document.path).out
 
 
 def test_a_prefix_set_while_its_source_is_broken_leaves_nothing_behind_when_undone(sheet):

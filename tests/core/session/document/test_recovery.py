@@ -78,7 +78,7 @@ def test_work_is_offered_to_one_editor_at_a_time_until_it_is_discarded(session, 
 
 def test_restoring_is_one_unsaved_step_and_brings_back_the_stage(session):
     stage = Stage((Actor("hero", "run"),))
-    session.edit_project("Stage", replace(session.project, stage=stage))
+    session.edit("Stage", replace(session.project, stage=stage))
     abandon(session)
     again = restored()
     assert again.document.committed == session.document.committed
@@ -89,14 +89,14 @@ def test_restoring_is_one_unsaved_step_and_brings_back_the_stage(session):
 
 @pytest.mark.parametrize("name", TEXTS)
 def test_work_on_a_file_of_any_format_comes_back_whole(tmp_path, name):
-    session = session_on(TEXTS[name](tmp_path).asset)
+    session = session_on(TEXTS[name](tmp_path).opened)
     first = next(iter(session.atlas.sprites))
     emptied = dict.fromkeys(session.annotations.sprites, Notes())
     edited = session.annotations.with_notes(emptied | {first: Notes((0.25, -1), (Circle('é "x"', 1, 2, 0),))})
     session.edit("Edit", replace(edited, animations=edited.animations[:0:-1]))
     abandon(session)
     again = restored()
-    assert (again.annotations, again.document.conflicts) == (session.annotations, ())
+    assert (again.annotations, again.document.file.conflicts) == (session.annotations, ())
 
 
 def test_awkward_annotations_come_back_whole(session):
@@ -120,7 +120,7 @@ def test_changes_made_to_the_file_meanwhile_are_merged(session):
     saved_with_pivot(session.document.path, PATHS[2], (7, 8)).write()
     again = restored()
     assert list(pivots(again).values()) == [(3, 4), (5, 6), (7, 8)]
-    assert [conflict.sprite for conflict in again.document.conflicts] == [B]
+    assert [conflict.sprite for conflict in again.document.file.conflicts] == [B]
 
 
 def test_work_on_a_sheet_that_is_away_waits_for_it(session, tmp_path):
@@ -148,7 +148,7 @@ def test_unsaved_sources_come_back_with_what_was_drawn_on_them(tmp_path):
     save_frames(tmp_path / "more", "coin.png")
     session = session_on(save_project(tmp_path))
     sources = (*session.project.sources, FolderSource("more"))
-    session.edit_project("Add source", replace(session.project, sources=sources))
+    session.edit("Add source", replace(session.project, sources=sources))
     reload(session)
     move_pivot(session, "coin.png", (3, 4))
     abandon(session)
@@ -192,4 +192,4 @@ def test_the_files_of_the_first_release_are_restored(tmp_path, folder, kind):
     notes = Notes((3, 4.5), (Circle("head", 2, 2, 1, (("damage", 3),)),))
     assert again.annotations == on_disk.annotations.with_notes({sprite: notes})
     assert again.project == replace(on_disk.project, stage=Stage((Actor("one", sprite=sprite),)))
-    assert again.document.conflicts == ()
+    assert again.document.file.conflicts == ()

@@ -167,14 +167,14 @@ def test_two_editors_that_change_one_thing_are_told(file):
     save(first)
     [conflict] = reload(second)
     assert (conflict.code, conflict.sprite) == ("conflict", A)
-    assert second.document.conflicts == (conflict,)
+    assert second.document.file.conflicts == (conflict,)
     assert pivots(second)[A] == (5, 6)
     undo(second)
     assert pivots(second)[A] == (3, 4)
     assert not second.document.is_dirty
     second.go_to(1)
     save(second)
-    assert second.document.conflicts == ()
+    assert second.document.file.conflicts == ()
     assert pivots(session_on(file))[A] == (5, 6)
 
 
@@ -344,7 +344,7 @@ def test_any_run_of_edits_saves_reloads_and_crashes_follows_a_table_of_pivots(fi
         else:
             if action == "crash":
                 sessions[who] = killed_and_restored(sessions[who])
-                conflicts = sessions[who].document.conflicts
+                conflicts = sessions[who].document.file.conflicts
             else:
                 conflicts = reload(sessions[who]) or []
             assert {c.sprite for c in conflicts} == {

@@ -1,0 +1,145 @@
+"""Renaming sprites, animations and markers in every place that refers to them."""
+
+from collections.abc import Mapping
+from typing import TypeVar, assert_never
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.animation import Animation
+from spritewright.core.model.annotations import Annotations, Notes
+from spritewright.core.model.project import Project
+from spritewright.core.model.rules import HasMarkerRule, HitRule, Party, Rule, ShapeRule
+from spritewright.core.model.stage import Actor, Stage
+from spritewright.core.model.state import DocumentState
+from spritewright.core.text import quoted
+
+_V = TypeVar("_V")
+
+
+class Renames(Struct, frozen=True):
+    """New names by old name. All apply at once, so two things may swap names or a series may shift.
+
+    `markers` are those on sprites. Global markers have names of their own, which stay.
+    """
+
+    sprites: Mapping[str, str] = {}
+    animations: Mapping[str, str] = {}
+    markers: Mapping[str, str] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self.sprites or self.animations or self.markers)
+
+    def sprite(self, path: str) -> str:
+        return self.sprites.get(path, path)
+
+    def animation(self, name: str) -> str:
+        return self.animations.get(name, name)
+
+    def marker(self, name: str) -> str:
+        return self.markers.get(name, name)
+
+    def inverse(self) -> "Renames":
+        kinds = self.sprites, self.animations, self.markers
+        return Renames(*({new: old for old, new in names.items()} for names in kinds))
+
+
+def rename(state: DocumentState, renames: Renames) -> DocumentState:
+    """Renames in the notes, animations, rules, stage, fingerprints and guesses.
+
+    An actor or a rule that names another sheet keeps that sheet's names.
+    """
+    if not renames:
+        return state
+    return DocumentState(rename_annotations(state.annotations, renames), _project(state.project, renames))
+
+
+def rename_annotations(annotations: Annotations, renames: Renames) -> Annotations:
+    """The part of `rename` that a sheet without a project needs."""
+    if not renames:
+        return annotations
+    sprites = _rekeyed(annotations.sprites, renames.sprites)
+    if renames.markers:
+        sprites = {path: _notes(notes, renames) for path, notes in sprites.items()}
+    animations = tuple(_animation(animation, renames) for animation in annotations.animations)
+    return replace(annotations, sprites=sprites, animations=animations)
+
+
+def rename_animation(state: DocumentState, old: str, new: str) -> DocumentState:
+    """Renames one animation, and refuses a name that is empty or taken.
+
+    Some formats let animations share a name. Only the first is renamed, since that is the one that plays.
+    """
+    before = state.annotations
+    if not new:
+        raise SpritewrightError("an animation needs a name")
+    if new != old and before.animation(new):
+        raise SpritewrightError(f"there is already an animation {quoted(new)}")
+    state, first = rename(state, Renames(animations={old: new})), before.animation(old)
+    pairs = zip(before.animations, state.annotations.animations, strict=True)
+    animations = tuple(now if was is first else replace(now, name=was.name) for was, now in pairs)
+    return replace(state, annotations=replace(state.annotations, animations=animations))
+
+
+def _rekeyed(items: Mapping[str, _V], names: Mapping[str, str]) -> dict[str, _V]:
+    """A renamed item replaces one that already has its new name."""
+    staying = {name: item for name, item in items.items() if name not in names}
+    return staying | {new: items[old] for old, new in names.items() if old in items}
+
+
+def _notes(notes: Notes, renames: Renames) -> Notes:
+    if not any(marker.name in renames.markers for marker in notes.markers):
+        return notes
+    return replace(notes, markers=tuple(replace(m, name=renames.marker(m.name)) for m in notes.markers))
+
+
+def _animation(animation: Animation, renames: Renames) -> Animation:
+    return replace(
+        animation,
+        name=renames.animation(animation.name),
+        frames=tuple(replace(frame, sprite=renames.sprite(frame.sprite)) for frame in animation.frames),
+        alias_of=None if animation.alias_of is None else renames.animation(animation.alias_of),
+    )
+
+
+def _project(project: Project, renames: Renames) -> Project:
+    guesses = _rekeyed(project.guesses, renames.sprites)
+    return replace(
+        project,
+        rules=tuple(_rule(rule, renames) for rule in project.rules),
+        stage=_stage(project.stage, renames),
+        art=_rekeyed(project.art, renames.sprites) if renames.sprites else project.art,
+        guesses={path: _rekeyed(own, renames.markers) for path, own in guesses.items()},
+    )
+
+
+def _rule(rule: Rule, renames: Renames) -> Rule:
+    def party(old: Party) -> Party:
+        new = replace(old, animation=renames.animation(old.animation), marker=renames.marker(old.marker))
+        return old if old.sheet else new
+
+    match rule:
+        case HitRule():
+            return replace(rule, a=party(rule.a), b=party(rule.b))
+        case HasMarkerRule():
+            return HasMarkerRule(renames.marker(rule.marker), tuple(map(renames.animation, rule.animations)))
+        case ShapeRule():
+            return replace(rule, marker=renames.marker(rule.marker))
+        case _:
+            assert_never(rule)
+
+
+def _stage(stage: Stage, renames: Renames) -> Stage:
+    own_actors = {actor.name for actor in stage.actors if not actor.sheet}
+
+    def renamed(actor: Actor) -> Actor:
+        if (link := actor.attached) and link.actor in own_actors:
+            actor = replace(actor, attached=replace(link, marker=renames.marker(link.marker)))
+        if actor.sheet:
+            return actor
+        return replace(
+            actor, animation=renames.animation(actor.animation), sprite=renames.sprite(actor.sprite)
+        )
+
+    return Stage(tuple(map(renamed, stage.actors)), tuple(dict.fromkeys(map(renames.marker, stage.ignored))))
