@@ -5,9 +5,9 @@ from statistics import median
 
 from spritewright.core.editing.markers import names_on
 from spritewright.core.model.markers import Box
-from spritewright.core.model.state import DocumentState
 from spritewright.core.playback.clip import Clip
 from spritewright.core.session.document.session import Session
+from spritewright.core.session.document.state import DocumentState
 from spritewright.editor.timeline.track import Track
 from spritewright.editor.toolkit.look import px
 

@@ -1,4 +1,4 @@
-"""Showing what an aid would do, until the author applies or cancels it."""
+"""Showing what an assisted edit would do, until the author applies or cancels it."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -24,14 +24,16 @@ class _Request:
     edit: AssistEdit
     sheet: Sheet
     guesses: Guesses
-    is_glimpsed: bool = False
+    has_shown_one: bool = False
     is_started: bool = False
     is_finished: bool = False
     is_accepted: bool = False
 
 
 class AssistPreview:
-    """The proposal is only ever in `session.proposed`, which no command builds on and no save writes.
+    """The result of an assisted edit, shown on the canvas until the author applies or cancels it.
+
+    The proposal is only ever in `session.proposed`, which no command builds on and no save writes.
 
     Another edit or an undo cancels it. A reload works it out again, and a save leaves it open.
     `outcome` and `fault` are the latest known, and may be of earlier settings while `is_working`.
@@ -110,21 +112,21 @@ class AssistPreview:
         if request.is_started:
             # Its job has ended without a result, so the author has cancelled that.
             self.cancel()
-        elif shown and not request.is_glimpsed:
-            request.is_glimpsed = True
+        elif shown and not request.has_shown_one:
+            request.has_shown_one = True
 
-            def glimpse(_: object) -> Outcome | None:
-                edit = request.edit.glimpse(sheet, shown.path)
+            def run_on_one(_: object) -> Outcome | None:
+                edit = request.edit.for_one_sprite(sheet, shown.path)
                 return edit.run(sheet, request.guesses, no_progress) if edit else None
 
-            self._jobs.start(_LANE, glimpse, partial(self._show_one, request, shown.path), failed=failed)
+            self._jobs.start(_LANE, run_on_one, partial(self._show_one, request, shown.path), failed=failed)
         else:
             request.is_started = True
             run = partial(request.edit.run, sheet, request.guesses)
             self._jobs.start(_LANE, run, partial(self._show, request), request.edit.title, failed)
 
     def _show_one(self, request: _Request, path: str, outcome: Outcome | None) -> None:
-        """Also if the settings have moved on meanwhile, or nothing would show until a slider rests."""
+        """Shows the result even if the settings have changed since, so that a dragged slider has an effect."""
         now, proposed = self._request, self._session.proposed
         if outcome and now and proposed and type(now.edit) is type(request.edit) and not now.is_finished:
             annotations = proposed.annotations.with_notes({path: outcome.annotations.notes(path)})

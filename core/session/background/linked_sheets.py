@@ -12,7 +12,10 @@ from spritewright.core.storage.watching import Watcher
 
 
 class LinkedSheets:
-    """`faults` says why a sheet cannot be read. `revision` grows whenever one arrives or changes."""
+    """The other sheets that actors on the stage come from.
+
+    `faults` says why a sheet cannot be read. `revision` grows whenever one arrives or changes.
+    """
 
     def __init__(self, jobs: Jobs, on_change: Callable[[], None]) -> None:
         self.revision = 0
@@ -22,7 +25,7 @@ class LinkedSheets:
         self._watcher: Watcher | None = None
 
     def load(self, paths: Collection[Path]) -> dict[Path, Sheet]:
-        """Those of the sheets that have been read by now. All others are forgotten, with their faults."""
+        """Starts reading these sheets, and returns those that are ready. Sheets not named are forgotten."""
         new = [path for path in paths if path not in self._snapshots]
         self._snapshots = {path: self._snapshots.get(path) for path in paths}
         self.faults = {path: fault for path, fault in self.faults.items() if path in paths}
@@ -49,7 +52,7 @@ class LinkedSheets:
             except SpritewrightError as error:
                 return error
 
-        self._jobs.start("guests", lambda _: {path: read(path) for path in paths}, self._take)
+        self._jobs.start("linked sheets", lambda _: {path: read(path) for path in paths}, self._take)
 
     def _take(self, outcomes: dict[Path, Snapshot | SpritewrightError]) -> None:
         for path, outcome in outcomes.items():

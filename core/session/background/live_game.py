@@ -24,7 +24,10 @@ def change_setting(session: Session, label: str, name: str, value: Value) -> Non
 
 
 class LiveGame:
-    """`controls` holds what the author has chosen, and outlasts each behaviour."""
+    """The running preview of the Game view.
+
+    `controls` holds what the author has chosen, and outlasts each behaviour.
+    """
 
     def __init__(self) -> None:
         self.controls: dict[str, Value] = {}

@@ -17,7 +17,10 @@ from spritewright.core.storage.paths import beside
 
 
 class Moment(Struct, frozen=True):
-    """`sheets` is keyed as `Actor.sheet` is, and lacks those that have not been read."""
+    """The stage at one time: where its actors are, and which of their markers touch.
+
+    `sheets` is keyed as `Actor.sheet` is, and lacks those that have not been read.
+    """
 
     stage: Stage
     sheets: Mapping[str, Sheet]
@@ -26,6 +29,8 @@ class Moment(Struct, frozen=True):
 
 
 class LiveStage:
+    """The stage of a session, posed at the time of its clock."""
+
     def __init__(self, session: Session, linked_sheets: LinkedSheets) -> None:
         self._session, self._linked_sheets = session, linked_sheets
         self._inputs: tuple[object, ...] = ()
@@ -43,7 +48,7 @@ class LiveStage:
             sheet = moment.sheets.get(actor.sheet) if actor.name == name else None
             if sheet and (clip := actor_clip(actor, sheet)) and position < len(clip.frames):
                 transport.seconds = time_of(actor, clip, position)
-        # Not a time that stepping or rewinding lands on, so that either lets go.
+        # The frames are held only at this exact time, which stepping and rewinding never land on.
         transport.seconds += 2 * JUST_INSIDE
         self._held, self._held_at, self._moment = positions, transport.seconds, None
 
@@ -80,6 +85,6 @@ class LiveStage:
 
 
 def _located(document: Path, name: str) -> Path:
-    """The same whichever folder names it, so that a guest stays while the document is saved elsewhere."""
+    """The path of a linked sheet, spelt alike from any folder so that Save As does not make it load again."""
     path = beside(document, name)
     return Path(os.path.realpath(path.parent), path.name)

@@ -16,10 +16,12 @@ DISK = "disk"
 
 
 class Reloader:
-    """`fault` says why the files cannot be read just now.
+    """Watches a document's files, and takes in their changes.
+
+    `fault` says why the files cannot be read just now.
 
     `on_reload` is called when someone else has changed what the document shows, with what that newly leaves
-    for the author to settle.
+    for the author to resolve.
     """
 
     def __init__(self, session: Session, jobs: Jobs, on_reload: Callable[[list[Problem]], None]) -> None:
@@ -78,7 +80,7 @@ class Reloader:
         self._watcher.close()
 
     def _watch(self, snapshot: Snapshot, faulty: Path | None) -> None:
-        """Not on the window's thread, since it looks at each of what may be thousands of files."""
+        """Runs on the worker, since it may look at thousands of files."""
         if snapshot is not self._watched[0] or faulty != self._watched[1]:
             self._watched = snapshot, faulty
             self._watcher.watch((*snapshot.stamps, *filter(None, [faulty])))

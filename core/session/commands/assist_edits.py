@@ -1,4 +1,4 @@
-"""The edits that are previewed before they apply. Each is its settings, and can be run on any thread."""
+"""The edits that are previewed before they apply. Each is an immutable value that runs on any thread."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -49,6 +49,8 @@ class Scope(Struct, frozen=True):
 
 
 class Outcome(Struct, frozen=True):
+    """The result of an assisted edit, with the lines that its preview shows."""
+
     annotations: Annotations
     guesses: Guesses
     summary: str
@@ -56,6 +58,8 @@ class Outcome(Struct, frozen=True):
 
 
 class AssistEdit(Struct, frozen=True):
+    """The settings of an edit to one marker name that is previewed before it applies."""
+
     title: ClassVar[str]
     marker: str
     scope: Scope
@@ -64,12 +68,14 @@ class AssistEdit(Struct, frozen=True):
         """Raises `SpritewrightError` with what the author must change for it to work."""
         raise NotImplementedError
 
-    def glimpse(self, sheet: Sheet, path: str) -> "AssistEdit | None":
-        """The same for one sprite alone, where that is a quick part of the whole."""
+    def for_one_sprite(self, sheet: Sheet, path: str) -> "AssistEdit | None":
+        """This edit for one sprite alone, to show while the rest is computed. None if it cannot be split."""
         return None
 
 
 class Trace(AssistEdit, frozen=True):
+    """Traces a polygon around the art."""
+
     title: ClassVar[str] = "Trace"
     settings: TraceSettings = TraceSettings()
 
@@ -87,11 +93,13 @@ class Trace(AssistEdit, frozen=True):
         summary = f"{polygons} on {counted(len(result.traced), 'sprite')}"
         return Outcome(result.annotations, guesses, summary, tuple(warnings))
 
-    def glimpse(self, sheet: Sheet, path: str) -> AssistEdit | None:
+    def for_one_sprite(self, sheet: Sheet, path: str) -> AssistEdit | None:
         return replace(self, scope=Scope((path,))) if path in self.scope.paths(sheet.annotations) else None
 
 
 class Split(AssistEdit, frozen=True):
+    """Splits polygons into convex pieces."""
+
     title: ClassVar[str] = "Split into convex pieces"
 
     def run(self, sheet: Sheet, guesses: Guesses, progress: Progress) -> Outcome:
@@ -111,7 +119,10 @@ class Split(AssistEdit, frozen=True):
 
 
 class Follow(AssistEdit, frozen=True):
-    """The keys are the frames that the author placed or corrected, or else just the frame that was shown."""
+    """Carries a marker from its keys to the other frames, by matching the art.
+
+    The keys are the frames that the author placed or corrected, or else just the frame that was shown.
+    """
 
     title: ClassVar[str] = "Follow"
     keys: Literal["placed", "shown"] = "placed"
@@ -138,7 +149,7 @@ class Follow(AssistEdit, frozen=True):
 
 
 class Interpolate(AssistEdit, frozen=True):
-    """`between` the frames that have the marker, between keys, or between the two ends of the scope."""
+    """Fills in a marker between the frames that have it, between keys, or between the ends of the scope."""
 
     title: ClassVar[str] = "Interpolate"
     between: Literal["gaps", "keys", "ends"] = "keys"
@@ -175,7 +186,10 @@ class Interpolate(AssistEdit, frozen=True):
 
 
 class Stabilise(AssistEdit, frozen=True):
-    """The marker stays at its median position, or `at` its place on the frame that was shown."""
+    """Moves pivots so that a marker holds still.
+
+    The marker stays at its median position, or `at` its place on the frame that was shown.
+    """
 
     title: ClassVar[str] = "Stabilise"
     axes: str = "xy"

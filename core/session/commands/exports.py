@@ -22,7 +22,10 @@ from spritewright.core.workflows.build.plan import Build, plan_build
 
 
 class ExportPreview(Struct, frozen=True):
-    """`replaced` lists the files that exist and would change."""
+    """An export that is planned and not yet written.
+
+    `replaced` lists the files that exist and would change.
+    """
 
     plan: ExportPlan
     build: Build

@@ -127,7 +127,7 @@ def set_prefix(session: Session, index: int, prefix: str) -> None:
         raise SpritewrightError("this source is still being read; try again in a moment")
 
     def moved(names: Collection[str], earlier: Collection[str], taken: Collection[str]) -> dict[str, str]:
-        """Where names clash, the earlier source has them."""
+        """The new names. A name that an earlier source also gives belongs to that source, and stays."""
         new_names = {name: prefix + name.removeprefix(source.prefix) for name in names}
         if clashes := [new for new in new_names.values() if new in taken]:
             raise SpritewrightError(f"another source already has {listed(clashes)}")
@@ -150,7 +150,7 @@ def _animations(sheets: list[Sheet]) -> set[str]:
 
 
 def set_packing(session: Session, packing: Packing | None) -> None:
-    """Defaults that go without saying are left out of the file."""
+    """Settings that equal what the project would use anyway are left out of the file."""
     unstated = replace(session.project, packing=None)
     project = unstated if packing == packing_of(unstated) else replace(unstated, packing=packing)
     session.edit("Change packing", project)
@@ -170,12 +170,12 @@ def with_override(project: Project, export: Export, setting: str, value: Value) 
 
 
 def export_index(project: Project, path: str) -> int | None:
-    """Of the export that writes this file."""
+    """The index of the export that writes this file."""
     return next((at for at, e in enumerate(project.exports) if e.path.casefold() == path.casefold()), None)
 
 
 def with_export(project: Project, index: int | None, export: Export) -> Project:
-    """In place of the export at `index`, or without one after the others."""
+    """Replaces the export at `index`, or with None appends one."""
     if export_index(project, export.path) not in (index, None):
         raise SpritewrightError(f"another export already writes {quoted(export.path)}")
     exports = project.exports

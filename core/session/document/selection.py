@@ -12,7 +12,9 @@ T = TypeVar("T")
 
 
 class Selection(Struct, frozen=True):
-    """`sprite` is the one shown, and one of `sprites`. `position` is its frame in `animation`, if it is one.
+    """The selected sprites, frames and markers.
+
+    `sprite` is the one shown, and one of `sprites`. `position` is its frame in `animation`, if it is one.
 
     `markers` stays as it is from sprite to sprite, so that stepping through frames keeps a hitbox selected.
     `part` is what was touched last, which is what Delete and the arrow keys act on.

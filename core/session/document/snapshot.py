@@ -19,7 +19,9 @@ from spritewright.core.workflows.open import open_path, open_project
 
 
 class Snapshot(Struct, frozen=True):
-    """`stamps` are those of the files as they were read. `sound` lists the images that were fit to show.
+    """An asset as it was on disk at one time, with its images decoded.
+
+    `stamps` are those of the files as they were read. `sound` lists the images that were fit to show.
 
     `stored_project` is what the project file holds, where that was read this time.
     """
@@ -35,7 +37,7 @@ def read_document(path: Path, progress: Progress = no_progress, previous: Asset 
     started, path = time.time_ns(), path.absolute()
     stamp = stamp_of(path)
     snapshot = snapshot_of(open_path(path, progress=progress, previous=previous), progress)
-    # What was written while we were reading must not pass for read.
+    # A file that was written during the reading must be read again.
     stamps = {file: outdated_if_since(known, started) for file, known in snapshot.stamps.items()}
     if snapshot.asset.path == path:
         stamps[path] = stamp
@@ -76,7 +78,7 @@ def read_again(last: Snapshot, project: Project, progress: Progress = no_progres
         return None
     snapshot, faults = _reread(last, project, stamps, progress)
     for fault in faults:
-        # So is an image that the file names for the first time, unless it has never had a sound one.
+        # An image that the file names for the first time may be half written too.
         is_newly_named = last.sound and fault.path not in last.stamps and not last.asset.project
         if fault.path in last.sound or is_newly_named:
             raise fault

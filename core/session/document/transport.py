@@ -11,7 +11,10 @@ JUST_INSIDE = 1e-6
 
 @dataclass
 class Transport:
-    """With `following`, the canvas shows the frame being played; otherwise it stays on the one selected."""
+    """The playback clock.
+
+    With `following`, the canvas shows the frame being played; otherwise it stays on the one selected.
+    """
 
     seconds: float = 0
     speed: float = 1
