@@ -126,7 +126,7 @@ class AssistPreview:
             self._jobs.start(_LANE, run, partial(self._show, request), request.edit.title, failed)
 
     def _show_one(self, request: _Request, path: str, outcome: Outcome | None) -> None:
-        """Shows the result even if the settings have changed since, so that a dragged slider has an effect."""
+        """Shows the result even if the settings have changed since, so a dragged slider has an effect."""
         now, proposed = self._request, self._session.proposed
         if outcome and now and proposed and type(now.edit) is type(request.edit) and not now.is_finished:
             annotations = proposed.annotations.with_notes({path: outcome.annotations.notes(path)})

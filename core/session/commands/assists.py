@@ -1,4 +1,4 @@
-"""Setting an assisted edit up from the selection, and working through the frames that Follow was unsure of."""
+"""Setting an assisted edit up from the selection, and visiting the frames that Follow was unsure of."""
 
 from msgspec.structs import replace
 
@@ -57,7 +57,7 @@ def splitting(session: Session) -> Split:
 
 
 def following(session: Session) -> Follow:
-    """If every frame is a key, as after copying a marker through, Follow starts from the frame shown alone."""
+    """If every frame is a key, as after copying a marker through, Follow starts from just the one shown."""
     name, scope = animation_markers(session)[0], _scope(session, True)
     run = run_of(session.annotations, scope.animation, name)
     is_full = len(key_positions(run, session.project.guesses)) == len(run.sprites)
