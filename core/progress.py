@@ -7,7 +7,7 @@ Progress = Callable[[str, int, int], None]
 
 
 class CancelledError(Exception):
-    """Raised by a `Progress` to abandon the work. Nothing has been written by then."""
+    """The exception with which a `Progress` abandons the work. Nothing has been written by then."""
 
 
 def no_progress(activity: str, done: int, total: int) -> None:

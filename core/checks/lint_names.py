@@ -55,7 +55,7 @@ def _marker_names(sheet: Sheet) -> Iterator[Problem]:
 
 
 def _alike(names: Iterable[str], key: Callable[[str], str]) -> Iterator[tuple[str, str]]:
-    """Each name whose key an earlier one has, with that one."""
+    """Pairs of names that have the same key, each name with the earlier one that it resembles."""
     firsts: dict[str, str] = {}
     for name in names:
         if (first := firsts.setdefault(key(name), name)) != name:
@@ -63,13 +63,15 @@ def _alike(names: Iterable[str], key: Callable[[str], str]) -> Iterator[tuple[st
 
 
 def _spelling(name: str) -> str:
-    """Without case and separators, except those that keep two numbers apart."""
+    """The name without case and separators, except separators between two numbers."""
     return _SEPARATORS.sub("", folded(name))
 
 
 def _slips(name: str) -> Iterator[str]:
-    """The name, and the name less one letter. Names one slip of the finger apart share one of these.
+    """The name, and each spelling of it with one letter left out.
 
+    Two names that differ by a typo share one of these. Short words and the last letters of words are kept,
+    since `handl` is no typo for `handr`.
     The ends of words are spared, since they tell `handl` from `handr`, and so are short words.
     """
     if len(name) <= _LONGEST_TYPO:

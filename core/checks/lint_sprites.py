@@ -58,7 +58,7 @@ def lint_shape(marker: Marker, path: str | None, tangled: Rings) -> Iterator[Pro
 
 
 def _gap_to_art(marker: Marker, art: Box) -> float:
-    """0 unless the gap is beyond the leeway."""
+    """The distance from the marker to the art, or 0 if it is small enough to be intended."""
     left, top, right, bottom = bounds(marker)
     gap = max(left - art[2], top - art[3], art[0] - right, art[1] - bottom)
     if gap <= _SHAPE_LEEWAY:

@@ -16,7 +16,9 @@ from spritewright.core.text import quoted
 
 
 class Linter:
-    """Remembers its work for as long as the atlas stays, so that a rerun skips the sprites not edited."""
+    """A runner of the lints that remembers its results while the atlas is unchanged, so that a rerun skips
+    the sprites that were not edited.
+    """
 
     def __init__(self) -> None:
         self._start(Atlas())

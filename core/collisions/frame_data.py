@@ -10,7 +10,10 @@ from spritewright.core.text import number_text
 
 
 class FrameData(Struct, frozen=True):
-    """The four times add up to one pass. `gap_ms` lies between the active windows, if there are several."""
+    """The start-up, active and recovery times of an attack.
+
+    The four times add up to one pass. `gap_ms` lies between the active windows, if there are several.
+    """
 
     startup_ms: float
     active_ms: float

@@ -21,7 +21,10 @@ class Track(Struct, frozen=True):
 
 
 class HitTable(Struct, frozen=True):
-    """`pairs` holds each position of `a` and position of `b` that overlap, in order."""
+    """The overlaps between the frames of two tracks.
+
+    `pairs` holds each position of `a` and position of `b` that overlap, in order.
+    """
 
     a: Track
     b: Track

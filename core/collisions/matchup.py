@@ -29,7 +29,10 @@ class Side(Struct, frozen=True):
 
 
 class Matchup(Struct, frozen=True):
-    """`leads` names the actor whose frames each side counts, which for a held sword is its holder."""
+    """An attacker and a target on the stage, with their hit table.
+
+    `leads` names the actor whose frames each side counts, which for a held sword is its holder.
+    """
 
     sides: tuple[Side, Side]
     leads: tuple[str, str]
@@ -59,7 +62,10 @@ class Cast:
         return list(self._ranks.get(actor, ()))
 
     def sides(self, attacker: Side, target: Side) -> tuple[Side, Side] | None:
-        """What was asked for as far as it exists, and otherwise the likeliest. None without two actors."""
+        """The actors and markers to test: those asked for if they exist, and otherwise the likeliest.
+
+        None if there are fewer than two actors.
+        """
 
         def merit(pair: tuple[str, str]) -> tuple[object, ...]:
             a, b = pair
@@ -91,7 +97,10 @@ class Cast:
         return chain
 
     def _rank_markers(self, actor: Actor) -> dict[str, tuple[int, int]]:
-        """How much each name looks like an attack, and like what is attacked. An attack comes and goes."""
+        """Two scores for each marker name: how much it looks like a hitbox, and like a hurtbox.
+
+        A marker that is on only some frames is more likely a hitbox.
+        """
         sheet = self.sheets[actor.sheet]
         frames = [sheet.annotations.notes(path).markers for path in actor_sprites(actor, sheet)]
         counts = Counter(name for markers in frames for name in dict.fromkeys(m.name for m in markers))
@@ -108,7 +117,10 @@ class Cast:
         return clip if clip and clip.frames else None
 
     def _track(self, side: Side) -> tuple[str, Track]:
-        """The party has no animation where a rule could not state it."""
+        """The name of the actor whose frames are counted, and the side's track.
+
+        Its party has no animation if the actor is a still or is held, since no rule can describe those.
+        """
         chain = self.holders(side.actor)
         actor = chain[0]
         if side.marker not in self._ranks[actor.name]:

@@ -7,7 +7,10 @@ T = TypeVar("T")
 
 
 class History(Generic[T]):
-    """`position` indexes `labels`; the first entry is the state as opened."""
+    """The list of states that undo and redo step through.
+
+    `position` indexes `labels`; the first entry is the state as opened.
+    """
 
     def __init__(self, first: T, most_steps: int = 10_000) -> None:
         self.labels = ["Open"]

@@ -1,6 +1,7 @@
 """Edits to the pivots, markers and nine-slices of one sprite or many."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import assert_never
 
 from msgspec.structs import replace
 
@@ -8,7 +9,16 @@ from spritewright.core.editing.naming import fresh_name
 from spritewright.core.limits import MAX_COORDINATE
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
 from spritewright.core.model.atlas import Atlas
-from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle, Vec, tidy
+from spritewright.core.model.markers import (
+    Circle,
+    Marker,
+    Point,
+    Polygon,
+    Rectangle,
+    Vec,
+    map_positions,
+    tidy,
+)
 
 MarkerKey = tuple[str, int]
 """A name, and which of the markers with that name. It finds the same marker on another sprite."""
@@ -34,14 +44,9 @@ def coordinate(number: float) -> float:
 
 def shifted(marker: Marker, dx: float, dy: float) -> Marker:
     """Moved as an edit moves it: each number that changes becomes a `coordinate`."""
-
-    def shift(x: float, y: float) -> Vec:
-        return coordinate(x + dx) if dx else x, coordinate(y + dy) if dy else y
-
-    if isinstance(marker, Polygon):
-        return replace(marker, vertices=tuple(shift(x, y) for x, y in marker.vertices))
-    x, y = shift(marker.x, marker.y)
-    return replace(marker, x=x, y=y)
+    return map_positions(
+        marker, lambda x, y: (coordinate(x + dx) if dx else x, coordinate(y + dy) if dy else y)
+    )
 
 
 def edit_notes(
@@ -97,7 +102,7 @@ def put_markers(
 
 
 def overlaid(markers: Sequence[Marker], newcomers: Sequence[Marker]) -> tuple[Marker, ...]:
-    """A newcomer takes the place in the order of the marker that it replaces."""
+    """The markers with `newcomers` replacing those of the same names, in the same places in the order."""
     names = {marker.name for marker in newcomers}
     incoming = keyed(newcomers)
     kept = {key: marker for key, marker in keyed(markers).items() if key[0] not in names or key in incoming}
@@ -112,7 +117,7 @@ def names_on(annotations: Annotations, paths: Iterable[str]) -> list[str]:
 def duplicate_markers(
     annotations: Annotations, paths: Sequence[str], keys: Sequence[MarkerKey]
 ) -> tuple[Annotations, tuple[MarkerKey, ...]]:
-    """Also returns the keys of the copies, which get names of their own."""
+    """Copies the markers under new names. Also returns the keys of the copies."""
     taken = set(names_on(annotations, paths))
     new_names = {}
     for key in keys:
@@ -138,6 +143,8 @@ def mirrored(marker: Marker, about: Vec, vertically: bool) -> Marker:
         case Polygon(vertices=vertices):
             # Reversed, because physics engines care which way round a polygon goes.
             return replace(marker, vertices=tuple(reflect(x, y) for x, y in reversed(vertices)))
+        case _:
+            assert_never(marker)
     return replace(marker, x=x, y=y)
 
 
@@ -148,7 +155,7 @@ def mirror_markers(
     keys: Collection[MarkerKey],
     vertically: bool = False,
 ) -> Annotations:
-    """About each sprite's pivot, or about its middle if it has none."""
+    """Mirrors the markers about each sprite's pivot, or about its middle if it has none."""
 
     def edited(path: str, notes: Notes) -> Notes:
         sprite = atlas.sprites[path]

@@ -132,7 +132,7 @@ def _markers(
         conflicts.append(conflict(f"marker {quoted(key[0])} of {owner}", sprite=path, marker=key[0]))
         return own
 
-    # Markers that share a name are known by their order, which means nothing once one has come or gone.
+    # Markers that share a name are matched by their order, which fails once one is added or removed.
     for name in dict.fromkeys(name for side in (base, disk, mine) for name, nth in keyed(side) if nth):
         old, new, own = ([m for m in side if m.name == name] for side in (base, disk, mine))
         if old != new != own != old and not len(old) == len(new) == len(own):

@@ -30,7 +30,10 @@ def with_radius_grown(marker: Marker, by: float) -> Marker:
 
 
 def _spliced(marker: Marker, like: Polygon, start: int, stop: int, *new: Vec) -> Marker:
-    """Vertices only correspond between polygons that have equally many."""
+    """The polygon with some vertices replaced.
+
+    One with another number of vertices than `like` is left alone, since their vertices do not correspond.
+    """
     if not isinstance(marker, Polygon) or len(marker.vertices) != len(like.vertices):
         return marker
     tidied = ((coordinate(x), coordinate(y)) for x, y in new)

@@ -12,7 +12,10 @@ _LARGEST_EXACT = 2**53
 
 
 class _Edited(tuple[tuple[str, Value], ...]):
-    """Values for which `true` is not 1. Python holds them equal, so that edit would pass for no change."""
+    """A tuple of values that tells `true` from 1.
+
+    Python holds them equal, so changing one to the other would otherwise not count as an edit.
+    """
 
     __slots__ = ()
     __hash__ = tuple.__hash__

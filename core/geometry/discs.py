@@ -35,7 +35,7 @@ def reach_ellipses(firsts: Sequence[Affine], seconds: Sequence[Affine]) -> NDArr
     dx, dy = second_x - first_x, second_y - first_y
     x, y = ia * dx + ib * dy, ic * dx + id_ * dy
 
-    # The circles inside and around the second ellipse settle most pairs, and all pairs of circles.
+    # The circles inside and around the second ellipse decide most pairs, and all pairs of circles.
     major = (np.sqrt((a + d) ** 2 + (b - c) ** 2) + np.sqrt((a - d) ** 2 + (b + c) ** 2)) / 2
     minor = np.abs(a * d - b * c) / major
     gap = np.sqrt(x * x + y * y) - TOUCHING**0.5

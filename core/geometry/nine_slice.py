@@ -13,7 +13,7 @@ _Span = tuple[float, float, float, float]
 
 
 class Cell(Struct, frozen=True, gc=False):
-    """`source`, in untrimmed sprite pixels, is stretched over `destination`."""
+    """One of the nine parts. `source`, in untrimmed sprite pixels, is stretched over `destination`."""
 
     source: Box
     destination: Box

@@ -15,7 +15,10 @@ DEFAULT_FPS = 10
 
 
 class Frame(Struct, frozen=True, gc=False):
-    """Shows the sprite with this path for `duration_ms` (above 0), or else for one tick of the fps."""
+    """One frame of an animation.
+
+    It shows the sprite with this path for `duration_ms` (above 0), or else for one tick of the fps.
+    """
 
     sprite: str
     duration_ms: float | None = None
@@ -23,7 +26,10 @@ class Frame(Struct, frozen=True, gc=False):
 
 
 class Animation(Struct, frozen=True):
-    """With `alias_of`, the frames, fps and loop mode are that animation's and only the flip is its own."""
+    """A named sequence of frames.
+
+    With `alias_of`, the frames, fps and loop mode are that animation's and only the flip is its own.
+    """
 
     name: str
     frames: tuple[Frame, ...] = ()

@@ -52,8 +52,9 @@ NO_NOTES = Notes()
 
 
 class Annotations(Struct, frozen=True):
-    """Never change the mappings in place: histories and threads share them.
+    """All that the author adds to the art: notes, animations, global markers and settings.
 
+    Never change the mappings in place: histories and threads share them.
     `sprites` is keyed by sprite path and leaves out sprites that have no notes. It may name sprites that
     the atlas has lost. `global_markers` belong to no sprite; a point named `pivot` among them is the pivot
     of sprites without their own. `settings` holds the values of the format's `settings`.

@@ -40,7 +40,10 @@ class Layer(Struct, frozen=True, gc=False):
 
 
 class Sprite(Struct, frozen=True, gc=False):
-    """`width` and `height` are upright and untrimmed. `region` is None where only `layers` have pixels."""
+    """One picture of the atlas, identified by its path.
+
+    `width` and `height` are upright and untrimmed. `region` is None where only `layers` have pixels.
+    """
 
     path: str
     width: int
@@ -73,7 +76,10 @@ class PageMap(Struct, frozen=True):
 
 
 class Page(Struct, frozen=True):
-    """`name` is the image's path as the metadata gives it, relative to the sheet's folder."""
+    """One image of an atlas.
+
+    `name` is the image's path as the metadata gives it, relative to the sheet's folder.
+    """
 
     name: str
     width: int
@@ -83,7 +89,10 @@ class Page(Struct, frozen=True):
 
 
 class Atlas(Struct, frozen=True):
-    """`sprites` is keyed by path, in sheet order. All geometry is already multiplied by `scale`."""
+    """The art of a sheet: its pages, and the sprites on them.
+
+    `sprites` is keyed by path, in sheet order. All geometry is already multiplied by `scale`.
+    """
 
     pages: tuple[Page, ...] = ()
     sprites: Mapping[str, Sprite] = {}

@@ -9,7 +9,7 @@ from spritewright.core.model.atlas import Rotation
 
 
 class Packing(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """The author's choices, as a project stores them."""
+    """The author's packing settings, as a project stores them."""
 
     trim: bool = True
     rotate: bool = False
@@ -25,7 +25,7 @@ class Packing(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 
 
 class Constraints(Struct, frozen=True):
-    """What the destination can draw. These overrule `Packing`.
+    """The limits that a format puts on packing. They overrule `Packing`.
 
     `rotation` is the one turn allowed, or 0 for none. Sprites in `whole` are neither trimmed nor turned.
     With `one_page`, the page may grow past `max_size` up to the limit on images.

@@ -11,8 +11,9 @@ Severity = Literal["error", "warning", "note"]
 
 
 class Problem(Struct, frozen=True):
-    """`message` stands alone; the other fields let a tool or the editor jump to the fault.
+    """An error, a warning or a note about a sheet.
 
+    `message` stands alone; the other fields let a tool or the editor jump to the fault.
     An error fails `check`, a warning fails `check --strict`, and a note only informs.
     """
 

@@ -21,7 +21,10 @@ class _Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 
 
 class Grid(_Stored, frozen=True, tag="grid"):
-    """On each axis, give the cell size or the count; 0 means that it follows from the other."""
+    """A rule that cuts an image into equal cells.
+
+    On each axis, give the cell size or the count; 0 means that it follows from the other.
+    """
 
     cell_width: Size = 0
     cell_height: Size = 0
@@ -33,7 +36,10 @@ class Grid(_Stored, frozen=True, tag="grid"):
 
 
 class Islands(_Stored, frozen=True, tag="islands"):
-    """Groups of opaque pixels. Those within `gap` pixels of each other are one frame."""
+    """A rule that cuts an image into groups of opaque pixels.
+
+    Groups within `gap` pixels of each other are one frame.
+    """
 
     gap: Size = 0
     min_size: Size = 1
@@ -48,7 +54,10 @@ class CutFrame(_Stored, frozen=True):
 
 
 class FolderSource(_Stored, frozen=True, tag="folder"):
-    """`prefix` goes before each sprite's path and animation's name, to keep several sources apart."""
+    """A folder of loose frames.
+
+    `prefix` goes before each sprite's path and animation's name, to keep several sources apart.
+    """
 
     path: FilePath
     prefix: str = ""
@@ -76,7 +85,10 @@ Source = FolderSource | ImageSource | SheetSource
 
 
 class Export(_Stored, frozen=True):
-    """`packing` overrides fields of the project's packing settings, such as `scale`."""
+    """One file that a build writes, in one format.
+
+    `packing` overrides fields of the project's packing settings, such as `scale`.
+    """
 
     format: str
     path: FilePath
@@ -96,8 +108,9 @@ Guesses = Mapping[str, Mapping[str, Guess]]
 
 
 class Project(Struct, frozen=True):
-    """With `packing` None, a lone sheet source keeps its own pages and other sources get the defaults.
+    """The settings of a project: its sources, packing, exports, rules and stage.
 
+    With `packing` None, a lone sheet source keeps its own pages and other sources get the defaults.
     `art` has a fingerprint of each annotated sprite's pixels as they were when its markers were placed.
     `schema` is the file's `$schema`, which only text editors use.
     """

@@ -19,7 +19,10 @@ class Party(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
 
 class HitRule(_Rule, frozen=True, tag="hits"):
-    """`a` overlaps some frame of `b` on exactly these positions of `a`; with none, it never does."""
+    """The rule that `a` overlaps some frame of `b` on exactly these positions of `a`.
+
+    With no positions, it never does.
+    """
 
     a: Party
     b: Party
@@ -27,14 +30,14 @@ class HitRule(_Rule, frozen=True, tag="hits"):
 
 
 class HasMarkerRule(_Rule, frozen=True, tag="has-marker"):
-    """Every frame of these animations has the marker."""
+    """The rule that every frame of these animations has the marker."""
 
     marker: str
     animations: tuple[str, ...]
 
 
 class ShapeRule(_Rule, frozen=True, tag="shape"):
-    """Every polygon with this name is convex, has at most so many vertices, or both."""
+    """The rule that every polygon with this name is convex, has at most so many vertices, or both."""
 
     marker: str
     convex: bool = False

@@ -6,15 +6,16 @@ from spritewright.core.model.transform import Placement
 
 
 class Attachment(Struct, frozen=True, forbid_unknown_fields=True):
-    """Follows a marker of the actor with this name."""
+    """A link that makes an actor follow a marker of the actor with this name."""
 
     actor: str
     marker: str
 
 
 class Actor(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """Plays `animation`, or without one shows `sprite`. A negative speed plays in reverse.
+    """A character or an object on the stage.
 
+    It plays `animation`, or without one shows `sprite`. A negative speed plays in reverse.
     `sheet` is the path of another sheet, relative to the folder of the open file; empty means this one.
     An attached actor's placement is relative to the marker that it follows.
     """
@@ -29,7 +30,7 @@ class Actor(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
 
 class Stage(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """Markers whose name is in `ignored` collide with nothing."""
+    """A scene in which actors play together. Markers whose name is in `ignored` collide with nothing."""
 
     actors: tuple[Actor, ...] = ()
     ignored: tuple[str, ...] = ()

@@ -10,7 +10,7 @@ from spritewright.core.model.markers import Vec
 
 
 class Affine(Struct, frozen=True, gc=False):
-    """Maps (x, y) to (a·x + b·y + tx, c·x + d·y + ty)."""
+    """A transform that maps (x, y) to (a·x + b·y + tx, c·x + d·y + ty)."""
 
     a: float = 1
     b: float = 0

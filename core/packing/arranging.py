@@ -23,7 +23,7 @@ _GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
 
 
 class Arranged(NamedTuple):
-    """One page."""
+    """The size of one page, and where each of its boxes lies."""
 
     width: int
     height: int

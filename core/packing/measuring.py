@@ -28,14 +28,17 @@ class Cut(NamedTuple):
 
 
 class Measured(NamedTuple):
-    """`cuts` has one cut for each of a sprite's regions, and none for a sprite of no size."""
+    """The distinct rectangles that must be packed, and which sprite uses which.
+
+    `cuts` has one cut for each of a sprite's regions, and none for a sprite of no size.
+    """
 
     pieces: list[Piece]
     cuts: dict[str, list[Cut]]
 
 
 def measure(atlas: Atlas, packing: Packing, constraints: Constraints, progress: Progress) -> Measured:
-    """This is where the source images are decoded."""
+    """Trims the sprites and finds the duplicates. This is where the source images are decoded."""
     trims = packing.trim and constraints.trim
     whole = (sprite for path, sprite in atlas.sprites.items() if not trims or path in constraints.whole)
     require_pixel_count(max(stored_area(atlas), sum(map(untrimmed_area, whole))))
@@ -82,7 +85,10 @@ def part_of(atlas: Atlas, region: Region, left: int, top: int, width: int, heigh
 
 
 def _trimmed(atlas: Atlas, sprite: Sprite, region: Region) -> tuple[int, int, Pixels]:
-    """A clear sprite keeps its top-left pixel, since engines stumble over a frame of no size."""
+    """The visible part.
+
+    A clear sprite keeps its top-left pixel, since engines mishandle a frame of no size.
+    """
     x, y = max(region.left, 0), max(region.top, 0)
     content = region_pixels(atlas, region)[
         y - region.top : max(sprite.height - region.top, 0),

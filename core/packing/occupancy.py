@@ -6,7 +6,7 @@ from spritewright.core.model.atlas import Atlas
 
 
 class PageUse(Struct, frozen=True):
-    """`used` is the area of the page's regions, with duplicates counted once."""
+    """How full one page is. `used` is the area of the page's regions, with duplicates counted once."""
 
     width: int
     height: int

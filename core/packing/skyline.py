@@ -10,7 +10,7 @@ Spot = tuple[int, int, int, bool]
 
 
 class Filling(NamedTuple):
-    """`width` and `height` are the extent of the boxes placed."""
+    """The boxes that one try placed on a page. `width` and `height` are the extent of the boxes placed."""
 
     spots: list[Spot]
     width: int

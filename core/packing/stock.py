@@ -18,7 +18,10 @@ _NONE = -1
 
 
 class Stock:
-    """Taking a box costs a few bisections and one pass over the distinct widths."""
+    """The boxes that are still to be placed.
+
+    Taking a box costs a few bisections and one pass over the distinct widths.
+    """
 
     def __init__(self, boxes: Sequence[Box], indexes: Iterable[int], turning: bool = True) -> None:
         self._by_width: dict[int, list[int]] = {}

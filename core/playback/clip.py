@@ -15,7 +15,10 @@ from spritewright.core.text import quoted, suggestion
 
 
 class Clip(Struct, frozen=True, dict=True):
-    """A *position* indexes `frames`. A *step* indexes one pass, which for ping-pong goes there and back."""
+    """An animation that is ready to play, with its aliases resolved.
+
+    A *position* indexes `frames`. A *step* indexes one pass, which for ping-pong goes there and back.
+    """
 
     name: str
     frames: tuple[Frame, ...]
@@ -62,7 +65,10 @@ class Clip(Struct, frozen=True, dict=True):
         return self._step_ends[step - 1] / self._tick_rate if step else 0
 
     def step_at(self, seconds: float, reverse: bool = False) -> int | None:
-        """None without frames. On a boundary, the step about to be played in that direction."""
+        """The step that shows at a time, or None without frames.
+
+        On a boundary it is the step about to be played in that direction.
+        """
         ticks = seconds * self._tick_rate
         if not self.frames or not math.isfinite(ticks):
             return None

@@ -11,7 +11,10 @@ _EXACT_MS = 0.5
 
 
 class EvenTiming(Struct, frozen=True):
-    """`error_ms` is the most by which any one frame is too long or too short; 0 when none is noticeably."""
+    """Uneven durations expressed as one frame rate, with a number of repeats for each frame.
+
+    `error_ms` is the most by which any one frame is too long or too short; 0 when none is noticeably.
+    """
 
     fps: int
     repeats: tuple[int, ...]

@@ -9,7 +9,10 @@ from spritewright.core.playback.clip import Clip
 
 
 class Player(Struct, frozen=True):
-    """`time` is seconds into the pass. A negative speed plays in reverse."""
+    """The state of playback of one clip.
+
+    `time` is seconds into the pass. A negative speed plays in reverse.
+    """
 
     clip: Clip
     time: float = 0

@@ -19,7 +19,10 @@ REST_SECONDS = 0.5
 
 
 class Pose(Struct, frozen=True):
-    """`affine` maps sprite pixels to the stage, and `frame` maps the actor's placement there."""
+    """An actor as it stands at one moment.
+
+    `affine` maps sprite pixels to the stage, and `frame` maps the actor's placement there.
+    """
 
     actor: Actor
     sheet: Sheet
@@ -40,7 +43,7 @@ class Touch(Struct, frozen=True):
 
 
 def replay_time(clip: Clip, seconds: float) -> float:
-    """The time within a clip at a time on a clock that runs on for ever."""
+    """The time within a clip that corresponds to a time on the stage's clock, which never stops."""
     return seconds if clip.repeats else seconds % (clip.seconds + REST_SECONDS)
 
 

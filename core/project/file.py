@@ -35,7 +35,10 @@ VERSION_KEY = "project_version"
 
 
 class SpriteOverride(Struct, frozen=True, forbid_unknown_fields=True):
-    """A key that is absent leaves the source's value; null or an empty list removes it."""
+    """A project's changes to the notes of one sprite, as its file stores them.
+
+    A key that is absent leaves the source's value; null or an empty list removes it.
+    """
 
     pivot: StoredVec | UnsetType | None = UNSET
     slice: StoredSlice | UnsetType | None = UNSET
@@ -100,7 +103,10 @@ def decode_project(data: bytes, path: Path) -> tuple[Project, Overrides]:
 
 
 def encode_project(project: Project, annotations: Annotations, inherited: Annotations) -> bytes:
-    """Holds only what differs from `inherited`. Equal values always give equal bytes."""
+    """The project file's bytes.
+
+    It holds only what differs from `inherited`, and equal values always give equal bytes.
+    """
     overrides = overrides_of(annotations, inherited)
     stage = _plain(project.stage)
     if "actors" in stage:

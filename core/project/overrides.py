@@ -16,8 +16,9 @@ _STAND_INS: dict[str, Any] = {"pivot": (0, 0), "slice": NineSlice(0, 0, 0, 0), "
 
 
 class Overrides(Struct, frozen=True):
-    """`sprites` has, for each path, the fields of `Notes` that are replaced. A setting of None is removed.
+    """The differences between a project's annotations and those of its sources.
 
+    `sprites` has, for each path, the fields of `Notes` that are replaced. A setting of None is removed.
     An animation takes the place of an inherited one with its name, or else follows them all.
     `animation_order` is empty while that gives the right order.
     """

@@ -18,7 +18,7 @@ _serials = count()
 
 
 class Art:
-    """Pixels whose top-left corner is at `left, top`. `serial` stands for them in caches."""
+    """A block of pixels with its top-left corner at `left, top`. `serial` identifies it in caches."""
 
     def __init__(self, pixels: Pixels, left: int = 0, top: int = 0) -> None:
         self.pixels, self.left, self.top = pixels, left, top

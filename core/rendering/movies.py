@@ -20,7 +20,7 @@ _GIF_CLEARS = 2
 
 
 class Clock(NamedTuple):
-    """How a kind of file counts time, in milliseconds."""
+    """The frame delays that a kind of file can hold, in milliseconds."""
 
     name: str
     unit: int

@@ -26,7 +26,10 @@ def digest(*parts: object) -> str:
 
 
 class Cache(Struct, frozen=True):
-    """An entry that is missing, damaged or cannot be written only costs the time to work it out again."""
+    """A folder of results that are slow to work out.
+
+    An entry that is missing, damaged or cannot be written only costs the time to work it out again.
+    """
 
     folder: Path | None
     writable: bool = True

@@ -1,7 +1,7 @@
 """Opening an image far enough to know its size, which needs no numpy."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from io import BytesIO
 from pathlib import Path
@@ -15,7 +15,7 @@ from spritewright.core.storage.process import is_own_process
 IMAGE_SUFFIXES = (".png", ".apng", ".webp", ".bmp", ".jpg", ".jpeg", ".gif")
 # `Image.open` would apply Pillow's limit on area, which is below a page of the largest size. Our limit on
 # each side stands in for it. Naming the readers also keeps out those that run other programs.
-_READERS_BY_SIGNATURE = {
+_READERS_BY_SIGNATURE: dict[bytes, Callable[[BytesIO], Image.Image]] = {
     b"\x89PNG": PngImagePlugin.PngImageFile,
     b"BM": BmpImagePlugin.BmpImageFile,
     b"\xff\xd8": JpegImagePlugin.JpegImageFile,
@@ -47,7 +47,7 @@ def open_image(data: bytes, path: Path) -> Image.Image:
         if data.startswith(signature):
             # A reader raises SyntaxError for a file that is of another format after all.
             with image_errors(path), suppress(SyntaxError):
-                image: Image.Image = reader(BytesIO(data))
+                image = reader(BytesIO(data))
                 require_image_size(*image.size, path)
                 return image
     raise SpritewrightError("not a PNG, WebP, BMP, JPEG or GIF image", path)

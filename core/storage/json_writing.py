@@ -8,7 +8,7 @@ from spritewright.core.text import quoted
 
 
 class OneLine(Struct, frozen=True, gc=False):
-    """Keeps a list or an object on a single line. It may hold anything that msgspec encodes."""
+    """A list or an object that is written on a single line. It may hold anything that msgspec encodes."""
 
     value: object
 

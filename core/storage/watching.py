@@ -30,8 +30,9 @@ _log = logging.getLogger(__name__)
 
 
 class Watcher(events.FileSystemEventHandler):
-    """Calls `on_change`, on a thread of its own, with the watched paths that changed, once they settle.
+    """A watch on files and folders.
 
+    Once writing has paused, it calls `on_change` on a thread of its own with the paths that changed.
     A path need not exist. A folder changes when a name in it comes or goes. Close it when done.
     Where the system refuses to watch, as it does at its limit of watches, the paths are polled instead.
     """
@@ -116,7 +117,9 @@ class Watcher(events.FileSystemEventHandler):
             return {path for path, real in self._given.items() if real in changed} if changed else set()
 
     def _arm(self) -> None:
-        """Goes round again if a folder came or went meanwhile, since no watch was there to tell of it."""
+        """Sets up the watches, and does so again if a folder came or went meanwhile, since no watch would
+        have reported that.
+        """
         while not self._polls and (roots := _roots_for(map(Path, self._stamps))) != self._roots:
             self._roots, self._inodes, self._may_have_missed = roots, _inodes_of(roots), True
             self._observer.unschedule_all()

@@ -23,7 +23,10 @@ class _Former(NamedTuple):
 
 
 class _Swap(NamedTuple):
-    """`target` is the path with links followed. `former` is None where there was no file."""
+    """One file to be replaced by its draft.
+
+    `target` is the path with links followed. `former` is None where there was no file.
+    """
 
     target: Path
     draft: Path
@@ -73,7 +76,7 @@ def write_files(files: Mapping[Path, bytes]) -> list[Path]:
 
 
 def _former(target: Path) -> _Former | None:
-    """Refuses a target that must not be replaced."""
+    """What the target holds now, for putting it back. Refuses a target that must not be replaced."""
     if not os.path.lexists(target):
         return None
     if not target.is_file():
@@ -133,7 +136,7 @@ def _undo(swaps: list[_Swap], begun: list[_Swap], new_folders: list[Path]) -> li
 
 
 def _put_back(swap: _Swap) -> None:
-    """With its old time, so that Make does not take it for up to date."""
+    """Restores a file with its old time, so that Make does not take it for up to date."""
     if swap.former is None:
         swap.target.unlink(missing_ok=True)
         return

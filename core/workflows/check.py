@@ -24,7 +24,7 @@ _SEVERITIES = ("error", "warning", "note")
 
 
 def check_sheet(asset: Asset, progress: Progress = no_progress) -> list[Problem]:
-    """Everything, errors first."""
+    """Every problem that `check` reports, errors first."""
     return in_order(check_files(asset, progress), check_drift(asset), check_edits(asset))
 
 
@@ -43,7 +43,11 @@ def check_files(asset: Asset, progress: Progress = no_progress) -> list[Problem]
 
 
 def check_drift(asset: Asset) -> list[Problem]:
-    """Reads the pixels of every annotated sprite. Changed by a reload, and by recording new fingerprints."""
+    """The sprites whose art has moved under their markers.
+
+    It reads the pixels of every annotated sprite, and its result changes only with a reload or with new
+    fingerprints.
+    """
     return drift_problems(asset.project.art, asset.sheet, asset.inherited) if asset.project else []
 
 

@@ -18,7 +18,7 @@ from spritewright.core.storage.paths import FileSet, inside, safe_name, unused_n
 
 class _Unpacked(DrawnPicture):
     def encoded(self, suffix: str) -> bytes:
-        """Does not keep the pixels, which for a whole sheet could be many gigabytes."""
+        """The image file. The pixels are not kept, since for a whole sheet they could take many gigabytes."""
         return encode(self._load(), suffix)
 
 

@@ -26,8 +26,9 @@ _RETOUCH = 1
 
 
 class Drift(Struct, frozen=True):
-    """What lay at (x, y) now lies at (x·scale + dx, y·scale + dy). Bounds are None for a blank sprite.
+    """How the art of one sprite moved or was scaled.
 
+    What lay at (x, y) now lies at (x·scale + dx, y·scale + dy). Bounds are None for a blank sprite.
     `fresh` are the annotations that came with the new art, and so are in the right place.
     """
 
@@ -47,7 +48,7 @@ class Drift(Struct, frozen=True):
 
     @property
     def summary(self) -> str:
-        """What the art did, to follow the words "the art"."""
+        """A phrase for what happened, written to follow the words "the art"."""
         parts = []
         if self.scale != 1:
             parts.append(f"was scaled by {number_text(self.scale)}")
@@ -64,7 +65,10 @@ class Drift(Struct, frozen=True):
 def drift_of(
     path: str, record: str, pixels: Pixels, notes: Notes | None = None, fresh: Notes = NO_NOTES
 ) -> Drift | None:
-    """There is none if all of the sprite's `notes` are among the `fresh` ones, which came with the art."""
+    """How one sprite's art moved.
+
+    None if all its `notes` are among the `fresh` ones, which came with the art.
+    """
     if (
         notes
         and notes.pivot in (None, fresh.pivot)

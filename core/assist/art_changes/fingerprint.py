@@ -34,7 +34,7 @@ _LANDMARK = re.compile(f" {_N},{_N}:([0-9a-f]{{1,8}})")
 
 
 class Outline(Struct, frozen=True):
-    """Equal for sprites that look the same, whatever colour hides under their clear pixels."""
+    """The size, visible bounds and hash of a sprite. Colour under clear pixels does not affect it."""
 
     size: tuple[int, int]
     bounds: Bounds | None
@@ -50,7 +50,7 @@ def outline_of(pixels: Pixels) -> Outline:
 
 
 def fingerprint(pixels: Pixels) -> str:
-    """`pixels` is the upright, untrimmed sprite."""
+    """A short text by which to recognise an upright, untrimmed sprite after its art changes."""
     return next(fingerprint_each([("", pixels)]))[1]
 
 
@@ -115,7 +115,7 @@ def _lines(batch: Sequence[tuple[str, Outline, _Numbers]]) -> Iterator[tuple[str
 
 
 def _landmarks(patterns: _Numbers) -> list[Landmark]:
-    """The lowest hashes that occur once."""
+    """The landmarks of the art: the lowest of the pattern hashes that occur only once."""
     hashes, width = patterns.ravel(), patterns.shape[1]
     order = hashes.argsort()
     ordered = hashes[order]

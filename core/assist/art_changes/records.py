@@ -17,7 +17,7 @@ _SOURCE = " @"
 
 
 def fingerprints(atlas: Atlas, paths: Iterable[str]) -> dict[str, str]:
-    """As `Project.art` stores them. Sprites that are absent, or whose image cannot be read, are left out."""
+    """The fingerprints as `Project.art` stores them. Absent and unreadable sprites are left out."""
     return dict(fingerprint_each(readable_sprites(atlas, paths)))
 
 

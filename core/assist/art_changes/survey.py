@@ -30,7 +30,10 @@ class OldArt(Struct, frozen=True, eq=False):
 
 
 class Finding(Struct, frozen=True):
-    """`recorded` and `current` are the fingerprints of the old art and of the new."""
+    """One sprite whose art has drifted.
+
+    `recorded` and `current` are the fingerprints of the old art and of the new.
+    """
 
     drift: Drift
     recorded: str
@@ -39,7 +42,9 @@ class Finding(Struct, frozen=True):
 
 
 class Past(Struct, frozen=True):
-    """What is known since the fingerprint `recorded`: the pixels then, and what the source has restated."""
+    """What is remembered of a sprite since the fingerprint `recorded` was taken: its pixels at that time, and
+    the annotations that its source has changed since.
+    """
 
     recorded: str
     art: OldArt | None = None
@@ -47,8 +52,9 @@ class Past(Struct, frozen=True):
 
 
 class Survey(Struct, frozen=True):
-    """`records` are the fingerprints to store, with an empty one for each to forget.
+    """The result of comparing the art with its recorded fingerprints.
 
+    `records` are the fingerprints to store, with an empty one for each to forget.
     The rest is for the next survey: the fingerprints that the art was found to fit, and each sprite's past.
     """
 
@@ -67,7 +73,10 @@ def survey(
     is_project: bool,
     progress: Progress = no_progress,
 ) -> Survey:
-    """`old` and `new` have their source's own annotations, and `annotations` are the author's."""
+    """Finds the sprites whose art has drifted.
+
+    `old` and `new` have their source's own annotations, and `annotations` are the author's.
+    """
     surveyor = _Surveyor(old, new, annotations, last, is_project)
     paths = [
         path
@@ -146,13 +155,20 @@ class _Surveyor:
         return True
 
     def _record(self, source: Sheet, path: str, pixels: Pixels) -> str:
-        """A plain sheet is its own source, so that its every save would count as a restatement."""
+        """The fingerprint to store.
+
+        A plain sheet gets no hash of its source's annotations, because it is its own source and every save
+        would change that hash.
+        """
         return with_source(
             fingerprint(pixels), source.annotations.notes(path) if self._is_project else NO_NOTES
         )
 
     def _copy(self, path: str, pixels: Pixels) -> OldArt | None:
-        """Beyond the budget, the recorded bounds must do."""
+        """A copy of the old art.
+
+        Once the memory budget is spent there is none, and only its bounds are known.
+        """
         step = max(math.ceil(max(pixels.shape[:2]) / _LONGEST_SIDE), 1)
         sampled = pixels[::step, ::step]
         room = _MOST_BYTES - self._bytes + _weight(self.pasts.get(path))
@@ -173,7 +189,10 @@ def _is_readable(atlas: Atlas, path: str, broken: set[int]) -> bool:
 
 
 def _is_recoloured(before: Pixels, after: Pixels) -> bool:
-    """Far quicker than fingerprints. A filled rectangle has no outline that would tell."""
+    """Whether only the colours changed, which is far quicker to test than fingerprints.
+
+    A filled rectangle never counts, since its outline stays the same when its art moves.
+    """
     alpha = before[:, :, 3]
     if not np.array_equal(alpha, after[:, :, 3]):
         return False

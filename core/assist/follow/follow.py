@@ -26,7 +26,11 @@ from spritewright.core.text import quoted
 
 
 class Followed(Struct, frozen=True):
-    """Positions index the animation's frames, from 0. `unsure` is those of `placed` that want a look."""
+    """The result of following a marker.
+
+    The numbers are frame positions, counted from 0, and `unsure` has those of `placed` that the author should
+    check.
+    """
 
     annotations: Annotations
     keys: tuple[int, ...]
@@ -98,7 +102,10 @@ def _shape_count(run: Run, span: _Span) -> int:
 
 
 class _Tracker:
-    """Keeps each frame's art and each key's feature, which neighbouring spans share."""
+    """A matcher for the spans of one run.
+
+    It caches each frame's art and each key's feature, which neighbouring spans share.
+    """
 
     def __init__(self, sheet: Sheet, run: Run, on_frame: Callable[[], None]) -> None:
         self._sheet, self._run, self._on_frame = sheet, run, on_frame

@@ -18,7 +18,10 @@ KeyStatus = Literal["absent", "key", "guess", "unsure"]
 
 
 def shapes_digest(markers: Iterable[Marker]) -> str:
-    """Of geometry alone. Projects store it, so it must never change."""
+    """A hash of the markers' geometry, without names or values.
+
+    Projects store it, so it must never change.
+    """
     bare = (replace(marker, name="", values=()) for marker in markers)
     text = repr([sorted(plain_marker(marker).items()) for marker in bare])
     return hashlib.blake2b(text.encode(), digest_size=4).hexdigest()
@@ -54,7 +57,10 @@ def with_key_statuses(
 
 
 def carried(guesses: Guesses, before: Annotations, after: Annotations) -> Guesses:
-    """Keeps guesses from becoming keys through an edit that is no correction. Stale ones are dropped."""
+    """The guesses after an edit that corrects nothing, such as moving markers along with their art.
+
+    They stay guesses instead of becoming keys. Those that were already out of date are dropped.
+    """
     result = {}
     for path, own in guesses.items():
         notes = after.notes(path)
@@ -71,7 +77,7 @@ def _digest(notes: Notes, name: str) -> str:
 
 
 def _guess(notes: Notes, own: Mapping[str, Guess], name: str) -> Guess | None:
-    """A marker that was renamed is known by its shape, under a name that the sprite no longer has."""
+    """The guess recorded for a marker. After a rename it is found by its shape, under the old name."""
     candidates = [guess for old, guess in own.items() if old == name or not notes.marker(old)]
     digest = _digest(notes, name) if candidates else None
     return next((guess for guess in candidates if guess.shape == digest), None)

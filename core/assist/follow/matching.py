@@ -33,7 +33,10 @@ _CLEAR_LEAD = 0.3
 
 
 class Match(Struct, frozen=True):
-    """`mismatch` runs from 0, for the same pixels, to about 1."""
+    """A position and angle at which a feature was found.
+
+    `mismatch` runs from 0, for the same pixels, to about 1.
+    """
 
     point: Vec
     angle: float = 0
@@ -55,7 +58,7 @@ class Feature:
 
     @property
     def leeway(self) -> float:
-        """Points closer together than this are the same place."""
+        """The distance within which two points count as the same place."""
         return max(2.5, self._radius / 3)
 
     @property
@@ -125,7 +128,10 @@ class Feature:
 
 
 def feature_around(art: Art, point: Vec, size: Vec) -> Feature:
-    """A small marker takes in more than its `size`, and one beside the art more still."""
+    """The feature for a marker of this `size`.
+
+    It is enlarged for a small marker, and further for one that lies beside the art.
+    """
     least = max(_LEAST_RADIUS, art.extent * _LEAST_SHARE)
     width, height = (min(side, 2 * art.extent) for side in size)
     for _ in range(5):

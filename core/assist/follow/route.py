@@ -40,7 +40,7 @@ class Stop(Struct, frozen=True):
 def choose_route(stops: Sequence[Stop], guide: Feature) -> list[tuple[Sighting, bool]]:
     """For each stop, the sighting on the cheapest route through them all, and whether it is unsure.
 
-    Costs are summed from both ends, so a later frame can settle an earlier one.
+    Costs are summed from both ends, so a later frame can decide an earlier one.
     """
     own = [np.array([sighting.match.mismatch for sighting in stop.sightings]) for stop in stops]
     links = [_link_costs(stops[index], stops[index + 1], guide) for index in range(len(stops) - 1)]

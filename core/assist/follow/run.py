@@ -18,7 +18,10 @@ _FARTHEST = 4 * MAX_IMAGE_SIDE
 
 
 class Run(Struct, frozen=True, dict=True):
-    """Positions index the animation's frames from 0, and may run on into a further pass."""
+    """One marker name along one animation.
+
+    Positions index the animation's frames from 0, and may run on into a further pass.
+    """
 
     annotations: Annotations
     clip: Clip
@@ -36,7 +39,7 @@ class Run(Struct, frozen=True, dict=True):
         return self.sprites[position % len(self.sprites)]
 
     def shapes(self, position: int) -> list[Marker]:
-        """Several markers may share the name."""
+        """The markers of the name on this frame. There may be several."""
         markers = self.annotations.notes(self.sprite(position)).markers
         return [marker for marker in markers if marker.name == self.name]
 

@@ -23,8 +23,9 @@ _LEAST_ISLAND_AREA = 4
 
 
 class TraceSettings(Struct, frozen=True):
-    """Pixels whose alpha reaches `threshold` are opaque, and grow by `outset` or, below 0, shrink.
+    """The choices for tracing an outline.
 
+    Pixels whose alpha reaches `threshold` are opaque, and grow by `outset` or, below 0, shrink.
     `islands` gives each separate group of pixels its own polygon, with its own `max_vertices`.
     `hull` allows no dents. `convex` keeps them, and splits each polygon into convex pieces.
     """

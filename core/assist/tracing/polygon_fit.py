@@ -22,7 +22,10 @@ _MOVES = np.array(
 
 
 class Fit:
-    """Improves rings against one mask. Every step keeps a ring simple, and convex if that is asked for."""
+    """An optimiser that fits rings to one mask.
+
+    Every step keeps a ring simple, and convex if that is asked for.
+    """
 
     def __init__(self, mask: Mask, convex: bool) -> None:
         self._height, self._width = mask.shape

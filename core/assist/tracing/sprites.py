@@ -18,7 +18,10 @@ from spritewright.core.text import quoted
 
 
 class Traced(Struct, frozen=True):
-    """`skipped` has a note for each sprite that had nothing to trace."""
+    """The result of tracing several sprites.
+
+    `skipped` has a note for each sprite that had nothing to trace.
+    """
 
     annotations: Annotations
     traced: tuple[str, ...]

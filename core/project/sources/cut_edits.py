@@ -30,7 +30,7 @@ def add_frame(source: ImageSource, frames: Frames, rect: Rect, image_size: Size)
 def move_frames(
     source: ImageSource, frames: Frames, names: Collection[str], by: Size, image_size: Size
 ) -> ImageSource:
-    """They move as one, and stop at the edge of the image."""
+    """Moves the rectangles together, and stops them at the edge of the image."""
     moving = {frame for frame in frames if frame.name in names}
     dx = max(min(by[0], *(image_size[0] - f.x - f.w for f in moving)), *(-f.x for f in moving))
     dy = max(min(by[1], *(image_size[1] - f.y - f.h for f in moving)), *(-f.y for f in moving))
@@ -44,7 +44,7 @@ def resize_frame(source: ImageSource, frames: Frames, name: str, rect: Rect, ima
 
 
 def rename_frame(source: ImageSource, frames: Frames, name: str, new_name: str) -> ImageSource:
-    """Annotations go by the sprite's path, so the caller renames those too."""
+    """Renames a rectangle. Annotations go by the sprite's path, so the caller must rename those too."""
     new_name = new_name.strip()
     if not new_name:
         raise SpritewrightError("a frame needs a name")
@@ -60,7 +60,7 @@ def remove_frames(source: ImageSource, frames: Frames, names: Collection[str]) -
 
 
 def restated_grid(grid: Grid, image_size: Size, by_count: bool) -> Grid:
-    """As near the same cells as can be given by their count alone, or by their size alone."""
+    """The nearest grid that is stated by the count of its cells alone, or by their size alone."""
 
     def axis(length: int, size: int, count: int) -> Size:
         room = length - 2 * grid.margin + grid.spacing

@@ -40,7 +40,10 @@ def guess_grid(pixels: Pixels, colour_key: str) -> Grid:
 
 
 def _clean_count(filled: Mask) -> int:
-    """`filled` says which lines have art. There are no more cells than stretches of it."""
+    """The most equal cells on one axis whose borders cross no art.
+
+    `filled` says which lines have art, and there are never more cells than runs of such lines.
+    """
     stretches = int(np.count_nonzero(np.diff(filled, prepend=False) & filled))
     for count in range(stretches, 1, -1):
         size, rest = divmod(len(filled), count)

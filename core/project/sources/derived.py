@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class DerivedPicture(DrawnPicture):
-    """The bytes of `file` and the `recipe` together decide the pixels."""
+    """A picture made from an image file. The bytes of `file` and the `recipe` together decide the pixels."""
 
     def __init__(
         self, file: FilePicture, recipe: object, size: tuple[int, int], draw: Callable[[], Pixels]

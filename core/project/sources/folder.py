@@ -23,7 +23,10 @@ from spritewright.core.text import natural_order
 
 
 class Listing(Struct, frozen=True):
-    """`images` is keyed by path relative to the folder, in natural order."""
+    """The images and subfolders found in a folder.
+
+    `images` is keyed by path relative to the folder, in natural order.
+    """
 
     images: Mapping[str, Path]
     folders: tuple[Path, ...]

@@ -23,8 +23,9 @@ from spritewright.core.storage.paths import beside, is_project_name
 
 
 class LoadedSources(Struct, frozen=True):
-    """`sheet` has the sources' pages as they are on disk, and the sources' own annotations.
+    """A project's sources, read and joined.
 
+    `sheet` has the sources' pages as they are on disk, and the sources' own annotations.
     `faults` are those of its warnings which mean that art is missing or out of date. `sheets` has what
     each source gave, with its prefix. The rest is kept for the next reading.
     """
@@ -40,7 +41,11 @@ class LoadedSources(Struct, frozen=True):
 def load_sources(
     project_path: Path, sources: tuple[Source, ...], previous: LoadedSources, cache: Cache, progress: Progress
 ) -> LoadedSources:
-    """What cannot be read is a fault, and stays as it was in `previous`. A deleted frame is just gone."""
+    """Reads the sources.
+
+    One that cannot be read is reported as a fault, and stays as it was in `previous`. A deleted frame is no
+    fault.
+    """
     cut_images = frozenset(beside(project_path, s.path) for s in sources if isinstance(s, ImageSource))
     reader = _Reader(project_path, cut_images, previous, cache, progress)
     parts, count = [], 0
@@ -63,7 +68,10 @@ def load_sources(
 
 
 def _key(source: Source) -> str:
-    """A part is kept without its prefix, so it also stands in while the prefix is edited."""
+    """The key under which a loaded source is kept.
+
+    It leaves out the prefix, so editing that reloads nothing.
+    """
     return repr(replace(source, prefix=""))
 
 
@@ -109,7 +117,11 @@ class _Reader:
         return replace(sheet, warnings=tuple(w for w in sheet.warnings if w.severity != "error"))
 
     def _file(self, picture: FilePicture) -> FilePicture:
-        """The earlier picture if the bytes are the same: it has its pixels, and the editor its texture."""
+        """The image file as a picture.
+
+        If its bytes are unchanged the earlier picture is reused, which keeps its decoded pixels and its
+        texture in the editor.
+        """
         data = picture.data()
         if earlier := self._previous.files.get(picture.path):
             self.files[picture.path] = earlier

@@ -28,8 +28,9 @@ from spritewright.core.workflows.open import open_project
 
 
 class Build(Struct, frozen=True):
-    """`exports` has a plan, with its losses, for each of the project's exports.
+    """A build that is planned but not yet written.
 
+    `exports` has a plan, with its losses, for each of the project's exports.
     `files` is all that they write, images first. `inputs` are the files and folders that they depend on.
     """
 
@@ -97,7 +98,7 @@ def _among_frames(images: dict[Path, bytes], project: Project, path: Path) -> It
 
 
 def _identity(path: Path) -> str:
-    """The same for names that are one file on some system."""
+    """A key that is equal for names which are one file on some system."""
     return folded(real_path(path))
 
 

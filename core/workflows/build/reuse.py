@@ -23,7 +23,10 @@ from spritewright.core.storage.read_files import read_bytes
 
 
 class Reuse:
-    """Serves one build. Pictures with the same key have the same pixels."""
+    """The cache of layouts and encoded pages, as one build uses it.
+
+    Pictures with the same key have the same pixels.
+    """
 
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
@@ -65,7 +68,10 @@ class Reuse:
     def note_arranged(
         self, plan: ExportPlan, sheet: Sheet, plugin: Format, options: Options, packing: Packing | None
     ) -> None:
-        """Keys the images that a format draws itself by everything that it was shown, markers aside."""
+        """Gives cache keys to the images that a format draws itself.
+
+        A key covers all that the format was given, except the markers.
+        """
         drawn = {
             path: picture
             for path, picture in plan.files.items()
