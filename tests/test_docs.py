@@ -19,8 +19,8 @@ from urllib.parse import unquote
 
 import pytest
 
-from spritewright.editor.actions.catalogue import ACTIONS
 from spritewright.editor.command import make_full_app, with_default_command
+from spritewright.editor.shell.views import ACTIONS
 from spritewright.samples.catalogue import copy_sample, samples
 from tests.support.pages import PAGES, ROOT, blocks_of, prose_of, text_of
 

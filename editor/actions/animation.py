@@ -17,6 +17,7 @@ from spritewright.editor.actions.edit import has_sprite, on_session
 from spritewright.editor.actions.opening import sheet_suffixes
 from spritewright.editor.dialogs.browser import Browser
 from spritewright.editor.dialogs.prompt import NamePrompt
+from spritewright.editor.state import tabs
 from spritewright.editor.state.app import Action, App
 
 
@@ -36,7 +37,7 @@ def _play(app: App) -> None:
     transport = app.session.transport
     if app.context.toolbox.sketch:
         app.context.toolbox.finish_sketch()
-    elif app.view.tab == "Stage":
+    elif app.view.tab == tabs.STAGE:
         transport.playing = not transport.playing
     else:
         playing.toggle_play(app.session)
@@ -44,7 +45,7 @@ def _play(app: App) -> None:
 
 def _step(app: App, by: int) -> None:
     session = app.session
-    if app.view.tab != "Stage":
+    if app.view.tab != tabs.STAGE:
         playing.step(session, by, app.view.outline.order)
         return
     transport, scene = session.transport, app.context.scene.now()
@@ -53,7 +54,7 @@ def _step(app: App, by: int) -> None:
 
 
 def _rewind(app: App) -> None:
-    if app.view.tab != "Stage" and _has_frames(app):
+    if app.view.tab != tabs.STAGE and _has_frames(app):
         app.session.step_to(0)
     app.session.transport.seconds = JUST_INSIDE
 
@@ -72,9 +73,9 @@ def _rename(app: App) -> None:
 
 
 def _add_actor(app: App, actor: Actor | None = None) -> None:
-    app.view.tab = "Stage"
+    app.view.tab = tabs.STAGE
     app.view.actor = staging.add_actor(app.session, actor)
-    app.view.cameras.pop("Stage", None)
+    app.view.cameras.pop(tabs.STAGE, None)
 
 
 def _add_linked_sheet(app: App) -> None:
@@ -89,7 +90,11 @@ def _add_linked_sheet(app: App) -> None:
 
     def read(path: Path) -> None:
         app.jobs.start(
-            "guests", partial(read_document, path), add, "Opening", app.failure("This cannot be opened")
+            "linked sheets",
+            partial(read_document, path),
+            add,
+            "Opening",
+            app.failure("This cannot be opened"),
         )
 
     app.dialogs.show(
@@ -173,5 +178,7 @@ ACTIONS = (
         icon="playlist_remove",
     ),
     Action("add-actor", "Add the selection to the stage", _add_actor, enabled=has_sprite, icon="plus"),
-    Action("add-guest", "Add an actor from another sheet…", _add_linked_sheet, icon="folder_plus_outline"),
+    Action(
+        "add-linked-actor", "Add an actor from another sheet…", _add_linked_sheet, icon="folder_plus_outline"
+    ),
 )

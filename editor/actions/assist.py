@@ -8,6 +8,7 @@ from spritewright.core.assist.tracing.outline import TraceSettings
 from spritewright.core.session.commands import assists as commands
 from spritewright.core.session.commands.assist_edits import AssistEdit
 from spritewright.core.session.document.session import Session
+from spritewright.core.session.tools.catalogue import SELECT
 from spritewright.editor.actions.menu import SEPARATOR, Entry
 from spritewright.editor.dialogs.drift import DriftDialog
 from spritewright.editor.state.app import Action, App
@@ -16,23 +17,24 @@ from spritewright.editor.state.project_state import project_state
 
 @dataclass
 class LastTrace:
+    """The settings of the last trace, which the next one starts from."""
+
     settings: TraceSettings = field(default_factory=TraceSettings)
 
 
-def _propose(app: App, set_up: Callable[[Session], AssistEdit]) -> None:
+def _preview_edit(app: App, set_up: Callable[[Session], AssistEdit]) -> None:
     session = app.session
-    app.context.toolbox.choose("select")
+    app.context.toolbox.choose(SELECT)
     if session.is_following and (position := session.playhead) is not None:
         session.step_to(position)
-    if app.view.tab not in ("Frame", "Atlas"):
-        app.view.tab = "Frame"
+    app.view.show_sprite()
     app.preferences.markers = True
     project_state(app).is_shown = False
     app.context.assist_preview.open(set_up(session))
 
 
 def _trace(app: App) -> None:
-    _propose(app, partial(commands.tracing, settings=app.context.kept(LastTrace).settings))
+    _preview_edit(app, partial(commands.tracing, settings=app.context.kept(LastTrace).settings))
 
 
 def _has_animated_marker(app: App) -> bool:
@@ -56,27 +58,27 @@ ACTIONS = (
     Action(
         "split-convex",
         "Split into convex pieces…",
-        partial(_propose, set_up=commands.splitting),
+        partial(_preview_edit, set_up=commands.splitting),
         enabled=lambda app: commands.polygon_names(app.session),
     ),
     Action(
         "follow",
         "Follow the art…",
-        partial(_propose, set_up=commands.following),
+        partial(_preview_edit, set_up=commands.following),
         ("Shift+F",),
         _has_animated_marker,
     ),
     Action(
         "interpolate",
         "Interpolate…",
-        partial(_propose, set_up=commands.interpolating),
+        partial(_preview_edit, set_up=commands.interpolating),
         ("Shift+I",),
         _has_animated_marker,
     ),
     Action(
         "stabilise",
         "Stabilise on a marker…",
-        partial(_propose, set_up=commands.stabilising),
+        partial(_preview_edit, set_up=commands.stabilising),
         enabled=_has_animated_marker,
     ),
     Action(

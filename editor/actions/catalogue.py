@@ -1,4 +1,4 @@
-"""Every action, and where each stands in the menus."""
+"""The actions of every module here, and where each stands in the menus."""
 
 from functools import partial
 
@@ -8,7 +8,7 @@ from spritewright.editor.actions.menu import SEPARATOR, Entry, Submenu, ids
 from spritewright.editor.actions.opening import recent_items
 from spritewright.editor.state.app import Action
 
-_MODULES = (file, edit, sprite, view, animation, project, game, assist, rules)
+_MODULES = (file, edit, sprite, view, animation, project, assist, rules)
 ACTIONS: dict[str, Action] = {action.id: action for module in _MODULES for action in module.ACTIONS}
 
 PIVOT_MENUS: tuple[Entry, ...] = (
@@ -84,9 +84,9 @@ MENU_BAR = (
     Submenu(
         "View",
         (
-            *("tab.Frame", "tab.Atlas", "tab.Stage", *project.VIEW_MENU, *game.VIEW_MENU),
+            "tab.*",
             SEPARATOR,
-            *("panel.Timeline", "panel.Hits", "panel.Problems", "panel.History"),
+            "panel.*",
             SEPARATOR,
             *ids(view.TOGGLES),
             SEPARATOR,
@@ -105,7 +105,7 @@ MENU_BAR = (
             SEPARATOR,
             *("select-frames", "insert-frames", "duplicate-frames", "reverse-frames", "remove-frames"),
             SEPARATOR,
-            *("add-actor", "add-guest"),
+            *("add-actor", "add-linked-actor"),
             *assist.ANIMATION_MENU,
             *game.ANIMATION_MENU,
         ),

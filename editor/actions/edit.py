@@ -11,8 +11,10 @@ from spritewright.core.session.commands import animations as animation_commands
 from spritewright.core.session.commands import markers
 from spritewright.core.session.commands.stage import current_stage, set_stage, with_actor, without_actor
 from spritewright.core.session.document.session import Session
+from spritewright.core.session.tools.catalogue import SELECT
 from spritewright.core.text import counted, quoted
 from spritewright.editor.dialogs.prompt import NamePrompt
+from spritewright.editor.state import tabs
 from spritewright.editor.state.app import Action, App
 from spritewright.editor.state.project_state import cutter_of
 
@@ -71,18 +73,18 @@ def _delete(app: App) -> None:
     session = app.session
     if app.context.toolbox.sketch:
         app.context.toolbox.take_back_vertex()
-    elif app.view.tab == "Stage":
+    elif app.view.tab == tabs.STAGE:
         set_stage(session, "Remove actor", without_actor(current_stage(session), app.view.actor or ""))
     elif session.selection.part == "frames":
         animation_commands.remove_frames(session)
-    elif app.view.tab == "Cut":
+    elif app.view.tab == tabs.CUT:
         cutter_of(app).remove()
     else:
         markers.delete(session)
 
 
 def _cancel(app: App) -> None:
-    """Lets go of one thing each time: the gesture, the preview, the markers, the other sprites, the tool."""
+    """Each press cancels the first there is of: gesture, preview, marker selection, other sprites, tool."""
     toolbox, session = app.context.toolbox, app.session
     selection = session.selection
     if toolbox.is_busy or app.document.state is not app.document.committed:
@@ -95,12 +97,12 @@ def _cancel(app: App) -> None:
     elif len(selection.sprites) > 1 and selection.sprite is not None:
         session.select_sprite(selection.sprite)
     else:
-        toolbox.choose("select")
+        toolbox.choose(SELECT)
 
 
 def _nudge(app: App, dx: int, dy: int, is_large: bool) -> None:
     session, distance = app.session, 10 if is_large else app.preferences.snap
-    if app.view.tab == "Stage":
+    if app.view.tab == tabs.STAGE:
 
         def moved(actor: Actor) -> Actor:
             old = actor.placement
@@ -108,7 +110,7 @@ def _nudge(app: App, dx: int, dy: int, is_large: bool) -> None:
 
         stage = with_actor(current_stage(session), app.view.actor or "", moved)
         set_stage(session, "Move actor", stage, ("nudge", app.view.actor))
-    elif app.view.tab == "Cut":
+    elif app.view.tab == tabs.CUT:
         cutter_of(app).nudge(dx * (10 if is_large else 1), dy * (10 if is_large else 1))
     elif session.selected_markers or session.selection.part in ("pivot", "slice"):
         markers.nudge(session, dx * distance, dy * distance)
@@ -147,7 +149,7 @@ _NUDGES = tuple(
         f"Nudge {key.lower()}{' by 10' * is_large}",
         partial(_nudge, dx=dx, dy=dy, is_large=is_large),
         ("Shift+" * is_large + key,),
-        lambda app: app.view.tab in ("Frame", "Atlas", "Stage", "Cut"),
+        lambda app: app.view.tab in (*tabs.EDITING, tabs.STAGE, tabs.CUT),
         repeats=True,
     )
     for is_large in (False, True)

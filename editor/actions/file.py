@@ -74,7 +74,7 @@ def _copy_path(app: App) -> None:
 
 
 def _recover(app: App) -> None:
-    if not opening.offer_recovery(app):
+    if not opening.ask_to_recover(app):
         app.notify("No unsaved work has been left behind")
 
 

@@ -1,6 +1,5 @@
-"""The Game view, and the commands of the open sheet's format."""
+"""What the open sheet's format adds: a Game view, and commands of its own."""
 
-from dataclasses import replace
 from functools import partial
 
 from spritewright.core.editing.animations import animation_names
@@ -8,7 +7,6 @@ from spritewright.core.formats.contract import Command
 from spritewright.core.formats.options import Options
 from spritewright.core.session.background.live_game import LiveGame, format_of
 from spritewright.editor.actions.menu import Entry, Submenu
-from spritewright.editor.actions.view import tab_action
 from spritewright.editor.dialogs.prompt import OptionsPrompt
 from spritewright.editor.state.app import Action, App
 
@@ -43,6 +41,4 @@ def _commands(app: App) -> list[Action]:
     ]
 
 
-ACTIONS: tuple[Action, ...] = (replace(tab_action("Game", "5"), enabled=has_game),)
-VIEW_MENU: tuple[Entry, ...] = ("tab.Game",)
 ANIMATION_MENU: tuple[Entry, ...] = (Submenu("", _commands),)

@@ -1,5 +1,6 @@
 """Menus and buttons made from actions."""
 
+import fnmatch
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -21,14 +22,17 @@ _POPUP = "context menu"
 
 @dataclass(frozen=True)
 class Submenu:
-    """Entries that depend on the document are given as a function. With no title, they stand inline."""
+    """A titled group of menu entries, or an inline one if the title is empty.
+
+    Entries that depend on the document are given as a function.
+    """
 
     title: str
     entries: "Sequence[Entry] | Callable[[App], Sequence[Action]]"
 
 
 Entry = str | Action | Submenu
-"""A string is the id of an action, or `SEPARATOR`."""
+"""A string is `SEPARATOR`, the id of an action, or a pattern such as `tab.*` for all the ids that match."""
 
 
 def ids(actions: Iterable[Action]) -> tuple[str, ...]:
@@ -45,6 +49,8 @@ def perform(app: App, action: Action) -> None:
 
 
 class Menu:
+    """The widgets of a menu, kept in step with whether each action is enabled and checked."""
+
     def __init__(self, app: App, parent: int, entries: Iterable[Entry]) -> None:
         self._app = app
         self._items: list[tuple[int, Action]] = []
@@ -85,8 +91,12 @@ class Menu:
                     self._changing.append(_Changing(holder, entry.entries))
                 else:
                     self._add(holder, entry.entries)
+            elif isinstance(entry, Action):
+                self._add_item(parent, entry)
+            elif "*" in entry:
+                self._add(parent, fnmatch.filter(self._app.actions, entry))
             else:
-                self._add_item(parent, self._app.actions[entry] if isinstance(entry, str) else entry)
+                self._add_item(parent, self._app.actions[entry])
 
     def _add_item(self, parent: int, action: Action) -> None:
         def run(_: object) -> None:
@@ -106,6 +116,8 @@ class Menu:
 
 
 class _Changing:
+    """A submenu that is rebuilt whenever its list of actions changes."""
+
     def __init__(self, holder: int, actions: Callable[[App], Sequence[Action]]) -> None:
         self._holder, self._actions = holder, actions
         self._ids: tuple[str, ...] | None = None

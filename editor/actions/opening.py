@@ -25,7 +25,7 @@ from spritewright.samples.catalogue import Sample
 
 
 def load(app: App, read: Callable[[Progress], Document], then: Callable[[], object] = lambda: None) -> None:
-    """The open document stays until the new one has been read, and until its unsaved work is settled."""
+    """The open document stays until the new one has been read, and until its edits are saved or discarded."""
 
     def show(document: Document) -> None:
         app.show_document(document)
@@ -74,17 +74,19 @@ def browse_to_open(app: App) -> None:
     )
 
 
-def offer_recovery(app: App) -> bool:
-    """Offers the latest work that was left unsaved, preferring the open file's. Returns whether any was."""
+def ask_to_recover(app: App) -> bool:
+    """Asks about the latest unsaved work, preferring the open file's. Returns whether there is any."""
     found = sorted(find_abandoned(), key=lambda work: work.path != app.document.path)
     for other in found[1:]:
         other.release()
     if found:
-        app.dialogs.show(_RecoveryOffer(app, found[0]))
+        app.dialogs.show(_RecoveryDialog(app, found[0]))
     return bool(found)
 
 
-class _RecoveryOffer(Message):
+class _RecoveryDialog(Message):
+    """The question whether to restore work that an earlier run left unsaved."""
+
     def __init__(self, app: App, work: Abandoned) -> None:
         def take_over() -> None:
             app.context.autosave.keep_now()
@@ -93,7 +95,7 @@ class _RecoveryOffer(Message):
 
         def discard() -> None:
             work.discard()
-            offer_recovery(app)
+            ask_to_recover(app)
 
         when = time.strftime("%d %B at %H:%M", time.localtime(work.modified))
         lines = f"Changes to {quoted(work.path.name)} were left unsaved on {when}.", str(work.path)

@@ -1,6 +1,5 @@
 """New projects, and the Project menu."""
 
-import dataclasses
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -18,12 +17,13 @@ from spritewright.core.text import quoted
 from spritewright.editor.actions import saving
 from spritewright.editor.actions.menu import SEPARATOR, Entry, ids
 from spritewright.editor.actions.opening import load, sheet_suffixes
-from spritewright.editor.actions.view import show_tab, tab_action
+from spritewright.editor.actions.view import show_tab
 from spritewright.editor.dialogs.browser import Browser
 from spritewright.editor.dialogs.new_project import NewProjectDialog, Start
 from spritewright.editor.dialogs.project_export import ProjectExportDialog
+from spritewright.editor.state import tabs
 from spritewright.editor.state.app import Action, App
-from spritewright.editor.state.project_state import cutter_of, project_state
+from spritewright.editor.state.project_state import Section, cutter_of, project_state
 from spritewright.samples.catalogue import Sample, copy_sample, samples
 
 SOURCE_KINDS: dict[type[Source], tuple[str, str]] = {
@@ -32,7 +32,6 @@ SOURCE_KINDS: dict[type[Source], tuple[str, str]] = {
     SheetSource: ("sheet", "file_table_outline"),
 }
 """The noun and the icon of each."""
-SECTIONS = ("Sources", "Packing", "Exports")
 
 
 def browse_for_art(app: App, kind: type[Source], accept: Callable[[Path], object]) -> None:
@@ -45,18 +44,18 @@ def browse_for_art(app: App, kind: type[Source], accept: Callable[[Path], object
         app.dialogs.show(Browser(app, title, "open", start, sheet_suffixes(), accept))
 
 
-def show_section(app: App, section: str) -> None:
+def show_section(app: App, section: Section) -> None:
     state = project_state(app)
     state.is_shown, state.section, state.tab = True, section, app.view.tab
-    if section == "Packing":
-        show_tab(app, "Atlas")
+    if section == Section.PACKING:
+        show_tab(app, tabs.ATLAS)
 
 
 def show_cut(app: App, index: int) -> None:
     cutter_of(app).choose(index)
     project_state(app).is_shown = False
-    app.view.cameras.pop("Cut", None)
-    show_tab(app, "Cut")
+    app.view.cameras.pop(tabs.CUT, None)
+    show_tab(app, tabs.CUT)
 
 
 def _start_from(app: App, kind: type[Source], art: Path) -> None:
@@ -67,7 +66,7 @@ def _start_from(app: App, kind: type[Source], art: Path) -> None:
         else:
             app.notify(f"Save writes the project as {name}", seconds=6)
             if kind is not ImageSource:
-                show_section(app, "Sources")
+                show_section(app, Section.SOURCES)
 
     load(app, lambda progress: Document(start_project(kind, art, progress)), explain)
 
@@ -110,7 +109,7 @@ def _add_source(app: App, kind: type[Source], path: Path) -> None:
         if kind is ImageSource:
             show_cut(app, len(session.project.sources) - 1)
         else:
-            show_section(app, "Sources")
+            show_section(app, Section.SOURCES)
 
     inspect = partial(project_commands.inspect_source, asset, kind, path)
     app.jobs.start(DISK, inspect, done, "Reading", app.failure("This cannot be added"))
@@ -141,12 +140,11 @@ ADD_SOURCE_ACTIONS = tuple(
 )
 _SECTION_ACTIONS = tuple(
     Action(f"project.{section}", f"Show {section.lower()}", partial(show_section, section=section))
-    for section in SECTIONS
+    for section in Section
 )
 
 ACTIONS: tuple[Action, ...] = (
     Action("new-project", "New project…", _new_project, ("Ctrl+N",), icon="file_plus_outline"),
-    dataclasses.replace(tab_action("Cut", "4"), enabled=lambda app: cutter_of(app).images),
     *_SECTION_ACTIONS,
     *ADD_SOURCE_ACTIONS,
     Action(
@@ -165,7 +163,6 @@ ACTIONS: tuple[Action, ...] = (
     Action("build", "Build every export", saving.build, enabled=lambda app: app.session.project.exports),
 )
 NEW_MENU: tuple[Entry, ...] = ("new-project",)
-VIEW_MENU: tuple[Entry, ...] = ("tab.Cut",)
 PROJECT_MENU: tuple[Entry, ...] = (
     *ids(_SECTION_ACTIONS),
     SEPARATOR,

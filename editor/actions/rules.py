@@ -13,6 +13,7 @@ from spritewright.editor.actions.menu import SEPARATOR, Entry
 from spritewright.editor.actions.saving import save, save_as_project
 from spritewright.editor.actions.view import show_tab
 from spritewright.editor.dialogs.rules import RulesDialog
+from spritewright.editor.state import tabs
 from spritewright.editor.state.app import Action, App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.message import Message
@@ -22,7 +23,7 @@ from spritewright.editor.toolkit.modal import CANCEL, Answer
 def show_pair(app: App, attacker: int, target: int) -> None:
     """Holds the two sides of the hit table on these frames."""
     if matchup := _current_hits(app).matchup:
-        show_tab(app, "Stage")
+        show_tab(app, tabs.STAGE)
         app.context.scene.hold(dict(zip(matchup.leads, (attacker, target), strict=True)))
 
 
@@ -39,7 +40,7 @@ def _rule_on_stage(app: App) -> HitRule:
     return hits.matchup.as_rule()
 
 
-def _offer_project(app: App, then: Callable[[], object]) -> None:
+def _suggest_project(app: App, then: Callable[[], object]) -> None:
     lines = (
         "This is a plain sheet, which has no room for rules.",
         "A project leaves this file as it is. The Problems panel and the check command then test its rules.",
@@ -53,26 +54,26 @@ def _keep_rule(app: App) -> None:
         _keep_rule(app)
         save(app)
 
-    app.view.bottom_tab = "Hits"
+    app.view.bottom_tab = tabs.HITS
     rule = _rule_on_stage(app)
     if app.document.is_project:
         add_rule(app.session, rule)
         app.notify(f"Kept the rule that {describe_rule(rule)}", look.GOOD, seconds=6)
     else:
-        _offer_project(app, keep_and_save)
+        _suggest_project(app, keep_and_save)
 
 
 def _show_rule(app: App, rule: Rule, failures: Sequence[Problem]) -> None:
     """A hit goes on the stage, at its first wrong frame. Any other rule leads to its first failure."""
     if not isinstance(rule, HitRule):
         app.session.jump_to(failures[0])
-        show_tab(app, "Frame")
+        show_tab(app, tabs.FRAME)
         return
     sides = stage_rule(app.session, rule)
     app.context.kept(LiveHits).choose(*sides)
-    app.view.bottom_tab = "Hits"
-    app.view.cameras.pop("Stage", None)
-    show_tab(app, "Stage")
+    app.view.bottom_tab = tabs.HITS
+    app.view.cameras.pop(tabs.STAGE, None)
+    show_tab(app, tabs.STAGE)
     matchup = _current_hits(app).matchup
     frame = next(
         (problem.frame for problem in failures if problem.frame is not None), min(rule.frames, default=0)
@@ -86,7 +87,7 @@ def _list_rules(app: App) -> None:
     if app.document.is_project:
         app.dialogs.show(RulesDialog(app, partial(_show_rule, app)))
     else:
-        _offer_project(app, partial(_list_rules, app))
+        _suggest_project(app, partial(_list_rules, app))
 
 
 ACTIONS: tuple[Action, ...] = (

@@ -2,24 +2,24 @@
 
 from functools import partial
 
-from spritewright.core.session.tools.toolbox import Tool
+from spritewright.core.session.tools.catalogue import SELECT, TOOLS, Tool
 from spritewright.editor.state.app import Action, App
 from spritewright.editor.state.preferences import Preferences
 
 _PANEL_SIZES = ("left_width", "right_width", "bottom_height", "animations_height", "preview_height")
 
 
-def _tool(tool: Tool, title: str, key: str, icon: str) -> Action:
+def _tool_action(tool: Tool) -> Action:
     def choose(app: App) -> None:
         app.context.toolbox.choose(tool)
-        if tool != "select":
+        if tool is not SELECT:
             app.preferences.markers = True
-            if app.view.tab != "Atlas":
-                app.view.tab = "Frame"
+            app.view.show_sprite()
 
-    return Action(
-        f"tool.{tool}", title, choose, (key,), checked=lambda app: app.context.toolbox.tool == tool, icon=icon
-    )
+    def is_chosen(app: App) -> bool:
+        return app.context.toolbox.tool is tool
+
+    return Action(f"tool.{tool.id}", tool.title, choose, (tool.key,), checked=is_chosen, icon=tool.icon)
 
 
 def _toggle(preference: str, title: str, key: str, icon: str) -> Action:
@@ -38,27 +38,8 @@ def show_tab(app: App, tab: str) -> None:
     app.view.tab = tab
 
 
-def tab_action(tab: str, key: str) -> Action:
-    return Action(
-        f"tab.{tab}",
-        f"{tab} view",
-        partial(show_tab, tab=tab),
-        (key,),
-        checked=lambda app: app.view.tab == tab,
-    )
-
-
-def bottom_tab_action(tab: str) -> Action:
-    return Action(
-        f"panel.{tab}",
-        f"{tab} panel",
-        lambda app: setattr(app.view, "bottom_tab", tab),
-        checked=lambda app: app.view.bottom_tab == tab,
-    )
-
-
 def _zoom(app: App, steps: int | None) -> None:
-    """None is actual size."""
+    """Zooms about the middle of the canvas, or to actual size if `steps` is None."""
     view = app.view
     if camera := view.cameras.get(view.tab):
         centre = view.canvas_size[0] / 2, view.canvas_size[1] / 2
@@ -72,15 +53,7 @@ def _reset_layout(app: App) -> None:
         setattr(app.preferences, name, getattr(Preferences(), name))
 
 
-TOOLS = (
-    _tool("select", "Select, move and resize", "V", "cursor_default_outline"),
-    _tool("pivot", "Pivot", "P", "crosshairs"),
-    _tool("point", "Point", "O", "map_marker_outline"),
-    _tool("rectangle", "Rectangle", "R", "rectangle_outline"),
-    _tool("circle", "Circle", "C", "circle_outline"),
-    _tool("polygon", "Polygon", "G", "vector_polygon"),
-    _tool("slice", "Nine-slice", "N", "pound_box_outline"),
-)
+TOOL_ACTIONS = tuple(map(_tool_action, TOOLS))
 TOGGLES = (
     _toggle("grid", "Pixel grid", "Ctrl+G", "grid"),
     _toggle("onion", "Onion skin", "Shift+O", "layers_outline"),
@@ -89,12 +62,8 @@ TOGGLES = (
 )
 
 ACTIONS = (
-    *TOOLS,
+    *TOOL_ACTIONS,
     *TOGGLES,
-    tab_action("Frame", "1"),
-    tab_action("Atlas", "2"),
-    tab_action("Stage", "3"),
-    *map(bottom_tab_action, ("Timeline", "Hits", "Problems", "History")),
     Action("zoom-in", "Zoom in", partial(_zoom, steps=1), ("=",), icon="magnify_plus_outline", repeats=True),
     Action(
         "zoom-out", "Zoom out", partial(_zoom, steps=-1), ("-",), icon="magnify_minus_outline", repeats=True

@@ -30,6 +30,8 @@ def region_box(region: Region) -> Box:
 
 
 class AtlasOutlines:
+    """The layer of the Atlas view that outlines every sprite in view."""
+
     def __init__(self, surface: Surface, app: App) -> None:
         self._surface, self._app = surface, app
         self._key: object = None

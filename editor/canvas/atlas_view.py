@@ -6,11 +6,13 @@ from spritewright.core.geometry.boxes import mapped_box, union
 from spritewright.core.model.atlas import Page, Region, Sprite
 from spritewright.core.model.markers import Box, Vec
 from spritewright.core.model.transform import Affine, onto_page
+from spritewright.core.session.tools.catalogue import SELECT
 from spritewright.core.session.tools.gesture import Hint
 from spritewright.core.session.tools.page_index import PageIndex
 from spritewright.core.text import quoted
 from spritewright.editor.canvas.atlas_outlines import AtlasOutlines, region_box
 from spritewright.editor.canvas.editing import EditingCanvas
+from spritewright.editor.state import tabs
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look, overlays
 from spritewright.editor.toolkit.fields import Choice, Field, Label
@@ -20,7 +22,9 @@ from spritewright.editor.toolkit.surface import Mouse, Same
 
 
 class AtlasView(EditingCanvas):
-    title = "Atlas"
+    """The view of one page of the atlas, where sprites are selected and edited in place."""
+
+    title = tabs.ATLAS
 
     def __init__(self, parent: int, app: App) -> None:
         super().__init__(parent, app)
@@ -67,15 +71,15 @@ class AtlasView(EditingCanvas):
         pointer = self.pointer(mouse, shown)
         if shown and pointer and (toolbox.is_busy or any(sprite is shown for sprite, _ in under)):
             return shown
-        if shown and pointer and (offer := toolbox.action_at(shown, pointer)):
+        if shown and pointer and (action := toolbox.action_at(shown, pointer)):
             is_within = 0 <= pointer.at[0] <= shown.width and 0 <= pointer.at[1] <= shown.height
-            if offer.hint.cursor != "draw" or not under or (is_within and not self._is_opaque(x, y)):
+            if action.hint.cursor != "draw" or not under or (is_within and not self._is_opaque(x, y)):
                 return shown
         return under[0][0] if under else None
 
     def hint(self, mouse: Mouse | None) -> Hint:
         hint = super().hint(mouse)
-        if mouse is None or hint.cursor or self.app.context.toolbox.tool != "select":
+        if mouse is None or hint.cursor or self.app.context.toolbox.tool is not SELECT:
             return hint
         sprite = self.target(mouse)
         click = f"Click to select {quoted(sprite.path)}; drag" if sprite else "Drag"
@@ -86,7 +90,7 @@ class AtlasView(EditingCanvas):
         session.hold()
         sprite = self.target(mouse)
         pointer = self.pointer(mouse, sprite)
-        wants_sprites = toolbox.tool == "select" and (
+        wants_sprites = toolbox.tool is SELECT and (
             not self.app.preferences.markers or ((mouse.shift or mouse.ctrl) and sprite is not session.shown)
         )
         if sprite is None or pointer is None or wants_sprites or toolbox.action_at(sprite, pointer) is None:

@@ -25,7 +25,10 @@ _RESIZE_BADGES = (
 
 
 class Canvas(Surface):
-    """Subclasses give a `title`, and override `content_box`, `draw` and the gestures that they need."""
+    """A view in the middle of the window, which can be zoomed and panned.
+
+    Subclasses give a `title`, and override `content_box`, `draw` and the gestures that they need.
+    """
 
     title = ""
 
@@ -53,15 +56,12 @@ class Canvas(Surface):
         return self._grab is not None
 
     def refit(self) -> None:
-        """For content of another size, unless the author has zoomed or panned."""
+        """Fits the view again after its content changed size, unless the author has zoomed or panned."""
         if self._fitted and self._fitted[1] == self.app.view.cameras.get(self.title):
             del self.app.view.cameras[self.title]
 
     def move_camera(self, camera: Camera) -> None:
         self.app.view.cameras[self.title] = camera
-
-    def is_offered(self) -> bool:
-        return True
 
     def is_animated(self) -> bool:
         """Whether it changes by itself, even while nothing plays."""

@@ -12,6 +12,7 @@ from spritewright.core.text import counted
 from spritewright.editor.actions.menu import pop_up
 from spritewright.editor.actions.project import show_cut
 from spritewright.editor.canvas.canvas import Canvas
+from spritewright.editor.state import tabs
 from spritewright.editor.state.app import Action, App
 from spritewright.editor.state.project_state import cutter_of, project_state
 from spritewright.editor.toolkit import look, overlays
@@ -27,7 +28,9 @@ _MOST_EDGED = 1000
 
 
 class CutView(Canvas):
-    title = "Cut"
+    """The view in which a source image is cut into frames."""
+
+    title = tabs.CUT
 
     def __init__(self, parent: int, app: App) -> None:
         super().__init__(parent, app)
@@ -39,12 +42,9 @@ class CutView(Canvas):
         self._shape: object = None
         self._renames = False
         state = project_state(app)
-        if not state.has_offered_cut and self._is_plain_image():
+        if not state.has_checked_for_cut and self._is_plain_image():
             app.view.tab = self.title
-        state.has_offered_cut = True
-
-    def is_offered(self) -> bool:
-        return bool(self._cutter.images)
+        state.has_checked_for_cut = True
 
     def content_box(self) -> Box:
         return 0, 0, *self._cutter.size
@@ -117,7 +117,7 @@ class CutView(Canvas):
         )
 
     def _is_plain_image(self) -> bool:
-        """Opened by itself, and neither cut nor animated."""
+        """Whether the document is a single image that is neither cut nor animated."""
         document = self.app.document
         match document.committed.project.sources:
             case (ImageSource(cut=None, frames=()),):
@@ -134,7 +134,7 @@ class CutView(Canvas):
         return Pointer(camera.to_world(mouse.at), px(_REACH) / camera.zoom, 1, mouse.shift, mouse.ctrl)
 
     def _current_art(self) -> Art | None:
-        """The key shows in its own colour while another is being picked."""
+        """The image with its colour key made clear, except while a new key is being picked."""
         cutter = self._cutter
         colour_key = "" if cutter.is_picking_key else cutter.source.colour_key
         if self._art[0] != (key := (cutter.picture, colour_key)):

@@ -7,6 +7,7 @@ from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.markers import Vec
 from spritewright.core.model.transform import Affine
 from spritewright.core.rendering.colours import marker_colour
+from spritewright.core.session.tools.catalogue import SELECT, SLICE
 from spritewright.core.session.tools.drawing import next_vertex
 from spritewright.core.session.tools.gesture import Hint, Pointer
 from spritewright.core.session.tools.picking import handles, markers_at
@@ -22,18 +23,11 @@ from spritewright.editor.toolkit.surface import Mouse
 
 _REACH = 6
 _PREVIEWING = "This is a preview: apply it (Ctrl+Enter) or cancel it (Esc) to edit again"
-_IDLE_HINTS = {
-    "select": "Select: click a marker or the pivot, and drag it or its handles",
-    "pivot": "Pivot: click where the sprite is to be held",
-    "point": "Point: click to mark a spot, such as a hand",
-    "rectangle": "Rectangle: drag from corner to corner",
-    "circle": "Circle: drag from the centre",
-    "polygon": "Polygon: click each vertex; Enter ends",
-    "slice": "Nine-slice: drag over the part that stretches, or drag the guides",
-}
 
 
 class EditingCanvas(Canvas):
+    """A view in which the tools work on a sprite."""
+
     def __init__(self, parent: int, app: App) -> None:
         super().__init__(parent, app)
         self._hint: tuple[object, Hint] = (None, Hint(""))
@@ -63,7 +57,7 @@ class EditingCanvas(Canvas):
         if self.app.session.proposed:
             self.app.notify(_PREVIEWING)
             return
-        if not self.app.preferences.markers and self.app.context.toolbox.tool == "select":
+        if not self.app.preferences.markers and self.app.context.toolbox.tool is SELECT:
             return
         self.app.preferences.markers = True
         if pointer := self.pointer(mouse, self.app.session.shown):
@@ -103,7 +97,7 @@ class EditingCanvas(Canvas):
             return Hint(_PREVIEWING)
         key = mouse, self.camera, self.app.revision, session.shown
         if key != self._hint[0] and not toolbox.is_dragging:
-            hint = self._hint_at(mouse) or Hint(_IDLE_HINTS[toolbox.tool])
+            hint = self._hint_at(mouse) or Hint(toolbox.tool.hint)
             if (count := len(session.selection.sprites)) > 1:
                 hint = replace(hint, text=f"{hint.text}  ·  applies to {counted(count, 'sprite')}")
             self._hint = key, hint
@@ -150,7 +144,7 @@ class EditingCanvas(Canvas):
         session, tool = self.app.session, self.app.context.toolbox.tool
         notes, selection = session.visible.annotations.notes(sprite.path), session.selection
         if notes.slice:
-            overlays.draw_slice(painter, sprite, notes.slice, to_screen, tool == "slice")
+            overlays.draw_slice(painter, sprite, notes.slice, to_screen, tool is SLICE)
         markers = {key: m for key, m in keyed(notes.markers).items() if m.name not in session.hidden}
         chosen = [marker for key, marker in markers.items() if key in selection.markers]
         for key, marker in markers.items():
@@ -166,12 +160,7 @@ class EditingCanvas(Canvas):
         for key, marker in markers.items():
             if key == hovered or key in selection.markers:
                 overlays.draw_name(painter, marker, to_screen)
-        if (
-            len(chosen) == 1
-            and tool not in ("pivot", "slice")
-            and not session.is_following
-            and not session.proposed
-        ):
+        if len(chosen) == 1 and tool.has_handles and not session.is_following and not session.proposed:
             found = handles(chosen[0], px(_REACH) / self.camera.zoom)[:600]
             overlays.draw_handles(painter, found, to_screen, marker_colour(chosen[0].name), selection.vertex)
 

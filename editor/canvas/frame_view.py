@@ -6,6 +6,7 @@ from spritewright.core.model.markers import Box, Vec
 from spritewright.core.model.transform import Affine
 from spritewright.core.session.commands.playback import neighbours
 from spritewright.editor.canvas.editing import EditingCanvas
+from spritewright.editor.state import tabs
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look, overlays
 from spritewright.editor.toolkit.fields import Field, Label
@@ -15,7 +16,9 @@ _ONION_TINTS = ((255, 120, 120, 110), (120, 190, 255, 110))
 
 
 class FrameView(EditingCanvas):
-    title = "Frame"
+    """The view of the shown sprite, with its onion skin."""
+
+    title = tabs.FRAME
 
     def __init__(self, parent: int, app: App) -> None:
         super().__init__(parent, app)
@@ -36,7 +39,7 @@ class FrameView(EditingCanvas):
         return [Label(state)]
 
     def content_box(self) -> Box:
-        """The sprite, and wherever the other frames of its animation reach."""
+        """The bounds of the sprite and of the other frames of its animation."""
         session, sprite = self.app.session, self.app.session.shown
         if sprite is None:
             return 0, 0, 1, 1

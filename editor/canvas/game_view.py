@@ -11,7 +11,6 @@ from spritewright.core.model.transform import Affine
 from spritewright.core.rendering.art import Art
 from spritewright.core.session.background.live_game import LiveGame
 from spritewright.core.session.tools.gesture import Hint
-from spritewright.editor.actions.game import has_game
 from spritewright.editor.actions.menu import is_popup_open
 from spritewright.editor.canvas.canvas import Canvas
 from spritewright.editor.state.app import App
@@ -28,6 +27,8 @@ _MOST_PICTURES = 512
 
 
 class GameView(Canvas):
+    """The view that runs a format's imitation of its game, steered by the arrow keys."""
+
     title = "Game"
 
     def __init__(self, parent: int, app: App) -> None:
@@ -38,9 +39,6 @@ class GameView(Canvas):
         self._pressed: str | None = None
         self._animation: str | None = None
         self._pictures: dict[Same, Art | None] = {}
-
-    def is_offered(self) -> bool:
-        return has_game(self.app)
 
     def is_animated(self) -> bool:
         return True

@@ -16,6 +16,7 @@ from spritewright.core.session.tools.gesture import Hint
 from spritewright.core.text import number_text, quoted
 from spritewright.editor.actions.menu import SEPARATOR, action_button, pop_up
 from spritewright.editor.canvas.canvas import Canvas
+from spritewright.editor.state import tabs
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look, overlays
 from spritewright.editor.toolkit.fields import Field, Label
@@ -27,7 +28,9 @@ _MOST_RANGES_NAMED = 3
 
 
 class StageView(Canvas):
-    title = "Stage"
+    """The view in which actors are placed and played against each other."""
+
+    title = tabs.STAGE
 
     def __init__(self, parent: int, app: App) -> None:
         super().__init__(parent, app)
@@ -36,10 +39,10 @@ class StageView(Canvas):
 
     def bar_fields(self) -> list[Field]:
         clock = Label(lambda: f"{self.app.session.transport.seconds:.2f} s")
-        return [action_button(self.app, "add-actor"), action_button(self.app, "add-guest"), clock]
+        return [action_button(self.app, "add-actor"), action_button(self.app, "add-linked-actor"), clock]
 
     def content_box(self) -> Box:
-        """Wherever any frame of any actor reaches."""
+        """The bounds of every frame of every actor."""
         boxes = [(0.0, 0.0, 0.0, 0.0)]
         for pose in self.app.context.scene.now().poses:
             pivot, sprites = pose.sheet.annotations.pivot, pose.sheet.atlas.sprites
@@ -78,7 +81,9 @@ class StageView(Canvas):
     def open_menu(self, mouse: Mouse) -> None:
         if pose := self._pose_at(mouse):
             self.app.view.actor = pose.actor.name
-        pop_up(self.app, ("add-actor", "add-guest", *(["delete"] if pose else []), SEPARATOR, "keep-rule"))
+        pop_up(
+            self.app, ("add-actor", "add-linked-actor", *(["delete"] if pose else []), SEPARATOR, "keep-rule")
+        )
 
     def draw(self) -> None:
         app, scene = self.app, self.app.context.scene.now()
@@ -96,7 +101,7 @@ class StageView(Canvas):
 
         self.paint("floor", (camera, self.backdrop_key()), draw_floor)
         hits = app.context.kept(LiveHits)
-        matchup = hits.matchup if app.view.bottom_tab == "Hits" else None
+        matchup = hits.matchup if app.view.bottom_tab == tabs.HITS else None
         self.paint(
             "reach",
             matchup and (Same(matchup), hits.spans, hits.is_reach_current, camera),
@@ -145,7 +150,7 @@ class StageView(Canvas):
             self._draw_overlap(painter, a.shape, b.shape)
 
     def _draw_overlap(self, painter: Painter, a: Shape, b: Shape) -> None:
-        """Bright inside a dark rim, so that one or the other stands out on any art."""
+        """Draws a bright area with a dark rim, so that one or the other stands out on any art."""
         pieces = [
             [self.camera.affine(corner) for corner in piece]
             for piece in intersection_triangles(a, b, self.camera.zoom)

@@ -27,7 +27,10 @@ Purpose = Literal["open", "open file", "folder", "save"]
 
 
 class Browser(Dialog):
-    """`start` is the folder to show, or when saving the file to propose."""
+    """A dialog for choosing a file or a folder.
+
+    `start` is the folder to show, or when saving the file to propose.
+    """
 
     width = 680
     caption_width = 50
@@ -129,7 +132,7 @@ class Browser(Dialog):
         self._accept(path)
 
     def _path(self) -> Path:
-        """A name that was picked is taken to the letter, though it may look like something typed."""
+        """A name from the list is used as it is. Only typed text has quotes and `~` interpreted."""
         is_listed = any(entry.name == self.name for entry in self.entries)
         return self.folder / self.name if is_listed else typed_path(self.folder, self.name)
 
@@ -142,6 +145,8 @@ class Browser(Dialog):
 
 
 class _Listing(Rows):
+    """The browser's list of files and folders."""
+
     def __init__(self, parent: int, app: App, browser: Browser) -> None:
         super().__init__(parent, "Files", app.textures, height=px(312), theme="well")
         self._browser = browser

@@ -26,29 +26,32 @@ _PANES = ("Before", "Now, markers kept", "Now, markers moved along")
 
 
 class DriftDialog(Dialog):
-    """Its answers apply to every sprite that the author has not left out."""
+    """A dialog for reviewing art that has moved under its markers.
+
+    Its answers apply to every sprite that the author has not left out.
+    """
 
     title = "Art has moved under its markers"
     width = 860
 
     def __init__(self, app: App) -> None:
-        self._app, self._watch = app, app.context.drift
+        self._app, self._drift = app, app.context.drift
         self._path = app.session.selection.sprite or ""
         self._left_out: frozenset[str] = frozenset()
         self._comparison: _Comparison | None = None
 
     @property
     def _finding(self) -> Finding | None:
-        findings = self._watch.findings
+        findings = self._drift.findings
         return findings.get(self._path) or next(iter(findings.values()), None)
 
     @property
     def _included(self) -> list[str]:
-        return [path for path in self._watch.findings if path not in self._left_out]
+        return [path for path in self._drift.findings if path not in self._left_out]
 
     def build(self, form: Form) -> None:
         def has_several() -> bool:
-            return len(self._watch.findings) > 1
+            return len(self._drift.findings) > 1
 
         form.row(
             None,
@@ -68,17 +71,17 @@ class DriftDialog(Dialog):
             return Answer(
                 title,
                 lambda: resolve(self._included),
-                lambda: self._watch.is_current and bool(self._included),
+                lambda: self._drift.is_current and bool(self._included),
             )
 
         return (
-            answer("Move markers along", self._watch.move_along),
-            answer("Keep markers", self._watch.keep),
+            answer("Move markers along", self._drift.move_along),
+            answer("Keep markers", self._drift.keep),
             CANCEL,
         )
 
     def update(self, devices: Input) -> None:
-        if self._finding is None or self._watch is not self._app.context.drift:
+        if self._finding is None or self._drift is not self._app.context.drift:
             self.close()
         elif self._comparison:
             self._comparison.update(devices)
@@ -97,7 +100,7 @@ class DriftDialog(Dialog):
         return f"The art of {quoted(drift.sprite)} {drift.summary}.{caveat}"
 
     def _count(self) -> str:
-        paths = list(self._watch.findings)
+        paths = list(self._drift.findings)
         place = paths.index(self._shown_path()) + 1 if paths else 0
         return f"Showing {place:,} of {len(paths):,}; applies to {counted(len(self._included), 'sprite')}"
 
@@ -106,11 +109,13 @@ class DriftDialog(Dialog):
         self._left_out = self._left_out - path if is_included else self._left_out | path
 
     def _step(self, by: int) -> None:
-        if paths := list(self._watch.findings):
+        if paths := list(self._drift.findings):
             self._path = paths[(paths.index(self._shown_path()) + by) % len(paths)]
 
 
 class _Comparison(Surface):
+    """Three pictures of one sprite: before, now with its markers kept, and now with them moved along."""
+
     def __init__(self, parent: int, app: App, finding: Callable[[], Finding | None]) -> None:
         super().__init__(parent, "Comparison", app.textures, height=px(304), theme="well")
         self._app, self._finding = app, finding

@@ -47,7 +47,10 @@ _AROUND_PANES = 160
 
 
 class ExportDialog(Dialog):
-    """Options and result scroll side by side, so that the buttons stay in sight and in place."""
+    """A dialog that previews an export and then writes it.
+
+    Options and result scroll side by side, so that the buttons stay in sight and in place.
+    """
 
     title = "Export"
     width = 1080

@@ -11,6 +11,8 @@ from spritewright.core.text import natural_order
 
 
 class Entry(Struct, frozen=True):
+    """A file or a folder in the browser's list."""
+
     name: str
     is_folder: bool
 

@@ -12,6 +12,8 @@ from spritewright.editor.toolkit.modal import Answer, Dialog
 
 @dataclass(frozen=True)
 class Start:
+    """One way to start a new project."""
+
     title: str
     detail: str
     icon: str
@@ -19,6 +21,8 @@ class Start:
 
 
 class NewProjectDialog(Dialog):
+    """A dialog that lists the ways to start a project."""
+
     title = "New project"
     width = 520
 

@@ -24,6 +24,8 @@ _GESTURES = (
 
 
 class Palette(Dialog):
+    """A dialog that finds an action by its title and runs it."""
+
     width = 520
 
     def __init__(self, app: App, shortcuts_only: bool = False) -> None:
@@ -76,6 +78,8 @@ class Palette(Dialog):
 
 
 class _Matches(Rows):
+    """The palette's list of the actions that match."""
+
     def __init__(self, parent: int, palette: Palette, height: int) -> None:
         super().__init__(parent, "Commands", palette.app.textures, height, theme="well")
         self._palette = palette

@@ -16,6 +16,8 @@ _FONT_FOLDERS = ("/usr/share/fonts", "/System/Library/Fonts", "C:/Windows/Fonts"
 
 
 class PreferencesDialog(Dialog):
+    """A dialog for the interface's scale, font and background."""
+
     title = "Preferences"
     width = 500
 

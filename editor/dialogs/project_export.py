@@ -16,7 +16,10 @@ from spritewright.editor.toolkit.modal import CANCEL, Answer
 
 
 class ProjectExportDialog(ExportDialog):
-    """`index` is that of the export to change, or None for a new one."""
+    """A dialog that edits an export of the project.
+
+    `index` is that of the export to change, or None for a new one.
+    """
 
     project_rows = 6
 

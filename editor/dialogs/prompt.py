@@ -10,6 +10,8 @@ from spritewright.editor.toolkit.modal import CANCEL, Answer, Dialog
 
 
 class NamePrompt(Dialog):
+    """A dialog that asks for a new name."""
+
     width = 380
     caption_width = 50
 
@@ -26,6 +28,8 @@ class NamePrompt(Dialog):
 
 
 class OptionsPrompt(Dialog):
+    """A dialog that asks for the values of some options."""
+
     def __init__(
         self,
         title: str,

@@ -27,7 +27,10 @@ _BOX2D_VERTICES = 8
 
 
 class RulesDialog(Dialog):
-    """`show` gets a rule that the author wants to see, with its failures."""
+    """A dialog that lists the rules and their verdicts.
+
+    `show` gets a rule that the author wants to see, with its failures.
+    """
 
     title = "Rules"
     width = 720
@@ -120,6 +123,8 @@ def _first_choice(session: Session, names: Sequence[str]) -> str:
 
 
 class HasMarkerDialog(Dialog):
+    """A dialog that adds the rule that every frame of some animations has a marker."""
+
     title = "Every frame has a marker"
     width = 520
     caption_width = 60
@@ -159,6 +164,8 @@ class HasMarkerDialog(Dialog):
 
 
 class ShapeDialog(Dialog):
+    """A dialog that adds the rule that a polygon is convex or has few vertices."""
+
     title = "A polygon is convex or has few vertices"
     caption_width = 60
 

@@ -1,4 +1,4 @@
-"""In the inspector: the page of an aid's preview, and whatever waits for the author's eye."""
+"""The inspector's page for previewing an assisted edit, and its warnings of moved art and unsure frames."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -50,9 +50,9 @@ def build_assist(form: Form, app: App) -> None:
 
 
 def build_marker_assists(form: Form, app: App) -> None:
-    """For the selected marker."""
-    aids = {"follow": "Follow", "interpolate": "Interpolate", "stabilise": "Stabilise"}
-    form.row(None, *(action_button(app, action, name=name) for action, name in aids.items()))
+    """Adds the buttons that follow, interpolate and stabilise the selected marker."""
+    titles = {"follow": "Follow", "interpolate": "Interpolate", "stabilise": "Stabilise"}
+    form.row(None, *(action_button(app, action, name=name) for action, name in titles.items()))
 
 
 def _build_drift(form: Form, app: App) -> None:
@@ -80,17 +80,19 @@ def _build_unsure(form: Form, app: App) -> None:
 
 
 class _AssistSection:
+    """The inspector's fields for an assisted edit, such as a trace, while it is previewed."""
+
     def __init__(self, app: App, edit: AssistEdit) -> None:
-        self._app, self._proposer, self._first = app, app.context.assist_preview, edit
+        self._app, self._preview, self._first = app, app.context.assist_preview, edit
 
     @property
     def _edit(self) -> Any:
         """A field may deliver what was typed after its preview has closed."""
-        edit = self._proposer.edit
+        edit = self._preview.edit
         return edit if type(edit) is type(self._first) else self._first
 
     def build(self, form: Form) -> None:
-        app, edit, assist_preview = self._app, self._first, self._proposer
+        app, edit, assist_preview = self._app, self._first, self._preview
         form.row(None, Label(edit.title, look.TEXT))
         self._build_marker(form)
         self._build_scope(form)
@@ -126,12 +128,12 @@ class _AssistSection:
         form.note("Step through the frames, or play them.")
 
     def _summary(self) -> str:
-        assist_preview = self._proposer
+        assist_preview = self._preview
         text = assist_preview.outcome.summary if assist_preview.outcome else assist_preview.fault
         return "Working…" if assist_preview.is_working else text[:1].upper() + text[1:]
 
     def _build_warnings(self, form: Form) -> None:
-        for warning in self._proposer.outcome.warnings if self._proposer.outcome else ():
+        for warning in self._preview.outcome.warnings if self._preview.outcome else ():
             form.note(warning, look.WARNING)
 
     def _build_marker(self, form: Form) -> None:
@@ -197,8 +199,8 @@ class _AssistSection:
 
     def _setter(self, name: str) -> Callable[[Any], None]:
         def change(value: Any) -> None:
-            edit = self._proposer.edit
+            edit = self._preview.edit
             if edit and edit is self._edit:
-                self._proposer.adjust(replace(edit, **{name: value}))
+                self._preview.adjust(replace(edit, **{name: value}))
 
         return change

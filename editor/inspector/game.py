@@ -13,12 +13,12 @@ from spritewright.editor.toolkit.form import Form, option_title
 def build_game(form: Form, app: App) -> None:
     game = app.context.kept(LiveGame)
 
-    def offer() -> tuple[str, tuple[Option, ...]]:
+    def hint_and_controls() -> tuple[str, tuple[Option, ...]]:
         behaviour = game.behaviour(app.document)
         return (behaviour.hint, behaviour.controls) if behaviour else ("", ())
 
     def build(part: Form) -> None:
-        hint, controls = offer()
+        hint, controls = hint_and_controls()
         part.row(None, Label("As the game shows it", look.TEXT))
         if hint:
             part.note(hint)
@@ -29,7 +29,7 @@ def build_game(form: Form, app: App) -> None:
             lambda: animation_names(app.session.annotations),
         )
 
-    form.part(offer, build)
+    form.part(hint_and_controls, build)
     build_settings(form, app)
 
 

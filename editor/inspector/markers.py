@@ -3,13 +3,24 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, assert_never
 
 from msgspec.structs import replace
 
 from spritewright.core.editing.markers import MarkerKey, coordinate, edit_markers, keyed
 from spritewright.core.editing.reshaping import with_vertex_moved
-from spritewright.core.model.markers import Marker, Polygon, Values, bounds, moved
+from spritewright.core.model.markers import (
+    Circle,
+    Marker,
+    MarkerType,
+    Point,
+    Polygon,
+    Rectangle,
+    Values,
+    Vec,
+    bounds,
+    moved,
+)
 from spritewright.core.rendering.colours import marker_colour
 from spritewright.core.session.commands import markers as marker_commands
 from spritewright.core.session.document.selection import toggled
@@ -20,20 +31,39 @@ from spritewright.editor.state.app import App
 from spritewright.editor.toolkit.fields import Button, Icon, Label, Text, common, number
 from spritewright.editor.toolkit.form import Form
 
-_ICONS = {
-    "point": "map_marker",
-    "rectangle": "rectangle_outline",
-    "circle": "circle_outline",
-    "polygon": "vector_polygon",
-}
 _MOST_LISTED = 40
 
 
+def _icon(kind: MarkerType) -> str:
+    match kind:
+        case "point":
+            return "map_marker"
+        case "rectangle" | "circle":
+            return f"{kind}_outline"
+        case "polygon":
+            return "vector_polygon"
+        case _:
+            assert_never(kind)
+
+
+def _position_of(marker: Marker) -> Vec:
+    """A polygon is positioned by the top-left corner of its bounds."""
+    match marker:
+        case Point() | Rectangle() | Circle():
+            return marker.x, marker.y
+        case Polygon():
+            return bounds(marker)[:2]
+        case _:
+            assert_never(marker)
+
+
 class MarkerSection:
+    """The inspector's list of markers, and the fields of the selected ones."""
+
     def __init__(self, app: App) -> None:
         self._app, self._session = app, app.session
         self._surveyed: tuple[object, object] = (None, None)
-        self._rows: dict[MarkerKey, tuple[str, int]] = {}
+        self._rows: dict[MarkerKey, tuple[MarkerType, int]] = {}
 
     def build(self, form: Form) -> None:
         fits = "fit-rectangle", "fit-circle", "trace"
@@ -41,7 +71,7 @@ class MarkerSection:
         form.part(lambda: tuple(self._survey().items()), self._build_list)
         form.part(self._details_shape, self._build_details)
 
-    def _survey(self) -> dict[MarkerKey, tuple[str, int]]:
+    def _survey(self) -> dict[MarkerKey, tuple[MarkerType, int]]:
         """For each marker on any selected sprite, its type and how many of the sprites lack it."""
         annotations, paths = self._session.document.committed.annotations, self._session.selection.sprites
         if self._surveyed[0] is not annotations or self._surveyed[1] is not paths:
@@ -62,7 +92,7 @@ class MarkerSection:
         if not rows and session.selection.sprites:
             form.note("None yet. Pick a tool above and draw on the sprite.")
 
-    def _build_row(self, form: Form, key: MarkerKey, kind: str, lacking: int) -> None:
+    def _build_row(self, form: Form, key: MarkerKey, kind: MarkerType, lacking: int) -> None:
         session, (name, nth) = self._session, key
         total = len(session.selection.sprites)
         title = (
@@ -79,7 +109,7 @@ class MarkerSection:
 
         form.row(
             None,
-            Icon(_ICONS[kind], marker_colour(name)),
+            Icon(_icon(kind), marker_colour(name)),
             Button(
                 f"Marker {name}" + f" {nth + 1}" * bool(nth),
                 select,
@@ -129,10 +159,15 @@ class MarkerSection:
             "Name", Text("Marker name", lambda: common(marker.name for marker in self._chosen()), rename)
         )
         form.row("x, y", self._position(0), self._position(1))
-        if kind == "rectangle":
-            form.row("Size", self._length("w", "Width"), self._length("h", "Height"))
-        elif kind == "circle":
-            form.row("Radius", self._length("radius", "Radius"), Label(""))
+        match kind:
+            case "rectangle":
+                form.row("Size", self._length("w", "Width"), self._length("h", "Height"))
+            case "circle":
+                form.row("Radius", self._length("radius", "Radius"), Label(""))
+            case "point" | "polygon" | None:
+                pass
+            case _:
+                assert_never(kind)
         if self._vertex():
             form.row("Vertex", self._vertex_position(0), self._vertex_position(1))
         actions = ("copy-next", "copy-through", "duplicate", "mirror-h", "mirror-v")
@@ -148,19 +183,16 @@ class MarkerSection:
         build_values(form, app, "marker", lambda: [marker.values for marker in self._chosen()], change_values)
 
     def _position(self, axis: int) -> Text:
-        """A polygon is positioned by the top-left corner of its bounds."""
-
-        def position(marker: Marker) -> float:
-            return bounds(marker)[axis] if isinstance(marker, Polygon) else (marker.x, marker.y)[axis]
-
         def put(value: float) -> None:
             def shifted(marker: Marker) -> Marker:
-                distance = coordinate(value - position(marker))
+                distance = coordinate(value - _position_of(marker)[axis])
                 return moved(marker, 0, distance) if axis else moved(marker, distance, 0)
 
             self._edit("Move marker", shifted)
 
-        return number(f"Marker {'xy'[axis]}", lambda: common(map(position, self._chosen())), put)
+        return number(
+            f"Marker {'xy'[axis]}", lambda: common(_position_of(m)[axis] for m in self._chosen()), put
+        )
 
     def _length(self, field: str, title: str) -> Text:
         def put(value: float) -> None:

@@ -1,6 +1,7 @@
 """The inspector's Project page: sources, packing and exports."""
 
 from functools import partial
+from typing import assert_never
 
 from spritewright.core.formats.registry import all_formats
 from spritewright.core.model.project import Export, ImageSource, Source
@@ -10,7 +11,6 @@ from spritewright.core.text import counted
 from spritewright.editor.actions.menu import action_button, ids, pop_up
 from spritewright.editor.actions.project import (
     ADD_SOURCE_ACTIONS,
-    SECTIONS,
     SOURCE_KINDS,
     browse_for_art,
     show_cut,
@@ -20,7 +20,7 @@ from spritewright.editor.dialogs.packing_fields import describe_overrides
 from spritewright.editor.dialogs.project_export import ProjectExportDialog
 from spritewright.editor.inspector.project_packing import build_packing
 from spritewright.editor.state.app import App
-from spritewright.editor.state.project_state import project_state
+from spritewright.editor.state.project_state import Section, project_state
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Button, Check, Label, Text
 from spritewright.editor.toolkit.form import Form
@@ -30,24 +30,33 @@ from spritewright.editor.toolkit.labels import elided
 def build_project(form: Form, app: App) -> None:
     state = project_state(app)
 
-    def tab(section: str) -> Button:
+    def tab(section: Section) -> Button:
         return Button(
-            section, partial(show_section, app, section), lit=lambda: state.section == section, theme="tab"
+            section.value,
+            partial(show_section, app, section),
+            lit=lambda: state.section == section,
+            theme="tab",
         )
 
     def build(part: Form) -> None:
         if not app.document.is_project:
-            _build_offer(part, app)
+            _build_plain_sheet(part, app)
             return
-        part.row(None, *map(tab, SECTIONS))
-        {"Sources": _build_sources, "Packing": build_packing, "Exports": _build_exports}[state.section](
-            part, app
-        )
+        part.row(None, *map(tab, Section))
+        match state.section:
+            case Section.SOURCES:
+                _build_sources(part, app)
+            case Section.PACKING:
+                build_packing(part, app)
+            case Section.EXPORTS:
+                _build_exports(part, app)
+            case _:
+                assert_never(state.section)
 
     form.part(lambda: (app.document.is_project, state.section), build)
 
 
-def _build_offer(form: Form, app: App) -> None:
+def _build_plain_sheet(form: Form, app: App) -> None:
     form.note("This is a plain sheet, saved in its own format.", look.TEXT)
     form.note(
         "A project leaves it as it is, and adds more sources, packing, exports and every kind of marker."

@@ -11,6 +11,7 @@ from spritewright.core.session.commands.project import set_packing
 from spritewright.core.session.document.snapshot import needs_other_art
 from spritewright.editor.actions.view import show_tab
 from spritewright.editor.dialogs.packing_fields import build_packing_fields
+from spritewright.editor.state import tabs
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Button, Check
@@ -53,11 +54,11 @@ def _fault(app: App) -> str:
 def _build_pages(form: Form, app: App) -> None:
     def show(page: int) -> None:
         app.view.page = page
-        app.view.cameras.pop("Atlas", None)
-        show_tab(app, "Atlas")
+        app.view.cameras.pop(tabs.ATLAS, None)
+        show_tab(app, tabs.ATLAS)
 
     def is_shown(page: int) -> bool:
-        return (app.view.tab, app.view.page) == ("Atlas", page)
+        return (app.view.tab, app.view.page) == (tabs.ATLAS, page)
 
     def text(facts: str) -> str:
         return "Packing…" if needs_other_art(app.document.snapshot, app.document.committed.project) else facts

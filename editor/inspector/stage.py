@@ -22,7 +22,13 @@ _MOST_OVERLAPS = 6
 _ACTORS_IN_ROW = 4
 
 
-class StageSection:
+def build_stage(form: Form, app: App) -> None:
+    _StageSection(app).build(form)
+
+
+class _StageSection:
+    """The inspector's page for the Stage view."""
+
     def __init__(self, app: App) -> None:
         self._app, self._session = app, app.session
 

@@ -20,6 +20,8 @@ _LOOP_ICONS = {
 
 
 class AnimationList(Rows):
+    """The panel that lists the animations."""
+
     row_height = 24
 
     def __init__(self, parent: int, app: App) -> None:

@@ -10,7 +10,7 @@ from spritewright.editor.toolkit.surface import Mouse, Same
 
 
 class HistoryList(Rows):
-    """The latest step is at the top."""
+    """The panel that lists the steps of the history, with the latest at the top."""
 
     title = "History"
     row_height = 24

@@ -12,6 +12,7 @@ from spritewright.core.session.commands.rules import rule_about
 from spritewright.core.text import counted, number_text
 from spritewright.editor.actions.menu import action_button
 from spritewright.editor.panels.hits_grid import HitGrid
+from spritewright.editor.state import tabs
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Choice, Label
@@ -26,7 +27,9 @@ _LEAST_WIDTH = 760
 
 
 class HitsPanel:
-    title = "Hits"
+    """The panel that shows which frames of one actor hit which frames of another."""
+
+    title = tabs.HITS
 
     def __init__(self, parent: int, app: App) -> None:
         self._app, self._hits = app, app.context.kept(LiveHits)

@@ -24,6 +24,8 @@ Pair = tuple[int, int]
 
 
 class HitGrid(Surface):
+    """The grid of the Hits panel. A click on a cell shows that pair of frames on the stage."""
+
     def __init__(self, parent: int, app: App) -> None:
         super().__init__(parent, "Hit table", app.textures, scrolls=True, theme="well")
         self._app, self._hits = app, app.context.kept(LiveHits)

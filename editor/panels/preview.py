@@ -24,6 +24,8 @@ _MOST_STEPS = 6
 
 
 class Preview(Surface):
+    """The panel that plays the animation, or stretches a nine-slice."""
+
     def __init__(self, parent: int, app: App) -> None:
         super().__init__(parent, "Preview", app.textures, theme="well")
         self._app = app

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from spritewright.core.model.markers import Box
 from spritewright.core.model.problem import Problem
 from spritewright.editor.actions.conflicts import ask_about_replaced
+from spritewright.editor.state import tabs
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.look import px
@@ -22,7 +23,9 @@ SEVERITY_LOOKS = {
 
 
 class ProblemList(Rows):
-    title = "Problems"
+    """The panel that lists the document's problems."""
+
+    title = tabs.PROBLEMS
     row_height = 24
 
     def __init__(self, parent: int, app: App) -> None:
@@ -47,8 +50,8 @@ class ProblemList(Rows):
     def row_pressed(self, index: int, mouse: Mouse) -> None:
         problem = self._problems[index]
         self._app.session.jump_to(problem)
-        if problem.sprite is not None and self._app.view.tab != "Atlas":
-            self._app.view.tab = "Frame"
+        if problem.sprite is not None:
+            self._app.view.show_sprite()
         if problem.code == "drift":
             self._app.run("review-drift")
         elif problem.code == "replaced":

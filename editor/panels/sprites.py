@@ -24,6 +24,8 @@ _Dots = tuple[int, list[str], bool]
 
 
 class SpriteList(Rows):
+    """The panel that lists the sprites."""
+
     row_height = 30
 
     def __init__(self, parent: int, app: App) -> None:

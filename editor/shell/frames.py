@@ -18,7 +18,10 @@ _CANVAS = 300
 
 @dataclass(frozen=True)
 class Split:
-    """Dragging along `axis` changes a preference; `sign` is -1 for a panel beyond the splitter."""
+    """A movable border between two panels.
+
+    Dragging along `axis` changes a preference; `sign` is -1 for a panel beyond the splitter.
+    """
 
     preference: str
     axis: int
@@ -68,7 +71,7 @@ def arrange(size: Vec, preferences: Preferences) -> dict[str, Box]:
 
 
 class Frames:
-    """A child window for each name in `arrange`."""
+    """The child windows that hold the panels, one for each name in `arrange`."""
 
     def __init__(self, root: int, preferences: Preferences) -> None:
         self._root, self._preferences = root, preferences
@@ -107,6 +110,8 @@ class Frames:
 
 
 class Splitter(Surface):
+    """The strip between two panels, which is dragged to resize them."""
+
     def __init__(self, parent: int, app: App, split: Split) -> None:
         super().__init__(parent, split.preference, app.textures, theme="gap")
         self._app, self._split = app, split

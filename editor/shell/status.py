@@ -4,6 +4,7 @@ import time
 
 from spritewright.core.session.background.jobs import Job
 from spritewright.core.text import counted
+from spritewright.editor.state import tabs
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.look import Colour, px
@@ -17,13 +18,15 @@ _PATIENCE_SECONDS = 0.2
 
 
 class StatusBar(Surface):
+    """The bar at the foot of the window: hint, progress, pointer position, problems and reloads."""
+
     def __init__(self, parent: int, app: App) -> None:
         super().__init__(parent, "Status", app.textures)
         self._app = app
 
     @property
     def job(self) -> Job | None:
-        """One that the author asked for, and that is taking a noticeable time."""
+        """The job whose progress is shown: one that the author asked for, and that is slow."""
         slow = (job for job in self._app.jobs.active if time.monotonic() - job.started > _PATIENCE_SECONDS)
         return next((job for job in slow if job.title and not job.cancelled), None)
 
@@ -44,7 +47,7 @@ class StatusBar(Surface):
             job.cancelled = True
         elif from_right <= px(_PROBLEMS):
             view = self._app.view
-            view.bottom_tab = "Timeline" if view.bottom_tab == "Problems" else "Problems"
+            view.bottom_tab = tabs.TIMELINE if view.bottom_tab == tabs.PROBLEMS else tabs.PROBLEMS
 
     def _at(self, from_right: float) -> tuple[float, float]:
         return self.size[0] - px(from_right), self.size[1] / 2

@@ -12,10 +12,11 @@ from spritewright.core.errors import SpritewrightError
 from spritewright.core.session.commands import playback as playing
 from spritewright.core.session.document.document import Document
 from spritewright.core.text import printable
-from spritewright.editor.actions.catalogue import ACTIONS
 from spritewright.editor.actions.menu import close_popup, is_popup_open, perform
-from spritewright.editor.actions.opening import offer_recovery
+from spritewright.editor.actions.opening import ask_to_recover
+from spritewright.editor.shell.views import ACTIONS
 from spritewright.editor.shell.workspace import Workspace
+from spritewright.editor.state import tabs
 from spritewright.editor.state.app import App
 from spritewright.editor.state.logbook import start_logging
 from spritewright.editor.state.preferences import load_preferences, save_preferences
@@ -29,14 +30,17 @@ _FRAME_SECONDS = 1 / 60
 _IDLE_FRAME_SECONDS = 0.06
 _AWAKE_SECONDS = 0.6
 _AWAKE_FRAMES = 10
-"""A layout takes a few frames to settle, however slow they are."""
+"""Dear PyGui needs a few frames to finish a layout, however long each takes."""
 _LONGEST_TICK_SECONDS = 0.25
 _KEYS_WHILE_TYPING = ("save", "save-as", "open", "export", "export-as", "palette", "quit")
 _ACTION_OF_CHORD = {chord: action for action in ACTIONS.values() for chord in action.keys}
 
 
 class Window:
-    """`work_seconds` is the time that the last frame took in our own code, rendering aside."""
+    """The editor's window and main loop.
+
+    `work_seconds` is the time that the last frame took in our own code, rendering aside.
+    """
 
     def __init__(self, document: Document, screen: tuple[int, int] | None) -> None:
         start_logging()
@@ -79,7 +83,7 @@ class Window:
         if self._size != wanted or look.px(_LEAST_WIDTH) > self._size[0]:
             dpg.maximize_viewport()
         with self.app.guard():
-            offer_recovery(self.app)
+            ask_to_recover(self.app)
         gc.freeze()
 
     def __enter__(self) -> "Window":
@@ -111,7 +115,7 @@ class Window:
             self.frame()
 
     def stir(self) -> None:
-        """Something may have changed, so the panels must look again."""
+        """Wakes the window and refreshes the panels, because something may have changed."""
         self._last_stirred, self._frames_since_news = time.monotonic(), 0
         self.app.revision += 1
 
@@ -143,7 +147,7 @@ class Window:
                 self.stir()
         with app.guard():
             self._handle_keys()
-        playing.tick(app.session, elapsed, on_stage=app.view.tab == "Stage")
+        playing.tick(app.session, elapsed, on_stage=app.view.tab == tabs.STAGE)
         app.context.update(is_busy=bool(app.devices.down))
         self._build()
         if self.workspace and self.is_awake:

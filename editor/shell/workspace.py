@@ -4,24 +4,17 @@ import dearpygui.dearpygui as dpg
 
 from spritewright.editor.actions.catalogue import MENU_BAR
 from spritewright.editor.actions.menu import Menu, action_button
-from spritewright.editor.actions.view import TOGGLES, TOOLS
-from spritewright.editor.canvas.atlas_view import AtlasView
+from spritewright.editor.actions.view import TOGGLES, TOOL_ACTIONS
 from spritewright.editor.canvas.canvas import Canvas
-from spritewright.editor.canvas.cut_view import CutView
-from spritewright.editor.canvas.frame_view import FrameView
-from spritewright.editor.canvas.game_view import GameView
-from spritewright.editor.canvas.stage_view import StageView
 from spritewright.editor.inspector.inspector import build_inspector
 from spritewright.editor.panels.animations import AnimationList
-from spritewright.editor.panels.history import HistoryList
-from spritewright.editor.panels.hits import HitsPanel
 from spritewright.editor.panels.preview import Preview
-from spritewright.editor.panels.problems import ProblemList
 from spritewright.editor.panels.sprites import SpriteList
 from spritewright.editor.shell.frames import SPLITS, Frames, Splitter
 from spritewright.editor.shell.status import StatusBar
+from spritewright.editor.shell.views import PANELS, VIEWS
+from spritewright.editor.state import tabs
 from spritewright.editor.state.app import App
-from spritewright.editor.timeline.timeline import Timeline
 from spritewright.editor.timeline.transport_bar import Extra, extras_within, transport_fields
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Button, Field, Label, Text
@@ -29,19 +22,14 @@ from spritewright.editor.toolkit.form import Form
 from spritewright.editor.toolkit.labels import text_width
 from spritewright.editor.toolkit.surface import Same
 
-_VIEWS = (FrameView, AtlasView, StageView, CutView, GameView)
-_BOTTOM_PANELS: tuple[type[Timeline | HitsPanel | ProblemList | HistoryList], ...] = (
-    Timeline,
-    HitsPanel,
-    ProblemList,
-    HistoryList,
-)
 _BOTTOM_TABS_WIDTH = 285
 _MOST_LIVE = 8
 """With more sprites selected, the inspector waits for the end of a drag."""
 
 
 class Workspace:
+    """All the panels, bars and menus for one document."""
+
     def __init__(self, app: App) -> None:
         self._app = app
         self.root = int(dpg.add_window(no_scrollbar=True, no_scroll_with_mouse=True))
@@ -51,8 +39,8 @@ class Workspace:
         self._menu = Menu(app, menu_bar, MENU_BAR)
         self._frames = frames = Frames(self.root, app.preferences)
         canvas, bottom = frames.add("canvas"), frames.add("bottom")
-        self.views: dict[str, Canvas] = {view.title: view(canvas, app) for view in _VIEWS}
-        self.bottom_panels = {panel.title: panel(bottom, app) for panel in _BOTTOM_PANELS}
+        self.views = {view.canvas.title: view.canvas(canvas, app) for view in VIEWS}
+        self.bottom_panels = {panel.title: panel(bottom, app) for panel in PANELS}
         self.sprites = SpriteList(frames.add("sprites"), app)
         self.animations = AnimationList(frames.add("animations"), app)
         self._others = [
@@ -63,7 +51,7 @@ class Workspace:
         ]
         self._status = StatusBar(frames.add("status"), app)
         self._inspector = Form(frames.add("inspector", "padded", scrolls=True), caption_width=78)
-        build_inspector(self._inspector, app)
+        build_inspector(self._inspector, app, {view.canvas.title: view.page for view in VIEWS if view.page})
         self._tabs = self._build_tabs(Form(frames.add("tabs", "bar")))
         self._bars = self._build_bars()
         self._shown: tuple[str, str] | None = None
@@ -75,8 +63,8 @@ class Workspace:
     @property
     def view(self) -> Canvas:
         state = self._app.view
-        if not self.views[state.tab].is_offered():
-            state.tab = FrameView.title
+        if not self._is_enabled(state.tab):
+            state.tab = tabs.FRAME
         return self.views[state.tab]
 
     def update(self) -> None:
@@ -90,9 +78,10 @@ class Workspace:
         self._show_tabs()
         app.view.hint = ""
         # The timeline comes before the sprite list, to catch what that drops on it.
-        for surface in (self.bottom_panels[app.view.bottom_tab], *self._others, self.view):
+        panel = self.bottom_panels[app.view.bottom_tab]
+        for update in (panel.update, *(other.update for other in self._others), self.view.update):
             with app.guard():
-                surface.update(app.devices)
+                update(app.devices)
         self._refresh_widgets()
         self._status.update(app.devices)
 
@@ -100,7 +89,7 @@ class Workspace:
         app, session = self._app, self._app.session
         state = app.revision, Same(session.selection), Same(app.document.committed), session.transport.playing
         is_live = len(session.selection.sprites) <= _MOST_LIVE
-        moment = Same(app.context.scene.now()) if app.view.tab == StageView.title else None
+        moment = Same(app.context.scene.now()) if app.view.tab == tabs.STAGE else None
         # The frame that draws an edit has enough to do, so the bars follow in the next.
         is_edited = self._is_stale("edit", Same(app.document.committed))
         if not is_edited and self._is_stale("bars", (state, self._zoom(), self._transport_extras())):
@@ -130,23 +119,26 @@ class Workspace:
             for title, surface in (*self.views.items(), *self.bottom_panels.items()):
                 surface.set_shown(title in shown)
 
+    def _is_enabled(self, title: str) -> bool:
+        return bool(self._app.actions[f"tab.{title}"].enabled(self._app))
+
     def _tab(self, action_id: str, title: str) -> Button:
         return action_button(self._app, action_id, name=title, theme="tab", width=0, tip="")
 
     def _build_tabs(self, form: Form) -> Form:
         app = self._app
 
-        def offered() -> tuple[str, ...]:
-            return tuple(title for title, view in self.views.items() if view.is_offered())
+        def titles() -> tuple[str, ...]:
+            return tuple(filter(self._is_enabled, self.views))
 
         def build(part: Form) -> None:
             part.line(
-                *(self._tab(f"tab.{title}", title) for title in offered()),
+                *(self._tab(f"tab.{title}", title) for title in titles()),
                 Label(" "),
                 *self.view.bar_fields(),
             )
 
-        form.part(lambda: (offered(), app.view.tab), build)
+        form.part(lambda: (titles(), app.view.tab), build)
         return form
 
     def _zoom(self) -> str:
@@ -169,7 +161,7 @@ class Workspace:
         toolbar.line(
             *buttons("open", "save", "export"),
             *buttons("undo", "redo"),
-            *buttons(*(tool.id for tool in TOOLS)),
+            *buttons(*(tool.id for tool in TOOL_ACTIONS)),
             *buttons(*(toggle.id for toggle in TOGGLES)),
             action_button(app, "zoom-out"),
             action_button(app, "zoom-actual", text=self._zoom, theme="tab", width=66),
@@ -193,8 +185,8 @@ class Workspace:
         )
 
         def build_bottom(part: Form) -> None:
-            tabs = [self._tab(f"panel.{title}", title) for title in self.bottom_panels]
-            part.line(*tabs, Label(" "), *transport_fields(app, self._transport_extras()))
+            panels = [self._tab(f"panel.{title}", title) for title in self.bottom_panels]
+            part.line(*panels, Label(" "), *transport_fields(app, self._transport_extras()))
 
         bottom.part(self._transport_extras, build_bottom)
         return [toolbar, search, animations, bottom]

@@ -14,7 +14,7 @@ from spritewright.core.session.commands.markers import CopiedMarkers
 from spritewright.core.session.document.document import Document
 from spritewright.core.session.document.session import Session
 from spritewright.core.text import counted
-from spritewright.editor.state.context import DocumentContext, View
+from spritewright.editor.state.context import DocumentContext, ViewState
 from spritewright.editor.state.logbook import log_path
 from spritewright.editor.state.preferences import Preferences
 from spritewright.editor.toolkit import look
@@ -29,7 +29,10 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Action:
-    """The first of `keys` is the one shown. An action that `repeats` runs again while its key is held."""
+    """A command that a menu, a button, the palette or a key can run.
+
+    The first of `keys` is the one shown. An action that `repeats` runs again while its key is held.
+    """
 
     id: str
     title: str
@@ -45,6 +48,8 @@ class Action:
 
 @dataclass(frozen=True)
 class Notice:
+    """A message that shows over the canvas until a given time."""
+
     text: str
     colour: Colour
     until: float
@@ -52,7 +57,10 @@ class Notice:
 
 @dataclass
 class Notices:
-    """`current` shows over the canvas for a while, and `disk` stays in the status bar."""
+    """The window's status messages.
+
+    `current` shows over the canvas for a while, and `disk` stays in the status bar.
+    """
 
     current: Notice | None = None
     disk: str = "Watching for changes"
@@ -61,7 +69,10 @@ class Notices:
 
 
 class App:
-    """`revision` grows whenever the author or a job may have changed something."""
+    """The state that the whole window shares.
+
+    `revision` grows whenever the author or a job may have changed something.
+    """
 
     def __init__(self, document: Document, preferences: Preferences, actions: Mapping[str, Action]) -> None:
         self.preferences = preferences
@@ -85,11 +96,11 @@ class App:
         return self.context.session.document
 
     @property
-    def view(self) -> View:
+    def view(self) -> ViewState:
         return self.context.view
 
     def show_document(self, document: Document) -> None:
-        """Whatever was unsaved in the last one is dropped."""
+        """Replaces the open document, dropping its unsaved edits."""
         self.context.close()
         self.context = DocumentContext(document, self.jobs, self._on_reload)
         self.notices.disk = Notices.disk
@@ -103,7 +114,7 @@ class App:
         self.notices.current = Notice(text, colour, time.monotonic() + seconds)
 
     def report(self, error: Exception) -> None:
-        """Bad input gets a line where the author is looking. A fault of ours gets a dialog and the log."""
+        """Shows bad input as one line, in the dialog or on the canvas. A bug gets a dialog and is logged."""
         if isinstance(error, SpritewrightError):
             if dialog := self.dialogs.top:
                 dialog.error = str(error)

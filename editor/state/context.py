@@ -22,21 +22,22 @@ from spritewright.core.session.document.recovery import Autosave
 from spritewright.core.session.document.session import Session
 from spritewright.core.session.tools.camera import Camera
 from spritewright.core.session.tools.toolbox import Toolbox
+from spritewright.editor.state import tabs
 from spritewright.editor.state.outline import Outline
 
 T = TypeVar("T")
 
 
 @dataclass
-class View:
+class ViewState:
     """How the document is being looked at. None of it is saved or undone.
 
     A tab without a camera is fitted when it is next drawn. `focus` names a field that should take the
     keyboard. `is_carrying` is set while sprites are dragged out of their list.
     """
 
-    tab: str = "Frame"
-    bottom_tab: str = "Timeline"
+    tab: str = tabs.FRAME
+    bottom_tab: str = tabs.TIMELINE
     cameras: dict[str, Camera] = field(default_factory=dict)
     canvas_size: Vec = (1, 1)
     page: int = 0
@@ -51,12 +52,19 @@ class View:
     last_export: Export | None = None
     known_losses: list[str] = field(default_factory=list)
 
+    def show_sprite(self) -> None:
+        """Switches to the Frame view, unless the tools work in the current view too."""
+        if self.tab not in tabs.EDITING:
+            self.tab = tabs.FRAME
+
 
 class DocumentContext:
+    """An open document with its session, tools, view state and background work."""
+
     def __init__(self, document: Document, jobs: Jobs, on_reload: Callable[[list[Problem]], None]) -> None:
         self.session = Session(document)
         self.toolbox = Toolbox(self.session)
-        self.view = View()
+        self.view = ViewState()
         self.reloader = Reloader(self.session, jobs, on_reload)
         self.checks = LiveChecks(document, jobs)
         self.drift = LiveDrift(self.session, jobs)

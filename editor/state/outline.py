@@ -9,14 +9,17 @@ from spritewright.core.text import natural_order
 
 
 class Row(Struct, frozen=True, gc=False):
-    """A sprite, or with `members` the heading of a folder."""
+    """A row of the sprite list: a sprite, or with `members` the heading of a folder."""
 
     path: str
     members: tuple[str, ...] = ()
 
 
 class Outline:
-    """`order` lists the sprites that pass the filter, those in collapsed folders too."""
+    """The rows of the sprite list.
+
+    `order` has the sprites that pass the filter, even in collapsed folders.
+    """
 
     def __init__(self) -> None:
         self.rows: list[Row] = []

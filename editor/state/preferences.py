@@ -22,7 +22,10 @@ _log = logging.getLogger(__name__)
 
 
 class Preferences(Struct):
-    """Panel sizes are in pixels at a scale of 1. A `scale` of 0 follows the system."""
+    """The settings that are kept between runs.
+
+    Panel sizes are in pixels at a scale of 1. A `scale` of 0 follows the system.
+    """
 
     window_width: Length = 1280
     window_height: Length = 800

@@ -5,7 +5,7 @@ from spritewright.core.model.markers import Vec
 from spritewright.core.rendering.colours import marker_colour
 from spritewright.core.text import counted, number_text
 from spritewright.editor.state.app import App
-from spritewright.editor.timeline.layout import GUTTER, LANE, RULER, STRIP, Layout, laned
+from spritewright.editor.timeline.layout import GUTTER, LANE, RULER, STRIP, Layout, lane_state
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.painter import Painter
@@ -73,7 +73,7 @@ def draw_lanes(painter: Painter, app: App, layout: Layout) -> None:
 
 def draw_flags(painter: Painter, app: App, layout: Layout) -> None:
     """A flag on each unsure frame, and in a lane that has guesses, a diamond on each key."""
-    state, paths, positions = laned(app.session), layout.paths, _in_view(painter, layout)
+    state, paths, positions = lane_state(app.session), layout.paths, _in_view(painter, layout)
     if not any(path in state.project.guesses for path in paths):
         return
     flagged = set()

@@ -5,9 +5,9 @@ from statistics import median
 
 from spritewright.core.editing.markers import names_on
 from spritewright.core.model.markers import Box
+from spritewright.core.model.state import DocumentState
 from spritewright.core.playback.clip import Clip
 from spritewright.core.session.document.session import Session
-from spritewright.core.session.document.state import DocumentState
 from spritewright.editor.timeline.track import Track
 from spritewright.editor.toolkit.look import px
 
@@ -20,7 +20,7 @@ FRAME_WIDTH = 58
 
 @dataclass(frozen=True)
 class Layout:
-    """`names` are those of the markers on each frame."""
+    """The positions of the timeline's frames and lanes. `names` has the markers' names on each frame."""
 
     clip: Clip | None
     track: Track
@@ -51,13 +51,13 @@ def natural_scale(clip: Clip | None) -> float:
     return px(FRAME_WIDTH) / (median(clip.durations_ms) if clip and clip.frames else 100)
 
 
-def laned(session: Session) -> DocumentState:
-    """What the lanes show: a proposal, but not a drag, which would redraw them at every move."""
+def lane_state(session: Session) -> DocumentState:
+    """The state that the lanes show. It omits a drag, which would redraw them at every move."""
     return session.proposed or session.document.committed
 
 
 def lay_out(session: Session, per_ms: float) -> Layout:
-    clip, annotations = session.clip, laned(session).annotations
+    clip, annotations = session.clip, lane_state(session).annotations
     paths = [frame.sprite for frame in clip.frames] if clip else []
     track = Track(clip.durations_ms if clip else (), px(GUTTER), per_ms, narrowest=px(12))
     names = [{marker.name for marker in annotations.notes(path).markers} for path in paths]

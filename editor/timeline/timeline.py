@@ -15,9 +15,10 @@ from spritewright.core.session.document.selection import after_click
 from spritewright.core.text import quoted
 from spritewright.editor.actions.catalogue import FRAME_MENU, marker_name_menu
 from spritewright.editor.actions.menu import pop_up
+from spritewright.editor.state import tabs
 from spritewright.editor.state.app import App
 from spritewright.editor.timeline import drawing
-from spritewright.editor.timeline.layout import GUTTER, RULER, Layout, laned, lay_out, natural_scale
+from spritewright.editor.timeline.layout import GUTTER, RULER, Layout, lane_state, lay_out, natural_scale
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.input import LEFT, RIGHT
 from spritewright.editor.toolkit.look import px
@@ -29,12 +30,16 @@ _DURATION_STEP_MS = 5
 
 @dataclass(frozen=True)
 class _Gesture:
+    """What a drag on the timeline does as it moves and when it ends."""
+
     move: Callable[[Mouse], object] = lambda _: None
     end: Callable[[Mouse], object] = lambda _: None
 
 
 class Timeline(Surface):
-    title = "Timeline"
+    """The panel with an animation's frames, and a lane for each marker name."""
+
+    title = tabs.TIMELINE
 
     def __init__(self, parent: int, app: App) -> None:
         super().__init__(parent, "Frames", app.textures, scrolls=True)
@@ -53,7 +58,7 @@ class Timeline(Surface):
         key = session.selection.animation, session.clip and session.clip.fps
         if key != self._scale[0]:
             self._scale = key, natural_scale(session.clip)
-        inputs = Same(session.clip), Same(laned(session).annotations), self._per_ms
+        inputs = Same(session.clip), Same(lane_state(session).annotations), self._per_ms
         if self._layout is None or self._layout[0] != inputs:
             self._layout = inputs, lay_out(session, self._per_ms)
         return self._layout[1]
@@ -87,7 +92,7 @@ class Timeline(Surface):
         )
         lanes = track, layout.lanes, layout.names, restrictions
         self.paint("lanes", lanes, lambda p: drawing.draw_lanes(p, app, layout), px(80))
-        guesses = Same(layout), Same(laned(session).project.guesses)
+        guesses = Same(layout), Same(lane_state(session).project.guesses)
         self.paint("flags", guesses, lambda p: drawing.draw_flags(p, app, layout), px(80))
         marks = self._playhead_x(), self._gap, self._painting
         self.paint("marks", (marks, layout.height), self._draw_marks)
@@ -151,7 +156,7 @@ class Timeline(Surface):
             return "Drag to scrub", partial(self._scrub, mouse)
         if name is not None and position is not None:
             session = self._app.session
-            if is_unsure(laned(session), layout.paths[position], name):
+            if is_unsure(lane_state(session), layout.paths[position], name):
                 return f"Follow is unsure of {quoted(name)} here: click to look", partial(
                     show_frame, session, position, name
                 )

@@ -6,7 +6,11 @@ from itertools import accumulate
 
 
 class Track:
-    """Each frame is as wide as it lasts, within bounds that keep it usable. `edges` has one more entry."""
+    """The horizontal extent of each frame on the timeline.
+
+    A frame is as wide as it lasts, within bounds that keep it usable. `edges` has one more entry than there
+    are frames.
+    """
 
     def __init__(self, durations_ms: Sequence[float], start: float, per_ms: float, narrowest: float) -> None:
         widths = (round(min(max(duration * per_ms, narrowest), narrowest * 100)) for duration in durations_ms)

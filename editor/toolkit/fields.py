@@ -36,7 +36,7 @@ def add_tooltip(item: int, text: str) -> None:
 
 @dataclass(kw_only=True, eq=False)
 class Field:
-    """`width` is in unscaled pixels. Without one, a field shares the room of its row."""
+    """A widget of a form. `width` is in unscaled pixels. Without one, a field shares the room of its row."""
 
     width: float | None = None
     tip: str = ""
@@ -74,6 +74,8 @@ class Field:
 
 @dataclass(eq=False)
 class Label(Field):
+    """A piece of text, fixed or computed."""
+
     text: str | Callable[[], str]
     colour: Colour | Callable[[], Colour] = look.DIM
     wraps: bool = False
@@ -90,7 +92,10 @@ class Label(Field):
 
 @dataclass(eq=False)
 class Button(Field):
-    """With `icon`, the name becomes its tooltip. `lit` shows it as switched on. Width 0 fits the text."""
+    """A push button.
+
+    With `icon`, the name becomes its tooltip. `lit` shows it as switched on. Width 0 fits the text.
+    """
 
     name: str
     run: Callable[[], object]
@@ -126,7 +131,7 @@ class Button(Field):
 
 @dataclass(eq=False)
 class Text(Field):
-    """Applies what was typed on Enter or on leaving the field; with `live`, at every key."""
+    """A text box. It applies what was typed on Enter or on leaving it; with `live`, at every key."""
 
     name: str
     get: Callable[[], str | None]
@@ -194,7 +199,7 @@ def number(
 
 @dataclass(eq=False)
 class Choice(Field, Generic[T]):
-    """`choices` maps each value to its title."""
+    """A drop-down list. `choices` maps each value to its title."""
 
     name: str
     choices: Mapping[T, str] | Callable[[], Mapping[T, str]]
@@ -228,6 +233,8 @@ class Choice(Field, Generic[T]):
 
 @dataclass(eq=False)
 class Check(Field):
+    """A check box."""
+
     name: str
     get: Callable[[], bool]
     set: Callable[[bool], object]
@@ -244,6 +251,8 @@ class Check(Field):
 
 @dataclass(eq=False)
 class Slider(Field):
+    """A slider over whole numbers."""
+
     name: str
     get: Callable[[], int]
     set: Callable[[int], object]
@@ -270,7 +279,7 @@ class Slider(Field):
 
 @dataclass(eq=False)
 class ColourWell(Field):
-    """The value is `#rrggbb`."""
+    """A swatch that opens a colour picker. The value is `#rrggbb`."""
 
     name: str
     get: Callable[[], str]
@@ -296,6 +305,8 @@ class ColourWell(Field):
 
 @dataclass(eq=False)
 class Icon(Field):
+    """A Material Design icon."""
+
     icon: str
     colour: Colour = look.DIM
 

@@ -18,6 +18,8 @@ _EXPLAINED_WIDTH = 196
 
 
 class Form:
+    """A column of rows of fields, which are refreshed together."""
+
     def __init__(self, parent: int, caption_width: float = 66) -> None:
         self.group = int(dpg.add_group(parent=parent))
         self._caption_width = caption_width
@@ -109,6 +111,8 @@ class Form:
 
 
 class _Part:
+    """A stretch of a form that is rebuilt whenever its shape changes."""
+
     def __init__(self, form: Form, shape: Callable[[], Hashable], build: Callable[[Form], None]) -> None:
         self.form, self._shape, self._build = form, shape, build
         self._built: object = _UNBUILT

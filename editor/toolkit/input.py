@@ -35,7 +35,7 @@ _KEY_NAMES = {
 
 @dataclass(frozen=True)
 class KeyPress:
-    """`chord` is spelt as shortcuts are, such as `Ctrl+Shift+Z`."""
+    """One press of a key. `chord` is spelt as shortcuts are, such as `Ctrl+Shift+Z`."""
 
     chord: str
     is_repeat: bool
@@ -43,7 +43,10 @@ class KeyPress:
 
 @dataclass
 class Input:
-    """`pressed`, `wheel` and `keys` are what happened in this frame. `held` has the latest key last."""
+    """The state of the mouse and keyboard.
+
+    `pressed`, `wheel` and `keys` are what happened in this frame. `held` has the latest key last.
+    """
 
     at: Vec = (0, 0)
     down: frozenset[int] = frozenset()

@@ -78,6 +78,8 @@ _SIZES = {
 
 @dataclass
 class _Installed:
+    """The scale, icon font and themes in use."""
+
     scale: float = 1
     icon_font: int = 0
     themes: dict[str, int] = field(default_factory=dict)

@@ -11,7 +11,10 @@ _MOST_LISTED = 8
 
 
 class Message(Dialog):
-    """`losses` and `changes` are listed after the first of the `lines`."""
+    """A dialog of text and answer buttons.
+
+    `losses` and `changes` are listed after the first of the `lines`.
+    """
 
     def __init__(
         self,

@@ -27,9 +27,10 @@ CANCEL = Answer("Cancel")
 
 
 class Dialog:
-    """Keep state in the object: `build` runs again when a dialog that covered this one closes.
+    """A modal dialog.
 
-    Enter gives the first answer, and Esc closes. `error` is shown above the buttons.
+    Keep state in the object: `build` runs again when a dialog that covered this one closes. Enter gives the
+    first answer, and Esc closes. `error` is shown above the buttons.
     """
 
     title = ""
@@ -59,6 +60,8 @@ class Dialog:
 
 
 class Dialogs:
+    """The stack of open dialogs, of which only the top one is shown."""
+
     def __init__(self) -> None:
         self._stack: list[Dialog] = []
         self._shown: tuple[Dialog, int, Form] | None = None

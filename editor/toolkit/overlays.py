@@ -3,12 +3,13 @@
 import math
 from collections.abc import Collection, Sequence
 from functools import lru_cache
+from typing import assert_never
 
 from spritewright.core.geometry.boxes import mapped_box
 from spritewright.core.geometry.overlap import outline, placed, triangles
 from spritewright.core.model.annotations import NineSlice, Notes
 from spritewright.core.model.atlas import Sprite
-from spritewright.core.model.markers import Box, Circle, Marker, Point, Rectangle, Vec, bounds
+from spritewright.core.model.markers import Box, Circle, Marker, Point, Polygon, Rectangle, Vec, bounds
 from spritewright.core.model.transform import Affine
 from spritewright.core.rendering.art import Art
 from spritewright.core.rendering.colours import marker_colour
@@ -38,35 +39,40 @@ def draw_marker(
     wash, width = look.faded(colour, fill), max(px(thickness), 1)
     is_square = (not to_screen.b and not to_screen.c) or (not to_screen.a and not to_screen.d)
     is_round = is_square and abs(to_screen.a + to_screen.b) == abs(to_screen.c + to_screen.d)
-    if isinstance(marker, Point):
-        painter.disc(
-            to_screen((marker.x, marker.y)),
-            px(2.5 + thickness),
-            colour,
-            look.faded(look.WINDOW, opacity),
-            px(1),
-        )
-    elif isinstance(marker, Rectangle) and is_square:
-        left, top, right, bottom = map(round, mapped_box(bounds(marker), to_screen))
-        if fill:
-            painter.fill((left, top, right, bottom), wash)
-        painter.frame((left, top, right + 1, bottom + 1), colour, width)
-    elif isinstance(marker, Circle) and is_round:
-        radius = abs(marker.radius * (to_screen.a + to_screen.b))
-        painter.disc(to_screen((marker.x, marker.y)), max(radius, 1), wash, colour, width)
-    else:
-        corners = outline(placed(marker, to_screen))
-        if fill and len(corners) <= _MOST_FILLED_VERTICES:
-            painter.triangles(([to_screen(corner) for corner in piece] for piece in _filling(marker)), wash)
-        painter.path(corners, colour, width)
-        if len(corners) == 1:
-            painter.disc(corners[0], px(2), colour)
+    match marker:
+        case Point():
+            painter.disc(
+                to_screen((marker.x, marker.y)),
+                px(2.5 + thickness),
+                colour,
+                look.faded(look.WINDOW, opacity),
+                px(1),
+            )
+        case Rectangle() if is_square:
+            left, top, right, bottom = map(round, mapped_box(bounds(marker), to_screen))
+            if fill:
+                painter.fill((left, top, right, bottom), wash)
+            painter.frame((left, top, right + 1, bottom + 1), colour, width)
+        case Circle() if is_round:
+            radius = abs(marker.radius * (to_screen.a + to_screen.b))
+            painter.disc(to_screen((marker.x, marker.y)), max(radius, 1), wash, colour, width)
+        case Rectangle() | Circle() | Polygon():
+            corners = outline(placed(marker, to_screen))
+            if fill and len(corners) <= _MOST_FILLED_VERTICES:
+                painter.triangles(
+                    ([to_screen(corner) for corner in piece] for piece in _filling(marker)), wash
+                )
+            painter.path(corners, colour, width)
+            if len(corners) == 1:
+                painter.disc(corners[0], px(2), colour)
+        case _:
+            assert_never(marker)
 
 
 def draw_notes(
     painter: Painter, notes: Notes, to_screen: Affine, hidden: Collection[str], opacity: float = 1
 ) -> None:
-    """Outlines only, for where markers are seen but not edited."""
+    """Draws outlines only, for where markers are seen but not edited."""
     for marker in notes.markers:
         if marker.name not in hidden:
             draw_marker(painter, marker, to_screen, opacity, fill=0)
@@ -143,7 +149,7 @@ def draw_sprite(painter: Painter, sprite: Sprite, art: Art | None, to_screen: Af
 
 
 def draw_placeholder(painter: Painter, box: Box) -> None:
-    """Stands where an image is missing."""
+    """Draws a crossed-out box in place of a missing image."""
     left, top, right, bottom = box
     colour = look.faded(look.ERROR, 0.45)
     painter.fill(box, look.faded(look.ERROR, 0.08))

@@ -11,7 +11,7 @@ from spritewright.editor.toolkit.textures import Textures
 
 
 class Rows(Surface):
-    """Subclasses call `show` from `refresh`, and override `draw_row` and `row_pressed`."""
+    """A scrolling list. Subclasses call `show` from `refresh`, and override `draw_row` and `row_pressed`."""
 
     row_height: float = 26
 

@@ -14,7 +14,10 @@ from spritewright.editor.toolkit.textures import Textures
 
 @dataclass(frozen=True)
 class Mouse:
-    """`at` is measured from the top-left corner of the surface's content."""
+    """The mouse as one surface sees it.
+
+    `at` is measured from the top-left corner of the surface's content.
+    """
 
     at: Vec
     button: int = LEFT
@@ -25,7 +28,10 @@ class Mouse:
 
 
 class Same:
-    """Makes a large value compare by identity inside a key, and keeps it alive so that this is sound."""
+    """A wrapper that makes a large value compare by identity in a cache key.
+
+    It keeps the value alive, so that no other object can take its identity.
+    """
 
     def __init__(self, value: object) -> None:
         self._value = value
@@ -38,9 +44,10 @@ class Same:
 
 
 class Surface:
-    """Subclasses override the mouse methods, and call `paint` from `refresh`.
+    """An area of the window that draws itself in layers.
 
-    `mouse` is None while the pointer is elsewhere. A press captures it until that button is released.
+    Subclasses override the mouse methods, and call `paint` from `refresh`. `mouse` is None while the pointer
+    is elsewhere. A press captures it until that button is released.
     """
 
     def __init__(

@@ -8,6 +8,8 @@ import dearpygui.dearpygui as dpg
 
 @dataclass
 class _Typing:
+    """The state of typing in the window's text fields."""
+
     registry: int = 0
     frames_since_active: int = 99
     pending: tuple[int, Callable[[], None]] | None = None

@@ -17,7 +17,7 @@ _LEAST_WEIGHT = 64 * 64
 
 
 class Textures:
-    """Keeps the textures that were used last, up to a number of pixels."""
+    """A cache of the textures that were used last, up to a number of pixels."""
 
     def __init__(self) -> None:
         self.budget = LEAST_BUDGET

@@ -160,7 +160,7 @@ def test_exact_values_renaming_and_undo(launch, hero):
     editor.click("Marker hurtbox")
     editor.fill("Width", "21")
     editor.fill("Marker name", "r ##c")
-    assert editor.ask("app.context.toolbox.tool") == "select", "typing is not a shortcut"
+    assert editor.ask("app.context.toolbox.tool.id") == "select", "typing is not a shortcut"
     assert not editor.ask("session.transport.playing"), "nor is the Enter that ends it"
     assert editor.marker("r ##c")["w"] == 21
 

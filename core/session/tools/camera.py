@@ -35,7 +35,7 @@ ZOOMS = (
 
 
 class Camera(Struct, frozen=True):
-    """`x, y` is where the origin of the world is on the screen."""
+    """The zoom and pan of a view. `x, y` is where the origin of the world is on the screen."""
 
     zoom: float = 1
     x: int = 0

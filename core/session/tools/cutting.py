@@ -15,7 +15,10 @@ from spritewright.core.text import quoted
 
 
 class _Drag(Struct, frozen=True):
-    """`before` is the source at the press. With `adds`, the last frame of the result is new."""
+    """A drag in the Cut view.
+
+    `before` is the source at the press. With `adds`, the last frame of the result is new.
+    """
 
     label: str
     start: Pointer
@@ -30,13 +33,15 @@ def rectangle_of(frame: CutFrame) -> Rectangle:
 
 
 class CutTool:
+    """The tool of the Cut view, which draws, moves and resizes rectangles and picks the colour key."""
+
     def __init__(self, cutter: Cutter) -> None:
         self._cutter = cutter
         self._drag: _Drag | None = None
         self._has_moved = False
 
     def frame_at(self, at: Vec) -> CutFrame | None:
-        """The smallest, since one inside another could not be reached otherwise."""
+        """The smallest frame at this point, since one inside another could not be reached otherwise."""
         x, y = at
         under = (f for f in self._cutter.frames if f.x <= x < f.x + f.w and f.y <= y < f.y + f.h)
         return min(under, key=lambda frame: frame.w * frame.h, default=None)
@@ -88,7 +93,7 @@ class CutTool:
             self._cutter.session.document.preview(None)
 
     def _dragged(self, pointer: Pointer) -> ImageSource | None:
-        """None until the pointer has really moved, so that a shaky click does not undo a grid."""
+        """The source as dragged. None for a tiny move, so that a shaky click does not replace a grid."""
         if self._drag and self._drag.before not in self._cutter.session.document.committed.project.sources:
             self.cancel()
         if self._drag is None:

@@ -8,13 +8,13 @@ from spritewright.core.editing.reshaping import rectangle_between
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Circle, Marker, Point, Vec
 from spritewright.core.session.document.session import Session
-from spritewright.core.session.tools.gesture import Drag, Hint, Pointer, PressAction
+from spritewright.core.session.tools.gesture import Drag, Hint, Pointer, PressAction, Spot
 from spritewright.core.text import quoted
 
 
-def pivot_action(session: Session) -> PressAction:
+def pivot_action(spot: Spot) -> PressAction:
     def press() -> Drag:
-        session.select_part("pivot")
+        spot.session.select_part("pivot")
         return Drag("Set pivot", lambda notes, paths, pointer: set_pivot(notes, paths, pointer.snapped), True)
 
     return PressAction(Hint("Click or drag to place the pivot", "draw"), press)
@@ -41,12 +41,15 @@ def _drawing_action(
     return PressAction(Hint(text, "draw"), press)
 
 
-def point_action(session: Session, name: str) -> PressAction:
+def point_action(spot: Spot) -> PressAction:
+    name = spot.name_for("point")
     text = f"Click to place the point {quoted(name)}"
-    return _drawing_action(session, name, "point", text, lambda pointer: Point(name, *pointer.snapped))
+    return _drawing_action(spot.session, name, "point", text, lambda pointer: Point(name, *pointer.snapped))
 
 
-def rectangle_action(session: Session, name: str, start: Pointer) -> PressAction:
+def rectangle_action(spot: Spot) -> PressAction:
+    name, start = spot.name_for("rectangle"), spot.pointer
+
     def shape(pointer: Pointer) -> Marker | None:
         (x, y), (far_x, far_y) = start.snapped, pointer.snapped
         if pointer.shift:
@@ -55,16 +58,18 @@ def rectangle_action(session: Session, name: str, start: Pointer) -> PressAction
         return rectangle_between(name, (x, y), (far_x, far_y)) if far_x != x and far_y != y else None
 
     text = f"Drag to draw the rectangle {quoted(name)}; Shift makes a square"
-    return _drawing_action(session, name, "rectangle", text, shape)
+    return _drawing_action(spot.session, name, "rectangle", text, shape)
 
 
-def circle_action(session: Session, name: str, start: Pointer) -> PressAction:
+def circle_action(spot: Spot) -> PressAction:
+    name, start = spot.name_for("circle"), spot.pointer
+
     def shape(pointer: Pointer) -> Marker | None:
         radius = pointer.snap(math.dist(start.snapped, pointer.at))
         return Circle(name, *start.snapped, radius) if radius else None
 
     return _drawing_action(
-        session, name, "circle", f"Drag from the centre to draw the circle {quoted(name)}", shape
+        spot.session, name, "circle", f"Drag from the centre to draw the circle {quoted(name)}", shape
     )
 
 

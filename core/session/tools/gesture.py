@@ -1,4 +1,4 @@
-"""The terms in which a tool is written."""
+"""The values that a tool takes and gives: the pointer, hints, presses and drags."""
 
 from collections.abc import Callable, Sequence
 from typing import Literal
@@ -7,13 +7,19 @@ from msgspec import Struct
 
 from spritewright.core.editing.markers import MarkerKey, coordinate
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.markers import Vec, round_half_away
+from spritewright.core.model.atlas import Sprite
+from spritewright.core.model.markers import MarkerType, Vec, round_half_away
+from spritewright.core.session.document.session import Session
 
 Cursor = Literal["", "move", "resize", "add", "remove", "draw"]
 
 
 class Pointer(Struct, frozen=True):
-    """All in sprite pixels: `reach` is how near counts as touching, and `grid` is what positions snap to."""
+    """The pointer's position and modifier keys.
+
+    Distances are in sprite pixels: `reach` is how near counts as touching, and `grid` is the step that
+    positions snap to.
+    """
 
     at: Vec
     reach: float = 1
@@ -50,10 +56,10 @@ Edit = Callable[[Annotations, Sequence[str], Pointer], Annotations]
 
 
 class Drag(Struct, frozen=True):
-    """`edit` gives the annotations of the given sprites for wherever the pointer is now.
+    """A drag that edits annotations, as one step of the history.
 
-    It applies once the pointer has moved, or from the press on with `at_once`. `on_click` runs instead
-    when the button is released without a move.
+    `edit` gives the annotations for wherever the pointer is now. It applies once the pointer has moved, or
+    from the press on with `at_once`. `on_click` runs instead when the button is released without a move.
     """
 
     label: str
@@ -67,3 +73,18 @@ class PressAction(Struct, frozen=True):
 
     hint: Hint
     press: Callable[[], Drag | None]
+
+
+class Spot(Struct, frozen=True):
+    """The place where the pointer is on a sprite, with what a tool needs to decide on a press there.
+
+    `is_again` says that the last click was here too. `name_for` gives the name that a new marker would get,
+    and `sketch_action` starts an outline that is drawn one click at a time.
+    """
+
+    session: Session
+    sprite: Sprite
+    pointer: Pointer
+    is_again: bool
+    name_for: Callable[[MarkerType], str]
+    sketch_action: Callable[[Pointer], PressAction]

@@ -7,6 +7,8 @@ from spritewright.core.model.markers import Box
 
 
 class PageIndex:
+    """An index of the sprites on one page of an atlas, by position."""
+
     def __init__(self, atlas: Atlas, page: int) -> None:
         self._entries = [
             (sprite, region)

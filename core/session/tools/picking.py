@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from typing import assert_never
 
 from msgspec import Struct
 
@@ -18,9 +19,10 @@ _ROOMY = 4
 
 
 class Handle(Struct, frozen=True):
-    """On a polygon, the vertex with this `index` or, if it `adds`, the middle of the edge after it.
+    """A grip by which a marker is reshaped.
 
-    On other shapes, `side` points from the centre to the handle.
+    On a polygon, it is the vertex with this `index` or, if it `adds`, the middle of the edge after it. On
+    other shapes, `side` points from the centre to the handle.
     """
 
     at: Vec
@@ -30,7 +32,7 @@ class Handle(Struct, frozen=True):
 
 
 def handles(marker: Marker, reach: float) -> list[Handle]:
-    """Fewer on a shape that is small on screen, which would otherwise be all handles."""
+    """The handles of a marker. One that is small on screen gets fewer, or they would cover it."""
     match marker:
         case Rectangle(x=x, y=y, w=w, h=h):
             roomy_x, roomy_y = w >= _ROOMY * reach, h >= _ROOMY * reach
@@ -46,7 +48,10 @@ def handles(marker: Marker, reach: float) -> list[Handle]:
                 if math.dist(a, b) >= _ROOMY * reach:
                     found.append(Handle(((a[0] + b[0]) / 2, (a[1] + b[1]) / 2), index=index, adds=True))
             return found
-    return []
+        case Point():
+            return []
+        case _:
+            assert_never(marker)
 
 
 def handle_at(marker: Marker, pointer: Pointer) -> Handle | None:
@@ -71,10 +76,14 @@ def markers_at(markers: Mapping[MarkerKey, Marker], pointer: Pointer) -> list[Ma
 
 
 def _is_touched(marker: Marker, pointer: Pointer) -> bool:
-    """This runs at every move of the pointer, so the bounds settle what they can."""
+    """This runs at every move of the pointer, so the cheap test against the bounds comes first."""
     (x, y), (left, top, right, bottom) = pointer.at, bounds(marker)
     if math.hypot(max(left - x, 0, x - right), max(top - y, 0, y - bottom)) > pointer.reach:
         return False
-    return isinstance(marker, Point | Rectangle) or overlaps(
-        placed(marker, Affine()), placed(Circle("", x, y, pointer.reach), Affine())
-    )
+    match marker:
+        case Point() | Rectangle():
+            return True
+        case Circle() | Polygon():
+            return overlaps(placed(marker, Affine()), placed(Circle("", x, y, pointer.reach), Affine()))
+        case _:
+            assert_never(marker)

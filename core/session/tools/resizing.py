@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable
+from typing import assert_never
 
 from spritewright.core.editing import reshaping
 from spritewright.core.editing.markers import MarkerKey, edit_markers
 from spritewright.core.limits import MAX_POLYGON_VERTICES
-from spritewright.core.model.markers import Box, Circle, Marker, Polygon, Rectangle, Vec
+from spritewright.core.model.markers import Box, Circle, Marker, Point, Polygon, Rectangle, Vec
 from spritewright.core.session.commands import markers as marker_commands
 from spritewright.core.session.document.session import Session
 from spritewright.core.session.tools.gesture import Drag, Edit, Hint, Pointer, PressAction
@@ -18,23 +19,35 @@ def handle_action(session: Session, start: Pointer) -> PressAction | None:
         return None
     [(key, marker)] = session.selected_markers.items()
     handle = handle_at(marker, start)
-    if isinstance(marker, Polygon):
-        return _polygon_action(session, key, marker, handle, start)
-    if handle is None:
-        return None
+    match marker:
+        case Point():
+            return None
+        case Rectangle():
+            return _rectangle_action(key, marker, handle.side, start) if handle else None
+        case Circle():
+            return _circle_action(key, marker, handle.side) if handle else None
+        case Polygon():
+            return _polygon_action(session, key, marker, handle, start)
+        case _:
+            assert_never(marker)
 
-    def resized(other: Marker, pointer: Pointer) -> Marker:
-        if isinstance(marker, Rectangle):
-            return reshaping.with_edges_moved(other, _edge_shifts(marker, handle.side, start, pointer))
-        assert isinstance(marker, Circle)
-        radius = max(pointer.snap(math.dist((marker.x, marker.y), pointer.at)), pointer.grid)
-        return reshaping.with_radius_grown(other, radius - marker.radius)
 
-    keeps_shape = isinstance(marker, Rectangle) and all(handle.side)
-    hint = Hint(
-        "Drag to resize" + ("; Shift keeps the proportions" if keeps_shape else ""), "resize", handle.side
-    )
+def _rectangle_action(key: MarkerKey, box: Rectangle, side: Vec, start: Pointer) -> PressAction:
+    def resized(marker: Marker, pointer: Pointer) -> Marker:
+        return reshaping.with_edges_moved(marker, _edge_shifts(box, side, start, pointer))
+
+    hint = Hint("Drag to resize" + "; Shift keeps the proportions" * all(side), "resize", side)
     return PressAction(hint, lambda: Drag("Resize marker", marker_edit(key, resized)))
+
+
+def _circle_action(key: MarkerKey, circle: Circle, side: Vec) -> PressAction:
+    def resized(marker: Marker, pointer: Pointer) -> Marker:
+        radius = max(pointer.snap(math.dist((circle.x, circle.y), pointer.at)), pointer.grid)
+        return reshaping.with_radius_grown(marker, radius - circle.radius)
+
+    return PressAction(
+        Hint("Drag to resize", "resize", side), lambda: Drag("Resize marker", marker_edit(key, resized))
+    )
 
 
 def marker_edit(key: MarkerKey, edit: Callable[[Marker, Pointer], Marker]) -> Edit:

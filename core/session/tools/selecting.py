@@ -4,17 +4,19 @@ import math
 from collections.abc import Sequence
 
 from spritewright.core.editing.markers import MarkerKey, edit_markers, edit_pivots, keyed, shifted
-from spritewright.core.model.annotations import Annotations, Notes
+from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Point
 from spritewright.core.session.document.selection import toggled
 from spritewright.core.session.document.session import Session
-from spritewright.core.session.tools.gesture import Drag, Hint, Pointer, PressAction
+from spritewright.core.session.tools.gesture import Drag, Hint, Pointer, PressAction, Spot
 from spritewright.core.session.tools.picking import markers_at
 from spritewright.core.text import quoted
 
 
-def select_action(session: Session, notes: Notes, start: Pointer, is_again: bool) -> PressAction | None:
-    """None where there is nothing to pick. `is_again` says that the last click was on this very spot."""
+def select_action(spot: Spot) -> PressAction | None:
+    """None where there is nothing to pick."""
+    session, start = spot.session, spot.pointer
+    notes = session.annotations.notes(spot.sprite.path)
     markers = {key: marker for key, marker in keyed(notes.markers).items() if session.is_editable(key[0])}
     stack = markers_at(markers, start)
     points = [key for key in stack if isinstance(markers[key], Point)]
@@ -23,8 +25,8 @@ def select_action(session: Session, notes: Notes, start: Pointer, is_again: bool
         return _pivot_action(session, start)
     if not stack:
         return None
-    # A point is so small that being on it means it, even over a larger marker that is selected.
-    key = next((key for key in selected if key in points or is_again or not points), stack[0])
+    # A point is hard to hit, so it wins even over a larger marker that is selected.
+    key = next((key for key in selected if key in points or spot.is_again or not points), stack[0])
     following = stack[(stack.index(key) + 1) % len(stack)]
     text = f"Drag to move {quoted(key[0])}"
     if key in selected and following != key:

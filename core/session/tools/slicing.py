@@ -8,10 +8,11 @@ from spritewright.core.editing.markers import edit_slices
 from spritewright.core.model.annotations import NineSlice
 from spritewright.core.model.atlas import Sprite
 from spritewright.core.session.document.session import Session
-from spritewright.core.session.tools.gesture import Drag, Hint, Pointer, PressAction
+from spritewright.core.session.tools.gesture import Drag, Hint, Pointer, PressAction, Spot
 
 
-def slice_action(session: Session, sprite: Sprite, start: Pointer) -> PressAction:
+def slice_action(spot: Spot) -> PressAction:
+    session, sprite, start = spot.session, spot.sprite, spot.pointer
     insets = session.annotations.notes(sprite.path).slice
 
     def pressing(label: str, edit: Callable[[NineSlice, Pointer], NineSlice]) -> Callable[[], Drag]:
@@ -43,7 +44,7 @@ def slice_action(session: Session, sprite: Sprite, start: Pointer) -> PressActio
 
 
 def slices(session: Session) -> Iterator[NineSlice | None]:
-    """One for each selected sprite."""
+    """The nine-slice of each selected sprite, or None where it has none."""
     return (session.annotations.notes(path).slice for path in session.selection.sprites)
 
 

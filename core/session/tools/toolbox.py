@@ -1,7 +1,6 @@
 """The active tool and the gesture in progress: a drag previews live and commits once."""
 
 import math
-from typing import Literal
 
 from msgspec.structs import replace
 
@@ -11,23 +10,20 @@ from spritewright.core.model.markers import MarkerType, Polygon, Vec
 from spritewright.core.session.commands.markers import name_for_new
 from spritewright.core.session.document.session import Session
 from spritewright.core.session.tools import drawing
-from spritewright.core.session.tools.gesture import Drag, Hint, Pointer, PressAction
+from spritewright.core.session.tools.catalogue import SELECT, Tool
+from spritewright.core.session.tools.gesture import Drag, Hint, Pointer, PressAction, Spot
 from spritewright.core.session.tools.resizing import handle_action
-from spritewright.core.session.tools.selecting import select_action
-from spritewright.core.session.tools.slicing import slice_action
 from spritewright.core.text import quoted
-
-Tool = Literal["select", "pivot", "point", "rectangle", "circle", "polygon", "slice"]
 
 _MOST_PREVIEWED = 64
 """With more sprites selected, a drag previews on the one shown and reaches the rest on release."""
 
 
 class Toolbox:
-    """`sketch` holds the vertices of a polygon that is being drawn."""
+    """The active tool and its gesture in progress. `sketch` holds the vertices of a polygon being drawn."""
 
     def __init__(self, session: Session) -> None:
-        self.tool: Tool = "select"
+        self.tool = SELECT
         self.sketch: tuple[Vec, ...] = ()
         self._session = session
         self._drag: tuple[Drag, Pointer] | None = None
@@ -61,27 +57,15 @@ class Toolbox:
 
     def action_at(self, sprite: Sprite, pointer: Pointer) -> PressAction | None:
         """None where a press would pick nothing. `sprite` need not be the selected one yet."""
-        session, tool = self._session, self.tool
         if self.sketch:
             return self._sketch_action(pointer)
-        if tool == "pivot":
-            return drawing.pivot_action(session)
-        if tool == "slice":
-            return slice_action(session, sprite, pointer)
-        if sprite.path == session.selection.sprite and (handle := handle_action(session, pointer)):
+        has_handles = self.tool.has_handles and sprite.path == self._session.selection.sprite
+        if has_handles and (handle := handle_action(self._session, pointer)):
             return handle
-        match tool:
-            case "select":
-                is_again = any(math.dist(at, pointer.at) <= pointer.reach / 2 for at in self._last_click)
-                return select_action(session, session.annotations.notes(sprite.path), pointer, is_again)
-            case "point":
-                return drawing.point_action(session, self.name_for(tool))
-            case "rectangle":
-                return drawing.rectangle_action(session, self.name_for(tool), pointer)
-            case "circle":
-                return drawing.circle_action(session, self.name_for(tool), pointer)
-            case "polygon":
-                return self._sketch_action(pointer)
+        is_again = any(math.dist(at, pointer.at) <= pointer.reach / 2 for at in self._last_click)
+        return self.tool.action_at(
+            Spot(self._session, sprite, pointer, is_again, self.name_for, self._sketch_action)
+        )
 
     def press(self, pointer: Pointer) -> None:
         session = self._session

@@ -10,12 +10,15 @@ from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle
 from spritewright.core.model.transform import Affine, onto_page
 from spritewright.core.session.commands import markers as marker_commands
 from spritewright.core.session.tools.camera import Camera
+from spritewright.core.session.tools.catalogue import TOOLS
 from spritewright.core.session.tools.gesture import Pointer
 from spritewright.core.session.tools.toolbox import Toolbox
 from tests.support.editing import BODY, LEFT, PATHS, TOP, A, B, C, content, session_of, small_sheet, undo
 
 CAMERA = Camera(8, 37, -11)
 SQUARE = ((4, 6), (14, 6), (14, 16), (4, 16))
+
+TOOL = {tool.id: tool for tool in TOOLS}
 
 
 class Hand:
@@ -80,7 +83,7 @@ def hand(request):
     ],
 )
 def test_a_drag_draws_a_marker_in_one_step(hand, tool, keys, marker):
-    hand.toolbox.choose(tool)
+    hand.toolbox.choose(TOOL[tool])
     hand.drag((7, 10), (1, 2), **keys)
     assert hand.notes.markers == (BODY, marker)
     assert hand.steps == [f"Add {tool}"]
@@ -89,17 +92,17 @@ def test_a_drag_draws_a_marker_in_one_step(hand, tool, keys, marker):
 
 @pytest.mark.parametrize("tool", ["select", "rectangle", "circle", "polygon"])
 def test_a_click_alone_draws_nothing(hand, tool):
-    hand.toolbox.choose(tool)
+    hand.toolbox.choose(TOOL[tool])
     hand.click(2, 2)
-    hand.toolbox.choose("select")
+    hand.toolbox.choose(TOOL["select"])
     assert hand.steps == []
 
 
 def test_the_pivot_is_placed_and_then_moved(hand):
-    hand.toolbox.choose("pivot")
+    hand.toolbox.choose(TOOL["pivot"])
     hand.click(1, 31)
     assert hand.notes.pivot == (1, 31)
-    hand.toolbox.choose("select")
+    hand.toolbox.choose(TOOL["select"])
     hand.drag((1, 31), (3.5, 28), grid=0.5)
     assert hand.notes.pivot == (3.5, 28)
 
@@ -131,7 +134,7 @@ def test_a_circle_is_resized_and_keeps_its_values(hand):
 
 
 def test_a_polygon_is_drawn_by_clicks_and_closed_on_its_first_vertex(hand):
-    hand.toolbox.choose("polygon")
+    hand.toolbox.choose(TOOL["polygon"])
     hand.click(4, 6)
     hand.click(14, 7, shift=True)
     hand.click(30, 30)
@@ -155,7 +158,7 @@ def test_vertices_are_moved_added_and_removed_down_to_a_triangle(hand):
 
 
 def test_a_nine_slice_is_drawn_and_its_guides_never_cross(hand):
-    hand.toolbox.choose("slice")
+    hand.toolbox.choose(TOOL["slice"])
     hand.drag((25, 40), (4, 6))
     assert hand.notes.slice == NineSlice(4, 6, 7, 0)
     hand.drag((4, 15), (31, 15))
@@ -174,7 +177,7 @@ def test_a_drag_previews_on_all_selected_sprites_and_is_one_step_or_none(tool):
     hand = Hand(B, on_page=True)
     session, toolbox, before = hand.session, hand.toolbox, hand.session.annotations
     session.select_sprite(B, PATHS)
-    toolbox.choose(tool)
+    toolbox.choose(TOOL[tool])
     toolbox.press(hand.at(15, 15))
     toolbox.move(hand.at(20, 22))
     previewed = session.annotations
@@ -193,7 +196,7 @@ def test_a_drag_previews_on_all_selected_sprites_and_is_one_step_or_none(tool):
 def test_a_marker_drawn_on_many_sprites_keeps_its_distance_from_each_pivot():
     hand = Hand(B, on_page=False)
     hand.session.select_sprite(B, PATHS)
-    hand.toolbox.choose("point")
+    hand.toolbox.choose(TOOL["point"])
     hand.click(5, 5)
     assert [hand.session.annotations.notes(path).marker("point").x for path in PATHS] == [4, 5, 6]
 
@@ -226,7 +229,7 @@ def test_clicks_cycle_through_stacked_markers_from_the_smallest_and_skip_locked_
 
 def test_the_name_last_used_is_offered_on_the_next_frame():
     hand = Hand(A, on_page=False)
-    hand.toolbox.choose("rectangle")
+    hand.toolbox.choose(TOOL["rectangle"])
     hand.drag((1, 1), (5, 5))
     marker_commands.rename(hand.session, "sword")
     hand.toolbox.sync_with_selection()

@@ -1,0 +1,83 @@
+"""Every tool, declared once. The toolbar, the keys, the palette and the status bar come from this table."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from spritewright.core.session.tools import drawing
+from spritewright.core.session.tools.gesture import PressAction, Spot
+from spritewright.core.session.tools.selecting import select_action
+from spritewright.core.session.tools.slicing import slice_action
+
+
+class Tool(Struct, frozen=True):
+    """A way of using the pointer on a sprite.
+
+    `action_at` says what a press would do, and `hint` is shown wherever that is nothing. With `has_handles`,
+    the handles of the selected marker are drawn, and take a press before the tool does.
+    """
+
+    id: str
+    title: str
+    key: str
+    icon: str
+    hint: str
+    action_at: Callable[[Spot], PressAction | None]
+    has_handles: bool = True
+
+
+SELECT = Tool(
+    "select",
+    "Select, move and resize",
+    "V",
+    "cursor_default_outline",
+    "Select: click a marker or the pivot, and drag it or its handles",
+    select_action,
+)
+SLICE = Tool(
+    "slice",
+    "Nine-slice",
+    "N",
+    "pound_box_outline",
+    "Nine-slice: drag over the part that stretches, or drag the guides",
+    slice_action,
+    has_handles=False,
+)
+TOOLS = (
+    SELECT,
+    Tool(
+        "pivot",
+        "Pivot",
+        "P",
+        "crosshairs",
+        "Pivot: click where the sprite is to be held",
+        drawing.pivot_action,
+        has_handles=False,
+    ),
+    Tool(
+        "point",
+        "Point",
+        "O",
+        "map_marker_outline",
+        "Point: click to mark a spot, such as a hand",
+        drawing.point_action,
+    ),
+    Tool(
+        "rectangle",
+        "Rectangle",
+        "R",
+        "rectangle_outline",
+        "Rectangle: drag from corner to corner",
+        drawing.rectangle_action,
+    ),
+    Tool("circle", "Circle", "C", "circle_outline", "Circle: drag from the centre", drawing.circle_action),
+    Tool(
+        "polygon",
+        "Polygon",
+        "G",
+        "vector_polygon",
+        "Polygon: click each vertex; Enter ends",
+        lambda spot: spot.sketch_action(spot.pointer),
+    ),
+    SLICE,
+)

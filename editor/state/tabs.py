@@ -1,0 +1,15 @@
+"""The titles of the tabs that other parts of the window switch to or ask about.
+
+The views themselves are declared in `shell/views.py`. One that nothing else refers to needs no name here.
+"""
+
+FRAME = "Frame"
+ATLAS = "Atlas"
+STAGE = "Stage"
+CUT = "Cut"
+EDITING = (FRAME, ATLAS)
+"""The views in which the tools work."""
+
+TIMELINE = "Timeline"
+HITS = "Hits"
+PROBLEMS = "Problems"
