@@ -5,6 +5,7 @@ The functions import what they need when called, since every third-party format 
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,19 +14,42 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from spritewright.core.errors import SpritewrightError, UsageError
+from spritewright.core.formats import game
 from spritewright.core.formats.contract import Format, Output, Probe, Target
 from spritewright.core.formats.features import Feature
+from spritewright.core.formats.json_annotations import StoredAnimation, StoredFrame, StoredMarker, StoredNotes
 from spritewright.core.formats.options import Option, Options
-from spritewright.core.model.animation import Animation, Frame
-from spritewright.core.model.annotations import Annotations, NineSlice, Notes
-from spritewright.core.model.atlas import Atlas, Layer, Page, PageMap, Region, Sprite
-from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle
-from spritewright.core.model.picture import FilePicture, Picture
-from spritewright.core.model.problem import Problem
+from spritewright.core.formats.page_names import FileNames, name_pages
+from spritewright.core.formats.report import Report
+from spritewright.core.limits import Limits
+from spritewright.core.model.animation import Animation, Flip, Frame, Loop
+from spritewright.core.model.annotations import Annotations, FillMode, NineSlice, Notes
+from spritewright.core.model.atlas import Atlas, Layer, Page, PageMap, Region, Rotation, Sprite
+from spritewright.core.model.markers import (
+    Circle,
+    Marker,
+    Point,
+    Polygon,
+    Rectangle,
+    Value,
+    Values,
+    Vec,
+    map_numbers,
+    numbers_of,
+    round_half_away,
+    tidy,
+)
+from spritewright.core.model.picture import DrawnPicture, FilePicture, Picture
+from spritewright.core.model.plain import plain_marker
+from spritewright.core.model.problem import Problem, Severity
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.transform import Affine, Placement, place
-from spritewright.core.playback.clip import Clip, clip_of
-from spritewright.core.storage.read_files import read_text
+from spritewright.core.playback.clip import Clip, clip_of, clips_of
+from spritewright.core.storage.json_reading import convert_json, parse_json
+from spritewright.core.storage.json_writing import OneLine, format_json
+from spritewright.core.storage.paths import beside, is_safe_name, safe_name
+from spritewright.core.storage.read_files import read_metadata, read_text
+from spritewright.core.text import counted, listed, quoted, suggestion
 
 if TYPE_CHECKING:
     from spritewright.core.storage.image_codec import Pixels
@@ -37,14 +61,21 @@ __all__ = [
     "Atlas",
     "Circle",
     "Clip",
+    "DrawnPicture",
     "Feature",
+    "FileNames",
     "FilePicture",
+    "FillMode",
+    "Flip",
     "Format",
     "Frame",
     "Layer",
+    "Limits",
+    "Loop",
     "Marker",
     "NineSlice",
     "Notes",
+    "OneLine",
     "Option",
     "Options",
     "Output",
@@ -58,22 +89,53 @@ __all__ = [
     "Problem",
     "Rectangle",
     "Region",
+    "Report",
+    "Rotation",
+    "Severity",
     "Sheet",
     "Sprite",
     "SpritewrightError",
+    "StoredAnimation",
+    "StoredFrame",
+    "StoredMarker",
+    "StoredNotes",
     "Target",
+    "UsageError",
+    "Value",
+    "Values",
+    "Vec",
     "Written",
+    "beside",
     "build_project",
     "check_path",
     "clip_of",
+    "clips_of",
+    "convert_json",
+    "counted",
     "export_sheet",
+    "format_json",
+    "game",
+    "is_safe_name",
+    "listed",
+    "map_numbers",
     "markers_overlap",
+    "name_pages",
+    "numbers_of",
     "open_sheet",
+    "parse_json",
     "place",
+    "plain_marker",
+    "quoted",
+    "read_metadata",
     "read_text",
+    "rename_sprites",
     "replace",
+    "round_half_away",
+    "safe_name",
     "save_sheet",
     "sprite_pixels",
+    "suggestion",
+    "tidy",
 ]
 
 
@@ -180,3 +242,10 @@ def sprite_pixels(atlas: Atlas, sprite: Sprite) -> Pixels:
     from spritewright.core.imaging import sprites
 
     return sprites.sprite_pixels(atlas, sprite)
+
+
+def rename_sprites(annotations: Annotations, new_paths: Mapping[str, str]) -> Annotations:
+    """The annotations with notes and frames moved from each key of `new_paths` to its value."""
+    from spritewright.core.editing.renaming import Renames, rename_annotations
+
+    return rename_annotations(annotations, Renames(sprites=new_paths))

@@ -14,6 +14,8 @@ MAX_FRAMES = 1_000_000
 MAX_PIXELS = 16 * MAX_IMAGE_SIDE**2
 """In all the images that one command reads or draws. A few lines of text can ask for far more."""
 MAX_COORDINATE = 2**24
+RATE_RANGE = 1e-9, 1e12
+"""The least and the greatest frame rate, duration in milliseconds or scale."""
 
 
 def require_image_size(width: int, height: int, path: Path | None = None) -> None:
@@ -48,3 +50,33 @@ def require_pixel_count(count: int, path: Path | None = None, most: int = MAX_PI
 def require_nesting(depth: int, path: Path | None = None) -> None:
     if depth > MAX_NESTING:
         raise SpritewrightError(f"nesting is deeper than the limit of {MAX_NESTING} levels", path)
+
+
+class Limits:
+    """The limits above, as the public API offers them to formats."""
+
+    image_side = MAX_IMAGE_SIDE
+    sprites = MAX_SPRITES
+    vertices = MAX_POLYGON_VERTICES
+    frames = MAX_FRAMES
+    nesting = MAX_NESTING
+    coordinate = MAX_COORDINATE
+    metadata_bytes = MAX_METADATA_BYTES
+    rate_range = RATE_RANGE
+
+    @staticmethod
+    def require(
+        path: Path | None = None,
+        *,
+        image: tuple[int, int] = (0, 0),
+        sprites: int = 0,
+        vertices: int = 0,
+        frames: int = 0,
+        nesting: int = 0,
+    ) -> None:
+        """Raises `SpritewrightError` about `path` if one of the amounts is above its limit."""
+        require_image_size(*image, path)
+        require_sprite_count(sprites, path)
+        require_vertex_count(vertices, path)
+        require_frame_count(frames, path)
+        require_nesting(nesting, path)

@@ -5,16 +5,24 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from spritewright.core.formats.contract import Format, Output, Target
-from spritewright.core.formats.features import Feature
-from spritewright.core.formats.report import Report
-from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.atlas import Page, Region, Sprite
-from spritewright.core.model.markers import tidy
-from spritewright.core.model.plain import plain_marker, plain_slice
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.model.transform import onto_page
-from spritewright.core.playback.clip import Clip, clips_of
+from msgspec.structs import asdict
+
+from spritewright.core import (
+    Annotations,
+    Clip,
+    Feature,
+    Format,
+    Output,
+    Page,
+    Region,
+    Report,
+    Sheet,
+    Sprite,
+    Target,
+    clips_of,
+    plain_marker,
+    tidy,
+)
 from spritewright.plugins.shared.distinct_names import DistinctNames
 
 VERSION = 1
@@ -43,7 +51,33 @@ end
 class LoveFormat(Format):
     title = "LÖVE table in Lua"
     suffixes = (".lua",)
-    holds = frozenset(Feature) - {Feature.TRIMMED_SLICES}
+    holds = frozenset(
+        {
+            Feature.PIVOTS,
+            Feature.POINTS,
+            Feature.RECTANGLES,
+            Feature.CIRCLES,
+            Feature.POLYGONS,
+            Feature.FRACTIONS,
+            Feature.GLOBAL_MARKERS,
+            Feature.MARKER_VALUES,
+            Feature.NINE_SLICES,
+            Feature.FILL_MODES,
+            Feature.ANIMATIONS,
+            Feature.DURATIONS,
+            Feature.PLAY_ONCE,
+            Feature.PINGPONG,
+            Feature.ALIASES,
+            Feature.FLIPS,
+            Feature.FRAME_VALUES,
+            Feature.PAGES,
+            Feature.TRIM,
+            Feature.ROTATION_CW,
+            Feature.ROTATION_CCW,
+            Feature.LAYERS,
+            Feature.MAPS,
+        }
+    )
 
     def write(self, sheet: Sheet, target: Target) -> Output:
         report = Report()
@@ -78,13 +112,13 @@ def _sprite(sprite: Sprite, annotations: Annotations) -> dict[str, object]:
         "pivot": {"x": x, "y": y},
         "parts": parts + [{**_part(layer.region), "layer": layer.name} for layer in sprite.layers],
         "markers": [plain_marker(marker) for marker in notes.markers],
-        "slice": plain_slice(notes.slice),
+        "slice": notes.slice and asdict(notes.slice),
     }
 
 
 def _part(region: Region) -> dict[str, object]:
     """`x, y` is where the quad's top-left corner goes in the sprite, and `angle` turns it about there."""
-    x, y = onto_page(region).inverse()((region.x, region.y)) if region.rotation else (region.left, region.top)
+    x, y = region.left + region.h * (region.rotation == 270), region.top + region.w * (region.rotation == 90)
     quad = [region.x, region.y, region.w, region.h]
     return {
         "page": region.page + 1,

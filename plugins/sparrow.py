@@ -7,18 +7,29 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.contract import Format, Output, Probe, Target
-from spritewright.core.formats.features import Feature
-from spritewright.core.formats.options import Options
-from spritewright.core.formats.report import Report
-from spritewright.core.limits import require_image_size
-from spritewright.core.model.annotations import Annotations, Notes
-from spritewright.core.model.atlas import Atlas, Region, Sprite
-from spritewright.core.model.markers import Vec, round_half_away, tidy
-from spritewright.core.model.problem import Problem
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.text import listed, quoted
+from spritewright.core import (
+    Annotations,
+    Atlas,
+    Feature,
+    Format,
+    Limits,
+    Notes,
+    Options,
+    Output,
+    Probe,
+    Problem,
+    Region,
+    Report,
+    Sheet,
+    Sprite,
+    SpritewrightError,
+    Target,
+    Vec,
+    listed,
+    quoted,
+    round_half_away,
+    tidy,
+)
 from spritewright.plugins.shared.distinct_names import DistinctNames, spellable_names
 from spritewright.plugins.shared.stated_pages import found_image, stated_page
 from spritewright.plugins.shared.xml_reading import Element, XmlDocument, read_xml, root_tag
@@ -32,7 +43,10 @@ _SPELLINGS = {key.lower(): key for key in _KNOWN.split()}
 
 
 class _Source(Struct, frozen=True):
-    """`stated` has the pivots that are in the file, without those that frames take from one another."""
+    """A Sparrow file as it was read.
+
+    `stated` has the pivots that the file states, without those that a frame inherits from another.
+    """
 
     document: XmlDocument
     elements: Mapping[str, Element]
@@ -106,7 +120,7 @@ def _sprite(document: XmlDocument, path: str, element: Element) -> Sprite:
     if not (width and height):
         left = top = 0
         width, height = (h, w) if _TRUTH[rotated] else (w, h)
-    require_image_size(width, height, document.path)
+    Limits.require(document.path, image=(width, height))
     return Sprite(path, width, height, Region(0, x, y, w, h, 90 if _TRUTH[rotated] else 0, left, top))
 
 
@@ -115,7 +129,7 @@ def _pivot(document: XmlDocument, element: Element) -> Vec:
 
 
 def _unknown_attributes(sheet: Sheet) -> dict[str, dict[str, str]]:
-    """By sprite path, for a sheet that was read from this format."""
+    """The attributes of a Sparrow file that the model has no place for, by sprite path."""
     elements = sheet.extras.elements if isinstance(sheet.extras, _Source) else {}
     return {
         path: {key: text for key, text in element.attributes.items() if key.lower() not in _SPELLINGS}

@@ -4,6 +4,7 @@ import enum
 import inspect
 import json
 import re
+from operator import attrgetter
 from pathlib import Path
 
 import pytest
@@ -21,28 +22,31 @@ PROMISES = Path(__file__).parent / "fixtures" / "promises"
 MANUAL = prose_of("docs/python.md") + prose_of("docs/plugins.md")
 
 MEMBERS = {
-    "Affine": ["__call__"],
-    "Annotations": ["notes", "pivot", "animation", "with_notes"],
-    "Clip": ["durations_ms", "seconds", "position_at"],
-    "FilePicture": ["__init__"],
-    "Format": [
-        "title",
-        "suffixes",
-        "holds",
-        "options",
-        "read_options",
-        "recognises",
-        "read",
-        "write",
-        "check",
-    ],
-    "Notes": ["marker"],
-    "Picture": ["size", "pixels"],
-    "Probe": ["data"],
-    "SpritewrightError": ["__init__"],
+    "Affine": "__call__",
+    "Annotations": "notes pivot animation with_notes stated_pivot",
+    "Clip": "durations_ms seconds position_at steps repeats",
+    "DrawnPicture": "__init__",
+    "FileNames": "__init__ take",
+    "FilePicture": "__init__ data kind",
+    "Format": "title suffixes holds options read_options recognises read write check "
+    "holds_for losses_elsewhere describe page_names arranges_images keeps_everything",
+    "Limits": "require image_side sprites vertices frames nesting coordinate metadata_bytes rate_range",
+    "NineSlice": "fitted",
+    "Notes": "marker",
+    "Option": "parse",
+    "Picture": "size pixels encoded is_at",
+    "Probe": "data",
+    "Problem": "from_error",
+    "Region": "upright_size",
+    "Report": "lose change lose_layers lose_maps losses changes",
+    "Sheet": "files",
+    "Sprite": "name regions is_trimmed",
+    "SpritewrightError": "__init__",
+    "game.Behaviour": "hint controls advance values",
+    "game.Hooks": "settings settings_for apply_settings commands main_file preview",
+    **dict.fromkeys(("Circle", "Point", "Polygon", "Rectangle"), "type"),
+    **dict.fromkeys(("StoredAnimation", "StoredFrame", "StoredNotes"), "to_model"),
 }
-PRIVATE = {"Option": ["picks"], "Output": ["root"], "FilePicture.__init__": ["data"]}
-"""Trailing fields and parameters that only the built-in formats use."""
 
 
 def promised(name):
@@ -53,23 +57,23 @@ def signature_of(name, function):
     parameters = [
         parameter.replace(annotation=parameter.empty)
         for parameter in inspect.signature(function).parameters.values()
-        if parameter.name not in ("self", *PRIVATE.get(name, ()))
+        if parameter.name != "self"
     ]
     return f"{name}{inspect.Signature(parameters)}".replace("<factory>", "{}")
 
 
 def python_api():
-    for name in sw.__all__:
-        value = getattr(sw, name)
+    for name in [*sw.__all__, *(f"game.{name}" for name in sw.game.__all__)]:
+        value = attrgetter(name)(sw)
         if inspect.isfunction(value) or (inspect.isclass(value) and issubclass(value, Struct)):
             yield signature_of(name, value)
         elif isinstance(value, enum.EnumType):
             yield from (f"{name}.{member.name}" for member in value)
         else:
             yield name
-        for member in MEMBERS.get(name, ()):
+        for member in MEMBERS.get(name, "").split():
             found, title = getattr(value, member), f"{name}.{member}"
-            yield signature_of(title, found) if inspect.isfunction(found) else title
+            yield signature_of(title, found) if inspect.isroutine(found) and callable(found) else title
 
 
 def command_line():
@@ -146,7 +150,7 @@ def test_the_manual_describes_each_name_field_and_parameter():
 def test_private_names_are_not_exported():
     assert dir(sw) == sorted(sw.__all__)
     with pytest.raises(ImportError):
-        from spritewright.core import UsageError  # noqa: F401
+        from spritewright.core import plan_export  # noqa: F401
 
 
 def test_saving_changes_nothing_without_edits_and_one_file_with_one(hero):

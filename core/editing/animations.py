@@ -1,11 +1,10 @@
 """Edits to animations and their frames."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from msgspec.structs import replace
 
 from spritewright.core.editing.naming import animations_from_names, fresh_name
-from spritewright.core.editing.renaming import Renames, rename_annotations
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations
@@ -84,11 +83,6 @@ def delete_animation(annotations: Annotations, name: str) -> Annotations:
             annotations = set_alias(annotations, animation.name, None)
     target = annotations.animation(name)
     return replace(annotations, animations=tuple(a for a in annotations.animations if a is not target))
-
-
-def rename_sprites(annotations: Annotations, new_paths: Mapping[str, str]) -> Annotations:
-    """Notes and frames follow their sprites to new paths."""
-    return rename_annotations(annotations, Renames(new_paths))
 
 
 def inserted(frames: Frames, at: int, newcomers: Iterable[Frame]) -> Frames:

@@ -1,7 +1,7 @@
 """What a file format provides. Register a subclass of `Format` as a `spritewright.formats` entry point."""
 
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
@@ -9,10 +9,8 @@ from typing import ClassVar
 from msgspec import Struct
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.behaviour import Behaviour
 from spritewright.core.formats.features import Feature
 from spritewright.core.formats.options import Option, Options
-from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.picture import Picture
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
@@ -32,7 +30,9 @@ class Probe:
 
 
 class Target(Struct, frozen=True):
-    """Where a sheet is being written. `options` has a checked value for each of the format's options.
+    """The destination of a write.
+
+    `options` has a checked value for each of the format's options.
 
     `in_place` is a save over the file that the sheet was read from: its atlas is as read, not fitted.
     """
@@ -43,7 +43,9 @@ class Target(Struct, frozen=True):
 
 
 class Output(Struct, frozen=True):
-    """`files` is keyed by path relative to the target's folder, or to `root`.
+    """The files that a format writes.
+
+    `files` is keyed by path relative to the target's folder, or to `root`.
 
     Give `root` where the target is a fixed place inside a game's tree: that tree is then the destination.
 
@@ -56,18 +58,11 @@ class Output(Struct, frozen=True):
     root: Path | None = None
 
 
-class Command(Struct, frozen=True):
-    """An edit that only makes sense for one format, offered in the editor's Animation menu."""
-
-    title: str
-    options: tuple[Option, ...]
-    run: Callable[[Sheet, Options], Annotations]
-
-
 class Format:
-    """Override `read`, `write` or both. Neither touches the disk except to read it.
+    """A file format.
 
-    Raise `SpritewrightError` for input that cannot be used.
+    Override `read`, `write` or both; neither may write to the disk. Raise `SpritewrightError` for input that
+    cannot be used.
     """
 
     name: str = ""
@@ -81,13 +76,10 @@ class Format:
     holds: ClassVar[frozenset[Feature]] = frozenset()
     options: ClassVar[tuple[Option, ...]] = ()
     read_options: ClassVar[tuple[Option, ...]] = ()
-    settings: ClassVar[tuple[Option, ...]] = ()
-    """Values stored in the file that the author edits in the inspector; see `Annotations.settings`."""
-    keeps_any_settings: ClassVar[bool] = False
-    """True if the file also stores the settings of other formats."""
-    keeps_loose_ends: ClassVar[bool] = False
-    """True if a save in place keeps frames and aliases that lead nowhere, and insets that do not fit."""
-    commands: ClassVar[tuple[Command, ...]] = ()
+    keeps_everything: ClassVar[bool] = False
+    """True if the file also stores other formats' settings, and a save in place keeps what is faulty:
+    frames and aliases that lead nowhere, and insets that do not fit.
+    """
     arranges_images: ClassVar[bool] = False
     """True if `write` returns the images too. Otherwise the core fits, names and writes the pages.
 
@@ -126,18 +118,6 @@ class Format:
         """What an export to another format leaves out because only `extras` holds it, a sentence each."""
         return ()
 
-    def main_file(self, destination: Path) -> Path:
-        """The file that stands for a destination. Override where users name a folder instead."""
-        return destination
-
-    def settings_for(self, sheet: Sheet) -> tuple[Option, ...]:
-        """Override where a file has only some of `settings`."""
-        return self.settings
-
-    def apply_settings(self, before: Annotations, after: Annotations) -> Annotations:
-        """`after` is `before` with a setting edited. Override to bring along what follows from it."""
-        return after
-
     def check(self, sheet: Sheet) -> Iterable[Problem]:
         """What the game or engine would refuse or get wrong, beyond the warnings from reading."""
         return ()
@@ -145,6 +125,3 @@ class Format:
     def describe(self, sheet: Sheet) -> Mapping[str, object]:
         """Facts for `info` that only this format has, as JSON values."""
         return {}
-
-    def preview(self, sheet: Sheet) -> Behaviour | None:
-        return None

@@ -14,10 +14,12 @@ from spritewright.core.formats.features import Feature
 from spritewright.core.formats.fit_animations import fit_animations
 from spritewright.core.formats.fit_atlas import Packer, fit_atlas
 from spritewright.core.formats.fit_notes import fit_notes, without_orphans
+from spritewright.core.formats.game import hooks_of
 from spritewright.core.formats.options import Option, Options, resolve_options
-from spritewright.core.formats.page_names import is_already_at, name_pages
+from spritewright.core.formats.page_names import name_pages
 from spritewright.core.formats.registry import format_names, get_format
 from spritewright.core.formats.report import Report
+from spritewright.core.formats.validation import validated
 from spritewright.core.limits import require_frame_count, require_pixel_count
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.packing import Packing
@@ -85,12 +87,14 @@ def plan_export(
     pack: Packer | None = None,
 ) -> ExportPlan:
     """Writes nothing. With `packing` the sprites are packed anew; without, only if the format needs it."""
-    path = plugin.main_file(destination)
+    hooks = hooks_of(plugin)
+    path = hooks.main_file(destination)
     if is_project_name(path):
         raise SpritewrightError("an export may not have the name of a project", path)
+    sheet = replace(sheet, annotations=validated(sheet.annotations, path))
     in_place = packing is None and plugin.name == sheet.format and _is_read_from(sheet, path)
     target = Target(path, resolve_options(export_options(plugin), options or {}, plugin.name), in_place)
-    sources = FileSet(sheet.files())
+    sources = sheet.files()
     holds = plugin.holds_for(sheet, target)
     report = Report()
     if sheet.format != plugin.name and sheet.format in format_names():
@@ -103,11 +107,11 @@ def plan_export(
         sheet = scale_sheet(sheet, packing.scale)
     if not in_place and not plugin.arranges_images:
         sheet = fit_atlas(sheet, holds, packing, report, progress, pack)
-        sheet = replace(sheet, atlas=name_pages(sheet.atlas, path, sources, plugin.name))
+        pages = name_pages(sheet.atlas.pages, path, sources, plugin.name)
         if (names := plugin.page_names(sheet, target)) is not None:
-            pages = [replace(page, name=name) for page, name in zip(sheet.atlas.pages, names, strict=True)]
-            sheet = replace(sheet, atlas=replace(sheet.atlas, pages=tuple(pages)))
-    if in_place and plugin.keeps_loose_ends and holds == frozenset(Feature):
+            pages = tuple(replace(page, name=name) for page, name in zip(pages, names, strict=True))
+        sheet = replace(sheet, atlas=replace(sheet.atlas, pages=pages))
+    if in_place and plugin.keeps_everything and holds == plugin.holds:
         annotations = without_orphans(sheet.annotations, sheet.atlas, report)
         require_frame_count(frame_count(annotations))
     else:
@@ -118,8 +122,8 @@ def plan_export(
 
         # Fitted again, since a polygon that crosses itself is cut between pixels.
         annotations = fit_notes(split_all_polygons(annotations), sheet.atlas, holds, report)
-    if not plugin.keeps_any_settings:
-        for name in sorted(annotations.settings.keys() - {setting.name for setting in plugin.settings}):
+    if not plugin.keeps_everything:
+        for name in sorted(annotations.settings.keys() - {setting.name for setting in hooks.settings}):
             report.lose("settings of another format are left out", name)
     sheet = replace(sheet, annotations=annotations)
 
@@ -131,7 +135,7 @@ def plan_export(
     require_pixel_count(sum(width * height for width, height in drawn), sheet.path)
     files = _locate(named, path, output.root or path.parent)
     if not in_place:
-        _refuse_replacing_sources(files, sources)
+        _refuse_replacing_sources(files, FileSet(sources))
     losses, changes = report.losses + output.losses, report.changes + output.changes
     packed = sheet.atlas if packing and not plugin.arranges_images else None
     return ExportPlan(path, files, losses, changes, bool(packing and packing.optimize), packed)
@@ -163,7 +167,7 @@ def _locate(named: Mapping[str, bytes | Picture], main: Path, root: Path) -> dic
     main_name = main.absolute().relative_to(root.absolute()).as_posix()
     for name in sorted(named, key=lambda name: (isinstance(named[name], bytes), name == main_name)):
         content = named[name]
-        if isinstance(content, bytes) or not is_already_at(content, beside(root / main.name, name)):
+        if isinstance(content, bytes) or not content.is_at(beside(root / main.name, name)):
             files[main if name == main_name else inside(root, name)] = content
     return files
 

@@ -4,6 +4,8 @@ from enum import StrEnum
 
 
 class Feature(StrEnum):
+    """Something that a sheet can have. A format lists its own, so that a new one is reported as lost."""
+
     PIVOTS = "pivots"
     POINTS = "points"
     RECTANGLES = "rectangles"
@@ -30,6 +32,3 @@ class Feature(StrEnum):
     LAYERS = "layers"
     """Without it, every sprite has a `region` and no `layers`."""
     MAPS = "normal and collision maps"
-
-
-MARKERS = frozenset({Feature.POINTS, Feature.RECTANGLES, Feature.CIRCLES, Feature.POLYGONS})

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from spritewright.core.formats.features import Feature
-from spritewright.core.formats.report import Report, report_layers, report_maps
+from spritewright.core.formats.report import Report
 from spritewright.core.model.atlas import Atlas, Region, Rotation, Sprite
 from spritewright.core.model.packing import Constraints, Packing
 from spritewright.core.model.sheet import Sheet
@@ -59,10 +59,10 @@ def fit_atlas(
     reasons = repack_reasons(sheet, holds)
     if Feature.LAYERS not in holds:
         for sprite in sheet.atlas.sprites.values():
-            report_layers(sprite, report)
+            report.lose_layers(sprite)
     is_repacked = bool(reasons or packing)
     if is_repacked or Feature.MAPS not in holds:
-        report_maps(sheet.atlas, report)
+        report.lose_maps(sheet.atlas)
     if not is_repacked:
         return replace(sheet, atlas=_simplified(sheet.atlas, holds))
 

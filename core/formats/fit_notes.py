@@ -1,22 +1,24 @@
 """Fitting pivots, markers and nine-slices to what a format holds."""
 
 from collections.abc import Iterable
+from typing import assert_never
 
 from msgspec.structs import replace
 
-from spritewright.core.formats.features import MARKERS, Feature
+from spritewright.core.formats.features import Feature
 from spritewright.core.formats.report import Report
 from spritewright.core.model.annotations import NO_NOTES, Annotations, NineSlice, Notes
 from spritewright.core.model.atlas import Atlas, Sprite
-from spritewright.core.model.markers import Marker, Point, Vec, map_numbers, round_half_away
-
-_FEATURE_OF_TYPE = {
-    "point": Feature.POINTS,
-    "rectangle": Feature.RECTANGLES,
-    "circle": Feature.CIRCLES,
-    "polygon": Feature.POLYGONS,
-}
-_ALL_OF_MARKERS = MARKERS | {Feature.FRACTIONS, Feature.MARKER_VALUES}
+from spritewright.core.model.markers import (
+    Circle,
+    Marker,
+    Point,
+    Polygon,
+    Rectangle,
+    Vec,
+    map_numbers,
+    round_half_away,
+)
 
 
 def fit_notes(
@@ -66,12 +68,24 @@ def _fit_pivot(pivot: Vec | None, path: str, holds: frozenset[Feature], report: 
     return rounded
 
 
+def _feature_of(marker: Marker) -> Feature:
+    match marker:
+        case Point():
+            return Feature.POINTS
+        case Rectangle():
+            return Feature.RECTANGLES
+        case Circle():
+            return Feature.CIRCLES
+        case Polygon():
+            return Feature.POLYGONS
+        case _:
+            assert_never(marker)
+
+
 def _fit_markers(markers: Iterable[Marker], holds: frozenset[Feature], report: Report) -> tuple[Marker, ...]:
-    if holds >= _ALL_OF_MARKERS:
-        return tuple(markers)
     kept = []
     for marker in markers:
-        if _FEATURE_OF_TYPE[marker.type] not in holds:
+        if _feature_of(marker) not in holds:
             report.lose(f"{marker.type} markers are left out", marker.name)
             continue
         fitted = marker

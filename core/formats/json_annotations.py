@@ -8,7 +8,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from spritewright.core.limits import MAX_COORDINATE, MAX_POLYGON_VERTICES
+from spritewright.core.limits import MAX_COORDINATE, MAX_POLYGON_VERTICES, RATE_RANGE
 from spritewright.core.model.animation import DEFAULT_FPS, Animation, Flip, Frame, Loop
 from spritewright.core.model.annotations import FillMode, NineSlice, Notes
 from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle, Value, Vec, tidy
@@ -17,7 +17,7 @@ from spritewright.core.storage.json_writing import OneLine
 
 Coordinate = Annotated[float, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Inset = Annotated[int, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
-Rate = Annotated[float, Meta(ge=1e-9, le=1e12)]
+Rate = Annotated[float, Meta(ge=RATE_RANGE[0], le=RATE_RANGE[1])]
 StoredVec = tuple[Coordinate, Coordinate]
 
 

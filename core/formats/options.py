@@ -25,7 +25,9 @@ _TRUTH = {
 
 
 class Option(Struct, frozen=True):
-    """The type of `default` is the option's type.
+    """A setting that the user can give a format.
+
+    The type of `default` is the option's type.
 
     `picks` asks the editor for a chooser: one of the sheet's animations, or a colour as `#rrggbb`.
     """

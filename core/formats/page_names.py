@@ -1,55 +1,69 @@
 """Choosing the file names that an export's images get."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from spritewright.core.model.atlas import Atlas, Page
+from spritewright.core.model.atlas import Page
 from spritewright.core.model.picture import FilePicture, Picture
 from spritewright.core.storage.paths import (
     FileSet,
     beside,
     folded,
     is_safe_name,
-    is_same_file,
     safe_name,
     unused_name,
 )
 
 
-def is_already_at(picture: Picture, path: Path) -> bool:
-    return isinstance(picture, FilePicture) and is_same_file(picture.path, path)
+class FileNames:
+    """A supply of names for new files under `folder`. None is given twice, or leads to one of `sources`."""
+
+    def __init__(self, folder: Path, sources: Iterable[Path] = ()) -> None:
+        paths = tuple(sources)
+        self._folder = folder
+        self._sources = FileSet(paths) if paths else None
+        self._taken: set[str] = set()
+
+    def take(self, wanted: str) -> str:
+        """`wanted`, with a number before its suffix if need be."""
+        while self._is_source(name := unused_name(wanted, self._taken)):
+            pass
+        return name
+
+    def _is_source(self, name: str) -> bool:
+        return self._sources is not None and self._folder / name in self._sources
 
 
-def name_pages(atlas: Atlas, destination: Path, sources: FileSet, format_name: str) -> Atlas:
+def name_pages(
+    pages: Sequence[Page], destination: Path, sources: Iterable[Path], tag: str
+) -> tuple[Page, ...]:
     """Image files keep their names where that is safe, and newly packed pages take the destination's.
 
-    No name lands on one of `sources`, unless the image is that very file.
+    A name that would lead to one of `sources` gets `tag` added, unless the image is that very file.
     """
-    taken = {folded(destination.name)}
+    names = FileNames(destination.parent, sources)
+    names._taken.add(folded(destination.name))
     chosen: dict[Path, str] = {}
 
     def free(name: str) -> str:
-        if beside(destination, name) in sources:
-            suffix = Path(name).suffix
-            name = f"{name.removesuffix(suffix)}-{format_name}{suffix}"
-        while beside(destination, candidate := unused_name(name, taken)) in sources:
-            pass
-        return candidate
+        suffix = Path(name).suffix
+        return names.take(f"{name.removesuffix(suffix)}-{tag}{suffix}" if names._is_source(name) else name)
 
     def choose(name: str, picture: Picture, new_name: str) -> str:
         if not isinstance(picture, FilePicture):
             return free(new_name)
-        if not name or is_already_at(picture, beside(destination, name)):
-            taken.add(folded(name))
+        if not name or picture.is_at(beside(destination, name)):
+            names._taken.add(folded(name))
             return name
         if picture.path not in chosen:
             chosen[picture.path] = free(safe_name(name if is_safe_name(name) else picture.path.name))
         return chosen[picture.path]
 
     def named(page: Page, index: int) -> Page:
-        stem = safe_name(destination.stem) + (f"-{index}" if len(atlas.pages) > 1 else "")
+        stem = safe_name(destination.stem) + (f"-{index}" if len(pages) > 1 else "")
         maps = [replace(m, name=choose(m.name, m.picture, f"{stem}-{m.kind}.png")) for m in page.maps]
         return replace(page, name=choose(page.name, page.picture, f"{stem}.png"), maps=tuple(maps))
 
-    return replace(atlas, pages=tuple(named(page, index) for index, page in enumerate(atlas.pages)))
+    return tuple(named(page, index) for index, page in enumerate(pages))

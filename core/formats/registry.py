@@ -75,7 +75,8 @@ def format_for_destination(path: Path, name: str | None = None) -> Format:
     if name:
         return get_format(name)
     namesake = _named_after_suffix(path)
-    # Only a longer suffix beats the namesake. With one dot that is a whole name, which says whose it is.
+    # Only a longer suffix beats the format named after this one. With one dot, that can only be a whole
+    # file name such as `pet.json`, which contains the name of its format.
     rivals = _loading(_hinted_names(path)) if namesake and path.name.count(".") == 1 else all_formats()
     claimants = [plugin for plugin in _with_suffix(path, rivals) if plugin.can_write]
     if len(claimants) == 1:
@@ -94,7 +95,7 @@ def _recognises(plugin: Format, probe: Probe) -> bool:
     except Exception as error:
         import logging
 
-        # Where the fault is the file's, reading it raises again.
+        # If the file itself is unreadable, this raises that error instead of blaming the plugin.
         _ = probe.data
         message = f"the {plugin.name} plugin failed while looking at {probe.path}: {error!r}"
         logging.getLogger(__name__).warning("warning: %s", printable(message))

@@ -5,6 +5,8 @@ from spritewright.core.text import listed
 
 
 class Report:
+    """What an export loses and changes. Calls with the same sentence are gathered into one."""
+
     def __init__(self) -> None:
         self._losses: dict[str, list[str]] = {}
         self._changes: dict[str, list[str]] = {}
@@ -16,6 +18,17 @@ class Report:
     def change(self, what: str, *names: str) -> None:
         self._changes.setdefault(what, []).extend(names)
 
+    def lose_layers(self, sprite: Sprite) -> None:
+        """Reports that the sprite's layers, if it has any, are merged."""
+        if sprite.layers:
+            self.lose("layers are merged into one image", *(layer.name for layer in sprite.layers))
+
+    def lose_maps(self, atlas: Atlas) -> None:
+        """Reports that the maps of the pages, if there are any, are left out."""
+        for page in atlas.pages:
+            for page_map in page.maps:
+                self.lose(f"{page_map.kind} maps are left out", page_map.name)
+
     @property
     def losses(self) -> tuple[str, ...]:
         return _sentences(self._losses)
@@ -23,17 +36,6 @@ class Report:
     @property
     def changes(self) -> tuple[str, ...]:
         return _sentences(self._changes)
-
-
-def report_maps(atlas: Atlas, report: Report) -> None:
-    for page in atlas.pages:
-        for page_map in page.maps:
-            report.lose(f"{page_map.kind} maps are left out", page_map.name)
-
-
-def report_layers(sprite: Sprite, report: Report) -> None:
-    if sprite.layers:
-        report.lose("layers are merged into one image", *(layer.name for layer in sprite.layers))
 
 
 def _sentences(kinds: dict[str, list[str]]) -> tuple[str, ...]:

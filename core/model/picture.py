@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from spritewright.core.storage.paths import is_same_file
 from spritewright.core.storage.read_files import read_bytes
 
 if TYPE_CHECKING:
@@ -37,6 +38,10 @@ class Picture(ABC):
             self._pixels = pixels
         return pixels
 
+    def is_at(self, path: Path) -> bool:
+        """Whether this picture is the image file at `path`."""
+        return isinstance(self, FilePicture) and is_same_file(self.path, path)
+
     def release(self) -> None:
         """Frees the decoded pixels. They are made again if someone asks."""
         self._pixels = None
@@ -66,6 +71,12 @@ class FilePicture(Picture):
         from spritewright.core.storage.image_header import open_image
 
         return open_image(self.data(), self.path).size
+
+    def kind(self) -> str:
+        """What the content is, whatever the suffix says: `PNG`, `WEBP`, `BMP`, `JPEG` or `GIF`."""
+        from spritewright.core.storage.image_header import open_image
+
+        return open_image(self.data(), self.path).format or ""
 
     def _load(self) -> Pixels:
         from spritewright.core.storage.image_codec import decode

@@ -45,10 +45,6 @@ def convert_json(value: object, path: Path, type: type[T], field: str = "") -> T
         raise SpritewrightError(message, path, field=(field + place).removeprefix(".")) from None
 
 
-def decode_json(data: bytes, path: Path, type: type[T]) -> T:
-    return convert_json(parse_json(data, path), path, type)
-
-
 def _depth(data: bytes) -> int:
     unescaped = data.replace(b"\\\\", b"").replace(b'\\"', b"")
     skeleton = unescaped.translate(_DEPTH_STEPS, _NEITHER_BRACKET_NOR_QUOTE).replace(b'""', b"")

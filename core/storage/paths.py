@@ -5,7 +5,6 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache
 from itertools import chain, count
 from pathlib import Path
@@ -62,15 +61,6 @@ def with_suffix(path: Path, suffixes: tuple[str, ...]) -> Path:
     if not suffixes or path.name.lower().endswith(suffixes):
         return path
     return path.with_name(path.name + suffixes[0]) if suffixes[0].startswith(".") else path / suffixes[0]
-
-
-def in_any_case(path: Path) -> Path:
-    """The file of this name in whatever letter case, as Windows would find it, or else `path`."""
-    with suppress(OSError, ValueError):
-        if not path.is_file():
-            alike = (name for name in os.listdir(path.parent) if name.lower() == path.name.lower())  # noqa: PTH208
-            return path.with_name(min(alike, default=path.name))
-    return path
 
 
 def real_path(path: Path) -> Path:

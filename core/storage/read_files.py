@@ -15,8 +15,9 @@ def read_metadata(path: Path) -> bytes:
     return _read(path, MAX_METADATA_BYTES)
 
 
-def read_text(path: Path) -> str:
-    return decode_text(read_metadata(path), path)
+def read_text(path: Path, data: bytes | None = None) -> str:
+    """The text of a file. Give `data` if its bytes have been read already."""
+    return decode_text(read_metadata(path) if data is None else data, path)
 
 
 def decode_text(data: bytes, path: Path) -> str:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.contract import Format
 from spritewright.core.formats.export import ExportPlan, plan_export
+from spritewright.core.formats.game import hooks_of
 from spritewright.core.formats.options import Options
 from spritewright.core.model.packing import Packing
 from spritewright.core.model.picture import FilePicture
@@ -30,7 +31,7 @@ def pack_folder(
     folder: Path, destination: Path, plugin: Format, options: Options, packing: Packing, progress: Progress
 ) -> PackedFolder:
     """Pages from earlier runs are not taken for frames, so the destination may lie inside the folder."""
-    source = read_folder(folder, progress, _earlier_images(plugin.main_file(destination), plugin))
+    source = read_folder(folder, progress, _earlier_images(hooks_of(plugin).main_file(destination), plugin))
     if not source.atlas.sprites:
         raise SpritewrightError("there are no images in this folder", folder)
     plan = plan_export(source, destination, plugin, options, packing, progress)

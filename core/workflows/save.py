@@ -9,6 +9,7 @@ from spritewright.core.errors import UsageError
 from spritewright.core.formats.export import ExportPlan, plan_export
 from spritewright.core.formats.options import Options
 from spritewright.core.formats.registry import format_for_destination
+from spritewright.core.formats.validation import validated
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.project import Project, SheetSource
 from spritewright.core.model.state import DocumentState
@@ -53,6 +54,7 @@ def write_annotated(
 
 def plan_as_project(asset: Asset, state: DocumentState, destination: Path) -> ProjectSave:
     """Plans the project file for edited art. The editor, the commands and scripts all save through this."""
+    state = replace(state, annotations=validated(state.annotations, destination))
     project = project_at(destination, state.project, asset)
     project = with_art_recorded(project, state.annotations, asset.source_atlas, asset.inherited)
     return ProjectSave(plan_project_save(destination, project, state.annotations, asset.inherited), project)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from spritewright.core.editing.animations import animation_names
-from spritewright.core.formats.contract import Command
+from spritewright.core.formats.game import Command, hooks_of
 from spritewright.core.formats.options import Options
 from spritewright.core.session.background.live_game import LiveGame, format_of
 from spritewright.editor.actions.menu import Entry, Submenu
@@ -37,7 +37,7 @@ def _commands(app: App) -> list[Action]:
             command.title + "…" * bool(command.options),
             partial(_ask, command=command),
         )
-        for command in format_of(app.document).commands
+        for command in hooks_of(format_of(app.document)).commands
     ]
 
 

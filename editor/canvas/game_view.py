@@ -3,7 +3,7 @@
 import time
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.behaviour import Block, Figure, Scene
+from spritewright.core.formats.game import Block, Figure, Scene
 from spritewright.core.geometry.boxes import mapped_box
 from spritewright.core.model.markers import Box
 from spritewright.core.model.picture import Picture

@@ -1,6 +1,7 @@
 """The controls of the Game view, and the settings that the sheet's format stores."""
 
 from spritewright.core.editing.animations import animation_names
+from spritewright.core.formats.game import hooks_of
 from spritewright.core.formats.options import Option
 from spritewright.core.model.markers import Value
 from spritewright.core.session.background.live_game import LiveGame, change_setting, format_of
@@ -35,7 +36,7 @@ def build_game(form: Form, app: App) -> None:
 
 def build_settings(form: Form, app: App) -> None:
     def settings() -> tuple[Option, ...]:
-        return format_of(app.document).settings_for(app.document.snapshot.asset.sheet)
+        return hooks_of(format_of(app.document)).settings_for(app.document.snapshot.asset.sheet)
 
     def put(setting: Option, value: Value) -> None:
         change_setting(app.session, f"Set {option_title(setting).lower()}", setting.name, value)

@@ -2,11 +2,7 @@
 
 from pathlib import Path
 
-from spritewright.core.formats.contract import Format, Output, Probe, Target
-from spritewright.core.formats.features import Feature
-from spritewright.core.formats.options import Option, Options
-from spritewright.core.formats.report import Report
-from spritewright.core.model.sheet import Sheet
+from spritewright.core import Feature, Format, Option, Options, Output, Probe, Report, Sheet, Target
 from spritewright.plugins.aseprite.reader import Source, read_aseprite
 from spritewright.plugins.aseprite.writer import new_file, revised_file
 from spritewright.plugins.shared.frame_json import dialect_of

@@ -7,16 +7,23 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.limits import require_frame_count
-from spritewright.core.model.annotations import NO_NOTES, Annotations, Notes
-from spritewright.core.model.atlas import Atlas, Sprite
-from spritewright.core.model.markers import tidy
-from spritewright.core.model.problem import Problem
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.json_reading import convert_json, decode_json, parse_json
-from spritewright.core.storage.paths import beside
-from spritewright.core.text import counted, listed, quoted
+from spritewright.core import (
+    Annotations,
+    Atlas,
+    Limits,
+    Notes,
+    Problem,
+    Sheet,
+    Sprite,
+    SpritewrightError,
+    beside,
+    convert_json,
+    counted,
+    listed,
+    parse_json,
+    quoted,
+    tidy,
+)
 from spritewright.plugins.aseprite.slices import Slices
 from spritewright.plugins.aseprite.tags import DEFAULT_DURATION_MS, Step, Tag
 from spritewright.plugins.aseprite.track import SliceShape, spans
@@ -31,6 +38,7 @@ from spritewright.plugins.shared.frame_json import (
     read_frame_file,
     read_page,
 )
+from spritewright.plugins.shared.json_values import decode_json
 
 _FRAME_NUMBER = re.compile(r"([0-9]{1,6})[^0-9]*$")
 _MAX_MARKERS = 2_000_000
@@ -38,7 +46,10 @@ _MAX_MARKERS = 2_000_000
 
 
 class _TimedEntry(Entry, rename="camel", gc=False):
-    """`sprite` is our addition: the sprite's path, where the frame has a number for a name or is a copy."""
+    """A frame with its duration.
+
+    `sprite` is a key of our own: the sprite's path, for a frame that is named by a number or is a copy.
+    """
 
     duration: Annotated[float, Meta(ge=0, le=1e12)] = DEFAULT_DURATION_MS
     sprite: str | None = None
@@ -59,7 +70,11 @@ class _Meta(PageHeader, rename="camel"):
 
 
 class Source(Struct, frozen=True):
-    """The file as it was read. `tags` go with the animations; `is_untagged` if the one tag is implied."""
+    """An Aseprite file as it was read.
+
+    `tags` has one tag for each animation. `is_untagged` says that the file has no tags, so that its one
+    animation is implied.
+    """
 
     data: bytes
     document: Document
@@ -132,7 +147,7 @@ def _read_notes(
     if crowded:
         message = f"a sprite has one pivot and one nine-slice, so only one slice's show on {listed(crowded)}"
         warnings.append(Problem(message, "note", "several-slices", path, sprite=crowded[0]))
-    return {name: its for name, its in notes.items() if its != NO_NOTES}
+    return {name: its for name, its in notes.items() if its != Notes()}
 
 
 def _require_bounded(meta: _Meta, slices: list[Document], length: int, keys_hold: bool, path: Path) -> None:
@@ -140,7 +155,7 @@ def _require_bounded(meta: _Meta, slices: list[Document], length: int, keys_hold
         len(range(length)[tag.start : tag.end + 1]) * (1 if tag.is_too_long(length) else tag.passes or 1)
         for tag in meta.frame_tags
     )
-    require_frame_count(tagged, path)
+    Limits.require(path, frames=tagged)
     if len(slices) * length > _MAX_MARKERS:
         shown = sum(len(frames) for its in slices for _, frames in spans(its, length, keys_hold))
         if shown > _MAX_MARKERS:

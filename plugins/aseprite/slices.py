@@ -4,10 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from spritewright.core.model.annotations import NineSlice, Notes
-from spritewright.core.model.atlas import Sprite
-from spritewright.core.model.markers import Marker, Rectangle, Values, Vec
-from spritewright.core.storage.json_writing import OneLine
+from spritewright.core import Marker, NineSlice, Notes, OneLine, Rectangle, Sprite, Values, Vec
 from spritewright.plugins.aseprite.track import CARRIER_NAMES, Track, is_empty, spans, user_data
 from spritewright.plugins.shared.frame_json import Document
 
@@ -49,7 +46,7 @@ class Slices:
             self._put(track, position, track.cells[origin])
 
     def add_notes(self, position: int, sprite: Sprite, notes: Notes) -> None:
-        """For a frame that has no keys yet."""
+        """Adds the keys for a frame that has none yet."""
         for marker in notes.markers:
             if isinstance(marker, Rectangle):
                 self._put_marker(None, position, marker)
@@ -59,7 +56,7 @@ class Slices:
             self._set_field("center", _centre(notes.slice, sprite), None, position, sprite)
 
     def set_notes(self, position: int, sprite: Sprite, notes: Notes) -> None:
-        """Changes as few keys as it can."""
+        """Gives a frame these notes by changing as few keys as possible."""
         holders = {field: self._holder(field, position) for field in CARRIER_NAMES}
         self._set_markers(position, notes.markers)
         if self._pivot(position) != notes.pivot:
@@ -155,7 +152,10 @@ class Slices:
         self._put(track, position, key)
 
     def _set_field(self, field: str, value: Any, holder: Track | None, position: int, sprite: Sprite) -> None:
-        """`holder` had the field before the edit, and keeps it if it is still there."""
+        """Puts the field on a slice.
+
+        `holder` is the slice that had it before the edit, and is used if it still exists.
+        """
         if not value:
             while track := self._holder(field, position):
                 key = {name: item for name, item in track.cells[position].items() if name != field}

@@ -6,12 +6,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-from spritewright.core.formats.json_annotations import Rate
-from spritewright.core.formats.report import Report
-from spritewright.core.model.animation import Animation, Frame, Loop
-from spritewright.core.model.markers import round_half_away, tidy
-from spritewright.core.playback.clip import own_clip
+from spritewright.core import Animation, Frame, Loop, Report, round_half_away, tidy
+from spritewright.plugins.shared.animations import own_clip
 from spritewright.plugins.shared.frame_json import Document
+from spritewright.plugins.shared.json_values import Rate
 
 DEFAULT_DURATION_MS = 100
 MAX_UNROLLED_FRAMES = 1000
@@ -24,7 +22,10 @@ _Count = Annotated[str, Meta(pattern=r"^[0-9]{0,9}\Z")]
 
 
 class Tag(Struct):
-    """`fps` is our addition, for a rate that whole milliseconds do not tell."""
+    """A named range of frames.
+
+    `fps` is a key of our own, for a rate that whole milliseconds cannot express.
+    """
 
     name: str
     start: Position = field(name="from")
@@ -35,7 +36,7 @@ class Tag(Struct):
 
     @property
     def passes(self) -> int:
-        """0 for no end. For ping-pong, each direction is one pass."""
+        """How many times the tag plays, or 0 for ever. For ping-pong, each direction is one pass."""
         return int(self.repeat or 0)
 
     def is_too_long(self, timeline_length: int) -> bool:
@@ -76,7 +77,10 @@ def _whole_ms(duration: float) -> int:
 
 
 class Timeline:
-    """Finds room for animations: on frames that already follow one another, or else on copies at the end."""
+    """The frames of a file being written.
+
+    An animation reuses frames that already follow one another, or else gets copies at the end.
+    """
 
     def __init__(self, steps: Sequence[Step]) -> None:
         self.steps = list(steps)

@@ -6,8 +6,7 @@ from contextlib import suppress
 import msgspec
 from msgspec import Struct
 
-from spritewright.core.model.markers import Rectangle, Value, Values
-from spritewright.core.storage.json_writing import OneLine
+from spritewright.core import OneLine, Rectangle, Value, Values
 from spritewright.plugins.aseprite.tags import Position
 from spritewright.plugins.shared.frame_json import Box, Document, Offset
 
@@ -30,7 +29,10 @@ class _Key(Struct, gc=False):
 
 
 class SliceShape(Struct):
-    """What a slice must look like. The code below then works on the parsed values, to keep unknown keys."""
+    """The structure that a slice must have.
+
+    It is only used to validate: edits work on the parsed JSON, so that unknown keys are kept.
+    """
 
     name: str
     keys: tuple[_Key, ...] = ()

@@ -4,11 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 
 from msgspec.structs import replace
 
-from spritewright.core.formats.report import Report
-from spritewright.core.model.animation import Animation
-from spritewright.core.model.markers import tidy
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.json_writing import OneLine, format_json
+from spritewright.core import Animation, OneLine, Report, Sheet, format_json, tidy
 from spritewright.plugins.aseprite.reader import Source
 from spritewright.plugins.aseprite.slices import Slices
 from spritewright.plugins.aseprite.tags import DEFAULT_DURATION_MS, Timeline
@@ -23,7 +19,7 @@ from spritewright.plugins.shared.json_revising import revise_json
 from spritewright.plugins.shared.pairing import pair_up
 
 _TAG_COLOUR = {"color": "#000000ff"}
-# An animation came from an equal tag, else from its namesake, else from one that was renamed.
+# Each animation is paired with an equal tag, else one of the same name, else one that was renamed.
 _IDENTITIES: tuple[Callable[[Animation], Hashable], ...] = (
     lambda animation: animation,
     lambda animation: animation.name,

@@ -1,9 +1,6 @@
 """Godot 4: a SpriteFrames resource, and a scene whose pivot and collision shapes follow the frames."""
 
-from spritewright.core.formats.contract import Format, Output, Target
-from spritewright.core.formats.features import MARKERS, Feature
-from spritewright.core.formats.options import Option
-from spritewright.core.model.sheet import Sheet
+from spritewright.core import Feature, Format, Option, Output, Sheet, Target
 
 _IN_RESOURCE = frozenset(
     {
@@ -16,13 +13,19 @@ _IN_RESOURCE = frozenset(
         Feature.TRIM,
     }
 )
-_IN_SCENE = MARKERS | {
-    Feature.PIVOTS,
-    Feature.FRACTIONS,
-    Feature.MARKER_VALUES,
-    Feature.FLIPS,
-    Feature.FRAME_VALUES,
-}
+_IN_SCENE = frozenset(
+    {
+        Feature.POINTS,
+        Feature.RECTANGLES,
+        Feature.CIRCLES,
+        Feature.POLYGONS,
+        Feature.PIVOTS,
+        Feature.FRACTIONS,
+        Feature.MARKER_VALUES,
+        Feature.FLIPS,
+        Feature.FRAME_VALUES,
+    }
+)
 
 
 class GodotFormat(Format):

@@ -5,16 +5,25 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from pathlib import Path
+from typing import assert_never
 
-from spritewright.core.formats.report import Report
-from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.markers import Circle, Marker, MarkerType, Point, Polygon, Rectangle
-from spritewright.core.model.transform import Affine, Placement, place
-from spritewright.core.playback.clip import Clip
+from spritewright.core import (
+    Affine,
+    Annotations,
+    Circle,
+    Clip,
+    Marker,
+    Placement,
+    Point,
+    Polygon,
+    Rectangle,
+    Report,
+    place,
+)
 from spritewright.plugins.godot.syntax import Resources, constructed, dictionary, real, section, string
 from spritewright.plugins.shared.distinct_names import DistinctNames, spellable_names
 
-Slot = tuple[str, MarkerType, int]
+Slot = tuple[str, str, int]
 """The node for a sprite's first, second or later marker of one name and type."""
 Pose = dict[str, dict[str, str]]
 """The properties of each node, by its path."""
@@ -119,6 +128,8 @@ class _Scene:
             case Circle(x=x, y=y, radius=radius):
                 centre = x, y
                 shape = self._shape("CircleShape2D", "radius", real(radius))
+            case _:
+                assert_never(marker)
         return {"position": constructed("Vector2", placed(centre)), "shape": shape, "disabled": "false"}
 
     def _shape(self, kind: str, key: str, size: str) -> str:
@@ -129,8 +140,8 @@ class _Scene:
 
 
 def _slotted(annotations: Annotations, path: str, report: Report) -> dict[Slot, Marker]:
-    seen: Counter[tuple[str, MarkerType]] = Counter()
-    slots = {}
+    seen: Counter[tuple[str, str]] = Counter()
+    slots: dict[Slot, Marker] = {}
     for marker in annotations.notes(path).markers:
         if isinstance(marker, Polygon) and len(marker.vertices) < 3:
             report.lose("polygons of fewer than 3 vertices are left out", marker.name)

@@ -2,11 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from spritewright.core.formats.report import Report
-from spritewright.core.model.annotations import NineSlice
-from spritewright.core.model.atlas import Sprite
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.playback.clip import Clip
+from spritewright.core import Clip, NineSlice, Report, Sheet, Sprite
 from spritewright.plugins.godot.syntax import Resources, boolean, constructed, real, section, string
 
 _AXIS_STRETCH_MODES = {"stretch": "0", "repeat": "1"}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from spritewright.core.model.markers import Value, Values
+from spritewright.core import Value, Values
 
 SIGNATURE = "; Written by Spritewright. Exporting again replaces this file."
 
@@ -22,7 +22,7 @@ def _escape(match: re.Match[str]) -> str:
 
 
 def real(number: float) -> str:
-    """With a decimal point or an exponent, without which Godot reads an integer."""
+    """A number with a decimal point or an exponent, without which Godot reads an integer."""
     return repr(round(number, 6) + 0.0)
 
 

@@ -6,13 +6,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.contract import Output, Target
-from spritewright.core.formats.report import Report
-from spritewright.core.model.animation import Frame
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.playback.clip import Clip, clips_of
-from spritewright.core.storage.read_files import read_metadata
+from spritewright.core import (
+    Clip,
+    Frame,
+    Output,
+    Report,
+    Sheet,
+    SpritewrightError,
+    Target,
+    clips_of,
+    read_metadata,
+)
 from spritewright.plugins.godot.scene import scene_file
 from spritewright.plugins.godot.sprite_frames import sprite_frames_file
 from spritewright.plugins.godot.syntax import SIGNATURE

@@ -3,13 +3,19 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from spritewright.core.formats.behaviour import Behaviour
-from spritewright.core.formats.contract import Format, Output, Probe, Target
-from spritewright.core.formats.features import Feature
-from spritewright.core.formats.options import Option, Options
-from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.problem import Problem
-from spritewright.core.model.sheet import Sheet
+from spritewright.core import (
+    Annotations,
+    Feature,
+    Format,
+    Option,
+    Options,
+    Output,
+    Probe,
+    Problem,
+    Sheet,
+    Target,
+    game,
+)
 from spritewright.plugins.ichiloto.fields import DIRECTIONS, FORMS, KEY, SETTINGS, SETTINGS_OF
 from spritewright.plugins.ichiloto.places import player_file
 from spritewright.plugins.shared.frame_grids import DRAWN_IN
@@ -17,7 +23,7 @@ from spritewright.plugins.shared.frame_grids import DRAWN_IN
 __all__ = ["IchilotoFormat"]
 
 
-class IchilotoFormat(Format):
+class IchilotoFormat(Format, game.Hooks):
     title = "Ichiloto player sprites"
     suffixes = (".php",)
     holds = frozenset({Feature.PIVOTS, Feature.ANIMATIONS, Feature.DURATIONS, Feature.PAGES})
@@ -73,7 +79,7 @@ class IchilotoFormat(Format):
 
         return describe_player(sheet)
 
-    def preview(self, sheet: Sheet) -> Behaviour | None:
+    def preview(self, sheet: Sheet) -> game.Behaviour | None:
         from spritewright.plugins.ichiloto.preview import FieldPreview
         from spritewright.plugins.ichiloto.reader import Player
 

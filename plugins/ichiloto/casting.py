@@ -5,11 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from itertools import groupby
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.options import Options
-from spritewright.core.formats.report import Report
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.playback.clip import Clip, clips_of
+from spritewright.core import Clip, Options, Report, Sheet, SpritewrightError, clips_of
 from spritewright.plugins.ichiloto.fields import DIRECTIONS, MAX_DURATION_MS
 from spritewright.plugins.shared.frame_grids import Shot, choose_clip, cut_out, shots_of, without_repeats
 

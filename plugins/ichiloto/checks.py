@@ -2,10 +2,7 @@
 
 from collections.abc import Iterator
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.model.picture import FilePicture
-from spritewright.core.model.problem import Problem
-from spritewright.core.model.sheet import Sheet
+from spritewright.core import FilePicture, Problem, Sheet, SpritewrightError
 from spritewright.plugins.ichiloto import fields
 from spritewright.plugins.ichiloto.fields import DIRECTIONS, IDLE_FRAME, LAYER, MAX_SIDE
 from spritewright.plugins.ichiloto.reader import Player

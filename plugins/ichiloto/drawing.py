@@ -4,15 +4,10 @@ import math
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.report import Report
-from spritewright.core.imaging.sprites import opaque_bounds, paste
-from spritewright.core.model.picture import Picture
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.image_codec import Pixels, blank
-from spritewright.core.text import counted
+from spritewright.core import Picture, Report, Sheet, SpritewrightError, counted
 from spritewright.plugins.ichiloto.fields import MAX_SIDE
 from spritewright.plugins.shared.frame_grids import Shot, cut_out, grid_picture
+from spritewright.plugins.shared.pixels import Pixels, on_canvas, opaque_bounds
 
 
 class Cells:
@@ -50,7 +45,5 @@ class Cells:
 
     def _cell(self, shot: Shot) -> Pixels:
         cutout = self._cutouts[shot.sprite, shot.flip]
-        cell = blank(self.width, self.height)
         x, y = self.width / 2 - cutout.pivot[0], self.height - self._below - cutout.pivot[1]
-        paste(cell, cutout.pixels, math.floor(x), math.floor(y))
-        return cell
+        return on_canvas(cutout.pixels, math.floor(x), math.floor(y), self.width, self.height)

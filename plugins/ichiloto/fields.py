@@ -2,7 +2,7 @@
 
 import re
 
-from spritewright.core.formats.options import Option
+from spritewright.core import Option
 
 KEY = "sprites2d"
 DIRECTIONS = ("north", "east", "south", "west")

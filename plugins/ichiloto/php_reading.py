@@ -6,9 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.limits import require_nesting
-from spritewright.core.text import quoted
+from spritewright.core import Limits, SpritewrightError, quoted
 
 _OPEN_TAG = re.compile(r"<\?php(?=\s)|<\?=", re.I)
 _TOKEN = re.compile(
@@ -99,7 +97,7 @@ class Script:
         for at, token in enumerate(self._tokens):
             if token.text in _CLOSERS:
                 opened.append(at)
-                require_nesting(len(opened), self.path)
+                Limits.require(self.path, nesting=len(opened))
             elif token.text in _CLOSERS.values():
                 if not opened or _CLOSERS[self._tokens[opened[-1]].text] != token.text:
                     raise self.refusal(f"this {token.text} closes nothing", token.start)

@@ -3,10 +3,7 @@
 import math
 from contextlib import suppress
 
-from spritewright.core.errors import UsageError
-from spritewright.core.formats.behaviour import Behaviour, Block, Figure, Inputs, Scene
-from spritewright.core.formats.options import Option
-from spritewright.core.model.sheet import Sheet
+from spritewright.core import Option, Sheet, UsageError, game
 from spritewright.plugins.ichiloto import fields
 from spritewright.plugins.ichiloto.fields import CHARACTER, CHARACTER_CELL, DEFAULTS, DIRECTIONS
 from spritewright.plugins.ichiloto.reader import Player, sprite_path
@@ -24,7 +21,7 @@ _GRASS, _PATH, _WALL, _WALL_TOP = (
 _LONGEST_PAUSE_MS = 10_000
 
 
-class FieldPreview(Behaviour):
+class FieldPreview(game.Behaviour):
     hint = "The arrow keys walk."
     controls = (
         Option("repeat", 100, "Milliseconds between steps while a key is held.", minimum=10, maximum=2000),
@@ -51,7 +48,7 @@ class FieldPreview(Behaviour):
         self._held = ""
         self._until_step_ms = 0.0
 
-    def advance(self, elapsed_ms: float, inputs: Inputs) -> Scene:
+    def advance(self, elapsed_ms: float, inputs: game.Inputs) -> game.Scene:
         repeat_ms = max(1, int(self.values(inputs)["repeat"]))
         key = inputs.keys[-1] if inputs.keys else ""
         left_ms = min(elapsed_ms, _LONGEST_PAUSE_MS)
@@ -76,23 +73,23 @@ class FieldPreview(Behaviour):
             self._column, self._row = column, row
             self._walk.step(self._facing, self._cell[bool(down)])
 
-    def _scene(self) -> Scene:
+    def _scene(self) -> game.Scene:
         count = self._counts[self._facing]
         frame = min(self._walk.frame(self._facing, count), count - 1)
         path = self._prefix + sprite_path(self._facing, frame)
         (cell_w, cell_h), (width, height) = self._cell, self._sizes[self._facing]
         left, top = (self._column + 0.5) * cell_w - width / 2, (self._row + 1) * cell_h - height
-        figures = [Figure(path, left, top, width, height)] if path in self._sprites else []
+        figures = [game.Figure(path, left, top, width, height)] if path in self._sprites else []
         caption = f"{'walking' if self._walk.direction else 'idle'} {self._facing}, frame {frame}"
-        return Scene(self._columns * cell_w, self._rows * cell_h, (*self._scenery, *figures), caption)
+        return game.Scene(self._columns * cell_w, self._rows * cell_h, (*self._scenery, *figures), caption)
 
-    def _draw_scenery(self) -> list[Block]:
+    def _draw_scenery(self) -> list[game.Block]:
         w, h = self._cell
-        blocks = [Block(0, 0, self._columns * w, self._rows * h, _GRASS)]
-        blocks += [Block(0, row * h, self._columns * w, h, _PATH) for row in range(1, self._rows, 2)]
+        blocks = [game.Block(0, 0, self._columns * w, self._rows * h, _GRASS)]
+        blocks += [game.Block(0, row * h, self._columns * w, h, _PATH) for row in range(1, self._rows, 2)]
         for x, y, columns, rows in self._walls:
-            blocks.append(Block(x * w, y * h, columns * w, rows * h, _WALL))
-            blocks.append(Block(x * w, y * h, columns * w, (rows - 0.3) * h, _WALL_TOP))
+            blocks.append(game.Block(x * w, y * h, columns * w, rows * h, _WALL))
+            blocks.append(game.Block(x * w, y * h, columns * w, (rows - 0.3) * h, _WALL_TOP))
         return blocks
 
 
@@ -117,6 +114,6 @@ def _size_on_screen(player: Player, way: str, settings: dict[str, int]) -> tuple
 
 
 def _walls(columns: int, rows: int) -> list[tuple[int, int, int, int]]:
-    """In map cells: the four sides, and one block to bump into."""
+    """The walls in map cells: the four sides, and one block to bump into."""
     sides = [(0, 0, columns, 1), (0, 0, 1, rows), (columns - 1, 0, 1, rows), (0, rows - 1, columns, 1)]
     return [(columns // 5 + 1, rows // 3, max(1, columns // 6), 1), *sides]

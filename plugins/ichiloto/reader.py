@@ -6,16 +6,23 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.limits import require_image_size
-from spritewright.core.model.animation import Animation, Frame
-from spritewright.core.model.annotations import Annotations, Notes
-from spritewright.core.model.atlas import Atlas, Page, Region, Sprite
-from spritewright.core.model.markers import tidy
-from spritewright.core.model.picture import FilePicture
-from spritewright.core.model.problem import Problem
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.read_files import read_metadata
+from spritewright.core import (
+    Animation,
+    Annotations,
+    Atlas,
+    FilePicture,
+    Frame,
+    Limits,
+    Notes,
+    Page,
+    Problem,
+    Region,
+    Sheet,
+    Sprite,
+    SpritewrightError,
+    read_metadata,
+    tidy,
+)
 from spritewright.plugins.ichiloto import fields
 from spritewright.plugins.ichiloto.fields import CHARACTER, DEFAULTS, DIRECTIONS, FRAME_MS, SHEET, STILL
 from spritewright.plugins.ichiloto.php_reading import Script
@@ -72,7 +79,7 @@ def read_player(path: Path) -> Sheet:
 
 
 def retimed(before: Annotations, after: Annotations) -> Annotations:
-    """The four walks at a frame duration that has just been edited."""
+    """The annotations with the four walks set to the frame duration, if that setting was edited."""
     duration = after.settings.get(FRAME_MS)
     if duration is None or duration == before.settings.get(FRAME_MS):
         return after
@@ -104,7 +111,10 @@ def _timed(animation: Animation, duration_ms: int) -> Animation:
 
 
 class _Images:
-    """One page for each distinct asset. The engine's metadata loads without them, and so does ours."""
+    """The pages of a player, one for each distinct asset.
+
+    As in the engine, a missing image does not stop the player from loading.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -114,7 +124,7 @@ class _Images:
     def page(self, asset: str, likely_width: int, likely_height: int) -> tuple[int, Page]:
         if asset not in self.pages:
             picture = FilePicture(self._folder / asset)
-            require_image_size(likely_width, likely_height, picture.path)
+            Limits.require(picture.path, image=(likely_width, likely_height))
             try:
                 picture.data()
             except SpritewrightError as error:

@@ -3,9 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.limits import require_sprite_count
-from spritewright.core.text import quoted, suggestion
+from spritewright.core import Limits, SpritewrightError, quoted, suggestion
 from spritewright.plugins.ichiloto import fields
 from spritewright.plugins.ichiloto.fields import DIRECTIONS, IDLE_FRAME, KEY, LAYER, MAX_SIDE
 from spritewright.plugins.ichiloto.php_reading import Node, Script
@@ -33,7 +31,7 @@ def read_value(script: Script) -> Value:
 
 
 class _Table:
-    """An array whose keys are asked for one by one. Any that nobody asks for is an error."""
+    """A PHP array that is validated key by key. A key that is never asked for is reported as an error."""
 
     def __init__(self, script: Script, node: Node, field: str) -> None:
         self._script, self._node, self._field = script, node, field
@@ -121,7 +119,7 @@ def _sheet(table: _Table) -> None:
         direction.finish()
     directions.finish()
     table.integer(IDLE_FRAME, 0, min(counts) - 1, required=False, why=", the frames that every direction has")
-    require_sprite_count(sum(counts))
+    Limits.require(sprites=sum(counts))
 
 
 def _still(table: _Table) -> None:

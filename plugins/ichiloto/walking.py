@@ -9,7 +9,10 @@ _STANDS_AFTER_MS = 250
 
 
 class Walk:
-    """The sheet form: the phase runs on for as long as each step comes before the last has expired."""
+    """The walk cycle of the sheet form.
+
+    It keeps running while each step starts before the previous one has expired.
+    """
 
     def __init__(self, frame_ms: int, step_ms: int, idle_frame: int) -> None:
         self._frame_ms, self._step_ms, self._idle_frame = frame_ms, step_ms, idle_frame
@@ -38,7 +41,7 @@ class Walk:
 
 
 class CharacterWalk(Walk):
-    """The character form: poses change with the distance travelled."""
+    """The walk cycle of the character form, whose poses change with the distance travelled."""
 
     def __init__(self) -> None:
         super().__init__(1, _STANDS_AFTER_MS, CHARACTER_STANDING)

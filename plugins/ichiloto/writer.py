@@ -4,16 +4,22 @@ from collections.abc import Iterable
 from copy import deepcopy
 from pathlib import Path
 
-from spritewright.core.errors import SpritewrightError, UsageError
-from spritewright.core.formats.contract import Output, Target
-from spritewright.core.formats.page_names import is_already_at
-from spritewright.core.formats.report import Report
-from spritewright.core.model.picture import Picture
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.playback.clip import Clip, clips_of
-from spritewright.core.storage.paths import is_safe_name, safe_name
-from spritewright.core.storage.read_files import read_metadata
-from spritewright.core.text import quoted
+from spritewright.core import (
+    Clip,
+    FileNames,
+    Output,
+    Picture,
+    Report,
+    Sheet,
+    SpritewrightError,
+    Target,
+    UsageError,
+    clips_of,
+    is_safe_name,
+    quoted,
+    read_metadata,
+    safe_name,
+)
 from spritewright.plugins.ichiloto import casting, fields
 from spritewright.plugins.ichiloto.fields import CHARACTER, DEFAULTS, DIRECTIONS, FRAME_MS, KEY, SHEET, STILL
 from spritewright.plugins.ichiloto.php_reading import Script
@@ -21,7 +27,7 @@ from spritewright.plugins.ichiloto.php_writing import NEW_SCRIPT, with_value
 from spritewright.plugins.ichiloto.places import assets_folder
 from spritewright.plugins.ichiloto.reader import Player
 from spritewright.plugins.ichiloto.validation import Value, form_of, read_value
-from spritewright.plugins.shared.frame_grids import ImageNames, moved_pivots, report_left_out
+from spritewright.plugins.shared.frame_grids import moved_pivots, report_left_out
 
 Images = dict[str, Picture]
 
@@ -96,12 +102,12 @@ def _report_unsaved(sheet: Sheet, player: Player, settings: dict[str, int], repo
 
 
 def _copy(sheet: Sheet, player: Player, root: Path) -> tuple[Value, Images]:
-    names = ImageNames(sheet, root)
+    names = FileNames(root, sheet.files())
     images: Images = {}
     new_names = {}
     for page in player.atlas.pages:
         name = page.name
-        if not is_already_at(page.picture, root / name):
+        if not page.picture.is_at(root / name):
             name = name if is_safe_name(name) else safe_name(name)
             # Whatever the source calls an image, it must not land on one of the game's scripts.
             name = names.take(name if name.lower().endswith(".png") else f"{name}.png")
@@ -120,7 +126,7 @@ def _draw(sheet: Sheet, form: str, target: Target, report: Report) -> tuple[Valu
     from spritewright.plugins.ichiloto.drawing import Cells
 
     folder = _image_folder(target)
-    names = ImageNames(sheet, assets_folder(target.path))
+    names = FileNames(assets_folder(target.path), sheet.files())
     walks, used = casting.choose_walks(sheet, target.options, report)
     duration = DEFAULTS[FRAME_MS]
     if form == SHEET and target.options[FRAME_MS] == -1:
@@ -153,7 +159,7 @@ def _draw(sheet: Sheet, form: str, target: Target, report: Report) -> tuple[Valu
 
 
 def _image_folder(target: Target) -> str:
-    """Empty, or ending in a slash."""
+    """The folder for new images, which is empty or ends in a slash."""
     folder = str(target.options["folder"]).replace("\\", "/").rstrip("/")
     fault = folder and (fields.asset_fault(folder) or ("" if is_safe_name(folder) else "cannot be a folder"))
     if fault:

@@ -3,10 +3,7 @@
 import re
 from pathlib import Path
 
-from spritewright.core.formats.contract import Format, Output, Probe, Target
-from spritewright.core.formats.features import Feature
-from spritewright.core.formats.options import Option, Options
-from spritewright.core.model.sheet import Sheet
+from spritewright.core import Feature, Format, Option, Options, Output, Probe, Sheet, Target
 
 # An image's name, then either a key of the page or a region with its first key.
 _OPENING = re.compile(

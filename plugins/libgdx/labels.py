@@ -5,9 +5,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from spritewright.core.formats.report import Report
-from spritewright.core.model.animation import Animation
-from spritewright.core.model.sheet import Sheet
+from spritewright.core import Animation, Report, Sheet
 from spritewright.plugins.libgdx.reader import Source, index_of
 from spritewright.plugins.shared.distinct_names import spellable_names
 
@@ -17,7 +15,7 @@ _INDEXED = re.compile(r"(.+)_([0-9]{1,7})", re.DOTALL)
 
 
 class Label(Struct, frozen=True, gc=False):
-    """The first frame of an animation carries that animation's timing."""
+    """The name and index of a region. The first frame of an animation carries that animation's timing."""
 
     name: str
     index: int = -1

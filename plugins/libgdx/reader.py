@@ -9,21 +9,35 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from spritewright.core.limits import require_image_size, require_sprite_count
-from spritewright.core.model.animation import DEFAULT_FPS, Animation, Frame
-from spritewright.core.model.annotations import NO_NOTES, Annotations, NineSlice, Notes
-from spritewright.core.model.atlas import Atlas, Page, Region, Rotation, Sprite
-from spritewright.core.model.markers import Circle, Marker, Point, Rectangle
-from spritewright.core.model.problem import Problem
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.paths import beside
-from spritewright.core.text import listed, quoted
+from spritewright.core import (
+    Animation,
+    Annotations,
+    Atlas,
+    Circle,
+    Frame,
+    Limits,
+    Marker,
+    NineSlice,
+    Notes,
+    Page,
+    Point,
+    Problem,
+    Rectangle,
+    Region,
+    Rotation,
+    Sheet,
+    Sprite,
+    beside,
+    listed,
+    quoted,
+)
 from spritewright.plugins.libgdx.syntax import BLANKS, MARKER_PREFIX, AtlasText, Block, Entry, parse_atlas
+from spritewright.plugins.shared.animations import DEFAULT_FPS
 from spritewright.plugins.shared.distinct_names import DistinctNames
 from spritewright.plugins.shared.stated_pages import recoloured_page, stated_page
 
 if TYPE_CHECKING:
-    from spritewright.core.storage.image_codec import Pixels
+    from spritewright.plugins.shared.pixels import Pixels
 
 # libGDX counts degrees counter-clockwise.
 _ROTATIONS: dict[str, Rotation] = {"false": 0, "0": 0, "true": 270, "90": 270, "270": 90}
@@ -64,14 +78,14 @@ def read_atlas(path: Path) -> Sheet:
     page_of = {block: number for number, (_, regions) in enumerate(text.pages) for block in regions}
     indexes = {block: index_of(text, block) for block in page_of}
     own = [block for block in page_of if not _is_repeat(block)]
-    require_sprite_count(len(own), path)
+    Limits.require(path, sprites=len(own))
     blocks = _by_path(text, own, indexes)
     sprites = {name: _sprite(text, name, block, page_of[block]) for name, block in blocks.items()}
     notes = {name: _notes(text, block, sprites[name]) for name, block in blocks.items()}
     repeats = dict(_repeats(text, page_of, list(sprites.values())))
     shown = {block: name for name, block in blocks.items()} | repeats
     annotations = Annotations(
-        {name: found for name, found in notes.items() if found != NO_NOTES},
+        {name: found for name, found in notes.items() if found != Notes()},
         tuple(_animations(text, shown, indexes)),
     )
     regions = defaultdict(list)
@@ -118,7 +132,7 @@ def _sprite(text: AtlasText, path: str, block: Block, page: int) -> Sprite:
         raise text.error(f"the region {quoted(block.name)} has a negative position or size", block.row)
     if not width and not height:
         width, height = w, h
-    require_image_size(width, height, text.path)
+    Limits.require(text.path, image=(width, height))
     rotation = _rotation(text, block.keyed["rotate"]) if "rotate" in block.keyed else 0
     stored = (h, w) if rotation else (w, h)
     return Sprite(path, width, height, Region(page, x, y, *stored, rotation, left, height - h - bottom))

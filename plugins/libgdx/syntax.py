@@ -6,11 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.limits import MAX_COORDINATE, require_sprite_count
-from spritewright.core.model.problem import Problem
-from spritewright.core.storage.read_files import decode_text, read_metadata
-from spritewright.core.text import quoted
+from spritewright.core import Limits, Problem, SpritewrightError, quoted, read_metadata, read_text
 
 MARKER_PREFIX = "marker."
 BLANKS = "".join(map(chr, range(33)))
@@ -33,7 +29,11 @@ _OWN_VALUES = {
 
 
 class Entry(Struct, frozen=True, gc=False):
-    """`row` counts the file's lines from 0. `key` is empty where one of ours is used for something else."""
+    """A `key: value` line.
+
+    `row` counts the file's lines from 0. `key` is empty if the file uses one of our own keys for something
+    else.
+    """
 
     key: str
     text: str
@@ -54,7 +54,10 @@ class Block(Struct, eq=False):
 
 
 class AtlasText(Struct, frozen=True):
-    """`lines` keep their ends. `pages` pairs each page with its regions."""
+    """An atlas file split into lines and blocks.
+
+    `lines` keep their ends. `pages` pairs each page with its regions.
+    """
 
     path: Path
     has_bom: bool
@@ -65,7 +68,7 @@ class AtlasText(Struct, frozen=True):
     def error(self, message: str, row: int, key: str = "") -> SpritewrightError:
         return SpritewrightError(message, self.path, line=row + 1, field=key)
 
-    def numbers(self, entry: Entry, *counts: int, least: int = -MAX_COORDINATE) -> list[int]:
+    def numbers(self, entry: Entry, *counts: int, least: int = -Limits.coordinate) -> list[int]:
         try:
             numbers = list(map(int, entry.text.split(",", 4)))
         except ValueError:
@@ -73,20 +76,20 @@ class AtlasText(Struct, frozen=True):
         if len(numbers) not in counts:
             wanted = "a whole number" if counts == (1,) else f"{' or '.join(map(str, counts))} whole numbers"
             raise self.error(f"expected {wanted}, found {quoted(entry.text)}", entry.row, entry.key)
-        if min(numbers) < least or max(numbers) > MAX_COORDINATE:
-            message = f"{quoted(entry.text)} is outside the limits of {least:,} to {MAX_COORDINATE:,}"
+        if min(numbers) < least or max(numbers) > Limits.coordinate:
+            message = f"{quoted(entry.text)} is outside the limits of {least:,} to {Limits.coordinate:,}"
             raise self.error(message, entry.row, entry.key)
         return numbers
 
     def misread(self, message: str, row: int) -> None:
-        """Notes something that is plain to a reader but that libGDX gets wrong."""
+        """Records a fault that we can read past, but that libGDX gets wrong."""
         self.problems.append(Problem(message, "error", "libgdx-misreads", self.path, row + 1))
 
 
 def parse_atlas(path: Path) -> AtlasText:
     data = read_metadata(path)
-    require_sprite_count(len(_PLACE.findall(data)) - data.count(b"sprite:"), path)
-    text = AtlasText(path, data.startswith(BOM_UTF8), _LINE.findall(decode_text(data, path)), [], [])
+    Limits.require(path, sprites=len(_PLACE.findall(data)) - data.count(b"sprite:"))
+    text = AtlasText(path, data.startswith(BOM_UTF8), _LINE.findall(read_text(path, data)), [], [])
     if text.has_bom:
         text.misread("libGDX takes the byte-order mark for an image's name; save the file without it", 0)
     for block in _blocks(text):

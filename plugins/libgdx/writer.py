@@ -2,17 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from typing import assert_never
 
 from msgspec.structs import replace
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.contract import Output, Target
-from spritewright.core.formats.report import Report
-from spritewright.core.model.animation import DEFAULT_FPS
-from spritewright.core.model.annotations import Notes
-from spritewright.core.model.atlas import Page, Sprite
-from spritewright.core.model.markers import Circle, Marker, Polygon, Rectangle
-from spritewright.core.model.sheet import Sheet
+from spritewright.core import (
+    Circle,
+    Marker,
+    Notes,
+    Output,
+    Page,
+    Point,
+    Polygon,
+    Rectangle,
+    Report,
+    Sheet,
+    Sprite,
+    SpritewrightError,
+    Target,
+    numbers_of,
+)
 from spritewright.plugins.libgdx.labels import UNSPELLABLE, Label, Labels, label_regions
 from spritewright.plugins.libgdx.reader import (
     Source,
@@ -22,6 +31,7 @@ from spritewright.plugins.libgdx.reader import (
     unknown_lines,
 )
 from spritewright.plugins.libgdx.syntax import BLANKS, MARKER_PREFIX, Block
+from spritewright.plugins.shared.animations import DEFAULT_FPS
 
 Field = tuple[str, tuple[object, ...]]
 """A key and its values."""
@@ -77,13 +87,17 @@ def _markers(notes: Notes, report: Report) -> list[Field]:
 
 
 def _marker(marker: Marker, report: Report) -> Field:
-    assert not isinstance(marker, Polygon)
+    """The reader tells the shape from how many numbers there are."""
     key = UNSPELLABLE.sub("_", MARKER_PREFIX + marker.name)
     if key != MARKER_PREFIX + marker.name:
         report.change("markers whose names cannot be spelt in this format are renamed", marker.name)
-    if isinstance(marker, Rectangle):
-        return key, (marker.x, marker.y, marker.w, marker.h)
-    return key, (marker.x, marker.y, marker.radius) if isinstance(marker, Circle) else (marker.x, marker.y)
+    match marker:
+        case Point() | Circle() | Rectangle():
+            return key, tuple(numbers_of(marker))
+        case Polygon():
+            raise AssertionError("polygons are not among this format's features")
+        case _:
+            assert_never(marker)
 
 
 def _sprite_fields(sprite: Sprite, notes: Notes, report: Report) -> list[Field]:
@@ -143,7 +157,10 @@ def _page_lines(page: Page, source: Source | None, texture_filter: str) -> list[
 
 
 class _Saving:
-    """Each row of the file has the lines that will stand for it: itself at first, then none or several."""
+    """The edits of a save in place.
+
+    Each line of the file maps to the lines that replace it, which may be none or several.
+    """
 
     def __init__(self, sheet: Sheet, source: Source, report: Report) -> None:
         self._sheet, self._source, self._report = sheet, source, report

@@ -3,19 +3,14 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from spritewright.core.formats.behaviour import Behaviour
-from spritewright.core.formats.contract import Format, Output, Probe, Target
-from spritewright.core.formats.features import Feature
-from spritewright.core.formats.options import Option, Options
-from spritewright.core.model.problem import Problem
-from spritewright.core.model.sheet import Sheet
+from spritewright.core import Feature, Format, Option, Options, Output, Probe, Problem, Sheet, Target, game
 from spritewright.plugins.pet.layout import CARD, LOOK, ROWS
 from spritewright.plugins.shared.frame_grids import DRAWN_IN
 
 __all__ = ["PetFormat"]
 
 
-class PetFormat(Format):
+class PetFormat(Format, game.Hooks):
     title = "Codex pet"
     suffixes = (CARD, ".zip")
     holds = frozenset({Feature.PIVOTS, Feature.ANIMATIONS, Feature.DURATIONS})
@@ -78,7 +73,7 @@ class PetFormat(Format):
 
         return describe_pet(sheet)
 
-    def preview(self, sheet: Sheet) -> Behaviour | None:
+    def preview(self, sheet: Sheet) -> game.Behaviour | None:
         from spritewright.plugins.pet.preview import PetPreview
 
         return PetPreview(sheet)

@@ -4,12 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.options import Options
-from spritewright.core.formats.report import Report
-from spritewright.core.model.atlas import sprite_name
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.playback.clip import Clip, clips_of
+from spritewright.core import Clip, Options, Report, Sheet, SpritewrightError, clips_of
 from spritewright.plugins.pet.layout import IDLE, LEFT, LOOK, NEUTRAL, NEUTRAL_CELL, RIGHT, Row, rows_of
 from spritewright.plugins.shared.frame_grids import (
     Shot,
@@ -19,6 +14,7 @@ from spritewright.plugins.shared.frame_grids import (
     shots_of,
     without_repeats,
 )
+from spritewright.plugins.shared.paths import sprite_name
 
 _SIDEWAYS = {"left", "right", "east", "west"}
 
@@ -79,7 +75,7 @@ def _stand_in(row: Row, shots: dict[Row, list[Shot]], idle: Sequence[Shot], repo
 
 
 def _fitted(row: Row, clip: Clip, report: Report) -> list[Shot]:
-    """As many shots as the row has cells."""
+    """The shots, adjusted to the number of cells in the row."""
     shots, count = shots_of(clip), len(row.cells)
     if len(shots) != count:
         shots = without_repeats(shots)

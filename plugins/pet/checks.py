@@ -4,12 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.model.picture import FilePicture
-from spritewright.core.model.problem import Problem
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.json_reading import convert_json
-from spritewright.core.text import counted, quoted
+from spritewright.core import FilePicture, Problem, Sheet, SpritewrightError, convert_json, counted, quoted
 from spritewright.plugins.pet import layout
 from spritewright.plugins.pet.documents import BYTES_KEY, VERSION_KEY, Manifest, TerminalKeys, id_faults
 from spritewright.plugins.pet.layout import CELL_H, CELL_W, COLUMNS, IMAGE
@@ -49,10 +44,8 @@ def _guarded(problems: Iterator[Problem], code: str) -> Iterator[Problem]:
 
 
 def _check_image(picture: FilePicture, version: int) -> Iterator[Problem]:
-    from spritewright.core.storage.image_header import open_image
-
     path = picture.path
-    if (kind := open_image(picture.data(), path).format) not in ("PNG", "WEBP"):
+    if (kind := picture.kind()) not in ("PNG", "WEBP"):
         yield Problem(f"the image is {kind}, and should be WebP or PNG", code="pet-image", path=path)
     pixels = picture.pixels()
     visible = pixels[:, :, 3] > 0

@@ -8,10 +8,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct, to_builtins
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.storage.json_reading import convert_json, parse_json
-from spritewright.core.storage.paths import is_safe_name
-from spritewright.core.text import quoted
+from spritewright.core import SpritewrightError, convert_json, is_safe_name, parse_json, quoted
 from spritewright.plugins.pet.voices import Voice, is_voiced
 
 NAMING_KEYS = ("id", "displayName", "description")
@@ -23,7 +20,7 @@ Positive = Annotated[int, Meta(ge=1)]
 
 
 class Document(Struct, frozen=True):
-    """`name` is the file's path from the pet's root."""
+    """One of a pet's JSON files, as bytes and parsed. `name` is the file's path from the pet's root."""
 
     name: str
     data: bytes
@@ -68,7 +65,7 @@ class Track(Struct):
 
 
 class TerminalKeys(Struct):
-    """What only the Codex terminal client reads."""
+    """The keys that only the Codex terminal client reads."""
 
     frame: Grid | None = None
     animations: dict[str, Track] = {}

@@ -8,24 +8,19 @@ import numpy as np
 from msgspec.structs import replace
 from PIL import Image
 
-from spritewright.core.formats.report import Report
-from spritewright.core.geometry.boxes import union
-from spritewright.core.imaging.sprites import opaque_bounds, paste
-from spritewright.core.limits import require_image_size
-from spritewright.core.model.markers import Box, Vec
-from spritewright.core.model.picture import Picture
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.image_codec import Pixels, blank
-from spritewright.core.text import number_text
+from spritewright.core import Limits, Picture, Report, Sheet, Vec, tidy
 from spritewright.plugins.pet.layout import ANCHOR, CELL_H, CELL_W, COLUMNS, SIZES
 from spritewright.plugins.shared.frame_grids import Cutout, Shot, cut_out, grid_picture
+from spritewright.plugins.shared.pixels import Pixels, on_canvas, opaque_bounds
+
+Box = tuple[float, float, float, float]
 
 _MARGIN = 4
 """Kept clear round enlarged art, which also keeps a solid sprite from covering too much of its cell."""
 
 
 class PetPicture(Picture):
-    """Encodes once, because a manifest states the size of the file before that is written."""
+    """A pet's image, which keeps its encoded bytes because the manifest must state their size."""
 
     def __init__(self, picture: Picture) -> None:
         self._picture = picture
@@ -53,7 +48,7 @@ def draw_pet(sheet: Sheet, cells: Mapping[int, Shot], version: int, scale: float
     are_cells = all(cutout.pixels.shape[:2] == (CELL_H, CELL_W) for cutout in whole.values())
     scale = scale or _best_scale(reach, may_enlarge=not are_cells)
     if scale != 1:
-        report.change(f"frames are scaled by {number_text(scale)}")
+        report.change(f"frames are scaled by {tidy(round(scale, 4))}")
     left, top, right, bottom = (edge * scale for edge in reach)
     if round(right - left) > CELL_W or round(bottom - top) > CELL_H:
         report.lose(f"what does not fit a cell of {CELL_W}×{CELL_H} at this scale is cut off")
@@ -61,7 +56,7 @@ def draw_pet(sheet: Sheet, cells: Mapping[int, Shot], version: int, scale: float
     wanted = pivots.pop() if are_cells and scale == 1 and len(pivots) == 1 else ANCHOR
     spot = min(max(wanted[0], -left), CELL_W - right), min(max(wanted[1], -top), CELL_H - bottom)
     if spot != ANCHOR:
-        report.change(f"the pivot is at {number_text(spot[0])},{number_text(spot[1])} in each cell")
+        report.change(f"the pivot is at {tidy(round(spot[0], 4))},{tidy(round(spot[1], 4))} in each cell")
     drawers: list[Callable[[], Pixels] | None] = [None] * (SIZES[version][1] // CELL_H * COLUMNS)
     for cell, pose in poses.items():
         if pose in cutouts:
@@ -83,7 +78,8 @@ def _reach(cutouts: list[Cutout]) -> Box:
         for cutout in cutouts
         for x, y in [cutout.pivot]
     ]
-    return union(*boxes or [(0, -CELL_H, 1, 0)])
+    lefts, tops, rights, bottoms = zip(*boxes or [(0, -CELL_H, 1, 0)], strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 def _best_scale(reach: Box, may_enlarge: bool) -> float:
@@ -99,10 +95,8 @@ def _cell(cutout: Cutout, scale: float, spot: Vec) -> Pixels:
     pixels = cutout.pixels
     if scale != 1:
         width, height = (max(1, round(side * scale)) for side in pixels.shape[1::-1])
-        require_image_size(width, height)
+        Limits.require(image=(width, height))
         resample = Image.Resampling.NEAREST if scale == int(scale) else Image.Resampling.LANCZOS
         pixels = np.asarray(Image.fromarray(pixels).resize((width, height), resample))
-    cell = blank(CELL_W, CELL_H)
     x, y = (math.floor(at - pivot * scale + 0.5) for at, pivot in zip(spot, cutout.pivot, strict=True))
-    paste(cell, pixels, x, y)
-    return cell
+    return on_canvas(pixels, x, y, CELL_W, CELL_H)

@@ -4,9 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.model.animation import Animation, Frame
-from spritewright.core.model.annotations import Annotations, Notes
+from spritewright.core import Animation, Annotations, Frame, Notes, SpritewrightError
 
 CARD, MANIFEST, IMAGE = "pet.json", "manifest.json", "spritesheet.webp"
 CELL_W, CELL_H, COLUMNS = 192, 208, 8
@@ -16,7 +14,10 @@ NEUTRAL_CELL, NEUTRAL = 6, "neutral.png"
 
 
 class Row(Struct, frozen=True):
-    """`also_called` are the names that an animation for this row has in other sheets, the likeliest first."""
+    """One row of the pet's grid, which is one animation.
+
+    `also_called` are the names that an animation for this row has in other sheets, the likeliest first.
+    """
 
     name: str
     number: int

@@ -3,7 +3,7 @@
 import stat
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from io import BytesIO
@@ -11,11 +11,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from spritewright.core.errors import SpritewrightError, file_error
-from spritewright.core.limits import MAX_METADATA_BYTES
-from spritewright.core.storage.paths import is_safe_name
-from spritewright.core.storage.read_files import read_metadata
-from spritewright.core.text import listed, natural_order, quoted
+from spritewright.core import Limits, SpritewrightError, is_safe_name, listed, quoted, read_metadata
 from spritewright.plugins.pet.layout import CARD, IMAGE, MANIFEST
 
 VOICE_FOLDER = "voice"
@@ -53,15 +49,18 @@ class Folder:
             paths = {p.relative_to(self.root).as_posix(): p for p in (self.root / VOICE_FOLDER).rglob("*")}
             return [
                 Member(name, path.lstat().st_size, partial(read_metadata, path), path.is_symlink())
-                for name in natural_order(paths)
+                for name in _in_order(paths)
                 if (path := paths[name]).is_symlink() or path.is_file()
             ]
         except OSError as error:
-            raise file_error("read", self.root / VOICE_FOLDER, error) from None
+            raise unreadable(self.root / VOICE_FOLDER, error) from None
 
 
 class Archive:
-    """`root` is where the pet would be if the zip were a folder, which is what messages show."""
+    """A pet's files in a zip.
+
+    `root` is where the pet would be if the zip were a folder, which is what messages show.
+    """
 
     def __init__(self, path: Path, data: bytes) -> None:
         self.path = path
@@ -80,7 +79,7 @@ class Archive:
     def voice_files(self) -> list[Member]:
         return [
             Member(name.removeprefix(self._prefix), info.file_size, partial(self._read, info), _is_link(info))
-            for name in natural_order(self._members)
+            for name in _in_order(self._members)
             if name.startswith(f"{self._prefix}{VOICE_FOLDER}/") and (info := self._members[name])
         ]
 
@@ -101,7 +100,7 @@ Package = Folder | Archive
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
-    """The same files always give the same bytes."""
+    """A zip of the files. The same files always give the same bytes."""
     buffer = BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in files.items():
@@ -136,8 +135,8 @@ def _checked_members(infos: list[zipfile.ZipInfo], path: Path) -> dict[str, zipf
         raise SpritewrightError(
             f"{len(infos):,} files are above the limit of {MAX_MEMBERS:,} for a zip", path
         )
-    if sum(info.file_size for info in infos) > MAX_METADATA_BYTES:
-        raise SpritewrightError(f"the zip expands past the limit of {MAX_METADATA_BYTES >> 20} MiB", path)
+    if sum(info.file_size for info in infos) > Limits.metadata_bytes:
+        raise SpritewrightError(f"the zip expands past the limit of {Limits.metadata_bytes >> 20} MiB", path)
     members = {}
     for info in infos:
         name = info.filename.replace("\\", "/").removeprefix("./")
@@ -161,3 +160,13 @@ def _pet_prefix(members: Mapping[str, object], path: Path) -> str:
     if folders[0] and len(folders) > 1:
         raise SpritewrightError(f"the zip holds several pets, {listed(folders)}; unpack it first", path)
     return folders[0] and folders[0] + "/"
+
+
+def unreadable(path: Path, error: OSError) -> SpritewrightError:
+    return SpritewrightError(f"cannot read: {(error.strerror or str(error)).lower()}", path)
+
+
+def _in_order(names: Iterable[str]) -> list[str]:
+    from natsort import natsorted, ns
+
+    return natsorted(sorted(names), alg=ns.PATH | ns.IGNORECASE)

@@ -4,10 +4,7 @@ import math
 from bisect import bisect_right
 from itertools import accumulate
 
-from spritewright.core.formats.behaviour import Behaviour, Figure, Inputs, Scene
-from spritewright.core.formats.options import Option
-from spritewright.core.model.markers import Vec
-from spritewright.core.model.sheet import Sheet
+from spritewright.core import Option, Sheet, Vec, game
 from spritewright.plugins.pet.layout import CELL_H, CELL_W, IDLE, LEFT, LOOK, RIGHT, ROWS, Row
 from spritewright.plugins.shared.frame_grids import sprite_prefix
 
@@ -23,7 +20,7 @@ _BY_KEY = {"left": LEFT, "right": RIGHT, "up": _BY_NAME["jumping"], "down": _BY_
 Pose = tuple[Row, int]
 
 
-class PetPreview(Behaviour):
+class PetPreview(game.Behaviour):
     hint = "Left and right run, up jumps, down waves."
     controls = (
         Option("state", IDLE.name, "What the pet is doing.", tuple(_BY_NAME)),
@@ -41,7 +38,7 @@ class PetPreview(Behaviour):
         self._state = IDLE
         self._elapsed_ms = 0.0
 
-    def advance(self, elapsed_ms: float, inputs: Inputs) -> Scene:
+    def advance(self, elapsed_ms: float, inputs: game.Inputs) -> game.Scene:
         controls = self.values(inputs)
         state = _BY_KEY[inputs.keys[-1]] if inputs.keys else _BY_NAME[str(controls["state"])]
         self._elapsed_ms = self._elapsed_ms + elapsed_ms if state is self._state else 0
@@ -50,8 +47,8 @@ class PetPreview(Behaviour):
             self._in_terminal() if controls["player"] == "terminal" else self._on_desktop(inputs.pointer)
         )
         path = self._prefix + row.sprites[frame]
-        figures = (Figure(path, _BORDER, _BORDER, CELL_W, CELL_H),) if path in self._sprites else ()
-        return Scene(_WIDTH, _HEIGHT, figures, f"{row.name} {frame}")
+        figures = (game.Figure(path, _BORDER, _BORDER, CELL_W, CELL_H),) if path in self._sprites else ()
+        return game.Scene(_WIDTH, _HEIGHT, figures, f"{row.name} {frame}")
 
     def _on_desktop(self, pointer: Vec | None) -> Pose:
         if self._state is not IDLE or not self._can_look:

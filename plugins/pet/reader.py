@@ -8,12 +8,17 @@ from pathlib import Path, PurePosixPath
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spritewright.core.errors import SpritewrightError, file_error
-from spritewright.core.model.atlas import Atlas, Page, Region, Sprite
-from spritewright.core.model.picture import FilePicture
-from spritewright.core.model.problem import Problem
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.read_files import read_metadata
+from spritewright.core import (
+    Atlas,
+    FilePicture,
+    Page,
+    Problem,
+    Region,
+    Sheet,
+    Sprite,
+    SpritewrightError,
+    read_metadata,
+)
 from spritewright.plugins.pet import layout
 from spritewright.plugins.pet.documents import (
     IMAGE_KEY,
@@ -23,7 +28,7 @@ from spritewright.plugins.pet.documents import (
     parse_document,
 )
 from spritewright.plugins.pet.layout import CARD, CELL_H, CELL_W, IMAGE, MANIFEST
-from spritewright.plugins.pet.package import Archive, Folder, Package
+from spritewright.plugins.pet.package import Archive, Folder, Package, unreadable
 from spritewright.plugins.pet.recognition import is_image, pet_folder
 from spritewright.plugins.pet.voices import Voice, is_voiced, judge_voices
 
@@ -60,7 +65,7 @@ def read_pet(path: Path) -> Sheet:
             )
         return _read_file(path, read_metadata(path))
     except OSError as error:
-        raise file_error("read", path, error) from None
+        raise unreadable(path, error) from None
 
 
 def describe_pet(sheet: Sheet) -> dict[str, object]:
@@ -76,7 +81,7 @@ def describe_pet(sheet: Sheet) -> dict[str, object]:
 
 
 def full_naming(stated: dict[str, str], folder_name: str) -> dict[str, str]:
-    """With what Codex puts in place of a blank id or name."""
+    """The pet's naming, with Codex's defaults in place of a blank id or name."""
     pet_id = stated.get("id", "").strip() or folder_name
     name = stated.get("displayName", "").strip() or pet_id
     return {"id": pet_id, "displayName": name, "description": stated.get("description", "")}

@@ -3,8 +3,7 @@
 import re
 from pathlib import Path
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.contract import Probe
+from spritewright.core import FilePicture, Probe, SpritewrightError
 from spritewright.plugins.pet.layout import CARD, IMAGE, MANIFEST, SIZES
 
 _OTHER_SHEETS = re.compile(rb'"(meta|textures|sprites|spritewright)"\s*:|^\s*\{\s*"frames"')
@@ -58,6 +57,4 @@ def _is_pet_file(path: Path, data: bytes) -> bool:
 
 
 def _has_valid_size(data: bytes, path: Path) -> bool:
-    from spritewright.core.storage.image_header import open_image
-
-    return open_image(data, path).size in SIZES.values()
+    return FilePicture(path, data).size() in SIZES.values()

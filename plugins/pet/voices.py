@@ -17,7 +17,10 @@ _ADTS_RATES = (96000, 88200, 64000, 48000, 44100, 32000, 24000, 22050, 16000, 12
 
 
 class Voice(Struct, frozen=True):
-    """`skipped` says why Foxbell does not see the file at all, and `invalid` why it will not play it."""
+    """One audio file of a pet.
+
+    `skipped` says why Foxbell does not see the file at all, and `invalid` why it will not play it.
+    """
 
     file: str
     size: int
@@ -83,7 +86,7 @@ def _why_skipped(member: Member) -> str:
 
 
 def _seconds(name: str, data: bytes) -> float:
-    """0 where the clip cannot be read."""
+    """The length of a clip, or 0 if it cannot be read."""
     from tinytag import TinyTag, TinyTagException
 
     if name.lower().endswith(".aac") and (seconds := _adts_seconds(data)):

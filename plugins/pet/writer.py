@@ -4,12 +4,7 @@ from codecs import BOM_UTF8
 from collections.abc import Mapping
 from pathlib import Path
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.contract import Output, Target
-from spritewright.core.formats.report import Report
-from spritewright.core.model.picture import Picture
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.paths import is_safe_name
+from spritewright.core import Output, Picture, Report, Sheet, SpritewrightError, Target, is_safe_name
 from spritewright.plugins.pet import documents, layout
 from spritewright.plugins.pet.casting import cast_cells, choose_version
 from spritewright.plugins.pet.documents import IMAGE_KEY, NAMING_KEYS, VERSION_KEY, Document

@@ -5,11 +5,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from spritewright.core.formats.contract import Format, Output, Probe, Target
-from spritewright.core.formats.features import Feature
-from spritewright.core.formats.options import Option, Options
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.json_writing import format_json
+from spritewright.core import Feature, Format, Option, Options, Output, Probe, Sheet, Target, format_json
 from spritewright.plugins.plain_json.reader import Source, read_json
 from spritewright.plugins.plain_json.schema import FORMAT
 from spritewright.plugins.plain_json.writer import resolved, revision, sheet_document
@@ -23,9 +19,35 @@ class _Label(Struct):
 class JsonFormat(Format):
     title = "Spritewright JSON"
     suffixes = (".json",)
-    holds = frozenset(Feature)
-    keeps_any_settings = True
-    keeps_loose_ends = True
+    holds = frozenset(
+        {
+            Feature.PIVOTS,
+            Feature.POINTS,
+            Feature.RECTANGLES,
+            Feature.CIRCLES,
+            Feature.POLYGONS,
+            Feature.FRACTIONS,
+            Feature.GLOBAL_MARKERS,
+            Feature.MARKER_VALUES,
+            Feature.NINE_SLICES,
+            Feature.FILL_MODES,
+            Feature.ANIMATIONS,
+            Feature.DURATIONS,
+            Feature.PLAY_ONCE,
+            Feature.PINGPONG,
+            Feature.ALIASES,
+            Feature.FLIPS,
+            Feature.FRAME_VALUES,
+            Feature.PAGES,
+            Feature.TRIM,
+            Feature.TRIMMED_SLICES,
+            Feature.ROTATION_CW,
+            Feature.ROTATION_CCW,
+            Feature.LAYERS,
+            Feature.MAPS,
+        }
+    )
+    keeps_everything = True
     options = (
         Option("resolve", False, "Write out aliases, ping-pong, every frame's duration and every pivot."),
     )

@@ -8,18 +8,27 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import astuple
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.json_annotations import markers_of
-from spritewright.core.limits import MAX_SPRITES, require_sprite_count
-from spritewright.core.model.annotations import NO_NOTES, Annotations
-from spritewright.core.model.atlas import Atlas, Layer, Page, PageMap, Region, Sprite
-from spritewright.core.model.markers import tidy
-from spritewright.core.model.picture import FilePicture
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.json_reading import convert_json, parse_json
-from spritewright.core.storage.paths import beside
-from spritewright.core.storage.read_files import read_metadata
-from spritewright.core.text import counted, quoted
+from spritewright.core import (
+    Annotations,
+    Atlas,
+    FilePicture,
+    Layer,
+    Limits,
+    Notes,
+    Page,
+    PageMap,
+    Region,
+    Sheet,
+    Sprite,
+    SpritewrightError,
+    beside,
+    convert_json,
+    counted,
+    parse_json,
+    quoted,
+    read_metadata,
+    tidy,
+)
 from spritewright.plugins.plain_json.schema import FORMAT, VERSION, SheetFile, SheetPage, SheetSprite
 
 
@@ -45,9 +54,9 @@ def read_json(path: Path) -> Sheet:
             raise SpritewrightError(fault, path, field=f"sprites[{at}]")
         sprites[sprite.path] = sprite
     annotations = Annotations(
-        {stated.path: notes for stated in file.sprites if (notes := stated.to_model()) != NO_NOTES},
+        {stated.path: notes for stated in file.sprites if (notes := stated.to_model()) != Notes()},
         tuple(animation.to_model() for animation in file.animations),
-        markers_of(file.global_markers),
+        tuple(marker.to_model() for marker in file.global_markers),
         file.settings,
     )
     atlas = Atlas(tuple(_page(page, path) for page in file.pages), sprites, tidy(file.scale))
@@ -71,11 +80,11 @@ def _require_readable(document: object, path: Path) -> None:
 
 
 def _require_few_sprites(data: bytes, path: Path) -> None:
-    """Before an object is made for each. Other faults are left to the parser."""
-    if data.count(b'"path"') > MAX_SPRITES:
+    """Refuses too many sprites before an object is made for each. Other faults are left to the parser."""
+    if data.count(b'"path"') > Limits.sprites:
         with suppress(msgspec.DecodeError, ValueError, RecursionError):
             outline = msgspec.json.decode(data.removeprefix(BOM_UTF8), type=_Outline)
-            require_sprite_count(len(outline.sprites), path)
+            Limits.require(path, sprites=len(outline.sprites))
 
 
 def _page(page: SheetPage, path: Path) -> Page:

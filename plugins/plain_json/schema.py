@@ -5,23 +5,14 @@ from typing import Annotated, Final, Literal
 
 from msgspec import Meta, Struct
 
-from spritewright.core.formats.json_annotations import (
-    Inset,
-    Rate,
-    StoredAnimation,
-    StoredFrame,
-    StoredMarker,
-    StoredNotes,
-)
-from spritewright.core.limits import MAX_COORDINATE, MAX_IMAGE_SIDE, MAX_SPRITES
-from spritewright.core.model.atlas import Rotation
-from spritewright.core.model.markers import Value
+from spritewright.core import Limits, Rotation, StoredAnimation, StoredFrame, StoredMarker, StoredNotes, Value
+from spritewright.plugins.shared.json_values import Inset, Rate
 
 FORMAT: Final = "spritewright-sheet"
 VERSION: Final = 1
 
-_Length = Annotated[int, Meta(ge=0, le=MAX_COORDINATE)]
-_Side = Annotated[int, Meta(ge=0, le=MAX_IMAGE_SIDE)]
+_Length = Annotated[int, Meta(ge=0, le=Limits.coordinate)]
+_Side = Annotated[int, Meta(ge=0, le=Limits.image_side)]
 
 
 class SheetRegion(Struct, gc=False):
@@ -86,7 +77,7 @@ class SheetFile(Struct):
     format: Literal["spritewright-sheet"]
     version: Literal[1]
     pages: tuple[SheetPage, ...]
-    sprites: Annotated[tuple[SheetSprite, ...], Meta(max_length=MAX_SPRITES)]
+    sprites: Annotated[tuple[SheetSprite, ...], Meta(max_length=Limits.sprites)]
     scale: Rate = 1
     animations: tuple[SheetAnimation, ...] = ()
     global_markers: tuple[StoredMarker, ...] = ()

@@ -1,16 +1,21 @@
 """From a sheet to the file. Keys that a game needs are always there, so that its reader needs few cases."""
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from spritewright.core.formats.json_annotations import markers_document, tidy_vec
-from spritewright.core.model.animation import Animation, Frame
-from spritewright.core.model.annotations import Annotations, Notes
-from spritewright.core.model.atlas import Atlas, Page, Sprite
-from spritewright.core.model.markers import tidy
-from spritewright.core.model.plain import plain_slice
-from spritewright.core.playback.clip import clips_of
-from spritewright.core.storage.json_writing import OneLine
+from spritewright.core import (
+    Animation,
+    Annotations,
+    Atlas,
+    Frame,
+    Notes,
+    OneLine,
+    Page,
+    Sprite,
+    clips_of,
+    tidy,
+)
 from spritewright.plugins.plain_json.schema import FORMAT, VERSION
+from spritewright.plugins.shared.json_values import markers_document
 
 
 def sheet_document(atlas: Atlas, annotations: Annotations) -> dict[str, object]:
@@ -37,7 +42,7 @@ def revision(atlas: Atlas, before: Annotations, after: Annotations) -> list[dict
 
 
 def resolved(atlas: Atlas, annotations: Annotations) -> Annotations:
-    """With a pivot on every sprite and a duration on every frame."""
+    """The annotations with a pivot on every sprite and a duration on every frame."""
     sprites = {
         path: replace(annotations.notes(path), pivot=annotations.pivot(path)) for path in atlas.sprites
     }
@@ -61,8 +66,8 @@ def _sprite(sprite: Sprite, notes: Notes) -> dict[str, object]:
         "size": (sprite.width, sprite.height),
         "region": sprite.region,
         **({"layers": list(sprite.layers)} if sprite.layers else {}),
-        "pivot": notes.pivot and tidy_vec(notes.pivot),
-        "slice": OneLine(plain_slice(notes.slice)),
+        "pivot": notes.pivot and tuple(map(tidy, notes.pivot)),
+        "slice": OneLine(notes.slice and asdict(notes.slice)),
         "markers": markers_document(notes.markers),
     }
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from spritewright.core.formats.report import Report
+from spritewright.core import Report
 
 
 class DistinctNames:
-    """Hands out each name once. A repeat is numbered: `run`, `run-2`, `run-3`."""
+    """A supply of names that gives each once. A repeat is numbered: `run`, `run-2`, `run-3`."""
 
     def __init__(self, taken: Iterable[str] = ()) -> None:
         self._last_number = dict.fromkeys(taken, 1)

@@ -5,27 +5,31 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.features import Feature
-from spritewright.core.formats.report import Report, report_layers, report_maps
-from spritewright.core.limits import require_image_size
-from spritewright.core.model.animation import Flip, combine_flips
-from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.atlas import Atlas
-from spritewright.core.model.markers import Vec
-from spritewright.core.model.picture import DrawnPicture
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.playback.clip import Clip, clip_of, clips_of
-from spritewright.core.storage.paths import FileSet, unused_name
-from spritewright.core.text import quoted
+from spritewright.core import (
+    Annotations,
+    Atlas,
+    Clip,
+    DrawnPicture,
+    Feature,
+    Flip,
+    Limits,
+    Report,
+    Sheet,
+    SpritewrightError,
+    Vec,
+    clip_of,
+    clips_of,
+    quoted,
+    sprite_pixels,
+)
+from spritewright.plugins.shared.animations import flip_of
 
 if TYPE_CHECKING:
-    from spritewright.core.storage.image_codec import Pixels
+    from spritewright.plugins.shared.pixels import Pixels
 
 DRAWN_IN = frozenset({Feature.FRACTIONS, Feature.PLAY_ONCE, Feature.PINGPONG, Feature.ALIASES, Feature.FLIPS})
 """What `Shot`s and `Cutout`s turn into pixels, and so must not be fitted away beforehand."""
@@ -39,7 +43,7 @@ class Shot(Struct, frozen=True):
     duration_ms: float = 0
 
     def mirrored(self) -> Shot:
-        return Shot(self.sprite, combine_flips(self.flip, "h"), self.duration_ms)
+        return Shot(self.sprite, flip_of("h" not in self.flip, "v" in self.flip), self.duration_ms)
 
 
 class Cutout(Struct, frozen=True):
@@ -89,8 +93,6 @@ def name_words(name: str) -> set[str]:
 
 def cut_out(sheet: Sheet, shot: Shot) -> Cutout:
     """A sprite without a pivot stands on the middle of its bottom edge."""
-    from spritewright.core.imaging.sprites import sprite_pixels
-
     sprite = sheet.atlas.sprites[shot.sprite]
     pixels = sprite_pixels(sheet.atlas, sprite)
     x, y = sheet.annotations.stated_pivot(sprite.path) or (sprite.width / 2, sprite.height)
@@ -106,17 +108,18 @@ def grid_picture(
 ) -> DrawnPicture:
     """Cells in row-major order, copied without blending. None leaves one clear."""
     width, height = columns * cell_width, -(-len(cells) // columns) * cell_height
-    require_image_size(width, height)
+    Limits.require(image=(width, height))
 
     def draw() -> Pixels:
-        from spritewright.core.imaging.sprites import paste
-        from spritewright.core.storage.image_codec import blank
+        from spritewright.plugins.shared.pixels import blank
 
         page = blank(width, height)
         for index, cell in enumerate(cells):
             if cell is not None:
                 row, column = divmod(index, columns)
-                paste(page, cell()[:cell_height, :cell_width], column * cell_width, row * cell_height)
+                pixels = cell()[:cell_height, :cell_width]
+                x, y = column * cell_width, row * cell_height
+                page[y : y + pixels.shape[0], x : x + pixels.shape[1]] = pixels
         return page
 
     return DrawnPicture(width, height, draw)
@@ -132,28 +135,14 @@ def report_left_out(sheet: Sheet, shots: Iterable[Shot], used: Iterable[str], re
         if sprite.path not in drawn:
             report.lose("sprites that the game has no place for are left out", sprite.path)
         elif len(sprite.regions) > 1:
-            report_layers(sprite, report)
-    report_maps(sheet.atlas, report)
+            report.lose_layers(sprite)
+    report.lose_maps(sheet.atlas)
 
 
 def moved_pivots(sheet: Sheet, as_read: Annotations) -> list[str]:
     """The sprites whose pivot is no longer the one that their format gave them."""
     now = sheet.annotations
     return [path for path in sheet.atlas.sprites if now.stated_pivot(path) != as_read.stated_pivot(path)]
-
-
-class ImageNames:
-    """Hands out names under `folder` that are neither given twice nor those of the sheet's own files."""
-
-    def __init__(self, sheet: Sheet, folder: Path) -> None:
-        self._folder = folder
-        self._sources = FileSet(sheet.files())
-        self._taken: set[str] = set()
-
-    def take(self, wanted: str) -> str:
-        while self._folder / (name := unused_name(wanted, self._taken)) in self._sources:
-            pass
-        return name
 
 
 def sprite_prefix(atlas: Atlas, known: str) -> str:

@@ -11,18 +11,23 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 from msgspec.structs import replace
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.contract import Probe
-from spritewright.core.limits import MAX_COORDINATE, MAX_SPRITES, require_sprite_count
-from spritewright.core.model.atlas import Page, PageMap, Region, Sprite
-from spritewright.core.model.markers import tidy
-from spritewright.core.model.picture import FilePicture
-from spritewright.core.model.problem import Problem
-from spritewright.core.storage.json_reading import convert_json
-from spritewright.core.storage.json_writing import OneLine
-from spritewright.core.storage.paths import beside
-from spritewright.core.storage.read_files import read_metadata
-from spritewright.core.text import quoted
+from spritewright.core import (
+    FilePicture,
+    Limits,
+    OneLine,
+    Page,
+    PageMap,
+    Probe,
+    Problem,
+    Region,
+    Sprite,
+    SpritewrightError,
+    beside,
+    convert_json,
+    quoted,
+    read_metadata,
+    tidy,
+)
 from spritewright.plugins.shared.stated_pages import found_image, stated_page
 
 APP = "Spritewright"
@@ -30,8 +35,8 @@ _FRAME = re.compile(rb'"frame"\s*:\s*\{\s*"([xywh])"')
 
 Dialect = Literal["aseprite", "phaser", "pixi"]
 Document = dict[str, Any]
-Length = Annotated[float, Meta(ge=0, le=MAX_COORDINATE, multiple_of=1)]
-Offset = Annotated[float, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE, multiple_of=1)]
+Length = Annotated[float, Meta(ge=0, le=Limits.coordinate, multiple_of=1)]
+Offset = Annotated[float, Meta(ge=-Limits.coordinate, le=Limits.coordinate, multiple_of=1)]
 """Whole numbers, which some tools spell as `4.0`."""
 
 
@@ -101,7 +106,7 @@ _dialects: WeakKeyDictionary[Probe, Dialect | None] = WeakKeyDictionary()
 
 
 def dialect_of(probe: Probe) -> Dialect | None:
-    """Whose file this is, worked out once for the three formats that ask."""
+    """Which program's JSON this is. It is worked out once for the three formats that ask."""
     if probe not in _dialects:
         _dialects[probe] = _dialect(probe.data)
     return _dialects[probe]
@@ -110,7 +115,7 @@ def dialect_of(probe: Probe) -> Dialect | None:
 def read_frame_file(path: Path) -> bytes:
     """Refuses too many frames without parsing them."""
     data = read_metadata(path)
-    require_sprite_count(_frame_count(data), path)
+    Limits.require(path, sprites=_frame_count(data))
     return data
 
 
@@ -120,7 +125,7 @@ def _frame_count(data: bytes) -> int:
 
 def _dialect(data: bytes) -> Dialect | None:
     """A hash that shows no sign of PixiJS or Aseprite counts as Phaser's."""
-    if _frame_count(data) > MAX_SPRITES:
+    if _frame_count(data) > Limits.sprites:
         return "phaser"  # Any of the three would refuse it.
     try:
         outline = msgspec.json.decode(data, type=_Outline)
@@ -144,7 +149,7 @@ def _dialect(data: bytes) -> Dialect | None:
 def read_entries(frames: object, kind: Any, path: Path, field: str = "frames") -> list[tuple[str, Any]]:
     """Each name with its entry, of the `Entry` subclass `kind`, from a hash or an array, in file order."""
     if isinstance(frames, dict | list):
-        require_sprite_count(len(frames), path)
+        Limits.require(path, sprites=len(frames))
     if isinstance(frames, dict):
         return list(convert_json(frames, path, dict[str, kind], field).items())
     entries = enumerate(convert_json(frames, path, list[kind], field))
@@ -174,7 +179,7 @@ def read_page(
 
 
 def geometry_document(sprite: Sprite) -> Document:
-    """For a sprite with one region, upright or turned clockwise."""
+    """The geometry keys of a sprite with one region, upright or turned clockwise."""
     region = sprite.regions[0]
     w, h = region.upright_size
     return {

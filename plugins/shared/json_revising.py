@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from spritewright.core.storage.json_writing import OneLine, format_json
+from spritewright.core import OneLine, format_json
 
 _STRING = r'[^"\\]*+(?:\\.[^"\\]*+)*+'
 # The groups are what comes before a member, its key, and its value unless that is an object or an array.
@@ -59,7 +59,7 @@ class _Reviser:
             return str(after)
         is_on_one_line = type(document) is OneLine and not self.is_minified
         if is_on_one_line and before is not ... and self.text[start:end] == _one_line(before):
-            # The text is as we would write it, so it has nothing to preserve.
+            # The file has our own formatting, so writing it anew loses nothing.
             return _one_line(after)
         kind = _CONTAINERS.get(self.text[start])
         if kind and isinstance(before, kind) and isinstance(after, kind):
@@ -141,7 +141,7 @@ def _is_same(before: object, after: object) -> bool:
 
 
 def _has_same_flags(first: Any, second: Any) -> bool:
-    """Of two values that are equal to Python, which takes `true` for 1."""
+    """Whether two equal values have their booleans in the same places. Python takes `true` for 1."""
     if first is second:
         return True
     if isinstance(first, dict):

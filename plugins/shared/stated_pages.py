@@ -10,16 +10,20 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.limits import require_image_size
-from spritewright.core.model.atlas import Page, Region
-from spritewright.core.model.picture import DrawnPicture, FilePicture
-from spritewright.core.model.problem import Problem
-from spritewright.core.storage.paths import beside
-from spritewright.core.text import quoted
+from spritewright.core import (
+    DrawnPicture,
+    FilePicture,
+    Limits,
+    Page,
+    Problem,
+    Region,
+    SpritewrightError,
+    beside,
+    quoted,
+)
 
 if TYPE_CHECKING:
-    from spritewright.core.storage.image_codec import Pixels
+    from spritewright.plugins.shared.pixels import Pixels
 
 
 def found_image(sheet_path: Path, name: str, warnings: list[Problem], stem: str = "") -> str:
@@ -45,7 +49,7 @@ def stated_page(sheet_path: Path, name: str, size: tuple[int, int], regions: Ite
         size = max(x for x, _ in corners), max(y for _, y in corners)
         with suppress(SpritewrightError):
             size = picture.size()
-    require_image_size(*size, sheet_path)
+    Limits.require(sheet_path, image=size)
     return Page(name, *size, picture)
 
 

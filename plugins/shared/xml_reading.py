@@ -10,20 +10,15 @@ from xml.parsers import expat
 
 from msgspec import Struct
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.limits import MAX_COORDINATE, MAX_NESTING, require_nesting, require_sprite_count
-from spritewright.core.model.markers import round_half_away
-from spritewright.core.storage.read_files import read_metadata
-from spritewright.core.text import quoted
+from spritewright.core import Limits, SpritewrightError, quoted, read_metadata, round_half_away
 
 _WIDE_CODECS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 class Element(Struct, eq=False, gc=False):
-    """Treat it as immutable. One that was read has a position; one from `edited` has an `original`.
+    """An XML element, to be treated as immutable.
 
-    `start` and `close` are byte offsets of the start tag and the end tag. Only an element without children
-    has `text`.
+    One that was read has a position in its file, and one made by `edited` has an `original`.
     """
 
     tag: str
@@ -59,7 +54,10 @@ class Element(Struct, eq=False, gc=False):
 
 
 class XmlDocument(Struct, frozen=True):
-    """`data` is in `codec`. A UTF-16 file is held as UTF-8, and `wide_codec` says what it was."""
+    """A parsed XML file with its bytes.
+
+    `data` is in `codec`. A UTF-16 file is held as UTF-8, and `wide_codec` says what it was.
+    """
 
     path: Path
     root: Element
@@ -80,9 +78,9 @@ class XmlDocument(Struct, frozen=True):
             number = float(text)
         except ValueError:
             number = math.nan
-        if abs(number) <= MAX_COORDINATE:
+        if abs(number) <= Limits.coordinate:
             return int(number) if number.is_integer() else number
-        limit = f" within the limit of {MAX_COORDINATE:,}" if math.isfinite(number) else ""
+        limit = f" within the limit of {Limits.coordinate:,}" if math.isfinite(number) else ""
         raise self.error(f"expected a number{limit}, found {quoted(text)}", element, key)
 
     def number(self, element: Element, key: str, default: float | None = None) -> float:
@@ -98,7 +96,7 @@ class XmlDocument(Struct, frozen=True):
 
 
 class _FoundRootError(Exception):
-    """Stops the parser, which has no other way to be stopped."""
+    """The exception that stops the parser at the root element. Expat has no other way to stop."""
 
 
 def root_tag(data: bytes) -> str | None:
@@ -126,7 +124,7 @@ def read_xml(path: Path, tag: str, sprite_tag: str) -> XmlDocument:
     try:
         if wide_codec:
             data = data.decode(wide_codec).encode()
-        require_sprite_count(len(re.findall(rf"<{sprite_tag}\s".encode(), data)), path)
+        Limits.require(path, sprites=len(re.findall(rf"<{sprite_tag}\s".encode(), data)))
         root, declared = _parse(data, path, "utf-8" if wide_codec else None)
     except expat.ExpatError as error:
         message = f"this is not well-formed XML: {expat.errors.messages[error.code]}"
@@ -152,8 +150,8 @@ def _parse(data: bytes, path: Path, encoding: str | None) -> tuple[Element, str 
     declared: list[str | None] = [None]
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        if len(open_elements) > MAX_NESTING:
-            require_nesting(len(open_elements), path)
+        if len(open_elements) > Limits.nesting:
+            Limits.require(path, nesting=len(open_elements))
         line, column = parser.CurrentLineNumber, parser.CurrentColumnNumber + 1
         element = Element(tag, attributes, (), "", line, column, parser.CurrentByteIndex)
         open_elements[-1][1].append(element)

@@ -53,7 +53,10 @@ def _spelt(element: Element, line_start: str, step: str) -> str:
 
 
 class _Rewriter:
-    """A `line_start` is the line end and indentation before an element."""
+    """A writer that copies the unchanged parts of an XML file.
+
+    A `line_start` is the line end and indentation before an element.
+    """
 
     def __init__(self, document: XmlDocument) -> None:
         self._data = document.data

@@ -3,11 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from spritewright.core.formats.behaviour import Behaviour
-from spritewright.core.formats.contract import Format, Output, Probe, Target
-from spritewright.core.formats.features import Feature
-from spritewright.core.formats.options import Option, Options
-from spritewright.core.model.sheet import Sheet
+from spritewright.core import Feature, Format, Option, Options, Output, Probe, Sheet, Target, game
 from spritewright.plugins.sheet.directions import SPLIT, with_all_sets
 from spritewright.plugins.sheet.index import looks_like_index
 from spritewright.plugins.sheet.reader import AsRead, read_index_sheet
@@ -15,7 +11,7 @@ from spritewright.plugins.sheet.reader import AsRead, read_index_sheet
 __all__ = ["SheetFormat"]
 
 
-class SheetFormat(Format):
+class SheetFormat(Format, game.Hooks):
     title = "Globulation 2 sheet index"
     suffixes = (".sheet",)
     holds = frozenset({Feature.PAGES, Feature.LAYERS})
@@ -53,7 +49,7 @@ class SheetFormat(Format):
             ],
         }
 
-    def preview(self, sheet: Sheet) -> Behaviour | None:
+    def preview(self, sheet: Sheet) -> game.Behaviour | None:
         from spritewright.plugins.sheet.preview import UnitPreview
 
         return UnitPreview(sheet) if sheet.atlas.sprites else None

@@ -4,13 +4,17 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.contract import Command
-from spritewright.core.formats.options import Option, Options
-from spritewright.core.model.animation import Animation, Frame
-from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.atlas import Sprite
-from spritewright.core.model.sheet import Sheet
+from spritewright.core import (
+    Animation,
+    Annotations,
+    Frame,
+    Option,
+    Options,
+    Sheet,
+    Sprite,
+    SpritewrightError,
+    game,
+)
 
 DIRECTIONS = ("nw", "n", "ne", "e", "se", "s", "sw", "w")
 TURNING = len(DIRECTIONS)
@@ -80,7 +84,7 @@ def _centred(annotations: Annotations, sprites: Sequence[Sprite]) -> Annotations
     )
 
 
-SPLIT = Command(
+SPLIT = game.Command(
     "Split frames into directions × poses",
     (
         Option("name", "walk", "The animations are named after this and their direction."),

@@ -8,21 +8,16 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.limits import MAX_IMAGE_SIDE, MAX_SPRITES, require_sprite_count
-from spritewright.core.model.problem import Problem
-from spritewright.core.storage.paths import is_safe_name
-from spritewright.core.storage.read_files import decode_text
-from spritewright.core.text import quoted
+from spritewright.core import Limits, Problem, SpritewrightError, is_safe_name, quoted, read_text
 
 IMAGE, ROTATED = LAYERS = ("image", "rotated")
 MAX_COUNT = 65_536
 
 _NUMBERS = {
-    "first frame": (0, MAX_SPRITES - 1),
+    "first frame": (0, Limits.sprites - 1),
     "frame count": (1, MAX_COUNT),
-    "tile width": (1, MAX_IMAGE_SIDE),
-    "tile height": (1, MAX_IMAGE_SIDE),
+    "tile width": (1, Limits.image_side),
+    "tile height": (1, Limits.image_side),
 }
 _FIELDS = ("file", "layer", *_NUMBERS)
 _HEADER = (
@@ -56,7 +51,10 @@ class Entry(Struct, frozen=True):
 
 
 class Index(Struct, frozen=True):
-    """`faults` are the lines that are clear to us, but for which the game ignores the whole index."""
+    """A parsed `.sheet` file.
+
+    `faults` are the lines that we can read, but that make the game ignore the whole index.
+    """
 
     data: bytes
     entries: tuple[Entry, ...]
@@ -68,7 +66,7 @@ def looks_like_index(data: bytes) -> bool:
 
 
 def parse_index(data: bytes, path: Path) -> Index:
-    text = decode_text(data, path)
+    text = read_text(path, data)
     if text.startswith(_LATER_GRAMMAR.decode()):
         raise SpritewrightError("GLOB2_SPRITES indexes use another grammar, which is not read", path, line=1)
     entries: list[Entry] = []
@@ -79,7 +77,7 @@ def parse_index(data: bytes, path: Path) -> Index:
         if _is_entry(content):
             entry = _parse_entry(content, path, number)
             tiles[entry.layer] += entry.count
-            require_sprite_count(max(entry.end, tiles[entry.layer]), path)
+            Limits.require(path, sprites=max(entry.end, tiles[entry.layer]))
             entries.append(entry)
         if fault := _fault(content, ending):
             faults.setdefault(fault, number)

@@ -6,9 +6,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from spritewright.core.formats.report import Report
-from spritewright.core.limits import require_sprite_count
-from spritewright.core.model.atlas import Atlas, Sprite
+from spritewright.core import Atlas, Limits, Report, Sprite
 from spritewright.plugins.sheet.index import IMAGE, LAYERS, ROTATED
 
 Tiles = dict[str, dict[int, Sprite]]
@@ -31,7 +29,7 @@ def number_tiles(atlas: Atlas, name: str, report: Report) -> Tiles:
         elif pattern:
             report.lose("images that are not frames of this sprite are left out", sprite.path)
             continue
-        require_sprite_count(frame + 1)
+        Limits.require(sprites=frame + 1)
         for layer, tile in ({ROTATED: sprite} if suffix else _by_layer(sprite, report)).items():
             if frame in tiles[layer]:
                 report.lose("images whose frame number is already taken are left out", sprite.path)

@@ -4,12 +4,7 @@ import math
 import re
 from functools import lru_cache, partial
 
-from spritewright.core.formats.behaviour import Behaviour, Block, Figure, Inputs, Scene
-from spritewright.core.formats.options import Option
-from spritewright.core.model.atlas import Sprite
-from spritewright.core.model.picture import DrawnPicture, Picture
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.playback.clip import clips_of
+from spritewright.core import DrawnPicture, Option, Picture, Sheet, Sprite, clips_of, game
 from spritewright.plugins.sheet.directions import DIRECTIONS, TICKS_A_SECOND, unit_frame
 from spritewright.plugins.sheet.reader import AsRead
 from spritewright.plugins.sheet.team_colour import Colour, in_team_colour
@@ -22,7 +17,7 @@ _HEADINGS = (*DIRECTIONS, "turning")
 _COMPASS = {"up": "n", "down": "s", "left": "w", "right": "e"}
 
 
-class UnitPreview(Behaviour):
+class UnitPreview(game.Behaviour):
     hint = "The arrow keys turn the unit."
 
     def __init__(self, sheet: Sheet) -> None:
@@ -46,7 +41,7 @@ class UnitPreview(Behaviour):
             Option("animation", "", "Plays this instead of a set.", picks="animation"),
         )
 
-    def advance(self, elapsed_ms: float, inputs: Inputs) -> Scene:
+    def advance(self, elapsed_ms: float, inputs: game.Inputs) -> game.Scene:
         controls = self.values(inputs)
         self._elapsed_ms += elapsed_ms
         ticks = int(self._elapsed_ms * TICKS_A_SECOND / 1000)
@@ -62,10 +57,10 @@ class UnitPreview(Behaviour):
             sprite = self._sprites[frame]
         side = (2 * self._reach + 1) * _TILE
         figures = [self._figure(sprite, str(controls["team"]))] if sprite and sprite.width else []
-        return Scene(side, side, (*self._ground, *figures), caption, {"direction": self._heading})
+        return game.Scene(side, side, (*self._ground, *figures), caption, {"direction": self._heading})
 
     def _steer(self, chosen: str, keys: tuple[str, ...]) -> None:
-        """Whichever changed last counts: the control or the keys."""
+        """Takes the direction from the control or from the keys, whichever changed last."""
         if chosen != self._chosen:
             self._chosen = self._heading = chosen
         by_axis = {key in ("left", "right"): _COMPASS[key] for key in keys}
@@ -80,10 +75,10 @@ class UnitPreview(Behaviour):
         frame = unit_frame(number * size, poses, _HEADINGS.index(self._heading), self._progress % 256)
         return frame, f"set {number}, {self._heading}, frame {frame}"
 
-    def _figure(self, sprite: Sprite, team: str) -> Figure:
+    def _figure(self, sprite: Sprite, team: str) -> game.Figure:
         x, y = (self._reach * _TILE - (side - _TILE) // 2 for side in (sprite.width, sprite.height))
         picture = self._coloured(sprite, _parse_colour(team)) if sprite.layers else None
-        return Figure(sprite.path, x, y, sprite.width, sprite.height, picture)
+        return game.Figure(sprite.path, x, y, sprite.width, sprite.height, picture)
 
     def _colour(self, sprite: Sprite, team: Colour) -> Picture:
         return DrawnPicture(sprite.width, sprite.height, partial(in_team_colour, self._atlas, sprite, team))
@@ -96,16 +91,19 @@ def _parse_colour(text: str) -> Colour:
 
 
 def _poses(sheet: Sheet) -> int:
-    """The index does not say, but its entries begin and end where sets do."""
+    """A guess at the poses in a set.
+
+    The index does not state them, but its entries begin and end where sets do.
+    """
     entries = sheet.extras.index.entries if isinstance(sheet.extras, AsRead) else ()
     common = math.gcd(*(edge for entry in entries for edge in (entry.first, entry.end)))
     poses, spare = divmod(common, len(DIRECTIONS))
     return 0 if spare else poses if poses <= _MOST_POSES else math.gcd(poses, _MOST_POSES)
 
 
-def _ground(tiles: int) -> list[Block]:
+def _ground(tiles: int) -> list[game.Block]:
     """Only the tiles round the unit's own are marked, however large the frames are."""
     near = range(tiles // 2 - 1, tiles // 2 + 2)
     marked = [(x, y) for x in near for y in near if (x + y) % 2]
-    whole = Block(0, 0, tiles * _TILE, tiles * _TILE, _GRASS[0])
-    return [whole, *(Block(x * _TILE, y * _TILE, _TILE, _TILE, _GRASS[1]) for x, y in marked)]
+    whole = game.Block(0, 0, tiles * _TILE, tiles * _TILE, _GRASS[0])
+    return [whole, *(game.Block(x * _TILE, y * _TILE, _TILE, _TILE, _GRASS[1]) for x, y in marked)]

@@ -7,15 +7,23 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.limits import MAX_IMAGE_SIDE, require_image_size
-from spritewright.core.model.atlas import Atlas, Layer, Page, Region, Sprite
-from spritewright.core.model.picture import FilePicture
-from spritewright.core.model.problem import Problem, Severity
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.paths import beside
-from spritewright.core.storage.read_files import read_metadata
-from spritewright.core.text import counted, quoted
+from spritewright.core import (
+    Atlas,
+    FilePicture,
+    Layer,
+    Limits,
+    Page,
+    Problem,
+    Region,
+    Severity,
+    Sheet,
+    Sprite,
+    SpritewrightError,
+    beside,
+    counted,
+    quoted,
+    read_metadata,
+)
 from spritewright.plugins.sheet.index import IMAGE, LAYERS, ROTATED, Entry, Index, parse_index
 
 COLUMNS = 16
@@ -24,7 +32,7 @@ ROTATED_SUFFIX = "r"
 
 
 class AsRead(Struct, frozen=True):
-    """`is_tidy` says that no frame is skipped or given twice."""
+    """An index and its atlas as they were read. `is_tidy` says that no frame is skipped or given twice."""
 
     index: Index
     atlas: Atlas
@@ -38,7 +46,7 @@ def read_index_sheet(path: Path) -> Sheet:
     page_numbers = {page.name: number for number, page in enumerate(pages)}
     frame_count = max(entry.end for entry in index.entries)
     regions: dict[str, list[Region | None]] = {layer: [None] * frame_count for layer in LAYERS}
-    # The loader that reads WebP is the later one, which refuses gaps and overlaps.
+    # Only the game's newer loader reads WebP, and it refuses gaps and overlaps.
     severity: Severity = "error" if all(page.name.endswith(".webp") for page in pages) else "warning"
     untidy = []
     for entry in index.entries:
@@ -79,8 +87,8 @@ def _pages(entries: Sequence[Entry], path: Path, problems: list[Problem]) -> tup
 
 def _likely_size(entries: Sequence[Entry], path: Path) -> tuple[int, int]:
     step = lcm(*(entry.w for entry in entries))
-    require_image_size(step, 1, path)
-    width = step * min(COLUMNS, MAX_IMAGE_SIDE // step)
+    Limits.require(path, image=(step, 1))
+    width = step * min(COLUMNS, Limits.image_side // step)
     height = max(-(-entry.count // (width // entry.w)) * entry.h for entry in entries)
     return width, height
 

@@ -3,11 +3,11 @@
 import colorsys
 
 import numpy as np
+from msgspec.structs import replace
 from PIL import Image
 
-from spritewright.core.imaging.sprites import layer_pixels
-from spritewright.core.model.atlas import Atlas, Sprite
-from spritewright.core.storage.image_codec import Pixels, blank
+from spritewright.core import Atlas, Sprite, sprite_pixels
+from spritewright.plugins.shared.pixels import Pixels
 from spritewright.plugins.sheet.index import ROTATED
 
 Colour = tuple[int, int, int]
@@ -34,12 +34,9 @@ def turn_hue(pixels: Pixels, team: Colour) -> Pixels:
 
 
 def in_team_colour(atlas: Atlas, sprite: Sprite, team: Colour) -> Pixels:
-    below = (
-        layer_pixels(atlas, sprite, sprite.region) if sprite.region else blank(sprite.width, sprite.height)
-    )
-    result = Image.fromarray(below)
+    result = Image.fromarray(sprite_pixels(atlas, replace(sprite, layers=())))
     for layer in sprite.layers:
-        pixels = layer_pixels(atlas, sprite, layer.region)
+        pixels = sprite_pixels(atlas, replace(sprite, region=layer.region, layers=()))
         above = turn_hue(pixels, team) if layer.name == ROTATED else pixels
         result = Image.alpha_composite(result, Image.fromarray(above))
     return np.array(result)

@@ -6,16 +6,21 @@ from functools import partial
 from itertools import groupby
 from pathlib import PurePosixPath
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.contract import Output, Target
-from spritewright.core.formats.page_names import is_already_at
-from spritewright.core.formats.report import Report, report_maps
-from spritewright.core.limits import MAX_IMAGE_SIDE
-from spritewright.core.model.atlas import Sprite
-from spritewright.core.model.picture import Picture
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.paths import beside, safe_name
-from spritewright.plugins.shared.frame_grids import ImageNames, grid_picture
+from spritewright.core import (
+    FileNames,
+    Limits,
+    Output,
+    Picture,
+    Report,
+    Sheet,
+    Sprite,
+    SpritewrightError,
+    Target,
+    beside,
+    safe_name,
+    sprite_pixels,
+)
+from spritewright.plugins.shared.frame_grids import grid_picture
 from spritewright.plugins.sheet.index import IMAGE, Entry, respell_index, spell_index
 from spritewright.plugins.sheet.numbering import Tiles, number_tiles
 from spritewright.plugins.sheet.reader import COLUMNS, AsRead
@@ -38,14 +43,14 @@ def write_index_sheet(sheet: Sheet, target: Target) -> Output:
 
 
 def _copy(sheet: Sheet, as_read: AsRead, target: Target, kind: str) -> Output:
-    names = ImageNames(sheet, target.path.parent)
+    names = FileNames(target.path.parent, sheet.files())
     new_names: dict[str, str] = {}
     files: dict[str, bytes | Picture] = {}
     for page in sheet.atlas.pages:
         name = page.name.replace("\\", "/")
         if kind != "auto":
             name = name.removesuffix(PurePosixPath(name).suffix) + f".{kind}"
-        if not is_already_at(page.picture, beside(target.path, name)):
+        if not page.picture.is_at(beside(target.path, name)):
             name = names.take(name)
         new_names[page.name] = name
         files[name] = page.picture
@@ -55,17 +60,16 @@ def _copy(sheet: Sheet, as_read: AsRead, target: Target, kind: str) -> Output:
 
 
 def _lay_out(sheet: Sheet, target: Target, kind: str) -> Output:
-    from spritewright.core.imaging.sprites import sprite_pixels
 
     report = Report()
-    report_maps(sheet.atlas, report)
+    report.lose_maps(sheet.atlas)
     if isinstance(sheet.extras, AsRead) and not sheet.extras.is_tidy:
         report.change("the images are laid out anew, without gaps or overlaps")
     tiles = number_tiles(sheet.atlas, target.path.stem, report)
     if not any(tiles.values()):
         raise SpritewrightError("there are no frames to write, and an index needs one", target.path)
     _fill_gaps(tiles, report)
-    names = ImageNames(sheet, target.path.parent)
+    names = FileNames(target.path.parent, sheet.files())
     # The grammar has no quoting, and a leading # would make the line a comment.
     stem = re.sub(r"[\s#]", "_", safe_name(target.path.stem))
     entries: list[Entry] = []
@@ -90,7 +94,7 @@ def _fill_gaps(tiles: Tiles, report: Report) -> None:
 
 
 def _columns(tile_width: int) -> int:
-    return max(1, min(COLUMNS, MAX_IMAGE_SIDE // tile_width))
+    return max(1, min(COLUMNS, Limits.image_side // tile_width))
 
 
 def _runs(sprites: Mapping[int, Sprite]) -> Iterator[list[int]]:
@@ -102,6 +106,6 @@ def _runs(sprites: Mapping[int, Sprite]) -> Iterator[list[int]]:
 
     for (_, w, h), run in groupby(enumerate(sorted(sprites)), key=run_of):
         frames = [frame for _, frame in run]
-        most = max(1, min(_MOST_TILES, _columns(w) * (MAX_IMAGE_SIDE // h)))
+        most = max(1, min(_MOST_TILES, _columns(w) * (Limits.image_side // h)))
         for start in range(0, len(frames), most):
             yield frames[start : start + most]

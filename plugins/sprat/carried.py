@@ -5,7 +5,7 @@ from operator import itemgetter
 
 from msgspec.structs import replace
 
-from spritewright.core.formats.report import Report
+from spritewright.core import Report
 from spritewright.plugins.shared.pairing import pair_up
 from spritewright.plugins.sprat.raw.document import (
     NO_ALIAS,
@@ -43,7 +43,10 @@ def carry_over(new: Document, old: Document, report: Report) -> Document:
 
 
 class _Remapping:
-    """Something renamed is known by its content: a sprite by its pixels, an animation by its frames."""
+    """The new indices of the sprites and animations that records refer to.
+
+    A renamed sprite is recognised by its pixels, and a renamed animation by its frames.
+    """
 
     def __init__(self, old: Document, new: Document, report: Report) -> None:
         self.old = old

@@ -2,10 +2,7 @@
 
 from collections.abc import Iterator
 
-from spritewright.core.model.problem import Problem
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.paths import is_safe_name
-from spritewright.core.text import quoted
+from spritewright.core import Problem, Sheet, is_safe_name, quoted
 from spritewright.plugins.sprat.raw.document import Document, RawFile, marked_pivot
 from spritewright.plugins.sprat.raw.grammar import EARLY_1, Dialect
 

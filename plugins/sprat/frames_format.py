@@ -3,10 +3,7 @@
 import re
 from pathlib import Path
 
-from spritewright.core.formats.contract import Format, Probe
-from spritewright.core.formats.features import Feature
-from spritewright.core.formats.options import Options
-from spritewright.core.model.sheet import Sheet
+from spritewright.core import Feature, Format, Options, Probe, Sheet
 
 _FIRST_STATEMENT = re.compile(rb'(?:\s++|#[^\n]*+)*+path[ \t]+"')
 _FRAME = re.compile(rb"^[ \t]*sprite[ \t]", re.MULTILINE)

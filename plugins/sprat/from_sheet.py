@@ -4,13 +4,19 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
-from spritewright.core.formats.report import Report
-from spritewright.core.model.animation import FLIPS, LOOPS
-from spritewright.core.model.annotations import Annotations, Notes
-from spritewright.core.model.atlas import Atlas, Page, Region
-from spritewright.core.model.markers import Marker, Point, Vec
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.playback.clip import clips_of
+from spritewright.core import (
+    Annotations,
+    Atlas,
+    Marker,
+    Notes,
+    Page,
+    Point,
+    Region,
+    Report,
+    Sheet,
+    Vec,
+    clips_of,
+)
 from spritewright.plugins.sprat.carried import carry_over
 from spritewright.plugins.sprat.legal import legal_markers, legal_pivot, legal_text
 from spritewright.plugins.sprat.raw.document import (
@@ -24,7 +30,7 @@ from spritewright.plugins.sprat.raw.document import (
     pivot_position,
     stored_at,
 )
-from spritewright.plugins.sprat.raw.grammar import MAX_FPS, Dialect
+from spritewright.plugins.sprat.raw.grammar import FLIPS, LOOPS, MAX_FPS, Dialect
 from spritewright.plugins.sprat.raw.spelling import spell_scale
 from spritewright.plugins.sprat.to_sheet import animation_names, notes_of
 

@@ -3,10 +3,7 @@
 import re
 from pathlib import Path
 
-from spritewright.core.formats.contract import Format, Output, Probe, Target
-from spritewright.core.formats.features import Feature
-from spritewright.core.formats.options import Option, Options
-from spritewright.core.model.sheet import Sheet
+from spritewright.core import Feature, Format, Option, Options, Output, Probe, Sheet, Target
 from spritewright.plugins.sprat.sprat_format import HOLDS
 
 _FIRST_STATEMENT = re.compile(

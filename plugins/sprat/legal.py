@@ -3,15 +3,24 @@
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import assert_never
 
 from msgspec.structs import replace
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.report import Report
-from spritewright.core.limits import require_image_size, require_sprite_count, require_vertex_count
-from spritewright.core.model.atlas import Atlas
-from spritewright.core.model.markers import Circle, Marker, Polygon, Rectangle, Vec, map_numbers
-from spritewright.core.text import quoted
+from spritewright.core import (
+    Atlas,
+    Circle,
+    Limits,
+    Marker,
+    Point,
+    Polygon,
+    Rectangle,
+    Report,
+    SpritewrightError,
+    Vec,
+    map_numbers,
+    quoted,
+)
 from spritewright.plugins.sprat.raw.document import trim_of
 from spritewright.plugins.sprat.raw.grammar import LIMIT
 
@@ -27,13 +36,13 @@ def require_legal_atlas(atlas: Atlas, destination: Path) -> None:
 
 
 def _atlas_faults(atlas: Atlas) -> Iterator[str]:
-    require_sprite_count(len(atlas.sprites))
+    Limits.require(sprites=len(atlas.sprites))
     if not atlas.pages:
         yield "it needs at least one image"
     if not 1 / LIMIT <= atlas.scale <= LIMIT:
         yield f"the scale {atlas.scale:g} is out of range"
     for page in atlas.pages:
-        require_image_size(page.width, page.height)
+        Limits.require(image=(page.width, page.height))
         if min(page.width, page.height) < 1:
             yield f"the image {quoted(page.name)} has no pixels"
     if len({_NOT_TEXT.sub(_REPLACEMENT, path) for path in atlas.sprites}) < len(atlas.sprites):
@@ -81,11 +90,6 @@ def legal_pivot(pivot: Vec | None, path: str, report: Report) -> Vec | None:
 def legal_markers(markers: Iterable[Marker], report: Report) -> tuple[Marker, ...]:
     legal = []
     for marker in markers:
-        if isinstance(marker, Polygon) and not marker.vertices:
-            report.lose("polygons without vertices are left out", marker.name)
-            continue
-        if isinstance(marker, Polygon):
-            require_vertex_count(len(marker.vertices))
         positive = with_positive_size(marker)
         if positive is not marker:
             report.change(
@@ -104,10 +108,13 @@ def _limited(number: float) -> int:
 
 
 def with_positive_size(marker: Marker) -> Marker:
-    """The same shape."""
-    if isinstance(marker, Rectangle) and (marker.w < 0 or marker.h < 0):
-        x, y = marker.x + min(marker.w, 0), marker.y + min(marker.h, 0)
-        return replace(marker, x=x, y=y, w=abs(marker.w), h=abs(marker.h))
-    if isinstance(marker, Circle) and marker.radius < 0:
-        return replace(marker, radius=-marker.radius)
-    return marker
+    """The same shape without a negative length. A marker that has none is returned itself."""
+    match marker:
+        case Rectangle(x=x, y=y, w=w, h=h) if w < 0 or h < 0:
+            return replace(marker, x=x + min(w, 0), y=y + min(h, 0), w=abs(w), h=abs(h))
+        case Circle(radius=radius) if radius < 0:
+            return replace(marker, radius=-radius)
+        case Point() | Rectangle() | Circle() | Polygon():
+            return marker
+        case _:
+            assert_never(marker)

@@ -5,23 +5,45 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from spritewright.core.formats.contract import Format, Output, Probe, Target
-from spritewright.core.formats.features import Feature
-from spritewright.core.formats.options import Option, Options
-from spritewright.core.formats.report import Report
-from spritewright.core.model.problem import Problem
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.read_files import read_metadata
+from spritewright.core import (
+    Feature,
+    Format,
+    Option,
+    Options,
+    Output,
+    Probe,
+    Problem,
+    Report,
+    Sheet,
+    Target,
+    read_metadata,
+)
 from spritewright.plugins.sprat.raw.document import Original, RawFile, pivot_position
 from spritewright.plugins.sprat.raw.grammar import DIALECTS, MAGIC, Dialect
 
-HOLDS = frozenset(Feature) - {
-    Feature.FRACTIONS,
-    Feature.MARKER_VALUES,
-    Feature.DURATIONS,
-    Feature.FRAME_VALUES,
-    Feature.LAYERS,
-}
+HOLDS = frozenset(
+    {
+        Feature.PIVOTS,
+        Feature.POINTS,
+        Feature.RECTANGLES,
+        Feature.CIRCLES,
+        Feature.POLYGONS,
+        Feature.GLOBAL_MARKERS,
+        Feature.NINE_SLICES,
+        Feature.FILL_MODES,
+        Feature.ANIMATIONS,
+        Feature.PLAY_ONCE,
+        Feature.PINGPONG,
+        Feature.ALIASES,
+        Feature.FLIPS,
+        Feature.PAGES,
+        Feature.TRIM,
+        Feature.TRIMMED_SLICES,
+        Feature.ROTATION_CW,
+        Feature.ROTATION_CCW,
+        Feature.MAPS,
+    }
+)
 _START = re.compile(rb"\s*" + MAGIC.encode() + rb"\s")
 _VERSION = Option(
     "version",
@@ -104,7 +126,7 @@ class SpratFormat(Format):
 
 
 def _dialect_for(sheet: Sheet, target: Target) -> Dialect:
-    """Gives the same answer before and after the sheet is fitted to that answer."""
+    """The version to write. Fitting the sheet to that version does not change the choice."""
     if (asked := target.options.get(_VERSION.name, "auto")) != "auto":
         return DIALECTS[int(asked)]
     dialect = sheet.extras.document.dialect if isinstance(sheet.extras, Original) else None

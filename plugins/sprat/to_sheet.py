@@ -3,14 +3,22 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from spritewright.core.model.animation import FLIPS, LOOPS, Animation, Frame
-from spritewright.core.model.annotations import Annotations, Notes
-from spritewright.core.model.atlas import Atlas, Page, PageMap, Sprite
-from spritewright.core.model.markers import Vec, tidy
-from spritewright.core.model.picture import FilePicture
-from spritewright.core.model.problem import Problem
-from spritewright.core.storage.paths import beside
-from spritewright.core.text import quoted
+from spritewright.core import (
+    Animation,
+    Annotations,
+    Atlas,
+    FilePicture,
+    Frame,
+    Notes,
+    Page,
+    PageMap,
+    Problem,
+    Sprite,
+    Vec,
+    beside,
+    quoted,
+    tidy,
+)
 from spritewright.plugins.sprat.raw.document import (
     NO_ALIAS,
     AnimationRecord,
@@ -19,6 +27,7 @@ from spritewright.plugins.sprat.raw.document import (
     marked_pivot,
     pivot_position,
 )
+from spritewright.plugins.sprat.raw.grammar import FLIPS, LOOPS
 
 
 def atlas_of(document: Document, path: Path) -> Atlas:

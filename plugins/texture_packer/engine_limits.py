@@ -4,28 +4,37 @@ from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from spritewright.core.editing.animations import rename_sprites
-from spritewright.core.formats.features import MARKERS, Feature
-from spritewright.core.formats.report import Report
-from spritewright.core.model.animation import Animation
-from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.problem import Problem, Severity
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.text import listed
+from spritewright.core import (
+    Animation,
+    Annotations,
+    Feature,
+    Problem,
+    Report,
+    Severity,
+    Sheet,
+    listed,
+    rename_sprites,
+)
 
-WEB_FEATURES = MARKERS | {
-    Feature.PIVOTS,
-    Feature.FRACTIONS,
-    Feature.MARKER_VALUES,
-    Feature.NINE_SLICES,
-    Feature.ANIMATIONS,
-    Feature.DURATIONS,
-    Feature.PLAY_ONCE,
-    Feature.FLIPS,
-    Feature.FRAME_VALUES,
-    Feature.PAGES,
-    Feature.TRIM,
-}
+WEB_FEATURES = frozenset(
+    {
+        Feature.POINTS,
+        Feature.RECTANGLES,
+        Feature.CIRCLES,
+        Feature.POLYGONS,
+        Feature.PIVOTS,
+        Feature.FRACTIONS,
+        Feature.MARKER_VALUES,
+        Feature.NINE_SLICES,
+        Feature.ANIMATIONS,
+        Feature.DURATIONS,
+        Feature.PLAY_ONCE,
+        Feature.FLIPS,
+        Feature.FRAME_VALUES,
+        Feature.PAGES,
+        Feature.TRIM,
+    }
+)
 
 
 def _usable(name: str, reserved: Collection[str], taken: Collection[str]) -> str:
@@ -107,7 +116,7 @@ def shared_problems(sheet: Sheet, engine: str, reserved: Collection[str]) -> Ite
 
 
 def stale_images(sheet: Sheet, engine: str) -> Iterator[Problem]:
-    """For files whose loader finds the images by the names in them."""
+    """An error for each image that is not where the file says, since the engine looks nowhere else."""
     for warning in sheet.warnings:
         if warning.code == "stale-image":
             message = f"{engine} would not find the image; correct its name in the file"

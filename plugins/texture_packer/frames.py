@@ -7,18 +7,26 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spritewright.core.formats.json_annotations import Coordinate, StoredMarker, markers_document, markers_of
-from spritewright.core.limits import MAX_COORDINATE, require_sprite_count
-from spritewright.core.model.animation import Animation
-from spritewright.core.model.annotations import NO_NOTES, Annotations, NineSlice, Notes
-from spritewright.core.model.atlas import Atlas, Page, Sprite
-from spritewright.core.model.markers import round_half_away, tidy
-from spritewright.core.model.problem import Problem
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.json_reading import convert_json
-from spritewright.core.storage.json_writing import OneLine
-from spritewright.core.storage.paths import beside
-from spritewright.core.text import listed, quoted
+from spritewright.core import (
+    Animation,
+    Annotations,
+    Atlas,
+    Limits,
+    NineSlice,
+    Notes,
+    OneLine,
+    Page,
+    Problem,
+    Sheet,
+    Sprite,
+    StoredMarker,
+    beside,
+    convert_json,
+    listed,
+    quoted,
+    round_half_away,
+    tidy,
+)
 from spritewright.plugins.shared.frame_json import (
     Document,
     Entry,
@@ -28,6 +36,7 @@ from spritewright.plugins.shared.frame_json import (
     read_entries,
     read_page,
 )
+from spritewright.plugins.shared.json_values import Coordinate, markers_document
 
 
 class _Fraction(Struct, gc=False):
@@ -59,7 +68,7 @@ class _AnnotatedEntry(Entry, rename="camel", gc=False):
     def to_notes(self, sprite: Sprite, scale: float) -> Notes:
         fraction = self.anchor or self.pivot
         pivot = (_pixels(fraction.x, sprite.width), _pixels(fraction.y, sprite.height)) if fraction else None
-        return Notes(pivot, markers_of(self.markers), self._slice(sprite, scale))
+        return Notes(pivot, tuple(marker.to_model() for marker in self.markers), self._slice(sprite, scale))
 
     def _slice(self, sprite: Sprite, scale: float) -> NineSlice | None:
         if centre := self.scale9_borders:
@@ -76,7 +85,7 @@ class _AnnotatedEntry(Entry, rename="camel", gc=False):
 
 def _pixels(fraction: float, length: int) -> float:
     """TexturePacker writes six decimals, so 0.333333 of 48 is 16."""
-    pixels = min(max(fraction * length, -MAX_COORDINATE), MAX_COORDINATE)
+    pixels = min(max(fraction * length, -Limits.coordinate), Limits.coordinate)
     return round(pixels) if abs(pixels - round(pixels)) <= length * 1e-6 else round(pixels, 9)
 
 
@@ -106,7 +115,7 @@ class FrameList(Struct, frozen=True):
 
 
 class PageReader:
-    """Gathers pages, which may come from several files, into one sheet."""
+    """A reader that gathers pages, which may come from several files, into one sheet."""
 
     def __init__(self) -> None:
         self.lists: list[FrameList] = []
@@ -123,11 +132,11 @@ class PageReader:
             sprite = entry.to_sprite(distinct_name(name, self._sprites), len(self._pages))
             self._sprites[sprite.path] = sprite
             sprites.append(sprite)
-            if (notes := entry.to_notes(sprite, scale)) != NO_NOTES:
+            if (notes := entry.to_notes(sprite, scale)) != Notes():
                 self._notes[sprite.path] = notes
             if sprite.path != name:
                 repeated.append(name)
-        require_sprite_count(len(self._sprites), path)
+        Limits.require(path, sprites=len(self._sprites))
         if repeated:
             message = f"frames share a name, so a game can reach only one of each: {listed(repeated)}"
             self.warnings.append(Problem(message, code="repeated-name", path=path))
@@ -143,7 +152,7 @@ class PageReader:
         self._pages[-1] = replace(self._pages[-1], name=folder + self._pages[-1].name)
 
     def playable(self, animation: Animation, path: Path) -> Animation:
-        """Without the frames that no page has."""
+        """The animations without the frames that no page has."""
         if missing := [frame.sprite for frame in animation.frames if frame.sprite not in self._sprites]:
             message = f"{quoted(animation.name)} has frames that are not in this atlas: {listed(missing)}"
             self.warnings.append(Problem(message, code="unknown-frame", path=path, animation=animation.name))
@@ -177,7 +186,7 @@ def _notes_document(sprite: Sprite, notes: Notes, scale: float, keys: Collection
 
 
 def entries_by_page(sheet: Sheet, slice_keys: Collection[str]) -> list[Mapping[str, Document]]:
-    """At least one page, even for a sheet with none."""
+    """The frame entries of each page. A sheet without pages gets one empty page."""
     pages: list[Any] = [{} for _ in sheet.atlas.pages] or [{}]
     for path, sprite in sheet.atlas.sprites.items():
         notes = _notes_document(sprite, sheet.annotations.notes(path), sheet.atlas.scale, slice_keys)

@@ -8,17 +8,23 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spritewright.core.formats.contract import Format, Output, Probe, Target
-from spritewright.core.formats.features import Feature
-from spritewright.core.formats.options import Option, Options
-from spritewright.core.formats.report import Report
-from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.markers import tidy
-from spritewright.core.model.problem import Problem
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.json_reading import convert_json, decode_json
-from spritewright.core.storage.json_writing import format_json
-from spritewright.core.storage.read_files import read_metadata
+from spritewright.core import (
+    Annotations,
+    Feature,
+    Format,
+    Option,
+    Options,
+    Output,
+    Probe,
+    Problem,
+    Report,
+    Sheet,
+    Target,
+    convert_json,
+    format_json,
+    read_metadata,
+    tidy,
+)
 from spritewright.plugins.shared.frame_json import (
     APP,
     Document,
@@ -28,6 +34,7 @@ from spritewright.plugins.shared.frame_json import (
     read_frame_file,
 )
 from spritewright.plugins.shared.json_revising import revise_json
+from spritewright.plugins.shared.json_values import decode_json
 from spritewright.plugins.texture_packer import engine_limits
 from spritewright.plugins.texture_packer.frames import FrameList, PageReader, entries_by_page
 from spritewright.plugins.texture_packer.phaser_animations import (

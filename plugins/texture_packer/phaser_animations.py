@@ -6,12 +6,11 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from spritewright.core.formats.json_annotations import Rate
-from spritewright.core.model.animation import FLIPS, Animation, Frame, Loop
-from spritewright.core.model.markers import Value, tidy
-from spritewright.core.storage.json_writing import OneLine
-from spritewright.core.storage.paths import in_any_case
+from spritewright.core import Animation, Frame, Loop, OneLine, Value, tidy
+from spritewright.plugins.shared.animations import flip_of
 from spritewright.plugins.shared.frame_json import Document
+from spritewright.plugins.shared.json_values import Rate
+from spritewright.plugins.shared.paths import in_any_case
 
 _DEFAULT_FRAME_RATE = 24
 _LOOPS: dict[tuple[bool, bool], Loop] = {
@@ -52,7 +51,7 @@ class _Animation(Struct, rename="camel"):
             tuple(frame.to_model() for frame in self.frames),
             tidy(self.frame_rate or by_duration or _DEFAULT_FRAME_RATE),
             _LOOPS[self.repeat != 0, self.yoyo],
-            FLIPS[self.flip_x + 2 * self.flip_y],
+            flip_of(self.flip_x, self.flip_y),
         )
 
 

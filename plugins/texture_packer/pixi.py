@@ -8,21 +8,31 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spritewright.core.formats.contract import Format, Output, Probe, Target
-from spritewright.core.formats.features import Feature
-from spritewright.core.formats.options import Options
-from spritewright.core.formats.report import Report
-from spritewright.core.model.animation import Animation
-from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.markers import tidy
-from spritewright.core.model.problem import Problem
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.json_reading import convert_json, decode_json
-from spritewright.core.storage.json_writing import OneLine, format_json
-from spritewright.core.storage.paths import beside, safe_name, unused_name
-from spritewright.core.storage.write_files import is_current
+from spritewright.core import (
+    Animation,
+    Annotations,
+    Feature,
+    FileNames,
+    Format,
+    OneLine,
+    Options,
+    Output,
+    Probe,
+    Problem,
+    Report,
+    Sheet,
+    SpritewrightError,
+    Target,
+    beside,
+    convert_json,
+    format_json,
+    read_metadata,
+    safe_name,
+    tidy,
+)
 from spritewright.plugins.shared.frame_json import APP, Document, dialect_of, header_document, read_frame_file
 from spritewright.plugins.shared.json_revising import revise_json
+from spritewright.plugins.shared.json_values import decode_json
 from spritewright.plugins.texture_packer import engine_limits
 from spritewright.plugins.texture_packer.frames import FrameList, PageReader, entries_by_page
 from spritewright.plugins.texture_packer.pixi_animations import Playback, animations_document
@@ -121,10 +131,9 @@ def _animations(packs: Sequence[_Pack]) -> list[Animation]:
 
 def _new_packs(sheet: Sheet, path: Path) -> dict[str, bytes]:
     pages = entries_by_page(sheet, _SLICE_KEYS)
-    sources = (source for source in sheet.files() if realpath(source.parent) == realpath(path.parent))
-    taken = {source.name.casefold() for source in sources} if sheet.path != path else set()
+    free = FileNames(path.parent, sheet.files() if sheet.path != path else ())
     names = [path.name]
-    names += [unused_name(f"{safe_name(path.stem)}-{at}.json", taken) for at in range(1, len(pages))]
+    names += [free.take(f"{safe_name(path.stem)}-{at}.json") for at in range(1, len(pages))]
     files = {}
     for name, page, entries in zip_longest(names, sheet.atlas.pages, pages):
         meta = {"app": APP, **header_document(page, str(tidy(sheet.atlas.scale)))}
@@ -154,9 +163,16 @@ def _revised_packs(sheet: Sheet, source: _Source, path: Path) -> dict[str, bytes
         data = revise_json(pack.data, before, after)
         if pack is main:
             files[path.name] = data
-        elif not is_current(beside(path, pack.name), data):
+        elif _differs(beside(path, pack.name), data):
             files[pack.name] = data
     return files
+
+
+def _differs(path: Path, data: bytes) -> bool:
+    try:
+        return read_metadata(path) != data
+    except SpritewrightError:
+        return True
 
 
 def _restate_edited(before: Document, had: Sequence[Animation], has: Sequence[Animation]) -> None:

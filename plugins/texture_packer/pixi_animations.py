@@ -5,11 +5,10 @@ from itertools import zip_longest
 
 from msgspec import Struct
 
-from spritewright.core.formats.json_annotations import Rate
-from spritewright.core.model.animation import DEFAULT_FPS, FLIPS, Animation, Frame
-from spritewright.core.model.markers import Value, tidy
-from spritewright.core.storage.json_writing import OneLine
+from spritewright.core import Animation, Frame, OneLine, Value, tidy
+from spritewright.plugins.shared.animations import DEFAULT_FPS, flip_of
 from spritewright.plugins.shared.frame_json import Document
+from spritewright.plugins.shared.json_values import Rate
 
 
 class Playback(Struct, rename="camel"):
@@ -26,7 +25,7 @@ class Playback(Struct, rename="camel"):
             Frame(str(sprite), duration and tidy(duration), tuple(values.items()) if values else ())
             for sprite, duration, values in zip_longest(sprites, self.durations[:count], self.values[:count])
         )
-        flip = FLIPS[self.flip_x + 2 * self.flip_y]
+        flip = flip_of(self.flip_x, self.flip_y)
         return Animation(name, frames, tidy(self.fps), "loop" if self.loop else "once", flip)
 
 

@@ -3,24 +3,27 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from spritewright.core.formats.contract import Format, Output, Probe, Target
-from spritewright.core.formats.features import MARKERS, Feature
-from spritewright.core.formats.options import Options
-from spritewright.core.model.sheet import Sheet
+from spritewright.core import Feature, Format, Options, Output, Probe, Sheet, Target
 from spritewright.plugins.shared.xml_reading import root_tag
 
 
 class TiledFormat(Format):
     title = "Tiled tileset"
     suffixes = (".tsx",)
-    holds = MARKERS | {
-        Feature.PIVOTS,
-        Feature.FRACTIONS,
-        Feature.MARKER_VALUES,
-        Feature.ANIMATIONS,
-        Feature.DURATIONS,
-        Feature.PAGES,
-    }
+    holds = frozenset(
+        {
+            Feature.POINTS,
+            Feature.RECTANGLES,
+            Feature.CIRCLES,
+            Feature.POLYGONS,
+            Feature.PIVOTS,
+            Feature.FRACTIONS,
+            Feature.MARKER_VALUES,
+            Feature.ANIMATIONS,
+            Feature.DURATIONS,
+            Feature.PAGES,
+        }
+    )
     arranges_images = True
 
     def recognises(self, probe: Probe) -> bool:

@@ -1,7 +1,6 @@
 """What a tileset holds that the model has no place for."""
 
-from spritewright.core.formats.report import Report
-from spritewright.core.model.sheet import Sheet
+from spritewright.core import Report, Sheet
 from spritewright.plugins.tiled.properties import ANIMATION, PATH, SPARE, read_properties
 from spritewright.plugins.tiled.reader import Tileset
 

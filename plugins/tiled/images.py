@@ -5,18 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from spritewright.core.limits import MAX_IMAGE_SIDE
-from spritewright.core.model.atlas import Atlas, Page, Sprite
-from spritewright.core.model.picture import DrawnPicture
-from spritewright.core.storage.paths import safe_name, unused_name
+from spritewright.core import Atlas, DrawnPicture, FileNames, Limits, Page, Sprite, safe_name, sprite_pixels
 from spritewright.plugins.shared.frame_grids import grid_picture
 from spritewright.plugins.shared.xml_reading import Element
 from spritewright.plugins.shared.xml_writing import NOT_XML
 
 if TYPE_CHECKING:
-    from spritewright.core.storage.image_codec import Pixels
+    from spritewright.plugins.shared.pixels import Pixels
 
 
 def image_element(page: Page) -> Element:
@@ -30,7 +28,7 @@ def grid_page(atlas: Atlas, tiles: Sequence[Sprite]) -> tuple[int, Page] | None:
         return None
     ((w, h),) = sizes
     columns = _columns(tiles)
-    if not w or not h or max(columns * w, math.ceil(len(tiles) / columns) * h) > MAX_IMAGE_SIDE:
+    if not w or not h or max(columns * w, math.ceil(len(tiles) / columns) * h) > Limits.image_side:
         return None
     picture = grid_picture([partial(_draw_tile, atlas, sprite) for sprite in tiles], columns, w, h)
     return columns, Page("", *picture.size(), picture)
@@ -47,19 +45,18 @@ def _columns(tiles: Sequence[Sprite]) -> int:
 
 def tile_pages(atlas: Atlas, tiles: Sequence[Sprite], folder: str) -> list[Page]:
     """A page for each tile, named after its sprite. Tiles that show one sprite share theirs."""
-    taken: set[str] = set()
+    names = FileNames(Path())
     pages: dict[str, Page] = {}
     for sprite in tiles:
         if sprite.path not in pages:
             name = NOT_XML.sub("_", f"{folder}/{safe_name(sprite.path)}")
-            name = unused_name(name if name.lower().endswith(".png") else name + ".png", taken)
+            name = names.take(name if name.lower().endswith(".png") else name + ".png")
             size = max(sprite.width, 1), max(sprite.height, 1)
             pages[sprite.path] = Page(name, *size, DrawnPicture(*size, partial(_draw_tile, atlas, sprite)))
     return [pages[sprite.path] for sprite in tiles]
 
 
 def _draw_tile(atlas: Atlas, sprite: Sprite) -> Pixels:
-    from spritewright.core.imaging.sprites import sprite_pixels
-    from spritewright.core.storage.image_codec import blank
+    from spritewright.plugins.shared.pixels import blank
 
     return sprite_pixels(atlas, sprite) if sprite.width and sprite.height else blank(1, 1)

@@ -3,9 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 
-from spritewright.core.formats.report import Report
-from spritewright.core.model.markers import Value
-from spritewright.core.text import quoted
+from spritewright.core import Report, Value, quoted
 from spritewright.plugins.shared.xml_reading import Element, XmlDocument
 from spritewright.plugins.shared.xml_writing import NOT_XML
 

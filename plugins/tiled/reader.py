@@ -10,29 +10,40 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from spritewright.core.limits import require_image_size, require_sprite_count
-from spritewright.core.model.animation import Animation, Frame
-from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.atlas import Atlas, Page, Region, Sprite, sprite_name
-from spritewright.core.model.markers import Marker, Value
-from spritewright.core.model.problem import Problem
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.paths import beside
-from spritewright.core.text import quoted
+from spritewright.core import (
+    Animation,
+    Annotations,
+    Atlas,
+    Frame,
+    Limits,
+    Marker,
+    Page,
+    Problem,
+    Region,
+    Sheet,
+    Sprite,
+    Value,
+    beside,
+    quoted,
+)
 from spritewright.plugins.shared.distinct_names import DistinctNames
+from spritewright.plugins.shared.paths import sprite_name
 from spritewright.plugins.shared.stated_pages import recoloured_page, stated_page
 from spritewright.plugins.shared.xml_reading import Element, XmlDocument, read_xml
 from spritewright.plugins.tiled.properties import ANIMATION, PATH, SPARE, read_properties
 from spritewright.plugins.tiled.shapes import Shapes, notes_of, read_shape
 
 if TYPE_CHECKING:
-    from spritewright.core.storage.image_codec import Pixels
+    from spritewright.plugins.shared.pixels import Pixels
 
 _COLOUR = re.compile(r"#?([0-9a-fA-F]{6})")
 
 
 class Tile(Struct, frozen=True, gc=False):
-    """`sprite` is the path of what it shows. A spare tile shows a sprite that another tile stands for."""
+    """One tile of a tileset.
+
+    `sprite` is the path of what it shows. A spare tile shows a sprite that another tile stands for.
+    """
 
     sprite: str
     element: Element | None = None
@@ -120,7 +131,7 @@ class _Reading:
             # A last row that is not full ends where the count says.
             stated = max(document.length(root, "tilecount", count), max(elements, default=-1) + 1)
             count = stated if count - len(xs) < stated < count else count
-        require_sprite_count(count, document.path)
+        Limits.require(document.path, sprites=count)
         for number, element in elements.items():
             if number >= count:
                 self._warn(f"tile {number} lies outside the image, and is not shown", "missing-tile", element)
@@ -141,7 +152,7 @@ class _Reading:
                 document.length(element, "width", page.width),
                 document.length(element, "height", page.height),
             )
-            require_image_size(w, h, document.path)
+            Limits.require(document.path, image=(w, h))
             name = page.name.replace("\\", "/")
             if (x, y, w, h) != (0, 0, page.width, page.height):
                 name = f"{sprite_name(name)}_{number}"
@@ -156,7 +167,7 @@ class _Reading:
             size = document.length(image, "width", 0), document.length(image, "height", 0)
             page = stated_page(document.path, name, size)
             if not page.width:
-                # The tiles cannot be counted without it, so let the image say what is wrong.
+                # Counting the tiles needs the image's size, so an unreadable image raises here.
                 page.picture.size()
             if colour:
                 if not (digits := _COLOUR.fullmatch(colour.strip())):

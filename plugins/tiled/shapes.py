@@ -2,15 +2,25 @@
 
 import math
 from collections.abc import Callable, Hashable, Sequence
+from typing import assert_never
 
 from msgspec.structs import replace
 
-from spritewright.core.formats.report import Report
-from spritewright.core.limits import require_vertex_count
-from spritewright.core.model.annotations import Notes
-from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle, Vec, tidy
-from spritewright.core.model.transform import Placement, place
-from spritewright.core.text import quoted
+from spritewright.core import (
+    Circle,
+    Limits,
+    Marker,
+    Notes,
+    Placement,
+    Point,
+    Polygon,
+    Rectangle,
+    Report,
+    Vec,
+    place,
+    quoted,
+    tidy,
+)
 from spritewright.plugins.shared.pairing import pair_up
 from spritewright.plugins.shared.xml_reading import Element, XmlDocument
 from spritewright.plugins.tiled.properties import (
@@ -28,7 +38,7 @@ _PIVOT = "pivot"
 _UNNAMED = "collision"
 _ELLIPSE_VERTICES = 24
 _SHAPE_TAGS = ("point", "ellipse", "polygon")
-# A marker was an equal object, else one only moved, else one only renamed.
+# Each marker is paired with an equal object, else one that only moved, else one that was only renamed.
 _LIKENESSES: tuple[Callable[[Marker], Hashable], ...] = (
     lambda marker: marker,
     lambda marker: (marker.type, marker.name),
@@ -66,7 +76,7 @@ def read_shape(document: XmlDocument, element: Element) -> Marker | None:
 
 def _points(document: XmlDocument, polygon: Element) -> list[Vec]:
     pairs = document.required(polygon, "points").split()
-    require_vertex_count(len(pairs), document.path)
+    Limits.require(document.path, vertices=len(pairs))
     points = []
     for pair in pairs or [""]:
         x, comma, y = pair.partition(",")
@@ -160,6 +170,8 @@ def _geometry(marker: Marker) -> tuple[dict[str, str], list[Element]]:
             numbers = x, y = vertices[0]
             points = " ".join(f"{_exact(px - x)},{_exact(py - y)}" for px, py in vertices)
             kind = [Element("polygon", {"points": points})]
+        case _:
+            assert_never(marker)
     return {key: str(_exact(n)) for key, n in zip(("x", "y", "width", "height"), numbers, strict=False)}, kind
 
 

@@ -2,15 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from spritewright.core.formats.contract import Output, Target
-from spritewright.core.formats.page_names import name_pages
-from spritewright.core.formats.report import Report, report_layers, report_maps
-from spritewright.core.model.animation import Animation
-from spritewright.core.model.atlas import Atlas, Page
-from spritewright.core.model.markers import Value, round_half_away
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.playback.clip import own_clip
-from spritewright.core.storage.paths import FileSet, safe_name
+from spritewright.core import (
+    Animation,
+    Atlas,
+    Output,
+    Page,
+    Report,
+    Sheet,
+    Target,
+    Value,
+    name_pages,
+    round_half_away,
+    safe_name,
+)
+from spritewright.plugins.shared.animations import own_clip
 from spritewright.plugins.shared.xml_reading import Element
 from spritewright.plugins.shared.xml_writing import NOT_XML, new_xml, rewritten_xml
 from spritewright.plugins.tiled.details import losses_elsewhere
@@ -35,7 +40,7 @@ def write_tileset(sheet: Sheet, target: Target) -> Output:
     if isinstance(tileset, Tileset) and (target.in_place or _shows_same_tiles(tileset.atlas, sheet.atlas)):
         root = _edited_root(sheet, tileset, report)
         if not target.in_place:
-            pages = _named(tileset.atlas.pages, sheet, target)
+            pages = name_pages(tileset.atlas.pages, target.path, sheet.files(), "tiled")
             root = _with_sources(
                 root, {old.name: new.name for old, new in zip(tileset.atlas.pages, pages, strict=True)}
             )
@@ -56,10 +61,6 @@ def _shows_same_tiles(old: Atlas, new: Atlas) -> bool:
     return before == after
 
 
-def _named(pages: Sequence[Page], sheet: Sheet, target: Target) -> Sequence[Page]:
-    return name_pages(Atlas(tuple(pages)), target.path, FileSet(sheet.files()), "tiled").pages
-
-
 def _with_sources(element: Element, names: Mapping[str, str]) -> Element:
     if element.tag == "image" and element.attributes.get("source") in names:
         return element.edited({"source": names[element.attributes["source"]]})
@@ -70,10 +71,10 @@ def _with_sources(element: Element, names: Mapping[str, str]) -> Element:
 
 def _report_images(atlas: Atlas, report: Report) -> None:
     for sprite in atlas.sprites.values():
-        report_layers(sprite, report)
+        report.lose_layers(sprite)
         if not sprite.width or not sprite.height:
             report.change("sprites of no size become one clear pixel", sprite.path)
-    report_maps(atlas, report)
+    report.lose_maps(atlas)
 
 
 def _new_root(sheet: Sheet, target: Target, report: Report) -> tuple[Element, Sequence[Page]]:
@@ -86,9 +87,10 @@ def _new_root(sheet: Sheet, target: Target, report: Report) -> tuple[Element, Se
     sprites = [sheet.atlas.sprites[tile.sprite] for tile in tiles.values()]
     stem = NOT_XML.sub("_", safe_name(target.path.stem))
     grid = grid_page(sheet.atlas, sprites)
+    pages: Sequence[Page]
     if grid:
         report.change("the sprites are drawn into a grid of whole, upright tiles")
-        pages = _named([grid[1]], sheet, target)
+        pages = name_pages([grid[1]], target.path, sheet.files(), "tiled")
         children = [image_element(pages[0])]
     else:
         report.change("the sprites differ in size, so each becomes an image of its own")

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from spritewright.core.formats.behaviour import Figure, Inputs
+from spritewright.core.formats.game import Figure, Inputs
 from spritewright.core.formats.registry import get_format
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Rectangle

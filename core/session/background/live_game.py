@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from spritewright.core.formats.behaviour import Behaviour, Inputs, Scene
 from spritewright.core.formats.contract import Format
+from spritewright.core.formats.game import Behaviour, Inputs, Scene, hooks_of
 from spritewright.core.formats.options import Option
 from spritewright.core.formats.registry import get_format
 from spritewright.core.model.markers import Value, Vec
@@ -20,7 +20,7 @@ def format_of(document: Document) -> Format:
 def change_setting(session: Session, label: str, name: str, value: Value) -> None:
     before = session.document.committed.annotations
     after = replace(before, settings={**before.settings, name: value})
-    session.edit(label, format_of(session.document).apply_settings(before, after))
+    session.edit(label, hooks_of(format_of(session.document)).apply_settings(before, after))
 
 
 class LiveGame:
@@ -45,7 +45,7 @@ class LiveGame:
         if sheet is not self._sheet or annotations is not self._annotations:
             # If the format raises, it is not asked again until something changes.
             self._sheet, self._annotations, self._behaviour = sheet, annotations, None
-            self._behaviour = format_of(document).preview(replace(sheet, annotations=annotations))
+            self._behaviour = hooks_of(format_of(document)).preview(replace(sheet, annotations=annotations))
         return self._behaviour
 
     def value(self, control: Option) -> Value:

@@ -5,9 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from spritewright.core.model.annotations import NineSlice
-from spritewright.core.model.atlas import Region
-from spritewright.core.model.markers import Marker, Point, Vec
+from spritewright.core import Marker, NineSlice, Point, Region, Vec
 from spritewright.plugins.sprat.raw.grammar import Dialect
 
 NO_ALIAS = -1
@@ -26,7 +24,11 @@ class AtlasRecord(Struct, frozen=True):
 
 
 class SpriteRecord(Struct, frozen=True, gc=False):
-    """`pivot` is the sprite's own fields, or None where they say nothing. `markers` has the pivot's too."""
+    """A sprite as the file stores it.
+
+    `pivot` comes from the record's own fields, and is None if they state none. `markers` includes a marker
+    that states the pivot.
+    """
 
     path: str
     name: str
@@ -49,7 +51,10 @@ class AnimationRecord(Struct, frozen=True):
 
 
 class Document(Struct, frozen=True):
-    """The scales are text, as they were spelled. `dialect` is None for one made from the text files."""
+    """All the records of a sheet.
+
+    The scales are text, as they were spelled. `dialect` is None for one made from the text files.
+    """
 
     dialect: Dialect | None
     scale: str
@@ -74,7 +79,10 @@ class Original(Struct, frozen=True):
 
 
 class RawFile(Original, frozen=True):
-    """`data` is the file without any byte-order mark, and `ends` has the offset after each record."""
+    """A `.sprat` file as it was read.
+
+    `data` is the file without any byte-order mark, and `ends` has the offset after each record.
+    """
 
     data: bytes
     ends: Sequence[int]

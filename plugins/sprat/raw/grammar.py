@@ -5,13 +5,23 @@ from typing import Literal
 
 from msgspec import Struct
 
+from spritewright.core import FillMode, Flip, Loop
+
 LIMIT = 2**24
 MAX_FPS = 100
 MAGIC = "sprat-raw"
 
+# A file stores each of these as its index.
+LOOPS: tuple[Loop, ...] = ("loop", "once", "pingpong", "once-pingpong")
+FLIPS: tuple[Flip, ...] = ("", "h", "v", "hv")
+FILL_MODES: tuple[FillMode, ...] = ("stretch", "repeat", "mirror", "fixed")
+
 
 class Kind(Struct, frozen=True):
-    """`surely_valid` is a pattern for common spellings that need no range check."""
+    """The type and range of a field.
+
+    `surely_valid` is a pattern for common spellings that need no range check.
+    """
 
     form: Literal["integer", "count", "real", "string"]
     low: float = -(2**31)

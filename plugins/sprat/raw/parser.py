@@ -3,11 +3,19 @@
 from codecs import BOM_UTF8
 from pathlib import Path
 
-from spritewright.core.limits import require_image_size, require_sprite_count, require_vertex_count
-from spritewright.core.model.annotations import FILL_MODES, NineSlice
-from spritewright.core.model.atlas import Region, Rotation
-from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle, Vec
-from spritewright.core.text import counted
+from spritewright.core import (
+    Circle,
+    Limits,
+    Marker,
+    NineSlice,
+    Point,
+    Polygon,
+    Rectangle,
+    Region,
+    Rotation,
+    Vec,
+    counted,
+)
 from spritewright.plugins.sprat.raw.document import (
     NO_ALIAS,
     AnimationRecord,
@@ -20,6 +28,7 @@ from spritewright.plugins.sprat.raw.grammar import (
     COORDINATE,
     DIALECTS,
     EARLY_1,
+    FILL_MODES,
     INTEGER,
     LATE_10,
     LIMIT,
@@ -55,7 +64,7 @@ def parse(content: bytes, path: Path | None) -> RawFile:
             raise ScanError(version_offset, _VERSION_FIELD, message).located(data, path) from None
         raise fault.located(data, path) from None
     for atlas in document.atlases:
-        require_image_size(atlas.width, atlas.height, path)
+        Limits.require(path, image=(atlas.width, atlas.height))
     return RawFile(document, data, parser.ends, has_bom=len(data) != len(content))
 
 
@@ -93,7 +102,7 @@ class _Parser(RecordReader):
             self._sheet()
         except ScanError as fault:
             raise fault.within("sheet") from None
-        require_sprite_count(sheet["sprite_count"], self.path)
+        Limits.require(self.path, sprites=sheet["sprite_count"])
         self.atlases = self._each(
             "atlases", sheet["atlas_count"], lambda: AtlasRecord(**self._record("atlas"))
         )
@@ -192,7 +201,7 @@ class _Parser(RecordReader):
             message = beyond("vertex_total")
         if message:
             raise self._fault(self.marker_head, start, "vertex_count", "vertex_count", message)
-        require_vertex_count(count, self.path)
+        Limits.require(self.path, vertices=count)
         if numbers := self.scanner.usual_coordinates(2 * count):
             return tuple(zip(numbers[::2], numbers[1::2], strict=True))
         integer = self.scanner.integer

@@ -23,7 +23,10 @@ _STRINGS_EACH = {"atlas_count": 3, "sprite_count": 3, "marker_total": 1, "animat
 
 
 class RecordReader:
-    """Knows nothing of what a record means. `ends` has the offset after each one read."""
+    """A reader of records that follows the grammar without interpreting them.
+
+    `ends` has the offset after each record read.
+    """
 
     def __init__(self, scanner: Scanner, dialect: Dialect) -> None:
         self.scanner = scanner
@@ -76,7 +79,7 @@ class RecordReader:
         return self.remaining[total] >= 0
 
     def _head(self, head: Head) -> list[int]:
-        """Token by token, which accepts every spelling and names any fault."""
+        """Reads a record's head token by token, which accepts every spelling and names any fault."""
         self.scanner.tag(head.tag)
         numbers = []
         for field in head.fields:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from spritewright.core.text import quoted
+from spritewright.core import quoted
 from spritewright.plugins.sprat.raw.document import NO_ALIAS, AnimationRecord, SpriteRecord, stored_at
 from spritewright.plugins.sprat.raw.scanner import ScanError
 

@@ -3,8 +3,7 @@
 import re
 from pathlib import Path
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.text import counted, quoted
+from spritewright.core import SpritewrightError, counted, quoted
 from spritewright.plugins.sprat.raw.grammar import Field, Kind
 
 _GAP = rb"[ \t\r\n]"
@@ -48,7 +47,10 @@ class Head:
 
 
 class _Integers(dict[bytes, int]):
-    """A sheet repeats few numbers many times, and looking one up is quicker than converting it."""
+    """A cache of parsed integers.
+
+    A sheet repeats few numbers many times, and a lookup is quicker than a conversion.
+    """
 
     def __missing__(self, token: bytes) -> int:
         self[token] = number = int(token)
@@ -62,7 +64,9 @@ def found(token: bytes) -> str:
 
 
 class Scanner:
-    """`position` is just after the last token, and `start` is where the last single token began.
+    """A reader of the tokens in a `.sprat` file.
+
+    `position` is just after the last token, and `start` is where the last single token began.
 
     Each string costs its length plus one from `string_budget`.
     """
@@ -76,7 +80,7 @@ class Scanner:
         self._integer_of = _Integers().__getitem__
 
     def token(self) -> bytes:
-        """Empty at the end of the file."""
+        """The next token, which is empty at the end of the file."""
         match = _TOKEN.match(self.data, self.position)
         assert match is not None
         self.start, self.position = match.span(1)

@@ -3,13 +3,13 @@
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
+from typing import assert_never
 
 from msgspec.structs import asdict
 
-from spritewright.core.model.annotations import FILL_MODES
-from spritewright.core.model.markers import Circle, Marker, Point, Rectangle
+from spritewright.core import Circle, Marker, Point, Polygon, Rectangle, numbers_of
 from spritewright.plugins.sprat.raw.document import NO_ALIAS, Document, RawFile, Record, SpriteRecord, trim_of
-from spritewright.plugins.sprat.raw.grammar import MAGIC, Dialect, fields_of
+from spritewright.plugins.sprat.raw.grammar import FILL_MODES, MAGIC, Dialect, fields_of
 
 _Lines = list[tuple[str, str]]
 """Each line after a key for the record that it belongs to, which stays the same when the line changes."""
@@ -66,7 +66,7 @@ def _respaced(lines: _Lines, old_lines: _Lines, original: RawFile) -> bytes:
 
 
 class _Speller:
-    """Counts the totals while it spells, and so spells the sheet record last."""
+    """A writer of records. It counts the totals as it goes, and so writes the sheet record last."""
 
     def __init__(self, document: Document) -> None:
         assert document.dialect is not None
@@ -140,15 +140,19 @@ class _Speller:
 
     def _marker(self, marker: Marker) -> str:
         name = self._string(marker.name)
-        if isinstance(marker, Point):
-            return f"marker 0 {marker.x} {marker.y} 0 0 0 0 {name}"
-        if isinstance(marker, Circle):
-            return f"marker 1 {marker.x} {marker.y} {marker.radius} 0 0 0 {name}"
-        if isinstance(marker, Rectangle):
-            return f"marker 2 {marker.x} {marker.y} 0 {marker.w} {marker.h} 0 {name}"
-        self.totals["vertex_total"] += len(marker.vertices)
-        vertices = " ".join([f"{x} {y}" for x, y in marker.vertices])
-        return f"marker 3 0 0 0 0 0 {len(marker.vertices)} {vertices} {name}"
+        match marker:
+            case Point(x=x, y=y):
+                return f"marker 0 {x} {y} 0 0 0 0 {name}"
+            case Circle(x=x, y=y, radius=radius):
+                return f"marker 1 {x} {y} {radius} 0 0 0 {name}"
+            case Rectangle(x=x, y=y, w=w, h=h):
+                return f"marker 2 {x} {y} 0 {w} {h} 0 {name}"
+            case Polygon(vertices=vertices):
+                self.totals["vertex_total"] += len(vertices)
+                numbers = " ".join(map(str, numbers_of(marker)))
+                return f"marker 3 0 0 0 0 0 {len(vertices)} {numbers} {name}"
+            case _:
+                assert_never(marker)
 
     def _records(self, tag: str, records: Iterable[Record]) -> Iterator[str]:
         fields = fields_of(tag, self.dialect)

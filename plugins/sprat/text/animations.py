@@ -4,13 +4,9 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.limits import MAX_FRAMES
-from spritewright.core.model.animation import FLIPS, LOOPS, Flip, Loop
-from spritewright.core.model.problem import Problem
-from spritewright.core.text import quoted, suggestion
+from spritewright.core import Flip, Limits, Loop, Problem, SpritewrightError, quoted, suggestion
 from spritewright.plugins.sprat.raw.document import NO_ALIAS, AnimationRecord
-from spritewright.plugins.sprat.raw.grammar import MAX_FPS
+from spritewright.plugins.sprat.raw.grammar import FLIPS, LOOPS, MAX_FPS
 from spritewright.plugins.sprat.raw.references import first_in_cycle
 from spritewright.plugins.sprat.text.finding import Finder
 from spritewright.plugins.sprat.text.layout import ANIMATION_KEYWORDS
@@ -39,7 +35,7 @@ class Block:
 
 @dataclass
 class Animations:
-    """`roots` has the folder of each `root` line, by the line's index."""
+    """A parsed animations file. `roots` has the folder of each `root` line, by the line's index."""
 
     blocks: list[Block] = field(default_factory=list)
     fps: int = DEFAULT_FPS
@@ -74,7 +70,7 @@ def parse_animations(file: TextFile, finder: Finder, *, in_layout: bool) -> Anim
 
 
 class _FatalError(Exception):
-    """Carries an error past the handler that turns the others into warnings."""
+    """A wrapper that carries an error past the handler that turns other errors into warnings."""
 
 
 class _Reader:
@@ -200,14 +196,14 @@ def _loop(statement: Statement, at: int) -> Loop:
 
 
 def _require_few_frames(statements: list[Statement]) -> None:
-    """Before any range is written out."""
+    """Refuses too many frames before any range is expanded."""
     total = 0
     for statement in statements:
         if statement.keyword == "- frame":
             for at, word in enumerate(statement.words[2:], 2):
                 total += (".." in word and len(_range(word)[0])) or 1
-                if total > MAX_FRAMES:
-                    raise statement.error(f"this is above the limit of {MAX_FRAMES:,} frames", at)
+                if total > Limits.frames:
+                    raise statement.error(f"this is above the limit of {Limits.frames:,} frames", at)
 
 
 def _items(word: str) -> Iterable[int | str]:

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from spritewright.core.formats.report import Report
-from spritewright.core.model.animation import Animation
+from spritewright.core import Animation, Report
 from spritewright.plugins.sprat.legal import name_on_a_line
 from spritewright.plugins.sprat.raw.grammar import MAX_FPS
 from spritewright.plugins.sprat.text.animations import DEFAULT_FPS, Animations, Block, parse_animations
@@ -28,7 +27,7 @@ def updated_animations(
 
 
 def _expressible(animations: Sequence[Animation], report: Report) -> list[Animation]:
-    """With distinct names that fit on a line, and flips on aliases alone."""
+    """The animations with distinct names that fit on a line, and with flips on aliases only."""
     reserved = {animation.name for animation in animations}
     taken: set[str] = set()
 

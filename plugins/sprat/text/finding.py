@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from spritewright.core.model.atlas import sprite_name
+from spritewright.plugins.shared.paths import sprite_name
 
 
 class Finder:
-    """`paths` are in sheet order, which is what frame numbers count."""
+    """A lookup from the references in the text files to sprites.
+
+    `paths` are in sheet order, which is what frame numbers count.
+    """
 
     def __init__(self, paths: Sequence[str]) -> None:
         self.paths = paths

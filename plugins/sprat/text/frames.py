@@ -3,13 +3,20 @@
 import os
 from pathlib import Path
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.limits import require_image_size, require_sprite_count
-from spritewright.core.model.atlas import Atlas, Page, Region, Sprite
-from spritewright.core.model.picture import FilePicture
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.paths import beside, unused_name
-from spritewright.core.text import quoted, suggestion
+from spritewright.core import (
+    Atlas,
+    FileNames,
+    FilePicture,
+    Limits,
+    Page,
+    Region,
+    Sheet,
+    Sprite,
+    SpritewrightError,
+    beside,
+    quoted,
+    suggestion,
+)
 from spritewright.plugins.sprat.text.lines import Statement, TextFile, skipped
 
 _KEYWORDS = ("path", "background", "sprite")
@@ -20,7 +27,7 @@ def read_frames(path: Path) -> Sheet:
     frames: list[tuple[Statement, str, Region]] = []
     problems = []
     file = TextFile.read(path)
-    require_sprite_count(file.count("sprite"), path)
+    Limits.require(path, sprites=file.count("sprite"))
     for statement in file.statements():
         if statement.keyword == "path":
             image = statement.name(1, "the image's path")
@@ -38,11 +45,11 @@ def read_frames(path: Path) -> Sheet:
 
     page = _page(path, image, [region for _, _, region in frames])
     sprites = {}
-    taken: set[str] = set()
+    names = FileNames(path.parent)
     for statement, name, region in frames:
         if region.x + region.w > page.width or region.y + region.h > page.height:
             raise statement.error(f"the frame reaches outside the {page.width}×{page.height} image", 1)
-        name = unused_name(name, taken)
+        name = names.take(name)
         sprites[name] = Sprite(name, *region.upright_size, region)
     return Sheet(Atlas((page,), sprites), warnings=tuple(problems))
 
@@ -71,5 +78,5 @@ def _page(path: Path, image: str, regions: list[Region]) -> Page:
         # The frames stay editable, and `check` says what is wrong with the image.
         width = max((region.x + region.w for region in regions), default=1)
         height = max((region.y + region.h for region in regions), default=1)
-        require_image_size(width, height, path)
+        Limits.require(path, image=(width, height))
     return Page(image, width, height, picture)

@@ -8,14 +8,20 @@ from typing import Any, Literal, cast
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.limits import require_image_size, require_sprite_count
-from spritewright.core.model.annotations import FILL_MODES, FillMode, NineSlice
-from spritewright.core.model.atlas import Region, Rotation, sprite_name
-from spritewright.core.model.problem import Problem
-from spritewright.core.text import quoted, suggestion
+from spritewright.core import (
+    FillMode,
+    Limits,
+    NineSlice,
+    Problem,
+    Region,
+    Rotation,
+    SpritewrightError,
+    quoted,
+    suggestion,
+)
+from spritewright.plugins.shared.paths import sprite_name
 from spritewright.plugins.sprat.raw.document import SpriteRecord
-from spritewright.plugins.sprat.raw.grammar import LIMIT
+from spritewright.plugins.sprat.raw.grammar import FILL_MODES, LIMIT
 from spritewright.plugins.sprat.text.lines import Statement, TextFile
 from spritewright.plugins.sprat.text.scaling import Scale
 
@@ -66,7 +72,7 @@ class Duplicate(Struct, frozen=True):
 
 @dataclass
 class Layout:
-    """Atlas sizes, sprites and duplicates are by the index of their line."""
+    """A parsed layout file. Atlas sizes, sprites and duplicates are keyed by the index of their line."""
 
     header: Header = field(default_factory=Header)
     header_lines: dict[str, int] = field(default_factory=dict)
@@ -139,7 +145,7 @@ class _Reader:
 
     def read(self, file: TextFile) -> Layout:
         layout = self.layout
-        require_sprite_count(file.count("sprite", "alias"), file.path)
+        Limits.require(file.path, sprites=file.count("sprite", "alias"))
         for statement in file.statements():
             self.statements[statement.index] = statement
             self._statement(statement)
@@ -196,7 +202,7 @@ class _Reader:
         width, height = _sizes(statement, 1, "W,H", ",".join(statement.words[1:]))
         if min(width, height) < 1:
             raise statement.error("an atlas must be at least 1×1", 1)
-        require_image_size(width, height, statement.path)
+        Limits.require(statement.path, image=(width, height))
         self.layout.pages[statement.index] = width, height
 
     def _sprite(self, statement: Statement) -> None:

@@ -4,10 +4,7 @@ from collections.abc import Hashable
 
 from msgspec.structs import replace
 
-from spritewright.core.formats.report import Report
-from spritewright.core.model.annotations import NineSlice
-from spritewright.core.model.atlas import Region, Sprite
-from spritewright.core.model.sheet import Sheet
+from spritewright.core import NineSlice, Region, Report, Sheet, Sprite
 from spritewright.plugins.sprat.from_sheet import has_same_packing, sprite_aliases
 from spritewright.plugins.sprat.raw.document import Document, trim_of
 from spritewright.plugins.sprat.text.layout import (

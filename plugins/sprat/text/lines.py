@@ -10,10 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.model.problem import Problem, Severity
-from spritewright.core.storage.read_files import decode_text, read_metadata
-from spritewright.core.text import quoted
+from spritewright.core import Problem, Severity, SpritewrightError, quoted, read_metadata, read_text
 
 QUOTED = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 _QUOTED = re.compile(QUOTED)
@@ -25,7 +22,7 @@ _LONE_CR = re.compile(r"\r[^\r\n]")
 
 
 class TextFile(Struct, frozen=True):
-    """Each of `lines` has its line end."""
+    """A text file split into lines. Each of `lines` has its line end."""
 
     path: Path
     lines: tuple[str, ...] = ()
@@ -34,7 +31,7 @@ class TextFile(Struct, frozen=True):
     @classmethod
     def read(cls, path: Path) -> "TextFile":
         data = read_metadata(path)
-        text = decode_text(data, path)
+        text = read_text(path, data)
         if lone := _LONE_CR.search(text):
             message = "a line ends in CR alone; save the file with LF or CRLF line ends"
             raise SpritewrightError(message, path, line=text.count("\n", 0, lone.start()) + 1)
@@ -56,7 +53,10 @@ class TextFile(Struct, frozen=True):
 
 
 class Statement(Struct, frozen=True):
-    """`index` counts lines from 0. `words` are as typed, with any quotes."""
+    """One line of a text file, split into words.
+
+    `index` counts lines from 0. `words` are as typed, with any quotes.
+    """
 
     path: Path
     index: int

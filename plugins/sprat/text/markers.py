@@ -3,11 +3,20 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.limits import require_vertex_count
-from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle, map_numbers
-from spritewright.core.model.problem import Problem
-from spritewright.core.text import quoted, suggestion
+from spritewright.core import (
+    Circle,
+    Limits,
+    Marker,
+    Point,
+    Polygon,
+    Problem,
+    Rectangle,
+    SpritewrightError,
+    map_numbers,
+    numbers_of,
+    quoted,
+    suggestion,
+)
 from spritewright.plugins.sprat.legal import with_positive_size
 from spritewright.plugins.sprat.raw.document import PIVOT, marked_pivot
 from spritewright.plugins.sprat.raw.grammar import LIMIT
@@ -28,7 +37,10 @@ class MarkerLine:
 
 @dataclass
 class Markers:
-    """`lines` and `blocks` (the `path` lines) are by sprite path. None stands for the global markers."""
+    """A parsed markers file.
+
+    `lines` and `blocks` (the `path` lines) are by sprite path. None stands for the global markers.
+    """
 
     lines: dict[str | None, list[MarkerLine]] = field(default_factory=lambda: defaultdict(list))
     blocks: dict[str | None, list[int]] = field(default_factory=lambda: defaultdict(list))
@@ -52,7 +64,7 @@ def parse_markers(file: TextFile, finder: Finder, scale: Scale, *, in_layout: bo
                     "" if statement.word(1) == '""' else statement.name(1, "a folder", needs_quotes=True)
                 )
             elif keyword == "path":
-                # No sprite has an empty path, so that is the owner of markers under a line that fails.
+                # Markers under a faulty path line go to the empty path, which no sprite has.
                 owner = ""
                 markers.first_block = statement.index if markers.first_block is None else markers.first_block
                 owner = _owner(statement, finder, markers.root)
@@ -103,7 +115,7 @@ def _marker(statement: Statement) -> Marker:
 
 def _scaled(typed: Marker, scale: Scale, statement: Statement, markers: Markers) -> Marker:
     if isinstance(typed, Polygon):
-        require_vertex_count(len(typed.vertices), statement.path)
+        Limits.require(statement.path, vertices=len(typed.vertices))
     scaled = typed if scale.factor == 1 else map_numbers(typed, scale.to_atlas)
     positive = with_positive_size(scaled)
     if max(map(abs, numbers_of(positive))) > LIMIT:
@@ -112,15 +124,3 @@ def _scaled(typed: Marker, scale: Scale, statement: Statement, markers: Markers)
         message = "the size is negative, so sprat-sdl would refuse a sheet that the sprat tools make of this"
         markers.problems.append(statement.problem(message, "negative-size", 5, "error"))
     return positive
-
-
-def numbers_of(marker: Marker) -> list[float]:
-    match marker:
-        case Point(_, x, y):
-            return [x, y]
-        case Circle(_, x, y, radius):
-            return [x, y, radius]
-        case Rectangle(_, x, y, w, h):
-            return [x, y, w, h]
-        case Polygon(_, vertices):
-            return [number for vertex in vertices for number in vertex]

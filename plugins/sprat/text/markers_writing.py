@@ -4,23 +4,20 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from spritewright.core.formats.report import Report
-from spritewright.core.model.annotations import Annotations, Notes
-from spritewright.core.model.atlas import Region
-from spritewright.core.model.markers import Marker
+from spritewright.core import Annotations, Marker, Notes, Region, Report, numbers_of
 from spritewright.plugins.sprat.from_sheet import place_pivot
 from spritewright.plugins.sprat.legal import legal_markers, legal_pivot, name_on_a_line
 from spritewright.plugins.sprat.raw.document import SpriteRecord, marked_pivot
 from spritewright.plugins.sprat.text.finding import Finder
 from spritewright.plugins.sprat.text.lines import Edits, TextFile, quote
-from spritewright.plugins.sprat.text.markers import MarkerLine, Markers, numbers_of
+from spritewright.plugins.sprat.text.markers import MarkerLine, Markers
 from spritewright.plugins.sprat.text.scaling import Scale
 
 
 def updated_markers(
     file: TextFile, old: Markers, annotations: Annotations, finder: Finder, scale: Scale, report: Report
 ) -> TextFile:
-    """`old` is what `file` says."""
+    """The file with its markers changed to those given. `old` is the file as parsed."""
     edits = Edits(file)
     for path in (None, *dict.fromkeys(finder.paths)):
         wanted = _wanted(annotations, path, old, report)

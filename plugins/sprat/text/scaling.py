@@ -1,8 +1,7 @@
 """Between the unscaled source pixels of the text files and the atlas pixels of the model."""
 
 from collections.abc import Iterable
-
-from spritewright.core.model.markers import scaled_whole
+from decimal import ROUND_HALF_UP, Decimal
 
 
 class Scale:
@@ -10,7 +9,8 @@ class Scale:
         self.factor = factor
 
     def to_atlas(self, value: float) -> int:
-        return scaled_whole(int(value), self.factor)
+        """The product is exact: the double nearest 0.3 is below it, so 5 × 0.3 is 1."""
+        return int((int(value) * Decimal(self.factor)).to_integral_value(ROUND_HALF_UP))
 
     def to_source(self, value: float, known: Iterable[float] = ()) -> int:
         """The nearest source value, unless one of those `known` gives this value too."""

@@ -7,13 +7,8 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spritewright.core.errors import UsageError
-from spritewright.core.formats.options import Options
-from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.atlas import Atlas
-from spritewright.core.model.problem import Problem
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.paths import beside, in_any_case
+from spritewright.core import Annotations, Atlas, Options, Problem, Sheet, UsageError, beside
+from spritewright.plugins.shared.paths import in_any_case
 from spritewright.plugins.sprat.raw.document import AtlasRecord, Document, Original, marked_pivot
 from spritewright.plugins.sprat.text.animations import parse_animations
 from spritewright.plugins.sprat.text.finding import Finder
@@ -27,14 +22,17 @@ _LAYOUT_SUFFIX = ".layout.txt"
 
 
 class Companion(Struct, frozen=True):
-    """The markers or the animations. `file` is empty if absent, and the layout if they are appended to it."""
+    """The markers file or the animations file of a layout.
+
+    `file` is empty if there is none, and is the layout itself if the statements are appended to that.
+    """
 
     file: TextFile
     in_layout: bool = False
 
 
 class Understood(Struct, frozen=True):
-    """What the files were found to say, which spares a save from parsing them again."""
+    """The parsed content of the text files, kept so that a save need not parse them again."""
 
     atlas: Atlas
     annotations: Annotations
@@ -43,7 +41,10 @@ class Understood(Struct, frozen=True):
 
 
 class TextFiles(Original, frozen=True):
-    """`unread` names the kinds of appended statement that are kept but not understood."""
+    """A layout and its companion files as they were read.
+
+    `unread` names the kinds of appended statement that are kept but not understood.
+    """
 
     layout: TextFile
     markers: Companion

@@ -1,15 +1,12 @@
 """Writing a layout with its markers and animations, as edits to the files that were read."""
 
 import os
+from os.path import realpath
+from pathlib import Path
 
 from msgspec.structs import replace
 
-from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.contract import Output, Target
-from spritewright.core.formats.report import Report
-from spritewright.core.model.sheet import Sheet
-from spritewright.core.project.paths import relative_name
-from spritewright.core.text import quoted
+from spritewright.core import Output, Report, Sheet, SpritewrightError, Target, quoted
 from spritewright.plugins.sprat.from_sheet import NOTHING_READ
 from spritewright.plugins.sprat.legal import one_line, require_legal_atlas
 from spritewright.plugins.sprat.raw.document import Original
@@ -65,7 +62,7 @@ def write_toolchain(sheet: Sheet, target: Target) -> Output:
             layout = file
         elif file != start or not target.in_place:
             # Even an empty one is written, so that an earlier export's is not read with this layout.
-            files[relative_name(file.path, target.path.parent)] = file
+            files[_name_from(target.path.parent, file.path)] = file
     if has_layout:
         files[target.path.name] = layout
     unchanged = old.layout if old and target.in_place else None
@@ -109,6 +106,12 @@ def _starting_point(source: Companion | None, kind: str, target: Target, has_lay
         is_hidden = not target.in_place and any(map(os.path.lexists, (path, path.with_name(f"{kind}.txt"))))
         return None if has_layout and not is_hidden else TextFile(path)
     return source.file if target.in_place else replace(source.file, path=path)
+
+
+def _name_from(folder: Path, path: Path) -> str:
+    """A file outside the folder keeps its whole path, which the core then refuses to write."""
+    folder, path = Path(realpath(folder)), Path(realpath(path.parent), path.name)
+    return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
 
 
 def _content(file: TextFile, unchanged: TextFile | None, report: Report) -> bytes:

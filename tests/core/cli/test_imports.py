@@ -12,7 +12,7 @@ UNUSED_HEADLESS = {"dearpygui", "watchdog", "rich", "filelock"}
 
 
 def plugins_among(modules):
-    return {name.split(".")[2] for name in modules if name.startswith("spritewright.plugins.")}
+    return {name.split(".")[2] for name in modules if name.startswith("spritewright.plugins.")} - {"shared"}
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["pack", "--help"], ["--version"]])

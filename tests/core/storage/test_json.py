@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.project.file import ProjectFile
-from spritewright.core.storage.json_reading import decode_json, parse_json
+from spritewright.core.storage.json_reading import convert_json, parse_json
 from spritewright.core.storage.json_writing import format_json
 
 FILE = Path("f.json")
@@ -76,5 +76,5 @@ def test_brackets_in_strings_are_not_nesting():
 def test_names_the_field(notes, message):
     sprites = {"a.png": {}, "b.png": {"markers": [POINT]}, "c.png": notes, "d.png": {"wrong": 1}}
     with pytest.raises(SpritewrightError) as caught:
-        decode_json(json.dumps({"project_version": 1, "sprites": sprites}).encode(), FILE, ProjectFile)
+        convert_json({"project_version": 1, "sprites": sprites}, FILE, ProjectFile)
     assert message in str(caught.value)

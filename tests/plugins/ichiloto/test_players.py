@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.behaviour import Inputs
 from spritewright.core.formats.export import plan_export, plan_save
+from spritewright.core.formats.game import Inputs
 from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import get_format
 from spritewright.core.model.annotations import Notes

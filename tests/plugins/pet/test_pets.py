@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from spritewright.core.formats.behaviour import Inputs
 from spritewright.core.formats.export import plan_export, plan_save
+from spritewright.core.formats.game import Inputs
 from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import format_for_destination, get_format, recognise
 from spritewright.core.model.annotations import Notes

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.behaviour import Inputs
+from spritewright.core.formats.game import Inputs
 from spritewright.core.formats.options import resolve_options
 from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import get_format

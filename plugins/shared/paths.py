@@ -1,0 +1,21 @@
+"""Finding companion files, and naming sprites after their paths."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from spritewright.core import Sprite
+
+
+def in_any_case(path: Path) -> Path:
+    """The file of this name in whatever letter case, as Windows would find it, or else `path`."""
+    with suppress(OSError, ValueError):
+        if not path.is_file():
+            alike = (name for name in os.listdir(path.parent) if name.lower() == path.name.lower())  # noqa: PTH208
+            return path.with_name(min(alike, default=path.name))
+    return path
+
+
+def sprite_name(path: str) -> str:
+    """The `name` that a sprite with this path has."""
+    return Sprite(path, 0, 0, None).name
