@@ -50,6 +50,19 @@ from spritewright.core.storage.json_writing import OneLine, format_json
 from spritewright.core.storage.paths import beside, is_safe_name, safe_name
 from spritewright.core.storage.read_files import read_metadata, read_text
 from spritewright.core.text import counted, listed, quoted, suggestion
+from spritewright.core.workflows.edits import (
+    Followed,
+    Hits,
+    add_marker,
+    fit_marker,
+    follow_marker,
+    hit_table,
+    remove_marker,
+    rename,
+    set_marker,
+    set_pivot,
+    trace_marker,
+)
 
 if TYPE_CHECKING:
     from spritewright.core.storage.image_codec import Pixels
@@ -67,8 +80,10 @@ __all__ = [
     "FilePicture",
     "FillMode",
     "Flip",
+    "Followed",
     "Format",
     "Frame",
+    "Hits",
     "Layer",
     "Limits",
     "Loop",
@@ -105,6 +120,7 @@ __all__ = [
     "Values",
     "Vec",
     "Written",
+    "add_marker",
     "beside",
     "build_project",
     "check_path",
@@ -113,8 +129,11 @@ __all__ = [
     "convert_json",
     "counted",
     "export_sheet",
+    "fit_marker",
+    "follow_marker",
     "format_json",
     "game",
+    "hit_table",
     "is_safe_name",
     "listed",
     "map_numbers",
@@ -128,19 +147,24 @@ __all__ = [
     "quoted",
     "read_metadata",
     "read_text",
+    "remove_marker",
+    "rename",
     "rename_sprites",
     "replace",
     "round_half_away",
     "safe_name",
     "save_sheet",
+    "set_marker",
+    "set_pivot",
     "sprite_pixels",
     "suggestion",
     "tidy",
+    "trace_marker",
 ]
 
 
 class Written(Struct, frozen=True):
-    """`files` are those whose content changed.
+    """The result of writing. `files` are those whose content changed.
 
     `losses` says, a sentence each, what the files lack; `changes` what they hold in another form.
     """
@@ -165,7 +189,8 @@ def open_sheet(
     source = Path(path).absolute()
     if format is not None:
         return read_sheet(source, get_format(format), options)
-    return open_path(source, options).whole_sheet()
+    asset = open_path(source, options)
+    return replace(asset.whole_sheet(), project=asset.project)
 
 
 def save_sheet(sheet: Sheet) -> Written:
@@ -175,11 +200,17 @@ def save_sheet(sheet: Sheet) -> Written:
     from spritewright.core.workflows.open import open_path
     from spritewright.core.workflows.save import plan_as_project
 
+    if sheet.path is None and sheet.is_renamed:
+        raise SpritewrightError("renamed sprites cannot be saved in place; write them with `export_sheet`")
     if sheet.path is None or not is_project_name(sheet.path):
         plan = plan_save(sheet)
     elif sheet.path.exists():
         asset = open_path(sheet.path, packed=False)
-        plan = plan_as_project(asset, replace(asset.state, annotations=sheet.annotations), sheet.path).plan
+        project = asset.state.project
+        if sheet.is_renamed and (own := sheet.project):
+            project = replace(project, rules=own.rules, stage=own.stage, guesses=own.guesses)
+        state = replace(asset.state, annotations=sheet.annotations, project=project)
+        plan = plan_as_project(asset, state, sheet.path).plan
     else:
         raise SpritewrightError(
             "there is no project to save into; `spritewright init` starts one", sheet.path

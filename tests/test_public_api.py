@@ -49,6 +49,10 @@ MEMBERS = {
 }
 
 
+PRIVATE = {"Sheet": ["project", "is_renamed"]}
+"""Trailing fields that only Spritewright itself fills in."""
+
+
 def promised(name):
     return (PROMISES / f"{name}.txt").read_text(encoding="utf-8").splitlines()
 
@@ -57,7 +61,7 @@ def signature_of(name, function):
     parameters = [
         parameter.replace(annotation=parameter.empty)
         for parameter in inspect.signature(function).parameters.values()
-        if parameter.name != "self"
+        if parameter.name not in ("self", *PRIVATE.get(name, ()))
     ]
     return f"{name}{inspect.Signature(parameters)}".replace("<factory>", "{}")
 

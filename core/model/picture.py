@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 
 
 class Picture(ABC):
-    """Keeps what it first loads, so it stays the same when its file changes. Compared by identity.
+    """An image that is loaded on first use.
 
+    It then stays the same even if its file changes. Pictures are compared by identity.
     Every method raises `SpritewrightError` for a missing or broken image.
     """
 

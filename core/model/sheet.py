@@ -7,6 +7,7 @@ from msgspec import Struct
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.problem import Problem
+from spritewright.core.model.project import Project
 
 
 class Sheet(Struct, frozen=True):
@@ -25,6 +26,10 @@ class Sheet(Struct, frozen=True):
     inputs: tuple[Path, ...] = ()
     format: str = ""
     path: Path | None = None
+    project: Project | None = None
+    """Private. The project that `open_sheet` read, so that `rename` can reach its rules and its stage."""
+    is_renamed: bool = False
+    """Private. Whether `rename` was used, and so `save_sheet` must write those too."""
 
     def files(self) -> tuple[Path, ...]:
         """Everything on disk that the sheet depends on, whether or not it exists."""

@@ -64,17 +64,20 @@ def with_suffix(path: Path, suffixes: tuple[str, ...]) -> Path:
 
 
 def real_path(path: Path) -> Path:
-    """Unlike `Path.resolve`, does not raise for links that lead in a circle."""
+    """The path with its links followed.
+
+    Unlike `Path.resolve`, it does not raise for links that lead in a circle.
+    """
     return Path(os.path.realpath(path))
 
 
 def folded(path: str | Path) -> str:
-    """The same for names that Windows or macOS take for one file."""
+    """A form of the name that is equal for names which Windows or macOS take for one file."""
     return unicodedata.normalize("NFC", str(path)).casefold()
 
 
 def is_same_file(first: Path, second: Path) -> bool:
-    """Also where the disk ignores a difference in spelling. Neither needs to exist."""
+    """Whether two paths lead to one file, even if spelt differently. Neither needs to exist."""
     first, second = real_path(first), real_path(second)
     try:
         return str(first) == str(second) or (folded(first) == folded(second) and first.samefile(second))
@@ -83,7 +86,7 @@ def is_same_file(first: Path, second: Path) -> bool:
 
 
 class FileSet:
-    """Tells whether a path leads to one of these files, as `is_same_file` would."""
+    """A set of files that recognises any path to one of them, as `is_same_file` would."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
         self._alike: dict[str, list[Path]] = {}

@@ -19,7 +19,7 @@ from spritewright.core.storage.write_files import write_files
 
 
 class PackedFolder(Struct, frozen=True):
-    """`read` and `written` are the sizes of the files, in bytes."""
+    """The result of packing a folder. `read` and `written` are the sizes of the files, in bytes."""
 
     source: Sheet
     plan: ExportPlan
@@ -45,7 +45,9 @@ def pack_folder(
 
 
 def _earlier_images(main_file: Path, plugin: Format) -> frozenset[Path]:
-    """Those that can carry no stamp, of a format that lays out its images itself."""
+    """The images that an earlier run wrote and that carry no stamp, for a format that lays out its images
+    itself.
+    """
     if not (plugin.arranges_images and plugin.can_read and main_file.is_file()):
         return frozenset()
     try:
@@ -60,6 +62,9 @@ def _image_files(sheet: Sheet) -> list[FilePicture]:
 
 
 def _sizes_of_images(sheet: Sheet) -> tuple[int, ...]:
-    """Animated images and nine-patches are no sprite's page, but are among the inputs."""
+    """The sizes of the image files read.
+
+    Animated images and nine-patches are no sprite's page, so they are found among the inputs.
+    """
     sizes = {path: path.stat().st_size for path in sheet.inputs if path.is_file()}
     return tuple((sizes | {file.path: len(file.data()) for file in _image_files(sheet)}).values())

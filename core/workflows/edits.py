@@ -1,0 +1,200 @@
+"""The edits that scripts call. Each takes a sheet and returns a new one, and none writes a file.
+
+These are public, so a signature may only gain keyword arguments. Wherever there is a `sprites` argument, it
+is one path or several, and None means every sprite. What needs numpy is imported when called.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from spritewright.core.editing import markers as marker_edits
+from spritewright.core.errors import SpritewrightError, UsageError
+from spritewright.core.model.markers import Marker, Vec
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.model.transform import Placement
+from spritewright.core.playback.clip import clip_of
+from spritewright.core.text import quoted, suggestion
+
+_Sprites = str | Iterable[str] | None
+
+
+class Followed(Struct, frozen=True):
+    """The result of `follow_marker`. `unsure` has the paths of the sprites that someone should look at."""
+
+    sheet: Sheet
+    unsure: tuple[str, ...]
+
+
+class Hits(Struct, frozen=True):
+    """The result of `hit_table`. `pairs` has each frame of A and frame of B that overlap, counted from 0."""
+
+    pairs: tuple[tuple[int, int], ...]
+
+
+def set_pivot(sheet: Sheet, pivot: Vec | None, *, sprites: _Sprites = None) -> Sheet:
+    """Gives the sprites this pivot, in pixels. None removes their own pivots."""
+    pivot = None if pivot is None else (pivot[0], pivot[1])
+    return replace(
+        sheet, annotations=marker_edits.set_pivot(sheet.annotations, _paths(sheet, sprites), pivot)
+    )
+
+
+def add_marker(sheet: Sheet, marker: Marker, *, sprites: _Sprites = None) -> Sheet:
+    """Appends the marker to each sprite, even if it has one of that name."""
+    return _with_markers(sheet, sprites, lambda markers: (*markers, marker))
+
+
+def set_marker(sheet: Sheet, marker: Marker, *, sprites: _Sprites = None) -> Sheet:
+    """Replaces each sprite's markers of that name with this one, or adds it where there are none."""
+    return _with_markers(sheet, sprites, lambda markers: marker_edits.overlaid(markers, [marker]))
+
+
+def remove_marker(sheet: Sheet, name: str, *, sprites: _Sprites = None) -> Sheet:
+    """Removes the markers of this name from whichever of the sprites have them."""
+    return _with_markers(sheet, sprites, lambda markers: tuple(m for m in markers if m.name != name))
+
+
+def rename(
+    sheet: Sheet,
+    *,
+    sprites: Mapping[str, str] | None = None,
+    animations: Mapping[str, str] | None = None,
+    markers: Mapping[str, str] | None = None,
+) -> Sheet:
+    """Renames things wherever they are named, including a project's rules and stage.
+
+    Each argument maps old names to new. All apply at once, so two things may swap names.
+    """
+    from spritewright.core.editing import renaming
+    from spritewright.core.model.project import Project
+    from spritewright.core.model.state import DocumentState
+
+    renames = renaming.Renames(sprites or {}, animations or {}, markers or {})
+    old = sheet.annotations
+    if renames.sprites and sheet.project:
+        raise SpritewrightError("these sprites are named by their sources, so rename them there", sheet.path)
+    _check_new_names("sprite", renames.sprites, sheet.atlas.sprites)
+    _check_new_names("animation", renames.animations, [animation.name for animation in old.animations])
+    _check_new_names("marker", renames.markers, marker_edits.names_on(old, old.sprites), may_share=True)
+    state = renaming.rename(DocumentState(old, sheet.project or Project()), renames)
+    renamed = (replace(sprite, path=renames.sprite(path)) for path, sprite in sheet.atlas.sprites.items())
+    return replace(
+        sheet,
+        atlas=replace(sheet.atlas, sprites={sprite.path: sprite for sprite in renamed}),
+        annotations=state.annotations,
+        project=sheet.project and state.project,
+        is_renamed=True,
+        # Formats revise their files sprite by sprite, by path. Without a path the sheet is written afresh.
+        path=None if renames.sprites else sheet.path,
+    )
+
+
+def fit_marker(
+    sheet: Sheet, name: str, *, sprites: _Sprites = None, shape: Literal["rectangle", "circle"] = "rectangle"
+) -> Sheet:
+    """Gives each sprite a marker around its own opaque pixels. Blank sprites stay as they are."""
+    from spritewright.core.assist.fitting import fit_markers
+
+    if shape not in (shapes := ("rectangle", "circle")):
+        raise UsageError(f"cannot fit the shape {quoted(str(shape))}{suggestion(str(shape), shapes)}")
+    fitted = fit_markers(sheet.annotations, sheet.atlas, _paths(sheet, sprites), name, shape)
+    return replace(sheet, annotations=fitted)
+
+
+def trace_marker(
+    sheet: Sheet,
+    name: str,
+    *,
+    sprites: _Sprites = None,
+    max_vertices: int = 12,
+    threshold: int = 128,
+    outset: int = 0,
+    islands: bool = False,
+    hull: bool = False,
+    convex: bool = False,
+) -> Sheet:
+    """Puts polygons around the opaque pixels, as `trace` does. Blank sprites are left alone."""
+    from spritewright.core.assist.tracing.outline import TraceSettings
+    from spritewright.core.assist.tracing.sprites import trace_sprites
+
+    settings = TraceSettings(threshold, max_vertices, outset, islands, hull, convex)
+    return replace(
+        sheet, annotations=trace_sprites(sheet, _paths(sheet, sprites), name, settings).annotations
+    )
+
+
+def follow_marker(sheet: Sheet, name: str, *, animation: str, keys: _Sprites = None) -> Followed:
+    """Carries a marker through an animation, as `follow` does.
+
+    `keys` are the paths of the sprites on which it is right, by default all that have it.
+    """
+    from spritewright.core.assist.follow.follow import follow
+
+    shown = [frame.sprite for frame in clip_of(sheet.annotations, animation).frames]
+    key_paths = [] if keys is None else _paths(sheet, keys)
+    if absent := [path for path in key_paths if path not in shown]:
+        raise SpritewrightError(f"{quoted(animation)} does not show the key {quoted(absent[0])}")
+    result = follow(sheet, animation, name, [shown.index(path) for path in key_paths])
+    unsure = dict.fromkeys(shown[position] for position in result.unsure)
+    return Followed(replace(sheet, annotations=result.annotations), tuple(unsure))
+
+
+def hit_table(
+    a: Sheet,
+    animation_a: str,
+    marker_a: str,
+    b: Sheet,
+    animation_b: str,
+    marker_b: str,
+    *,
+    placement: Placement | None = None,
+) -> Hits:
+    """The frames on which two markers overlap, as `hits` lists them. `placement` is B's, with A at 0, 0."""
+    from spritewright.core.collisions.hit_table import hit_table, track_of
+    from spritewright.core.model.rules import Party
+
+    attack = track_of(a.annotations, Party(animation_a, marker_a))
+    target = track_of(b.annotations, Party(animation_b, marker_b, placement or Placement()))
+    return Hits(hit_table(attack, target).pairs)
+
+
+def _paths(sheet: Sheet, sprites: _Sprites) -> list[str]:
+    """Each path once, since an animation may show a sprite several times."""
+    if sprites is None:
+        return list(sheet.atlas.sprites)
+    paths = list(dict.fromkeys([sprites] if isinstance(sprites, str) else sprites))
+    _require_known("sprite", paths, sheet.atlas.sprites)
+    return paths
+
+
+def _with_markers(
+    sheet: Sheet, sprites: _Sprites, edit: Callable[[tuple[Marker, ...]], tuple[Marker, ...]]
+) -> Sheet:
+    annotations = marker_edits.edit_notes(
+        sheet.annotations,
+        _paths(sheet, sprites),
+        lambda _, notes: replace(notes, markers=edit(notes.markers)),
+    )
+    return replace(sheet, annotations=annotations)
+
+
+def _require_known(kind: str, names: Iterable[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise SpritewrightError(f"there is no {kind} {quoted(name)}{suggestion(name, known)}")
+
+
+def _check_new_names(
+    kind: str, new_names: Mapping[str, str], known: Collection[str], may_share: bool = False
+) -> None:
+    _require_known(kind, new_names, known)
+    taken = set(known) - new_names.keys()
+    for old, new in new_names.items():
+        if not new:
+            raise SpritewrightError(f"the {kind} {quoted(old)} needs a new name that is not empty")
+        if new in taken and not may_share:
+            raise SpritewrightError(f"two {kind}s would be named {quoted(new)}")
+        taken.add(new)
