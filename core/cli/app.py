@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from spritewright.core.cli import build, check, convert, describe, follow, hits, pack, render, trace
+from spritewright.core.cli import build, check, convert, describe, follow, hits, merge, pack, render, trace
 from spritewright.core.cli.console import warn
 from spritewright.core.errors import SpritewrightError, UsageError, file_error
 from spritewright.core.storage.process import is_own_process
@@ -28,6 +28,7 @@ COMMANDS = (
     hits.hits,
     trace.trace,
     follow.follow,
+    merge.merge,
     describe.formats,
 )
 

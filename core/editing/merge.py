@@ -2,17 +2,21 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from spritewright.core.editing.markers import MarkerKey, keyed
-from spritewright.core.model.animation import Animation
+from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.markers import Marker
+from spritewright.core.model.packing import Packing
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Project
+from spritewright.core.model.rules import rule_subject
+from spritewright.core.model.stage import Stage
 from spritewright.core.model.state import SPRITE_RECORDS, DocumentState
 from spritewright.core.text import quoted
 
@@ -21,7 +25,13 @@ V = TypeVar("V")
 S = TypeVar("S", bound=Struct)
 Markers = tuple[Marker, ...]
 
-_WHOLE_FIELDS = tuple(field for field in Project.__struct_fields__ if field not in SPRITE_RECORDS)
+_CONFLICT = " changed on disk and here; your version is kept"
+_LISTS: dict[str, tuple[str, Callable[[Any], Hashable]]] = {
+    "sources": ("source", attrgetter("path")),
+    "exports": ("export", attrgetter("path")),
+    "rules": ("rule", rule_subject),
+}
+"""For each list in a project: what its items are called, and what tells them apart."""
 
 
 class Merge:
@@ -40,9 +50,13 @@ class Merge:
             notes = {p: _notes(p, base.notes(p), disk.notes(p), mine.notes(p), found) for p in self._changed}
             mine = mine.with_notes(notes)
         if base.animations != disk.animations:
-            mine = replace(mine, animations=_animations(base, disk, mine, found))
+            mine = replace(
+                mine, animations=merge_animations(base.animations, disk.animations, mine.animations, found)
+            )
         if base.global_markers != disk.global_markers:
-            markers = _markers(base.global_markers, disk.global_markers, mine.global_markers, None, found)
+            markers = merge_markers(
+                base.global_markers, disk.global_markers, mine.global_markers, None, found
+            )
             mine = replace(mine, global_markers=markers)
         if base.settings != disk.settings:
             mine = replace(mine, settings=merge_mappings(base.settings, disk.settings, mine.settings, found))
@@ -54,23 +68,89 @@ class StateMerge:
 
     def __init__(self, base: DocumentState, disk: DocumentState) -> None:
         self._annotations = Merge(base.annotations, disk.annotations)
-        self._base, self._disk = base.project, disk.project
-        self._changed = [n for n in SPRITE_RECORDS if getattr(self._base, n) != getattr(self._disk, n)]
+        self._base = base.project
+        self._disk = base.project if base.project == disk.project else disk.project
 
     def apply(self, mine: DocumentState, conflicts: list[Problem]) -> DocumentState:
         """Returns `mine` itself where nothing changed on disk."""
         annotations = self._annotations.apply(mine.annotations, conflicts)
-        project = merge_fields(self._base, self._disk, mine.project, _WHOLE_FIELDS, conflicts)
-        for name in self._changed:
-            base, disk, own = (getattr(side, name) for side in (self._base, self._disk, project))
-            # The author did not write these records, so a clash between them is not reported.
-            project = replace(project, **{name: merge_mappings(base, disk, own, [])})
+        project = merge_projects(self._base, self._disk, mine.project, conflicts)
         is_same = annotations is mine.annotations and project is mine.project
         return mine if is_same else DocumentState(annotations, project)
 
 
 def conflict(what: str, **where: Any) -> Problem:
-    return Problem(f"{what} changed on disk and here; your version is kept", code="conflict", **where)
+    return Problem(what + _CONFLICT, code="conflict", **where)
+
+
+def conflict_subject(problem: Problem) -> str:
+    """What a conflict is about, such as `the pivot of "run_1.png"`."""
+    return problem.message.removesuffix(_CONFLICT)
+
+
+def merge_projects(base: Project, disk: Project, mine: Project, conflicts: list[Problem]) -> Project:
+    """Merges source by source, export by export, rule by rule and actor by actor."""
+    if base is disk:
+        return mine
+    merged: dict[str, Any] = {}
+    for field in Project.__struct_fields__:
+        old, new, own = (getattr(side, field) for side in (base, disk, mine))
+        if old == new:
+            continue
+        if own == old:
+            merged[field] = new
+        elif field in SPRITE_RECORDS:
+            # The author did not write these records, so a clash between them is not reported.
+            merged[field] = merge_items(old, new, own, _merge_record)
+        elif field in _LISTS:
+            merged[field] = _merge_list(old, new, own, *_LISTS[field], conflicts)
+        elif field == "stage":
+            actors = _merge_list(old.actors, new.actors, own.actors, "actor", attrgetter("name"), conflicts)
+            merged[field] = Stage(actors, _merge_list(old.ignored, new.ignored, own.ignored, "", str, []))
+        elif field == "packing" and new and own:
+            merged[field] = merge_fields(old or Packing(), new, own, own.__struct_fields__, conflicts)
+        elif own != new:
+            conflicts.append(conflict(f"the {field.replace('_', ' ')}"))
+    return replace(mine, **merged) if merged else mine
+
+
+def _merge_record(_path: str, old: Any, new: Any, own: Any) -> Any:
+    """A sprite's guesses merge by marker name. Of two fingerprints, mine stays."""
+    if isinstance(new or own, Mapping):
+        return merge_mappings(old or {}, new or {}, own or {}, []) or None
+    return own
+
+
+def _merge_list(
+    base: Iterable[V],
+    disk: Iterable[V],
+    mine: Iterable[V],
+    noun: str,
+    name_of: Callable[[V], Hashable],
+    conflicts: list[Problem],
+) -> tuple[V, ...]:
+    """Merges items that are known by a name. One that both sides changed is merged field by field."""
+
+    def resolve(key: tuple[Hashable, int], old: Any, new: Any, own: Any) -> Any:
+        what = f"the {noun} {quoted(key[0])}" if isinstance(key[0], str) else f"a {noun}"
+        if isinstance(own, Struct) and type(old) is type(new) is type(own):
+            return merge_fields(old, new, own, own.__struct_fields__, conflicts, f" of {what}")
+        conflicts.append(conflict(what))
+        return own
+
+    old, new, own = (_numbered(side, name_of) for side in (base, disk, mine))
+    return tuple(merge_items(old, new, own, resolve).values())
+
+
+def _numbered(items: Iterable[V], name_of: Callable[[V], K]) -> dict[tuple[K, int], V]:
+    """The items by name, and by their order among those that share it."""
+    seen: Counter[K] = Counter()
+    numbered = {}
+    for item in items:
+        name = name_of(item)
+        seen[name] += 1
+        numbered[name, seen[name]] = item
+    return numbered
 
 
 def merge_fields(
@@ -96,18 +176,18 @@ def merge_mappings(
         conflicts.append(conflict(f"the setting {quoted(key)}"))
         return own
 
-    return _merge_items(base, disk, mine, keep_mine)
+    return merge_items(base, disk, mine, keep_mine)
 
 
-def _merge_items(
+def merge_items(
     base: Mapping[K, V],
     disk: Mapping[K, V],
     mine: Mapping[K, V],
     resolve: Callable[[K, V | None, V | None, V | None], V | None],
 ) -> dict[K, V]:
-    """`resolve` gets the items that both sides changed. The order is the disk's unless mine changed it."""
+    """Merges item by item. `resolve` gets the items that both sides changed."""
     merged = {}
-    for key in {**disk, **mine} if list(mine) == list(base) else {**mine, **disk}:
+    for key in _merged_order(list(base), list(disk), list(mine)):
         old, new, own = base.get(key), disk.get(key), mine.get(key)
         item = new if own == old else own if new in (old, own) else resolve(key, old, new, own)
         if item is not None:
@@ -115,14 +195,30 @@ def _merge_items(
     return merged
 
 
+def _merged_order(base: list[K], disk: list[K], mine: list[K]) -> Iterable[K]:
+    """The order of the side that changed it, followed by what only the other side has."""
+
+    def is_reordered(keys: list[K]) -> bool:
+        kept = set(keys)
+        in_base_order = [key for key in base if key in kept]
+        return keys[: len(in_base_order)] != in_base_order
+
+    if mine == base or disk == base or is_reordered(mine) or is_reordered(disk):
+        first, second = (disk, mine) if disk != base and not is_reordered(mine) else (mine, disk)
+    else:
+        # Both only appended or removed. The result should not depend on which branch merges the other.
+        first, second = sorted((mine, disk), key=repr)
+    return dict.fromkeys((*first, *second))
+
+
 def _notes(path: str, base: Notes, disk: Notes, mine: Notes, conflicts: list[Problem]) -> Notes:
     if mine == base:
         return disk
     mine = merge_fields(base, disk, mine, ("pivot", "slice"), conflicts, f" of {quoted(path)}", sprite=path)
-    return replace(mine, markers=_markers(base.markers, disk.markers, mine.markers, path, conflicts))
+    return replace(mine, markers=merge_markers(base.markers, disk.markers, mine.markers, path, conflicts))
 
 
-def _markers(
+def merge_markers(
     base: Markers, disk: Markers, mine: Markers, path: str | None, conflicts: list[Problem]
 ) -> Markers:
     """`path` is None for global markers."""
@@ -138,28 +234,36 @@ def _markers(
         if old != new != own != old and not len(old) == len(new) == len(own):
             keep_mine((name, 0), old, new, own)
             base, disk = (tuple(m for m in side if m.name != name) for side in (base, disk))
-    return tuple(_merge_items(keyed(base), keyed(disk), keyed(mine), keep_mine).values())
+    return tuple(merge_items(keyed(base), keyed(disk), keyed(mine), keep_mine).values())
 
 
-def _animations(
-    base: Annotations, disk: Annotations, mine: Annotations, conflicts: list[Problem]
+def merge_animations(
+    base: Iterable[Animation], disk: Iterable[Animation], mine: Iterable[Animation], conflicts: list[Problem]
 ) -> tuple[Animation, ...]:
-    def by_key(annotations: Annotations) -> dict[tuple[str, int], Animation]:
-        seen: Counter[str] = Counter()
-        animations = {}
-        for animation in annotations.animations:
-            seen[animation.name] += 1
-            animations[animation.name, seen[animation.name]] = animation
-        return animations
-
     def resolve(
         key: tuple[str, int], old: Animation | None, new: Animation | None, own: Animation | None
     ) -> Animation | None:
         name = key[0]
         if old and new and own and old.alias_of == new.alias_of == own.alias_of:
-            fields = ("frames", "fps", "loop", "flip")
+            fields: tuple[str, ...] = ("frames", "fps", "loop", "flip")
+            if _sprites(old) == _sprites(new) == _sprites(own):
+                own, fields = replace(own, frames=_frames(old, new, own, conflicts)), fields[1:]
             return merge_fields(old, new, own, fields, conflicts, f" of {quoted(name)}", animation=name)
         conflicts.append(conflict(f"animation {quoted(name)}", animation=name))
         return own
 
-    return tuple(_merge_items(by_key(base), by_key(disk), by_key(mine), resolve).values())
+    old, new, own = (_numbered(side, attrgetter("name")) for side in (base, disk, mine))
+    return tuple(merge_items(old, new, own, resolve).values())
+
+
+def _sprites(animation: Animation) -> list[str]:
+    return [frame.sprite for frame in animation.frames]
+
+
+def _frames(base: Animation, disk: Animation, mine: Animation, conflicts: list[Problem]) -> tuple[Frame, ...]:
+    """Merges the durations and values of three animations that play the same sprites."""
+    fields, name = ("duration_ms", "values"), mine.name
+    return tuple(
+        merge_fields(old, new, own, fields, conflicts, f" of frame {at} of {quoted(name)}", animation=name)
+        for at, (old, new, own) in enumerate(zip(base.frames, disk.frames, mine.frames, strict=True))
+    )

@@ -12,7 +12,7 @@ from spritewright.core.limits import MAX_COORDINATE, MAX_POLYGON_VERTICES, RATE_
 from spritewright.core.model.animation import DEFAULT_FPS, Animation, Flip, Frame, Loop
 from spritewright.core.model.annotations import FillMode, NineSlice, Notes
 from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle, Value, Vec, tidy
-from spritewright.core.model.plain import plain_marker, plain_slice
+from spritewright.core.model.plain import plain_marker
 from spritewright.core.storage.json_writing import OneLine
 
 Coordinate = Annotated[float, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
@@ -127,18 +127,6 @@ def markers_of(stored: Iterable[StoredMarker]) -> tuple[Marker, ...]:
 
 def markers_document(markers: Iterable[Marker]) -> list[OneLine]:
     return [OneLine(plain_marker(marker)) for marker in markers]
-
-
-def notes_document(notes: Notes, base: Notes) -> dict[str, object]:
-    """The fields that differ from `base`."""
-    document: dict[str, object] = {}
-    if notes.pivot != base.pivot:
-        document["pivot"] = None if notes.pivot is None else tidy_vec(notes.pivot)
-    if notes.slice != base.slice:
-        document["slice"] = OneLine(plain_slice(notes.slice))
-    if notes.markers != base.markers:
-        document["markers"] = markers_document(notes.markers)
-    return document
 
 
 def animation_document(animation: Animation) -> dict[str, object]:

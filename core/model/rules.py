@@ -1,5 +1,7 @@
 """Expectations that a project stores and `check` tests."""
 
+from collections.abc import Hashable
+
 from msgspec import Struct
 
 from spritewright.core.model.transform import Placement
@@ -45,3 +47,10 @@ class ShapeRule(_Rule, frozen=True, tag="shape"):
 
 
 Rule = HitRule | HasMarkerRule | ShapeRule
+
+
+def rule_subject(rule: Rule) -> Hashable:
+    """What the rule is about. Two rules with one subject could contradict each other."""
+    if isinstance(rule, HitRule):
+        return rule.a, rule.b
+    return rule.marker if isinstance(rule, ShapeRule) else rule

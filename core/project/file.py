@@ -16,12 +16,12 @@ from spritewright.core.formats.json_annotations import (
     animation_document,
     markers_document,
     markers_of,
-    notes_document,
     tidy_vec,
 )
-from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.markers import Value, tidy
 from spritewright.core.model.packing import Packing
+from spritewright.core.model.plain import plain_slice
 from spritewright.core.model.project import Export, Guesses, ImageSource, Project, Source
 from spritewright.core.model.rules import Rule
 from spritewright.core.model.stage import Stage
@@ -107,7 +107,10 @@ def encode_project(project: Project, annotations: Annotations, inherited: Annota
 
     It holds only what differs from `inherited`, and equal values always give equal bytes.
     """
-    overrides = overrides_of(annotations, inherited)
+    return encode_overrides(project, overrides_of(annotations, inherited))
+
+
+def encode_overrides(project: Project, overrides: Overrides) -> bytes:
     stage = _plain(project.stage)
     if "actors" in stage:
         stage["actors"] = [OneLine(actor) for actor in stage["actors"]]
@@ -120,9 +123,7 @@ def encode_project(project: Project, annotations: Annotations, inherited: Annota
         "exports": [OneLine(_plain(export)) for export in project.exports],
         "export_on_save": project.export_on_save,
         "sprites": {
-            path: notes_document(annotations.notes(path), inherited.notes(path))
-            for path in paths
-            if path in overrides.sprites
+            path: _sprite_document(overrides.sprites[path]) for path in paths if path in overrides.sprites
         },
         "animations": [animation_document(animation) for animation in overrides.animations],
         "removed_animations": sorted(overrides.removed_animations),
@@ -140,6 +141,16 @@ def encode_project(project: Project, annotations: Annotations, inherited: Annota
         },
     }
     return format_json({key: part for key, part in parts.items() if part})
+
+
+def _sprite_document(fields: Mapping[str, Any]) -> dict[str, object]:
+    notes = Notes(**fields)
+    document = {
+        "pivot": notes.pivot and tidy_vec(notes.pivot),
+        "slice": OneLine(plain_slice(notes.slice)),
+        "markers": markers_document(notes.markers),
+    }
+    return {name: value for name, value in document.items() if name in fields}
 
 
 def _source_document(source: Source) -> object:

@@ -38,7 +38,7 @@ def overrides_of(annotations: Annotations, inherited: Annotations) -> Overrides:
         for path in {**inherited.sprites, **annotations.sprites}
         if annotations.notes(path) != inherited.notes(path)
     }
-    ours, theirs = _by_name(annotations.animations), _by_name(inherited.animations)
+    ours, theirs = animations_by_name(annotations.animations), animations_by_name(inherited.animations)
     keys = {**inherited.settings, **annotations.settings}
     overrides = Overrides(
         sprites,
@@ -97,7 +97,7 @@ def _changed_fields(notes: Notes, base: Notes) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value != getattr(base, name)}
 
 
-def _by_name(animations: Iterable[Animation]) -> dict[str, list[Animation]]:
+def animations_by_name(animations: Iterable[Animation]) -> dict[str, list[Animation]]:
     """Some formats let names repeat. The animations that share one are overridden together."""
     groups = defaultdict(list)
     for animation in animations:
@@ -108,6 +108,6 @@ def _by_name(animations: Iterable[Animation]) -> dict[str, list[Animation]]:
 def _animations(overrides: Overrides, inherited: Annotations) -> tuple[Animation, ...]:
     removed = set(overrides.removed_animations)
     kept = [animation for animation in inherited.animations if animation.name not in removed]
-    waiting = _by_name(kept) | _by_name(overrides.animations)
+    waiting = animations_by_name(kept) | animations_by_name(overrides.animations)
     names = (*overrides.animation_order, *(animation.name for animation in (*kept, *overrides.animations)))
     return tuple(waiting[name].pop(0) for name in names if waiting.get(name))

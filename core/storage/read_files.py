@@ -12,7 +12,13 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_metadata(path: Path) -> bytes:
-    return _read(path, MAX_METADATA_BYTES)
+    """The bytes of a sheet or project. Refuses one in which git has left conflict markers."""
+    data = _read(path, MAX_METADATA_BYTES)
+    start = 0 if data.startswith(b"<<<<<<< ") else data.find(b"\n<<<<<<< ") + 1 or None
+    if start is not None and b"\n>>>>>>> " in data:
+        line = data.count(b"\n", 0, start) + 1
+        raise SpritewrightError("an unresolved merge conflict starts here; keep one version", path, line=line)
+    return data
 
 
 def read_text(path: Path, data: bytes | None = None) -> str:

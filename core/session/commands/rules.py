@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from spritewright.core.checks.verdicts import check_rules
 from spritewright.core.collisions.matchup import Side
 from spritewright.core.model.problem import Problem
-from spritewright.core.model.rules import HitRule, Rule, ShapeRule
+from spritewright.core.model.rules import HitRule, Rule, rule_subject
 from spritewright.core.model.stage import Actor
 from spritewright.core.project.asset import Asset
 from spritewright.core.session.commands.stage import free_actor_name, set_stage
@@ -17,7 +17,7 @@ from spritewright.core.workflows.check import sheets_beside
 
 def add_rule(session: Session, rule: Rule) -> None:
     """It takes the place of an earlier rule about the same thing, which it might contradict."""
-    rules = [rule if _subject(old) == _subject(rule) else old for old in session.project.rules]
+    rules = [rule if rule_subject(old) == rule_subject(rule) else old for old in session.project.rules]
     kept = tuple(dict.fromkeys((*rules, rule)))
     if kept != session.project.rules:
         session.edit("Add rule", replace(session.project, rules=kept))
@@ -26,7 +26,7 @@ def add_rule(session: Session, rule: Rule) -> None:
 def rule_about(session: Session, rule: HitRule) -> HitRule | None:
     """The project's rule for the same two sides at the same places."""
     hits = (old for old in session.project.rules if isinstance(old, HitRule))
-    return next((old for old in hits if _subject(old) == _subject(rule)), None)
+    return next((old for old in hits if rule_subject(old) == rule_subject(rule)), None)
 
 
 def remove_rule(session: Session, rule: Rule) -> None:
@@ -58,9 +58,3 @@ def stage_rule(session: Session, rule: HitRule) -> tuple[Side, Side]:
     ignored = tuple(name for name in stage.ignored if name not in (rule.a.marker, rule.b.marker))
     set_stage(session, "Show rule on the stage", replace(stage, actors=(*actors.values(),), ignored=ignored))
     return sides[0], sides[1]
-
-
-def _subject(rule: Rule) -> object:
-    if isinstance(rule, HitRule):
-        return rule.a, rule.b
-    return rule.marker if isinstance(rule, ShapeRule) else rule

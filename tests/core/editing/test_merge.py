@@ -65,7 +65,8 @@ def animated(*names):
 
 
 def test_animations_come_and_go_on_both_sides_and_follow_whoever_reordered_them():
-    assert merged(animated(*"abc"), animated(*"acd"), animated(*"bce")) == (animated(*"ced"), [])
+    for disk, mine in (("acd", "bce"), ("bce", "acd")):
+        assert merged(animated(*"abc"), animated(*disk), animated(*mine)) == (animated(*"cde"), [])
     assert merged(animated(*"abc"), animated(*"cba"), animated(*"abc")) == (animated(*"cba"), [])
     assert merged(animated(*"abc"), animated(*"abcd"), animated(*"cba")) == (animated(*"cbad"), [])
 

@@ -1,0 +1,221 @@
+"""`merge`, run by real git wherever the outcome is what a team would see."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import spritewright.core as sw
+from spritewright.samples.catalogue import copy_sample, samples
+from tests.support.needs import program
+from tests.support.pages import blocks_of
+
+PATHS = ["run_1.png", "run_2.png", "run_3.png"]
+BASE = {
+    "project_version": 1,
+    "sources": [{"type": "folder", "path": "frames"}],
+    "exports": [{"format": "json", "path": "out/a.json"}],
+    "sprites": {path: {"pivot": [4, 8]} for path in PATHS},
+    "animations": [{"name": "run", "fps": 10, "loop": "loop", "frames": PATHS}],
+}
+
+
+def mark(name, x=1):
+    def edit(project):
+        for notes in project["sprites"].values():
+            notes.setdefault("markers", []).append({"name": name, "type": "point", "x": x, "y": 1})
+
+    return edit
+
+
+def append(field, item):
+    return lambda project: project.setdefault(field, []).append(item)
+
+
+def put(*keys, value):
+    def edit(project):
+        for key in keys[:-1]:
+            project = project.setdefault(key, {}) if isinstance(key, str) else project[key]
+        project[keys[-1]] = value
+
+    return edit
+
+
+def animation(name):
+    return append("animations", {"name": name, "fps": 10, "loop": "loop", "frames": PATHS[:1]})
+
+
+def hold(position):
+    return put("animations", 0, "frames", position, value={"sprite": PATHS[position], "duration_ms": 300})
+
+
+def rule(marker):
+    return append("rules", {"rule": "has-marker", "marker": marker, "animations": ["run"]})
+
+
+def edited(*edits):
+    project = json.loads(json.dumps(BASE))
+    for edit in edits:
+        edit(project)
+    return project
+
+
+@pytest.fixture
+def merge(cli, tmp_path):
+    def run(base, ours, theirs, *flags):
+        files = [tmp_path / f".merge_file_{side}" for side in "bot"]
+        for file, content in zip(files, (base, ours, theirs), strict=True):
+            file.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
+        return cli("merge", *files, *flags), files[1].read_bytes()
+
+    return run
+
+
+def side_of(content, side):
+    return re.sub(rb"<{7} ours\r?\n(.*?)={7}\r?\n(.*?)>{7} theirs\r?\n", rb"\%d" % side, content, flags=re.S)
+
+
+INDEPENDENT = {
+    "two markers on the same frames": (mark("hand"), mark("hurtbox")),
+    "a pivot and a marker": (put("sprites", PATHS[0], "pivot", value=[0, 0]), mark("hand")),
+    "two new animations": (animation("hop"), animation("idle")),
+    "fps and loop mode": (put("animations", 0, "fps", value=12), put("animations", 0, "loop", value="once")),
+    "two durations": (hold(0), hold(1)),
+    "two rules": (rule("hand"), rule("hurtbox")),
+    "two exports": tuple(append("exports", {"format": "love", "path": f"{name}.lua"}) for name in "bc"),
+    "two sources": tuple(append("sources", {"type": "folder", "path": name}) for name in "bc"),
+    "two packing settings": (put("packing", "padding", value=2), put("packing", "rotate", value=True)),
+    "two actors": tuple(
+        lambda project, name=name: project.setdefault("stage", {"actors": []})["actors"].append(
+            {"name": name}
+        )
+        for name in "AB"
+    ),
+}
+
+
+@pytest.mark.parametrize("pair", INDEPENDENT)
+def test_independent_edits_give_both_whichever_side_merges(merge, pair):
+    first, second = INDEPENDENT[pair]
+    outcome, merged = merge(BASE, edited(first), edited(second))
+    assert (outcome.code, outcome.err) == (0, "")
+    assert json.loads(merged) == edited(first, second)
+    assert merge(BASE, edited(second), edited(first))[1] == merged
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "named"),
+    [
+        (mark("eye", 2), mark("eye", 3), 'marker "eye" of "run_2.png"'),
+        (put("animations", 0, "fps", value=5), put("animations", 0, "fps", value=6), 'the fps of "run"'),
+        (lambda project: project["animations"].pop(0), hold(0), 'animation "run"'),
+        (*(put("sprites", PATHS[0], "pivot", value=pivot) for pivot in (None, [1, 1])), "the pivot of"),
+        (*(put("exports", 0, "format", value=name) for name in ("pixi", "phaser")), 'export "out/a.json"'),
+    ],
+)
+def test_a_conflict_is_named_and_either_side_can_be_taken_with_the_other_edits(merge, ours, theirs, named):
+    outcome, merged = merge(BASE, edited(ours, rule("a")), edited(theirs, rule("b")))
+    assert outcome.code == 1
+    assert named in outcome.err
+    for side, edit in enumerate((ours, theirs), 1):
+        expected = {key: value for key, value in edited(edit, rule("a"), rule("b")).items() if value}
+        assert json.loads(side_of(merged, side)) == expected
+
+
+def test_line_ends_stay_and_an_empty_base_is_a_file_that_both_added(merge):
+    ours = json.dumps(edited(mark("a")), indent=1).replace("\n", "\r\n").encode("utf-8-sig")
+    outcome, merged = merge(b"", ours, edited(mark("b")))
+    assert outcome.code == 0
+    assert json.loads(merged) == edited(mark("a"), mark("b"))
+    assert merged.count(b"\n") == merged.count(b"\r\n")
+
+
+def test_a_broken_side_changes_nothing(merge):
+    outcome, merged = merge(BASE, BASE, b'{"project_version": 1,')
+    assert (outcome.code, json.loads(merged)) == (1, BASE)
+    assert ".merge_file_t" in outcome.err
+
+
+def with_markers(sheet, edit, path="hero/idle_01.png"):
+    notes = sheet.annotations.notes(path)
+    notes = sw.replace(notes, markers=tuple(edit(notes.markers)))
+    return sw.replace(sheet, annotations=sheet.annotations.with_notes({path: notes}))
+
+
+def adding(name):
+    return lambda markers: (*markers, sw.Point(name, 1, 1))
+
+
+def names_in(path):
+    return [marker.name for marker in sw.open_sheet(path).annotations.notes("hero/idle_01.png").markers]
+
+
+def test_a_sheet_takes_one_sides_layout_and_both_sides_markers(merge, tmp_path):
+    hero = copy_sample(samples()[0], tmp_path)
+    base = hero.read_bytes()
+    sw.save_sheet(with_markers(sw.open_sheet(hero), adding("eye")))
+    marked = hero.read_bytes()
+    repacked, again = (base.replace(b"atlas 316", b"atlas %d" % width) for width in (400, 500))
+    outcome, merged = merge(base, marked, repacked)
+    assert (outcome.code, merged) == (0, marked.replace(b"atlas 316", b"atlas 400"))
+    outcome, merged = merge(base, again, repacked)
+    assert (outcome.code, side_of(merged, 1), side_of(merged, 2)) == (1, again, repacked)
+    assert "layout" in outcome.err
+
+
+@pytest.fixture
+def git(tmp_path, monkeypatch):
+    """A repository that is set up with the lines in the manual."""
+    program("git")
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+
+    def run(*arguments):
+        identity = "-c", "user.name=Test", "-c", "user.email=test@example.invalid"
+        return subprocess.run(["git", *identity, *arguments], cwd=tmp_path, capture_output=True, text=True)
+
+    run("init", "--initial-branch=main")
+    blocks = dict(blocks_of("docs/teams.md"))
+    (tmp_path / ".gitattributes").write_text(blocks["gitattributes"])
+    for line in blocks["sh"].splitlines():
+        assert run(*shlex.split(line)[1:]).returncode == 0
+    return run
+
+
+def branches(git, path, ours, theirs):
+    """Commits the file, then one edit of it on each of two branches, and merges them."""
+    git("add", ".")
+    git("commit", "-m", "Start")
+    for branch, edit in (("theirs", theirs), ("ours", ours)):
+        git("checkout", "-b", branch, "main")
+        sw.save_sheet(with_markers(sw.open_sheet(path), edit))
+        git("commit", "-am", "Edit")
+    return git("merge", "theirs")
+
+
+@pytest.mark.parametrize("name", ["hero.sprat", "hero.spritewright.json"])
+def test_git_merges_a_removed_marker_with_a_new_one(git, cli, tmp_path, name):
+    """In the project the removed marker is its source's, which the base file does not mention."""
+    hero = copy_sample(samples()[0], tmp_path / "my art")
+    cli("init", hero)
+    removed, *kept = names_in(hero)
+    done = branches(git, hero.with_name(name), lambda markers: markers[1:], adding("eye"))
+    assert done.returncode == 0, done.stderr
+    assert names_in(hero.with_name(name)) == [*kept, "eye"]
+    assert removed not in kept
+
+
+@pytest.mark.parametrize("name", ["hero.sprat", "hero.spritewright.json"])
+def test_git_stops_at_a_conflict_and_the_file_says_so_when_opened(git, cli, tmp_path, name):
+    hero = copy_sample(samples()[0], tmp_path)
+    cli("init", hero)
+    ours, theirs = ((lambda markers, x=x: (*markers, sw.Point("eye", x, 1))) for x in (2, 3))
+    done = branches(git, hero.with_name(name), ours, theirs)
+    assert done.returncode == 1
+    assert f'{name}: both sides changed marker "eye" of "hero/idle_01.png"' in done.stderr
+    assert "unresolved merge conflict" in cli("info", hero.with_name(name)).err
