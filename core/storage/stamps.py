@@ -28,3 +28,12 @@ def outdated_if_since(stamp: Stamp, since_ns: int) -> Stamp:
     now = time.time_ns()
     is_recent = stamp and len(stamp) > 1 and any(since_ns < moment <= now for moment in stamp[:2])
     return OUTDATED if is_recent else stamp
+
+
+def identity_of(path: Path) -> tuple[int, int] | None:
+    """What a file or folder keeps when it is renamed. None if it does not exist. Links are followed."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino

@@ -4,13 +4,14 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from watchdog import events
 from watchdog.observers import Observer
 
-from spritewright.core.storage.stamps import OUTDATED, Stamp, stamp_of
+from spritewright.core.storage.paths import real_path
+from spritewright.core.storage.stamps import OUTDATED, Stamp, identity_of, stamp_of
 
 _DEBOUNCE_SECONDS = 0.04
 _LONGEST_WAIT_SECONDS = 1.0
@@ -33,17 +34,19 @@ class Watcher(events.FileSystemEventHandler):
     """A watch on files and folders.
 
     Once writing has paused, it calls `on_change` on a thread of its own with the paths that changed.
-    A path need not exist. A folder changes when a name in it comes or goes. Close it when done.
+    A path need not exist. A folder changes when a name in it comes or goes, and any path when a symbolic
+    link on the way to it is repointed. Close it when done.
     Where the system refuses to watch, as it does at its limit of watches, the paths are polled instead.
     """
 
     def __init__(self, on_change: Callable[[set[Path]], None]) -> None:
         self._on_change = on_change
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._given: dict[Path, str] = {}
+        self._links: dict[str, str] = {}
         self._stamps: dict[str, Stamp] = {}
         self._roots: dict[Path, bool] = {}
-        self._inodes: list[int | None] = []
+        self._root_identities: Sequence[object] = []
         self._touched: list[str] = []
         self._is_watch_stale = False
         self._may_have_missed = False
@@ -58,6 +61,7 @@ class Watcher(events.FileSystemEventHandler):
     def watch(self, paths: Iterable[Path]) -> None:
         """Replaces the watched paths. One that was watched before keeps any change not yet reported."""
         given = {path: os.path.realpath(path) for path in paths if "\0" not in str(path)}
+        links = _links_along(given)
         with self._lock:
             if self._closed:
                 return
@@ -69,7 +73,7 @@ class Watcher(events.FileSystemEventHandler):
             for real in [real for real, stamp in known.items() if stamp is None and real in self._stamps]:
                 if os.path.lexists(real):
                     self._stamps[real], self._may_have_missed = OUTDATED, True
-            self._given = given
+            self._given, self._links = given, links
             self._arm()
 
     def close(self) -> None:
@@ -102,9 +106,24 @@ class Watcher(events.FileSystemEventHandler):
 
     def _take_changes(self) -> set[Path]:
         touched = {self._touched.pop() for _ in range(len(self._touched))}
+        return self._follow_repointed_links(touched) | self._changed_stamps(touched)
+
+    def _follow_repointed_links(self, touched: set[str]) -> set[Path]:
+        """Watches the new targets, and returns the paths that now lead somewhere else."""
+        with self._lock:
+            before, links, watched = self._given, self._links, self._stamps
+        # A link in a watched folder causes an event. Others are few, and are looked at each time.
+        suspects = (link for link in links if link in touched or str(Path(link).parent) not in watched)
+        if all(os.path.realpath(link) == links[link] for link in suspects):
+            return set()
+        with self._lock:
+            self.watch(self._given)
+        return {path for path, real in before.items() if os.path.realpath(path) != real}
+
+    def _changed_stamps(self, touched: set[str]) -> set[Path]:
         with self._lock:
             # A watch dies with its folder, and follows it without a word when it is moved away.
-            if self._is_watch_stale or self._inodes != _inodes_of(self._roots):
+            if self._is_watch_stale or self._root_identities != list(map(identity_of, self._roots)):
                 self._is_watch_stale, self._roots = False, {}
                 self._arm()
             if self._may_have_missed or self._polls:
@@ -121,13 +140,17 @@ class Watcher(events.FileSystemEventHandler):
         have reported that.
         """
         while not self._polls and (roots := _roots_for(map(Path, self._stamps))) != self._roots:
-            self._roots, self._inodes, self._may_have_missed = roots, _inodes_of(roots), True
+            self._roots, self._root_identities, self._may_have_missed = (
+                roots,
+                list(map(identity_of, roots)),
+                True,
+            )
             self._observer.unschedule_all()
             for root, recursive in roots.items():
                 self._schedule(root, recursive)
             self._stirred.set()
         if not self._roots:
-            self._inodes = []
+            self._root_identities = []
 
     def _schedule(self, root: Path, recursive: bool) -> None:
         try:
@@ -139,14 +162,12 @@ class Watcher(events.FileSystemEventHandler):
             self._polls = True
 
 
-def _inodes_of(folders: Iterable[Path]) -> list[int | None]:
-    def inode(folder: Path) -> int | None:
-        try:
-            return folder.stat().st_ino
-        except OSError:
-            return None
-
-    return list(map(inode, folders))
+def _links_along(given: Mapping[Path, str]) -> dict[str, str]:
+    """Where each symbolic link on the way to these paths leads, by the link's own real place."""
+    linked = [path.absolute() for path, real in given.items() if real != str(path.absolute())]
+    folders = {folder for parent in {path.parent for path in linked} for folder in (parent, *parent.parents)}
+    links = filter(os.path.islink, (*linked, *folders))
+    return {str(real_path(link.parent) / link.name): os.path.realpath(link) for link in links}
 
 
 def _roots_for(paths: Iterable[Path]) -> dict[Path, bool]:

@@ -1,4 +1,4 @@
-"""The watcher by itself. The ways in which tools write are in `authoring/test_reloading.py`."""
+"""The watcher by itself. The ways in which tools write are in `session/background/test_reloading.py`."""
 
 import errno
 import os

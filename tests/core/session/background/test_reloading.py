@@ -259,3 +259,22 @@ def test_a_pet_s_voice_folder_is_watched_from_before_it_exists(watch, tmp_path):
         (pet / "voice" / group / "hello.wav").write_bytes(b"RIFF")
         editor.until(lambda count=count: len(voices()) == count)
     assert sorted(voices()) == ["voice/done/hello.wav", "voice/general/hello.wav"]
+
+
+@pytest.mark.parametrize("linked", ["frames", f"frames/{A}"])
+def test_a_link_that_is_repointed_is_reloaded_and_its_new_target_watched(watch, tmp_path, linked):
+    link, tail = tmp_path / "project" / linked, linked.removeprefix("frames").lstrip("/")
+    link.parent.mkdir(parents=True)
+    for version, side in (("v1", 4), ("v2", 6)):
+        save_image(tmp_path / version / A, np.full((side, side, 4), 255, np.uint8))
+    link.symlink_to(tmp_path / "v1" / tail)
+    editor = watch(save_project(tmp_path / "project"))
+    link.unlink()
+    link.symlink_to(tmp_path / "v2" / tail)
+
+    def is_wide(side):
+        return lambda: A in editor.session.atlas.sprites and editor.session.atlas.sprites[A].width == side
+
+    editor.until(is_wide(6))
+    save_image(tmp_path / "v2" / A, np.full((8, 8, 4), 255, np.uint8))
+    editor.until(is_wide(8))
