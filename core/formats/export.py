@@ -27,6 +27,7 @@ from spritewright.core.model.picture import DrawnPicture, Picture
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.playback.clip import frame_count
 from spritewright.core.progress import Progress, no_progress
+from spritewright.core.storage.outputs import records_among_sources
 from spritewright.core.storage.paths import FileSet, beside, inside, is_project_name, is_same_file
 from spritewright.core.storage.write_files import is_current, write_files
 
@@ -45,6 +46,8 @@ class ExportPlan(Struct, frozen=True):
     changes: tuple[str, ...] = ()
     optimize: bool = False
     packed: Atlas | None = None
+    output_records: Mapping[Path, bytes] = {}
+    """The hidden lists that keep a project from taking these images for its own frames."""
 
     def without_images(self) -> "ExportPlan":
         return replace(
@@ -61,7 +64,7 @@ class ExportPlan(Struct, frozen=True):
 
     def write(self, progress: Progress = no_progress) -> list[Path]:
         """Returns the files that changed."""
-        return write_files(self.contents(progress))
+        return write_files({**self.output_records, **self.contents(progress)})
 
     def _encoded(self, picture: Picture, suffix: str) -> bytes:
         data = picture.encoded(suffix)
@@ -138,13 +141,18 @@ def plan_export(
         _refuse_replacing_sources(files, FileSet(sources))
     losses, changes = report.losses + output.losses, report.changes + output.changes
     packed = sheet.atlas if packing and not plugin.arranges_images else None
-    return ExportPlan(path, files, losses, changes, bool(packing and packing.optimize), packed)
+    images = (file for file, content in files.items() if isinstance(content, Picture))
+    is_project = sheet.path and is_project_name(sheet.path)
+    records = records_among_sources(images, FileSet(sources)) if is_project else {}
+    return ExportPlan(path, files, losses, changes, bool(packing and packing.optimize), packed, records)
 
 
 def plan_save(sheet: Sheet) -> ExportPlan:
     """Writing a sheet back over the file that it was read from."""
     if sheet.path is None or not sheet.format:
         raise SpritewrightError("this sheet was not read from a file, so it needs a destination")
+    if not sheet.path.parent.is_dir():
+        raise SpritewrightError("this folder has been moved or deleted", sheet.path.parent)
     return plan_export(sheet, sheet.path, get_format(sheet.format))
 
 

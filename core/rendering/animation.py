@@ -15,6 +15,7 @@ from spritewright.core.progress import Progress, no_progress
 from spritewright.core.rendering.frames import draw_frames
 from spritewright.core.rendering.movies import APNG, GIF, WEBP, encode_movie
 from spritewright.core.storage.image_codec import Pixels, blank, encode
+from spritewright.core.storage.outputs import records_among_sources
 from spritewright.core.storage.paths import FileSet
 from spritewright.core.text import quoted
 
@@ -37,7 +38,8 @@ def plan_render(
         raise UsageError("the name must end in .gif, .webp, .apng or, for a contact sheet, .png", destination)
     if zoom < 1:
         raise UsageError(f"the zoom must be 1 or more, not {zoom}")
-    if destination in FileSet(sheet.files()):
+    sources = FileSet(sheet.files())
+    if destination in sources:
         raise SpritewrightError("rendering would replace this source image; choose another name", destination)
     clip = clip_of(sheet.annotations, animation)
     if not clip.frames:
@@ -55,7 +57,8 @@ def plan_render(
         data = encode_movie(_CLOCKS[suffix], played, durations, clip.repeats, report)
     else:
         data = encode(_contact_sheet(frames))
-    return ExportPlan(destination, {destination: data}, report.losses, report.changes)
+    records = records_among_sources([destination], sources)
+    return ExportPlan(destination, {destination: data}, report.losses, report.changes, output_records=records)
 
 
 def _contact_sheet(frames: Sequence[Pixels]) -> Pixels:

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
+from spritewright.core.storage.paths import FileSet, real_path
 from spritewright.core.storage.read_files import read_text
 
 RECORD_NAME = ".spritewright-outputs"
@@ -28,9 +29,14 @@ def is_stamped(data: bytes) -> bool:
 
 
 def recorded_outputs(folder: Path) -> set[str]:
-    """The names of the images in this folder that a build wrote."""
+    """The names of the images in this folder that Spritewright wrote."""
     record = folder / RECORD_NAME
     return set(read_text(record).splitlines()) - {""} if record.is_file() else set()
+
+
+def records_among_sources(images: Iterable[Path], sources: FileSet) -> dict[Path, bytes]:
+    """The lists for those of the images that lie in a source folder, where they would be taken for frames."""
+    return output_records(image for image in images if any(up in sources for up in real_path(image).parents))
 
 
 def output_records(images: Iterable[Path]) -> dict[Path, bytes]:
