@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from spritewright.core.formats.generators import generator_of
 from spritewright.core.formats.registry import get_format
 from spritewright.core.progress import Progress
 from spritewright.core.project.starting import unused_project_path
 from spritewright.core.session.background.reloading import DISK
 from spritewright.core.session.commands.exports import changes_text
 from spritewright.core.session.document.document import Document
+from spritewright.core.session.document.moving import has_lost_its_folder
 from spritewright.core.session.document.saving import Save, finish_save, plan_document_save, write_save
 from spritewright.core.session.document.snapshot import Snapshot, file_has_changed
 from spritewright.core.storage.paths import PROJECT_SUFFIX
@@ -17,6 +19,7 @@ from spritewright.core.storage.write_files import is_current
 from spritewright.core.text import counted, listed, quoted
 from spritewright.core.workflows.build.plan import plan_build
 from spritewright.editor.actions.conflicts import ask_about_conflicts, ask_about_replaced
+from spritewright.editor.actions.save_questions import ask_about_generated_file, ask_about_lost_folder
 from spritewright.editor.dialogs.browser import Browser
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
@@ -42,7 +45,9 @@ def save(app: App, then: Then = _nothing) -> None:
     def when_current() -> None:
         overwrite = partial(_save_to, app, document.path, then, overwrite=True)
         name = quoted(document.path.name)
-        if file_has_changed(document.snapshot):
+        if has_lost_its_folder(document):
+            ask_about_lost_folder(app, partial(save, app, then), overwrite)
+        elif file_has_changed(document.snapshot):
             lines = (
                 f"Another program has changed {name}, and it cannot be read.",
                 str(context.reloader.fault or ""),
@@ -97,6 +102,8 @@ def _save_to(app: App, path: Path, then: Then = _nothing, overwrite: bool = Fals
                 CANCEL,
             )
             app.dialogs.show(Message("Some edits would be lost", lines, answers, planned.plan.losses))
+        elif not overwrite and (generator := _generator_to_warn_of(app, planned)):
+            ask_about_generated_file(app, generator, partial(save_as_project, app, then), write)
         elif replaced:
             question = [f"Saving here also replaces {listed(other.name for other in replaced)}."]
             app.dialogs.show(Message("Replace files", question, (CANCEL, Answer("Replace", write))))
@@ -104,6 +111,13 @@ def _save_to(app: App, path: Path, then: Then = _nothing, overwrite: bool = Fals
             write()
 
     app.jobs.start(DISK, plan, confirm, "Saving", app.failure(_NOT_SAVED))
+
+
+def _generator_to_warn_of(app: App, planned: Save) -> str:
+    path = planned.plan.path
+    is_edited_sheet = planned.is_in_place and not planned.project and app.document.is_dirty
+    is_new_to_author = str(path) not in app.preferences.saves_into_generated
+    return generator_of(path) if is_edited_sheet and is_new_to_author and path.is_file() else ""
 
 
 def _write(app: App, document: Document, planned: Save, then: Then, overwrite: bool) -> None:

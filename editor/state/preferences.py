@@ -45,6 +45,8 @@ class Preferences(Struct):
     stretch_only: bool = False
     export_format: str = ""
     recent: tuple[str, ...] = ()
+    saves_into_generated: tuple[str, ...] = ()
+    """The files that an art tool generates, and that the author has chosen to save into anyway."""
 
     @property
     def background_colour(self) -> tuple[int, int, int]:

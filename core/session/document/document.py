@@ -21,7 +21,7 @@ from spritewright.core.session.document.absorbing import (
     first_file_state,
 )
 from spritewright.core.session.document.snapshot import Snapshot
-from spritewright.core.storage.stamps import stamp_of
+from spritewright.core.storage.stamps import identity_of, stamp_of
 
 _HISTORY_ENTRIES = 4_000_000
 """Each step holds a table of all annotated sprites, so a larger sheet keeps fewer steps."""
@@ -56,7 +56,8 @@ class Document:
         self.version = Version(file.saved, file)
         self.history = History(file.saved, max(_HISTORY_ENTRIES // max(len(self.atlas.sprites), 400), 100))
         self._draft: DocumentState | None = None
-        self._expects_file = snapshot.stamps.get(self.path) is not None
+        self.expects_file = snapshot.stamps.get(self.path) is not None
+        self.folder_identity = identity_of(self.path.parent)
 
     @property
     def file(self) -> FileState:
@@ -138,8 +139,9 @@ class Document:
     def look_for_file(self, is_expected: bool = False) -> None:
         """Notes whether the file has gone missing, which makes the document unsaved."""
         exists = stamp_of(self.path) is not None
-        self._expects_file = self._expects_file or is_expected or exists
-        self._publish(self.file, self._expects_file and not exists)
+        self.folder_identity = identity_of(self.path.parent) or self.folder_identity
+        self.expects_file = self.expects_file or is_expected or exists
+        self._publish(self.file, self.expects_file and not exists)
 
     def _take(self, absorbed: Absorbed) -> None:
         self._draft = None

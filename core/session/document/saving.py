@@ -50,12 +50,14 @@ def plan_document_save(
 
 
 def write_save(save: Save, progress: Progress = no_progress, overwrite: bool = False) -> Snapshot:
-    """Returns the file as read back. Unless told to `overwrite`, refuses one that changed since planning."""
+    """Returns the file as read back. Unless told to `overwrite`, refuses one that has changed or moved."""
     last, path, contents = save.snapshot, save.plan.path, save.plan.contents(progress)
     interference = SpritewrightError("another program has just changed this file; save again", path)
     with _saving_lock():
         if save.is_in_place and not overwrite and file_has_changed(last):
             raise interference
+        if save.is_in_place and not overwrite and not path.parent.is_dir():
+            raise SpritewrightError("this folder has been moved or deleted", path.parent)
         written = write_files(contents)
     if save.is_in_place:
         own = [last.asset.path] if path in written or file_has_changed(last) else []

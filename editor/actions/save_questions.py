@@ -1,0 +1,53 @@
+"""The questions that come before a save which would not last: the file is generated, or has moved."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from spritewright.core.session.document.moving import find_moved_folder, follow_to
+from spritewright.core.text import quoted
+from spritewright.editor.dialogs.browser import Browser
+from spritewright.editor.state.app import App
+from spritewright.editor.toolkit.message import Message
+from spritewright.editor.toolkit.modal import CANCEL, Answer
+
+Step = Callable[[], object]
+
+
+def ask_about_generated_file(app: App, generator: str, save_project: Step, save_here: Step) -> None:
+    """An author who chooses to save into the file is not asked about that file again."""
+    path = app.document.path
+
+    def save_anyway() -> None:
+        app.preferences.saves_into_generated += (str(path),)
+        save_here()
+
+    lines = (
+        f"{generator} made {quoted(path.name)}, and its next export will write over your edits.",
+        "A project keeps them in a file of its own, follows each new export, and can write any format.",
+    )
+    answers = Answer("Save as project…", save_project), Answer("Save in this file", save_anyway), CANCEL
+    app.dialogs.show(Message("This file is generated", lines, answers))
+
+
+def ask_about_lost_folder(app: App, save: Step, save_in_old_place: Step) -> None:
+    document = app.document
+
+    def save_in(folder: Path) -> None:
+        was_asked = str(document.path) in app.preferences.saves_into_generated
+        follow_to(document, folder)
+        if was_asked:
+            app.preferences.saves_into_generated += (str(document.path),)
+        save()
+
+    def locate() -> None:
+        app.dialogs.show(Browser(app, "Find the folder", "folder", document.path.parent, (), save_in))
+
+    lines = [f"{document.path.parent} is no longer there."]
+    if found := find_moved_folder(document):
+        lines += [f"It has moved to {found}"]
+        first = Answer("Save there", lambda: save_in(found))
+    else:
+        lines += ["If it was moved, show where it is now, and your edits are saved there."]
+        first = Answer("Find it…", locate)
+    answers = first, Answer("Make the old folder again", save_in_old_place), CANCEL
+    app.dialogs.show(Message("The folder has moved", lines, answers))
