@@ -1,0 +1,113 @@
+"""Sorting a sheet's sprites into characters, so that each frame is judged against the others of its own."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import TypeVar
+
+import numpy as np
+from msgspec import Struct
+
+from spritewright.core.assist.body.figure import Figure, Weights
+from spritewright.core.assist.body.palette import Palette, shared_palette
+from spritewright.core.imaging.sprites import sprite_pixels
+from spritewright.core.model.markers import Box
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.progress import Progress
+
+T = TypeVar("T")
+
+# Two animations show one character if this share of their colours is the same.
+_SAME_CHARACTER = 0.4
+# These bound the work on a large sheet.
+_MOST_OTHER_ANIMATIONS = 24
+_FRAMES_OF_AN_ANIMATION = 5
+_FRAMES_OF_A_CHARACTER = 64
+
+
+class Character(Struct, frozen=True):
+    """A character's colours, a fair sample of its frames, and its body's usual box in each size of cell."""
+
+    palette: Palette
+    sample: tuple[Figure, ...]
+    usual_boxes: dict[tuple[int, int], Box]
+
+    def body_box(self, figure: Figure, within: Box | None = None) -> Box:
+        """For a figure that is not blank. If none of the usual colours is there, it is the art's bulk."""
+        box = self.palette.box(figure, self.usual_boxes.get(figure.cell), within)
+        alpha = figure.alpha * (figure.inside(within) if within else 1.0)
+        return box or figure.bulk_of(alpha.astype(np.float64)) or within or (0, 0, *figure.cell)
+
+
+class Series(Struct, frozen=True):
+    """Those frames of one animation that were asked for and are not blank, by sprite path."""
+
+    character: Character
+    figures: dict[str, Figure]
+
+
+def series_of(sheet: Sheet, paths: Sequence[str], activity: str, progress: Progress) -> Iterator[Series]:
+    """Each sprite comes once, with the first animation that shows it. Sprites in none count as one."""
+    sprites = sheet.atlas.sprites
+    wanted = dict.fromkeys(path for path in paths if path in sprites)
+
+    def load(path: str) -> Figure:
+        return Figure(sprite_pixels(sheet.atlas, sprites[path]))
+
+    sampled, done = cache(load), 0
+    characters: list[tuple[Weights, list[list[str]]]] = []
+    for group in _groups(sheet, list(wanted)):
+        progress(activity, 0, len(wanted))
+        colours = np.median(
+            [sampled(path).counts for path in _spread(group, _FRAMES_OF_AN_ANIMATION)], axis=0
+        )
+        colours /= colours.sum() or 1
+        own = next(
+            (own for known, own in characters if np.minimum(known, colours).sum() >= _SAME_CHARACTER), []
+        )
+        if not own:
+            characters.append((colours, own))
+        own.append(group)
+    for _, groups in characters:
+        members = [path for group in groups for path in group]
+        if wanted.keys().isdisjoint(members):
+            continue
+        sample = [f for f in map(sampled, _spread(members, _FRAMES_OF_A_CHARACTER)) if not f.is_blank]
+        character = _character(sample) if sample else None
+        for group in groups:
+            figures = {}
+            for path in filter(wanted.__contains__, group):
+                progress(activity, done, len(wanted))
+                done += 1
+                if not (figure := load(path)).is_blank:
+                    figures[path] = figure
+            if figures:
+                yield Series(character or _character(list(figures.values())), figures)
+
+
+def _groups(sheet: Sheet, paths: Sequence[str]) -> list[list[str]]:
+    """The sprites of each animation that shows one of `paths`, the rest of `paths`, and some others."""
+    free, wanted = set(sheet.atlas.sprites), set(paths)
+    asked: list[list[str]] = []
+    others: list[list[str]] = []
+    for animation in sheet.annotations.animations:
+        if group := list(dict.fromkeys(frame.sprite for frame in animation.frames if frame.sprite in free)):
+            free.difference_update(group)
+            (others if wanted.isdisjoint(group) else asked).append(group)
+    loose = [path for path in paths if path in free]
+    return [*asked, *([loose] if loose else []), *_spread(others, _MOST_OTHER_ANIMATIONS)]
+
+
+def _character(sample: Sequence[Figure]) -> Character:
+    palette = shared_palette(sample)
+    boxes: dict[tuple[int, int], list[Box]] = {}
+    for figure in sample:
+        if box := palette.box(figure):
+            boxes.setdefault(figure.cell, []).append(box)
+    usual = {cell: tuple(np.median(own, axis=0).tolist()) for cell, own in boxes.items()}
+    return Character(palette, tuple(sample), usual)
+
+
+def _spread(items: Sequence[T], most: int) -> list[T]:
+    """At most this many, evenly spaced."""
+    count = min(most, len(items))
+    return [items[index * len(items) // count] for index in range(count)]

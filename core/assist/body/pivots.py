@@ -1,0 +1,91 @@
+"""Pivots at a character's feet: one for frames that are in register, or one each to bring them into it."""
+
+from collections.abc import Mapping, Sequence
+from statistics import median, median_high, multimode
+
+import numpy as np
+from msgspec.structs import replace
+
+from spritewright.core.assist.body.characters import Character, Series, series_of
+from spritewright.core.assist.body.figure import Figure
+from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.markers import Vec, round_half_away
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.progress import Progress, no_progress
+
+# Frames are laid over one another at shifts of up to this share of the body's size, with this many pixels.
+_SEARCH = 0.2
+_MOST_PIXELS = 1500
+
+
+def pivots_at_feet(sheet: Sheet, paths: Sequence[str], progress: Progress = no_progress) -> Annotations:
+    """Puts the pivot under the body, on the ground that the character most often stands on.
+
+    A character's frames in cells of one size all get the same pivot, which keeps the jumps and lunges that
+    the artist drew. An animation whose frames differ in size has no such register, so it is aligned.
+    """
+    pivots: dict[str, Vec] = {}
+    for series in series_of(sheet, paths, "Placing pivots", progress):
+        cells = {figure.cell for figure in series.figures.values()}
+        if len(cells) > 1:
+            pivots |= _aligned(series)
+            continue
+        alike = [figure for figure in series.character.sample if figure.cell in cells]
+        boxes = [series.character.body_box(figure) for figure in alike or series.figures.values()]
+        x = round_half_away(median((left + right) / 2 for left, _, right, _ in boxes))
+        pivots |= dict.fromkeys(series.figures, (x, median_high(multimode(box[3] for box in boxes))))
+    return _with_pivots(sheet.annotations, pivots)
+
+
+def align(
+    sheet: Sheet, paths: Sequence[str], axes: str = "xy", progress: Progress = no_progress
+) -> Annotations:
+    """Gives each frame its own pivot, so that the feet stay on one line and the body steady across.
+
+    With `axes` of `x`, frames keep the height of their pivots, as a jump needs; with `y`, their side.
+    A frame that has no pivot yet starts from the one that `pivots_at_feet` gives it.
+    """
+    before = sheet.annotations
+    standing = before if axes == "xy" else pivots_at_feet(sheet, paths, progress)
+    pivots = {}
+    for series in series_of(sheet, paths, "Aligning", progress):
+        for path, (x, y) in _aligned(series).items():
+            old_x, old_y = before.stated_pivot(path) or standing.pivot(path)
+            pivots[path] = x if "x" in axes else old_x, y if "y" in axes else old_y
+    return _with_pivots(before, pivots)
+
+
+def _aligned(series: Series) -> dict[str, Vec]:
+    character, figures = series.character, series.figures
+    boxes = {path: character.body_box(figure) for path, figure in figures.items()}
+    reference = max(figures.values(), key=character.palette.visible_share)
+    shifts = {path: _shift_across(character, reference, figure) for path, figure in figures.items()}
+    middle = round_half_away(median((box[0] + box[2]) / 2 - shifts[path] for path, box in boxes.items()))
+    return {path: (middle + shifts[path], box[3]) for path, box in boxes.items()}
+
+
+def _shift_across(character: Character, reference: Figure, figure: Figure) -> int:
+    """How far to the right of the reference's body this one lies, where most of their pixels agree."""
+    old, new = character.body_box(reference), character.body_box(figure)
+    weights = character.palette.body(reference)
+    rows, columns = (axis[:: axis.size // _MOST_PIXELS + 1] for axis in np.nonzero(weights))
+    reach = int(_SEARCH * max(old[2] - old[0], old[3] - old[1])) + 1
+    colours = np.pad(np.where(figure.alpha > 0, figure.colours.astype(np.int16), -1), 1, constant_values=-1)
+    weights, wanted = weights[rows, columns], reference.colours[rows, columns]
+    rows, columns = rows + reference.top - figure.top + 1, columns + reference.left - figure.left + 1
+    dx, dy = int(new[0] + new[2] - old[0] - old[2]) // 2, int(new[3] - old[3])
+    # Large art is searched in strides first. The nearest shift comes first, and so wins a tie.
+    stride = reach // 12 + 1
+    for steps in np.arange(-reach, reach + 1, stride), np.arange(1 - stride, stride):
+        steps = steps[np.abs(steps).argsort(kind="stable")]
+        y = np.clip(rows + dy + steps[:, None, None], 0, colours.shape[0] - 1)
+        x = np.clip(columns + dx + steps[:, None], 0, colours.shape[1] - 1)
+        down, across = divmod(int(((colours[y, x] == wanted) @ weights).argmax()), len(steps))
+        dx, dy = dx + int(steps[across]), dy + int(steps[down])
+    return dx
+
+
+def _with_pivots(annotations: Annotations, pivots: Mapping[str, Vec]) -> Annotations:
+    return annotations.with_notes(
+        {path: replace(annotations.notes(path), pivot=pivot) for path, pivot in pivots.items()}
+    )
