@@ -17,7 +17,7 @@ COLOURS = 16**3
 # A column or a row belongs to the bulk while it holds this share of what the fullest one does. Rows need
 # less, because a head or a leg is narrow and still body, while a blade held out is not.
 _COLUMN_SHARE = 0.22
-_ROW_SHARE = 0.15
+_ROW_SHARE = 0.1
 
 
 class Figure:

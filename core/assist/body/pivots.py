@@ -3,19 +3,14 @@
 from collections.abc import Mapping, Sequence
 from statistics import median, median_high, multimode
 
-import numpy as np
 from msgspec.structs import replace
 
-from spritewright.core.assist.body.characters import Character, Series, series_of
-from spritewright.core.assist.body.figure import Figure
+from spritewright.core.assist.body.characters import Series, series_of
+from spritewright.core.assist.body.overlay import best_overlay
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Vec, round_half_away
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress, no_progress
-
-# Frames are laid over one another at shifts of up to this share of the body's size, with this many pixels.
-_SEARCH = 0.2
-_MOST_PIXELS = 1500
 
 
 def pivots_at_feet(sheet: Sheet, paths: Sequence[str], progress: Progress = no_progress) -> Annotations:
@@ -56,33 +51,17 @@ def align(
 
 
 def _aligned(series: Series) -> dict[str, Vec]:
-    character, figures = series.character, series.figures
-    boxes = {path: character.body_box(figure) for path, figure in figures.items()}
-    reference = max(figures.values(), key=character.palette.visible_share)
-    shifts = {path: _shift_across(character, reference, figure) for path, figure in figures.items()}
+    """Each frame is laid over the one that shows most of the body, so that a swinging arm does not count."""
+    palette, figures = series.character.palette, series.figures
+    boxes = {path: series.character.body_box(figure) for path, figure in figures.items()}
+    fullest = max(figures, key=lambda path: palette.visible_share(figures[path]))
+    body = palette.body(figures[fullest])
+    shifts = {
+        path: best_overlay(figures[fullest], body, figure, boxes[fullest], boxes[path]).dx
+        for path, figure in figures.items()
+    }
     middle = round_half_away(median((box[0] + box[2]) / 2 - shifts[path] for path, box in boxes.items()))
     return {path: (middle + shifts[path], box[3]) for path, box in boxes.items()}
-
-
-def _shift_across(character: Character, reference: Figure, figure: Figure) -> int:
-    """How far to the right of the reference's body this one lies, where most of their pixels agree."""
-    old, new = character.body_box(reference), character.body_box(figure)
-    weights = character.palette.body(reference)
-    rows, columns = (axis[:: axis.size // _MOST_PIXELS + 1] for axis in np.nonzero(weights))
-    reach = int(_SEARCH * max(old[2] - old[0], old[3] - old[1])) + 1
-    colours = np.pad(np.where(figure.alpha > 0, figure.colours.astype(np.int16), -1), 1, constant_values=-1)
-    weights, wanted = weights[rows, columns], reference.colours[rows, columns]
-    rows, columns = rows + reference.top - figure.top + 1, columns + reference.left - figure.left + 1
-    dx, dy = int(new[0] + new[2] - old[0] - old[2]) // 2, int(new[3] - old[3])
-    # Large art is searched in strides first. The nearest shift comes first, and so wins a tie.
-    stride = reach // 12 + 1
-    for steps in np.arange(-reach, reach + 1, stride), np.arange(1 - stride, stride):
-        steps = steps[np.abs(steps).argsort(kind="stable")]
-        y = np.clip(rows + dy + steps[:, None, None], 0, colours.shape[0] - 1)
-        x = np.clip(columns + dx + steps[:, None], 0, colours.shape[1] - 1)
-        down, across = divmod(int(((colours[y, x] == wanted) @ weights).argmax()), len(steps))
-        dx, dy = dx + int(steps[across]), dy + int(steps[down])
-    return dx
 
 
 def _with_pivots(annotations: Annotations, pivots: Mapping[str, Vec]) -> Annotations:
