@@ -97,10 +97,14 @@ class Export(_Stored, frozen=True):
 
 
 class Guess(_Stored, frozen=True):
-    """A marker that Follow or Interpolate placed. It is a key once its shapes no longer hash to `shape`."""
+    """A marker that Follow or Interpolate placed. It is a key once its shapes no longer hash to `shape`.
+
+    `confidence` is how likely Follow thought it to be right.
+    """
 
     shape: str
     unsure: bool = False
+    confidence: Annotated[float, Meta(ge=0, le=1)] | None = None
 
 
 Guesses = Mapping[str, Mapping[str, Guess]]

@@ -53,7 +53,7 @@ class Palette(Struct, frozen=True):
         weights, familiar = self.body(figure), self.familiar(figure)
         if expected:
             hidden = 1 - self.visible_share(figure)
-            cover = figure.painted(self.strange(figure) * hidden) * figure.inside(expected)
+            cover = figure.painted(np.where(self.strange(figure), hidden, 0)) * figure.inside(expected)
             weights, familiar = weights + cover, familiar + cover
         if within:
             weights, familiar = weights * figure.inside(within), familiar * figure.inside(within)
@@ -77,11 +77,11 @@ def shared_palette(figures: Sequence[Figure]) -> Palette:
         usual = counts.mean(axis=0)
     everything = Palette(usual, np.ones_like(usual))
     places = _grid_places(figures)
-    crowding = sum(
-        np.bincount(place.ravel(), everything.familiar(figure).ravel(), (_GRID + 1) ** 2)
-        for figure, place in zip(figures, places, strict=True)
-    )
-    steadiness = sum(figure.count(crowding[place]) for figure, place in zip(figures, places, strict=True))
+    crowding, steadiness = np.zeros((_GRID + 1) ** 2), np.zeros_like(usual)
+    for figure, place in zip(figures, places, strict=True):
+        crowding += np.bincount(place.ravel(), everything.familiar(figure).ravel(), len(crowding))
+    for figure, place in zip(figures, places, strict=True):
+        steadiness += figure.count(crowding[place])
     steadiness /= counts.sum(axis=0) + _TINY
     typical = (steadiness**2 @ usual) / (steadiness @ usual + _TINY)
     return Palette(usual, np.minimum(1, steadiness / (typical + _TINY)) ** _SHARPNESS)
@@ -112,12 +112,13 @@ def _nearness(weights: Weights, length: float) -> Weights:
 def _with_head_and_feet(figure: Figure, bulk: Box, familiar: Weights) -> Box:
     """Heads and feet move about, so their colours count for little, but the art ends with them."""
     left, top, right, bottom = map(int, bulk)
-    filled = (familiar[:, left - figure.left : right - figure.left] > 0.5).any(axis=1)
     reach = int(_REACH * (bottom - top))
 
-    def growth(rows: np.ndarray) -> int:
-        run = int(np.append(rows, False).argmin())
+    def growth(rows: Weights, margin: int) -> int:
+        columns = slice(max(left - figure.left - margin, 0), right - figure.left + margin)
+        run = int(np.append((rows[:, columns] > 0.5).any(axis=1), False).argmin())
         return run if run <= reach else 0
 
-    above, below = filled[: top - figure.top][::-1], filled[bottom - figure.top :]
-    return left, top - growth(above), right, bottom + growth(below)
+    # A foot may stand a little to the side of the body.
+    above, below = familiar[: top - figure.top][::-1], familiar[bottom - figure.top :]
+    return left, top - growth(above, 0), right, bottom + max(growth(below, 0), growth(below, reach))

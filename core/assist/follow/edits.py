@@ -30,12 +30,13 @@ def interpolate(annotations: Annotations, animation: str, marker: str, first: in
 
 
 def stabilise(
-    annotations: Annotations, animation: str, marker: str, reference: int | None = None, axes: str = "xy"
+    annotations: Annotations, animation: str, marker: str, reference: int | None = None, axes: str = "x"
 ) -> Annotations:
     """Moves pivots so that the marker's centre stays still as the animation plays.
 
     It stays where it is on the frame at `reference`, or by default at the median of where it was. `axes` is
-    `x`, `y` or both. Pivots move by whole pixels, to keep the art crisp. Frames without the marker stay.
+    `x`, `y` or both; `y` takes the bob out of a walk, and so lifts the feet off the floor. Pivots move by
+    whole pixels, to keep the art crisp. Frames without the marker stay.
     """
     run = run_of(annotations, animation, marker)
     run.require_marked(run.marked())

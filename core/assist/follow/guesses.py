@@ -16,6 +16,9 @@ from spritewright.core.model.project import Guess, Guesses
 
 KeyStatus = Literal["absent", "key", "guess", "unsure"]
 
+UNSURE_BELOW = 0.7
+"""A guess with less confidence than this is flagged."""
+
 
 def shapes_digest(markers: Iterable[Marker]) -> str:
     """A hash of the markers' geometry, without names or values.
@@ -41,8 +44,23 @@ def key_statuses(
     return [status(path) for path in paths]
 
 
+def confidence_of(annotations: Annotations, guesses: Guesses, path: str, name: str) -> float:
+    """How likely the marker is to be right on this sprite: 1 for a key, and 0 where it is absent."""
+    notes = annotations.notes(path)
+    guess = _guess(notes, guesses.get(path, {}), name)
+    if guess is None:
+        return float(notes.marker(name) is not None)
+    if guess.confidence is None:
+        return 0 if guess.unsure else UNSURE_BELOW
+    return guess.confidence
+
+
 def with_key_statuses(
-    guesses: Guesses, annotations: Annotations, name: str, changes: Mapping[str, KeyStatus]
+    guesses: Guesses,
+    annotations: Annotations,
+    name: str,
+    changes: Mapping[str, KeyStatus],
+    confidence: Mapping[str, float] = {},
 ) -> Guesses:
     """Records what the marker, as `annotations` have it, now is on some sprites."""
     result = dict(guesses)
@@ -50,7 +68,7 @@ def with_key_statuses(
         notes = annotations.notes(path)
         result[path] = own = _valid(notes, guesses.get(path, {}))
         if status in ("guess", "unsure"):
-            own[name] = Guess(_digest(notes, name), status == "unsure")
+            own[name] = Guess(_digest(notes, name), status == "unsure", confidence.get(path))
         else:
             own.pop(name, None)
     return {path: own for path, own in result.items() if own}
