@@ -1,0 +1,44 @@
+"""Choosing files or sprites by patterns on their paths, in the manner of `.gitignore`."""
+
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+from spritewright.core.storage.paths import folded
+
+
+def is_selected(name: str, include: Sequence[str], exclude: Sequence[str]) -> bool:
+    """Whether `name` matches one of `include`, or that is empty, and none of `exclude`."""
+    is_included = not include or any(matches(name, pattern) for pattern in include)
+    return is_included and not any(matches(name, pattern) for pattern in exclude)
+
+
+def matches(name: str, pattern: str) -> bool:
+    """Whether the pattern matches the path or one of its folders, in any letter case.
+
+    `*`, `?` and `[a-z]` stay within one part of the path, and `**` stands for any number of folders.
+    A pattern without a `/` before its end matches at any depth.
+    """
+    parts, wanted = _parts(name), _parts(pattern)
+    if not wanted:
+        return False
+    if not re.search(r"[/\\].", pattern):
+        wanted = ["**", *wanted]
+    # How many parts of the name the pattern may have used up so far.
+    reached = {0}
+    for step in wanted:
+        if step == "**":
+            reached = set(range(min(reached), len(parts) + 1))
+        else:
+            reached = {at + 1 for at in reached if at < len(parts) and _fits(parts[at], step)}
+        if not reached:
+            return False
+    return True
+
+
+def _parts(path: str) -> list[str]:
+    return [part for part in re.split(r"[/\\]", folded(path)) if part not in ("", ".")]
+
+
+def _fits(part: str, step: str) -> bool:
+    return part == step or fnmatchcase(part, step)
