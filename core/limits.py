@@ -73,6 +73,7 @@ class Limits:
         vertices: int = 0,
         frames: int = 0,
         nesting: int = 0,
+        pixels: int = 0,
     ) -> None:
         """Raises `SpritewrightError` about `path` if one of the amounts is above its limit."""
         require_image_size(*image, path)
@@ -80,3 +81,4 @@ class Limits:
         require_vertex_count(vertices, path)
         require_frame_count(frames, path)
         require_nesting(nesting, path)
+        require_pixel_count(pixels, path)

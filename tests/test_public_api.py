@@ -29,7 +29,7 @@ MEMBERS = {
     "FileNames": "__init__ take",
     "FilePicture": "__init__ data kind",
     "Format": "title suffixes holds options read_options recognises read write check "
-    "holds_for losses_elsewhere describe page_names arranges_images keeps_everything",
+    "holds_for losses_elsewhere describe page_names arranges_images keeps_everything is_artwork layer_names",
     "Limits": "require image_side sprites vertices frames nesting coordinate metadata_bytes rate_range",
     "NineSlice": "fitted",
     "Notes": "marker",

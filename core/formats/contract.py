@@ -80,6 +80,8 @@ class Format:
     """True if the file also stores other formats' settings, and a save in place keeps what is faulty:
     frames and aliases that lead nowhere, and insets that do not fit.
     """
+    is_artwork: ClassVar[bool] = False
+    """True for a drawing program's own files, which open as a project and which a folder can include."""
     arranges_images: ClassVar[bool] = False
     """True if `write` returns the images too. Otherwise the core fits, names and writes the pages.
 
@@ -116,6 +118,10 @@ class Format:
 
     def losses_elsewhere(self, sheet: Sheet) -> tuple[str, ...]:
         """What an export to another format leaves out because only `extras` holds it, a sentence each."""
+        return ()
+
+    def layer_names(self, sheet: Sheet) -> Iterable[str]:
+        """What the editor offers for a read option that `picks` layers, from the top down."""
         return ()
 
     def check(self, sheet: Sheet) -> Iterable[Problem]:

@@ -36,6 +36,7 @@ def repack_reasons(sheet: Sheet, holds: frozenset[Feature]) -> list[str]:
     rotations = {region.rotation for sprite in sprites for region in sprite.regions} - {0}
     panels = [sprite for sprite in sprites if sprite.path in constraints.whole]
     needs = {
+        "the sprites lie on pages as they are shown": sheet.atlas.needs_packing,
         "no sprite is rotated": any(_FEATURE_OF_ROTATION[turn] not in holds for turn in rotations),
         "no sprite is trimmed": not constraints.trim and any(sprite.is_trimmed for sprite in sprites),
         "nine-slices are whole and upright": any(
@@ -83,7 +84,7 @@ def fit_atlas(
 def _like(atlas: Atlas) -> Packing:
     """Settings for repacking an atlas whose own are unknown. The padding keeps filtering from bleeding."""
     longest = max((max(page.width, page.height) for page in atlas.pages), default=0)
-    is_trimmed = any(sprite.is_trimmed for sprite in atlas.sprites.values())
+    is_trimmed = atlas.needs_packing or any(sprite.is_trimmed for sprite in atlas.sprites.values())
     return Packing(trim=is_trimmed, padding=2, max_size=max(Packing().max_size, longest))
 
 

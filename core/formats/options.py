@@ -29,7 +29,8 @@ class Option(Struct, frozen=True):
 
     The type of `default` is the option's type.
 
-    `picks` asks the editor for a chooser: one of the sheet's animations, or a colour as `#rrggbb`.
+    `picks` asks the editor for a chooser: one of the sheet's animations, a colour as `#rrggbb`, or any of
+    the format's `layer_names`, separated by commas.
     """
 
     name: str
@@ -38,7 +39,7 @@ class Option(Struct, frozen=True):
     choices: tuple[Value, ...] = ()
     minimum: float | None = None
     maximum: float | None = None
-    picks: Literal["", "animation", "colour"] = ""
+    picks: Literal["", "animation", "colour", "layers"] = ""
 
     def parse(self, given: Value) -> Value:
         """A value, or its text as typed, in the option's own type."""

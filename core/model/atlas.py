@@ -92,11 +92,13 @@ class Atlas(Struct, frozen=True):
     """The art of a sheet: its pages, and the sprites on them.
 
     `sprites` is keyed by path, in sheet order. All geometry is already multiplied by `scale`.
+    `needs_packing` says that the pages are no layout for a game, so that every export packs the sprites.
     """
 
     pages: tuple[Page, ...] = ()
     sprites: Mapping[str, Sprite] = {}
     scale: float = 1
+    needs_packing: bool = False
 
 
 def sprite_name(path: str) -> str:

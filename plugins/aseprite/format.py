@@ -5,6 +5,7 @@ from pathlib import Path
 from spritewright.core import Feature, Format, Option, Options, Output, Probe, Report, Sheet, Target
 from spritewright.plugins.aseprite.reader import Source, read_aseprite
 from spritewright.plugins.aseprite.writer import new_file, revised_file
+from spritewright.plugins.shared.aseprite.annotations import SLICE_KEYS
 from spritewright.plugins.shared.frame_json import dialect_of
 
 
@@ -25,14 +26,7 @@ class AsepriteFormat(Format):
         }
     )
     options = (Option("array", False, "List the frames in an array instead of a hash."),)
-    read_options = (
-        Option(
-            "slice_keys",
-            "hold",
-            "Whether a slice's key holds until the next one, as in Aseprite, or is for its frame only.",
-            choices=("hold", "frame"),
-        ),
-    )
+    read_options = (SLICE_KEYS,)
 
     def recognises(self, probe: Probe) -> bool:
         return dialect_of(probe) == "aseprite"

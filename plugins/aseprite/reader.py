@@ -10,23 +10,17 @@ from msgspec.structs import replace
 from spritewright.core import (
     Annotations,
     Atlas,
-    Limits,
-    Notes,
     Problem,
     Sheet,
     Sprite,
-    SpritewrightError,
     beside,
     convert_json,
-    counted,
-    listed,
     parse_json,
-    quoted,
     tidy,
 )
-from spritewright.plugins.aseprite.slices import Slices
-from spritewright.plugins.aseprite.tags import DEFAULT_DURATION_MS, Step, Tag
-from spritewright.plugins.aseprite.track import SliceShape, spans
+from spritewright.plugins.shared.aseprite.annotations import read_annotations
+from spritewright.plugins.shared.aseprite.tags import DEFAULT_DURATION_MS, Step, Tag
+from spritewright.plugins.shared.aseprite.track import SliceShape
 from spritewright.plugins.shared.frame_json import (
     APP,
     Area,
@@ -41,8 +35,6 @@ from spritewright.plugins.shared.frame_json import (
 from spritewright.plugins.shared.json_values import decode_json
 
 _FRAME_NUMBER = re.compile(r"([0-9]{1,6})[^0-9]*$")
-_MAX_MARKERS = 2_000_000
-"""A small file can put every slice, and every tag, on every frame."""
 
 
 class _TimedEntry(Entry, rename="camel", gc=False):
@@ -94,19 +86,16 @@ def read_aseprite(path: Path, keys_hold: bool) -> Sheet:
         # Tags count positions, so a frame lost to a repeated name would shift them all.
         parse_json(data, path, unique_keys=True)
     slices = document.get("meta", {}).get("slices", ())
-    _require_bounded(meta, slices, len(timeline), keys_hold, path)
-
-    warnings = _warnings(meta, len(timeline), path)
+    warnings: list[Problem] = []
     if isinstance(frames := document["frames"], dict) and _is_shuffled(list(frames)):
         message = (
             "the frames are not in the order of their numbers, so tags and slices may be on the wrong ones"
         )
         warnings.append(Problem(f"{message}; were the keys sorted?", code="frame-order", path=path))
-    page = read_page(meta, list(sprites.values()), path, path.stem.removesuffix(".aseprite"), warnings)
     is_untagged = not meta.frame_tags and len(timeline) > 1 and meta.app != APP
     tags = (Tag(path.stem, 0, len(timeline) - 1),) if is_untagged else meta.frame_tags
-    notes = _read_notes(Slices(slices, len(timeline), keys_hold), timeline, sprites, path, warnings)
-    annotations = Annotations(notes, tuple(tag.to_animation(timeline) for tag in tags))
+    annotations = read_annotations(tags, slices, timeline, sprites, keys_hold, path, warnings)
+    page = read_page(meta, list(sprites.values()), path, path.stem.removesuffix(".aseprite"), warnings)
     return Sheet(
         Atlas((page,), sprites, meta.scale_factor(path)),
         annotations,
@@ -132,50 +121,3 @@ def _is_shuffled(names: list[str]) -> bool:
     """Whether the names end in the numbers from 0 up, but in another order."""
     numbers = [int(found[1]) if (found := _FRAME_NUMBER.search(name)) else -1 for name in names]
     return numbers != sorted(numbers) == list(range(len(names)))
-
-
-def _read_notes(
-    slices: Slices, timeline: list[Step], sprites: dict[str, Sprite], path: Path, warnings: list[Problem]
-) -> dict[str, Notes]:
-    notes: dict[str, Notes] = {}
-    crowded = []
-    for position, (name, _) in enumerate(timeline):
-        if name not in notes:
-            notes[name] = slices.notes(position, sprites[name])
-            if slices.is_crowded(position):
-                crowded.append(name)
-    if crowded:
-        message = f"a sprite has one pivot and one nine-slice, so only one slice's show on {listed(crowded)}"
-        warnings.append(Problem(message, "note", "several-slices", path, sprite=crowded[0]))
-    return {name: its for name, its in notes.items() if its != Notes()}
-
-
-def _require_bounded(meta: _Meta, slices: list[Document], length: int, keys_hold: bool, path: Path) -> None:
-    tagged = sum(
-        len(range(length)[tag.start : tag.end + 1]) * (1 if tag.is_too_long(length) else tag.passes or 1)
-        for tag in meta.frame_tags
-    )
-    Limits.require(path, frames=tagged)
-    if len(slices) * length > _MAX_MARKERS:
-        shown = sum(len(frames) for its in slices for _, frames in spans(its, length, keys_hold))
-        if shown > _MAX_MARKERS:
-            raise SpritewrightError(f"the slices make more markers than the limit of {_MAX_MARKERS:,}", path)
-
-
-def _warnings(meta: _Meta, length: int, path: Path) -> list[Problem]:
-    warnings = []
-    frames = counted(length, "frame")
-    for tag in meta.frame_tags:
-        if not tag.start <= tag.end < length:
-            message = f"the tag {quoted(tag.name)} runs from {tag.start} to {tag.end} in a file of {frames}"
-            warnings.append(Problem(message, code="tag-range", path=path, animation=tag.name))
-        elif tag.is_too_long(length):
-            message = f"the tag {quoted(tag.name)} repeats {tag.passes:,} times, and is played as a loop"
-            warnings.append(Problem(message, "note", "tag-repeat", path, animation=tag.name))
-    if beyond := [its.name for its in meta.slices if any(key.frame >= length for key in its.keys)]:
-        message = (
-            f"slices have keys beyond the file's {frames}, as when Aseprite exports a single tag, "
-            f"so their markers may be on the wrong frames: {listed(beyond)}"
-        )
-        warnings.append(Problem(message, code="slice-range", path=path, marker=beyond[0]))
-    return warnings

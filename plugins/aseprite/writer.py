@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from spritewright.core import Animation, OneLine, Report, Sheet, format_json, tidy
 from spritewright.plugins.aseprite.reader import Source
-from spritewright.plugins.aseprite.slices import Slices
-from spritewright.plugins.aseprite.tags import DEFAULT_DURATION_MS, Timeline
+from spritewright.plugins.shared.aseprite.slices import Slices
+from spritewright.plugins.shared.aseprite.tags import DEFAULT_DURATION_MS, Timeline
 from spritewright.plugins.shared.frame_json import (
     APP,
     Document,

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from PIL import Image
 
 from spritewright.core.formats.read_sheet import read_sheet
+from tests.support import ase_files as ase
 from tests.support.awkward_sheets import awkward_sheet, export, write_noise
 from tests.support.loose_art import noise
 from tests.support.pages import ROOT
@@ -54,6 +55,21 @@ def _image(name, frame_count, folder):
     return Specimen(folder / name, folder / name)
 
 
+def _ase(depth, folder):
+    """With a chunk of every kind that is read."""
+    art = noise(4, 4, 1)[:, :, : depth // 8].copy()
+    first = [ase.palette(ase.RED, ase.GREEN), ase.user_data("a"), ase.tileset(art[:2, :2])]
+    first += [ase.layer("group", is_group=True, opacity=200), ase.layer("ink", level=1, mode=12)]
+    first += [ase.layer("map", tileset=0), ase.tags(("run", 0, 1, 2, 3)), ase.user_data(speed=2)]
+    first += [
+        ase.slice_keys("hit", {0: (1, 1, 3, 3)}, (1, 1, 1, 1), (0, 2)),
+        ase.cel(1, art, -1, 2, z_index=2),
+    ]
+    second = [ase.link(1, 0), ase.tilemap(2, [[1, 1 | ase.TRANSPOSE]])]
+    path = ase.write_ase(folder / "a.aseprite", (6, 5), first, second, depth=depth, composes_groups=True)
+    return Specimen(path, path)
+
+
 EXPORTED = {
     "sprat": partial(_exported, "sprat", "a.sprat"),
     "sprat-11": partial(_exported, "sprat", "a.sprat", version="11"),
@@ -81,6 +97,8 @@ TEXTS = EXPORTED | {
     "project": partial(_copied, FIXTURES / "project-v1", "game.spritewright.json"),
 }
 SPECIMENS = TEXTS | {
+    "ase": partial(_ase, 32),
+    "ase-indexed": partial(_ase, 8),
     "pet-zip": partial(_pet, "pet.zip", None),
     "png": partial(_image, "panel.9.png", 1),
     "apng": partial(_image, "a.apng", 3),

@@ -7,12 +7,12 @@ import msgspec
 from msgspec import Struct
 
 from spritewright.core import OneLine, Rectangle, Value, Values
-from spritewright.plugins.aseprite.tags import Position
+from spritewright.plugins.shared.aseprite.tags import Position
 from spritewright.plugins.shared.frame_json import Box, Document, Offset
 
 CARRIER_NAMES = {"pivot": "pivot", "center": "nine-slice"}
 """Slices that cover the whole frame only to carry this field of a key, and so are not markers."""
-_HIDDEN = {"bounds": {"x": 0, "y": 0, "w": 0, "h": 0}}
+HIDDEN = {"bounds": {"x": 0, "y": 0, "w": 0, "h": 0}}
 
 
 class _Point(Struct, gc=False):
@@ -56,7 +56,7 @@ class Track:
         self.is_stray = is_stray
         self.cells: dict[int, Document] = {}
         self.is_edited = False
-        self.values = _values(document.get("data"))
+        self.values = text_values(document.get("data"))
         self._carried = next((field for field, name in CARRIER_NAMES.items() if name == self.name), None)
 
     def carries(self, key: Document) -> bool:
@@ -64,7 +64,7 @@ class Track:
 
     def marker(self, key: Document) -> Rectangle:
         box = key["bounds"]
-        values = _values(key["data"]) if "data" in key else self.values
+        values = text_values(key["data"]) if "data" in key else self.values
         return Rectangle(self.name, int(box["x"]), int(box["y"]), int(box["w"]), int(box["h"]), values)
 
     def put(self, position: int, key: Document | None) -> None:
@@ -82,7 +82,7 @@ class Track:
             if on_every_frame or not ends or _content(key) != _content(self.cells.get(position - 1, {})):
                 keys.append(OneLine({"frame": position, **_content(key)}))
             if ends and position + 1 < length and position + 1 not in self.cells:
-                keys.append(OneLine({"frame": position + 1} | _HIDDEN))
+                keys.append(OneLine({"frame": position + 1} | HIDDEN))
         return keys
 
 
@@ -103,7 +103,7 @@ def spans(document: Document, length: int, holds: bool) -> list[tuple[Document, 
     ]
 
 
-def _values(data: str | None) -> Values:
+def text_values(data: str | None) -> Values:
     """A slice's user data is text. A flat JSON object gives its pairs, and other text one named `data`."""
     if not data:
         return ()
@@ -114,4 +114,4 @@ def _values(data: str | None) -> Values:
 
 def user_data(values: Values) -> str:
     text = dict(values).get("data", "")
-    return text if isinstance(text, str) and _values(text) == values else json.dumps(dict(values))
+    return text if isinstance(text, str) and text_values(text) == values else json.dumps(dict(values))

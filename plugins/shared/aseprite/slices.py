@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from spritewright.core import Marker, NineSlice, Notes, OneLine, Rectangle, Sprite, Values, Vec
-from spritewright.plugins.aseprite.track import CARRIER_NAMES, Track, is_empty, spans, user_data
+from spritewright.plugins.shared.aseprite.track import CARRIER_NAMES, Track, is_empty, spans, user_data
 from spritewright.plugins.shared.frame_json import Document
 
 
