@@ -10,7 +10,7 @@ from PIL import Image
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.imaging.sprites import opaque_bounds, region_pixels, sprite_pixels
 from spritewright.core.model.atlas import Atlas
-from spritewright.core.model.markers import Box
+from spritewright.core.model.markers import Box, Vec
 from spritewright.core.model.transform import Affine
 from spritewright.core.storage.image_codec import Pixels, blank
 
@@ -62,7 +62,7 @@ class Gallery:
         self.serial = next(_serials)
         self._pages: dict[int, Art | None] = {}
         self._sprites: dict[str, Art | None] = {}
-        self._thumbnails: dict[tuple[str, int, float], Art | None] = {}
+        self._resized: dict[tuple[str, float], Art | None] = {}
 
     def page(self, index: int) -> Art | None:
         if index not in self._pages:
@@ -78,21 +78,29 @@ class Gallery:
             self._sprites[path] = self._cut_out(path)
         return self._sprites[path]
 
-    def thumbnail(self, path: str, side: int, scale: float = 1) -> Art | None:
-        """Small sprites are enlarged by a whole number, and large ones are fitted smoothly.
+    def bounds(self, path: str) -> Box | None:
+        """The box of the sprite's visible pixels, if it has any. A missing image takes its whole cell."""
+        if art := self.sprite(path):
+            return art.box if art.width else None
+        sprite = self.atlas.sprites.get(path)
+        return (0, 0, sprite.width, sprite.height) if sprite else None
 
-        `scale` is the interface's. A sprite is small if it still fits when enlarged by that much.
-        """
-        if (path, side, scale) not in self._thumbnails:
+    def thumbnail(self, path: str, side: int, scale: float = 1) -> Art | None:
+        """The sprite's visible pixels, fitted into a square. `scale` is as for `thumbnail_zoom`."""
+        art = self.sprite(path)
+        return art and self.resized(path, thumbnail_zoom(art.box, (side, side), scale))
+
+    def resized(self, path: str, zoom: float) -> Art | None:
+        """The sprite at another size: crisp at a whole `zoom`, and smoothed at any other."""
+        if (path, zoom) not in self._resized:
             art = self.sprite(path)
             if art and art.width and art.height:
-                factor = side / max(art.width, art.height)
-                factor = math.floor(factor) if factor >= math.ceil(scale) else factor
-                size = max(round(art.width * factor), 1), max(round(art.height * factor), 1)
-                method = Image.Resampling.NEAREST if factor % 1 == 0 else Image.Resampling.HAMMING
-                art = Art(np.asarray(Image.fromarray(art.pixels).resize(size, method)))
-            self._thumbnails[path, side, scale] = art
-        return self._thumbnails[path, side, scale]
+                size = max(round(art.width * zoom), 1), max(round(art.height * zoom), 1)
+                method = Image.Resampling.NEAREST if zoom % 1 == 0 else Image.Resampling.HAMMING
+                pixels = np.asarray(Image.fromarray(art.pixels).resize(size, method))
+                art = Art(pixels, round(art.left * zoom), round(art.top * zoom))
+            self._resized[path, zoom] = art
+        return self._resized[path, zoom]
 
     def _cut_out(self, path: str) -> Art | None:
         sprite = self.atlas.sprites.get(path)
@@ -108,6 +116,15 @@ class Gallery:
             return None
         left, top, right, bottom = opaque_bounds(pixels) or (0, 0, 0, 0)
         return Art(pixels[top:bottom, left:right], x + left, y + top)
+
+
+def thumbnail_zoom(box: Box, room: Vec, scale: float = 1) -> float:
+    """The zoom at which a box fits the room: a whole number for small art, and exact for large art.
+
+    `scale` is the interface's. Art is small if it still fits when enlarged by that much.
+    """
+    zoom = min(room[0] / max(box[2] - box[0], 1), room[1] / max(box[3] - box[1], 1))
+    return math.floor(zoom) if zoom >= math.ceil(scale) else zoom
 
 
 @lru_cache(maxsize=8)

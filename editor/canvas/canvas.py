@@ -46,7 +46,7 @@ class Canvas(Surface):
             self._fitted and self._fitted[0] != self.size and self._fitted[1] == cameras.get(self.title)
         )
         if self.title not in cameras or is_outgrown:
-            cameras[self.title] = fitted(self.content_box(), self.size, px(22), most=px(24))
+            cameras[self.title] = fitted(self.content_box(), self.size, px(22))
             self._fitted = self.size, cameras[self.title]
         return cameras[self.title]
 
@@ -62,6 +62,13 @@ class Canvas(Surface):
 
     def move_camera(self, camera: Camera) -> None:
         self.app.view.cameras[self.title] = camera
+
+    def shift_camera(self, dx: float, dy: float) -> None:
+        """Pans on the view's own account, so that a fitted view still counts as fitted."""
+        before = self.camera
+        self.move_camera(before.panned(dx, dy))
+        if self._fitted and self._fitted[1] == before:
+            self._fitted = self._fitted[0], self.app.view.cameras[self.title]
 
     def is_animated(self) -> bool:
         """Whether it changes by itself, even while nothing plays."""

@@ -1,10 +1,14 @@
-"""The Frame view: one sprite, upright."""
+"""The Frame view: one sprite, upright, and flipped as its animation is."""
+
+from typing import NamedTuple
 
 from spritewright.core.geometry.boxes import mapped_box, union
+from spritewright.core.model.animation import Flip
 from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.markers import Box, Vec
 from spritewright.core.model.transform import Affine
-from spritewright.core.session.commands.playback import neighbours
+from spritewright.core.rendering.framing import aligned, animation_box, flipped_in_cell
+from spritewright.core.session.commands.playback import neighbours, shown_flip
 from spritewright.editor.canvas.editing import EditingCanvas
 from spritewright.editor.state import tabs
 from spritewright.editor.state.app import App
@@ -15,6 +19,15 @@ from spritewright.editor.toolkit.painter import Painter
 _ONION_TINTS = ((255, 120, 120, 110), (120, 190, 255, 110))
 
 
+class _Shown(NamedTuple):
+    """What the view last showed. `pivot` is in the view's world."""
+
+    sprite: Sprite
+    pivot: Vec | None
+    animation: str | None
+    flip: Flip
+
+
 class FrameView(EditingCanvas):
     """The view of the shown sprite, with its onion skin."""
 
@@ -22,36 +35,32 @@ class FrameView(EditingCanvas):
 
     def __init__(self, parent: int, app: App) -> None:
         super().__init__(parent, app)
-        self._last: tuple[Sprite, Vec | None] | None = None
+        self._last: _Shown | None = None
 
     def to_screen(self, sprite: Sprite) -> Affine:
-        return self.camera.affine
+        return self._to_world(sprite).then(self.camera.affine)
 
     def bar_fields(self) -> list[Field]:
         def state() -> str:
             transport = self.app.session.transport
-            return (
-                "Holding this frame while the preview plays"
-                if transport.playing and not transport.following
-                else ""
-            )
+            if transport.playing and not transport.following:
+                return "Holding this frame while the preview plays"
+            return "Flipped, as this animation plays it" if shown_flip(self.app.session) else ""
 
         return [Label(state)]
 
     def content_box(self) -> Box:
-        """The bounds of the sprite and of the other frames of its animation."""
+        """The bounds of the art and notes of the sprite and of the other frames of its animation."""
         session, sprite = self.app.session, self.app.session.shown
         if sprite is None:
             return 0, 0, 1, 1
-        others = (session.atlas.sprites.get(path) for path in self._companions(sprite.path))
-        boxes = (
-            mapped_box((0, 0, o.width, o.height), self._aligned(o.path, sprite.path)) for o in others if o
-        )
-        return union((0, 0, sprite.width, sprite.height), *boxes)
+        paths, annotations = (sprite.path, *self._companions(sprite.path)), session.visible.annotations
+        box = animation_box(self.app.context.gallery, annotations, paths, sprite.path, with_notes=True)
+        return mapped_box(box, self._to_world(sprite))
 
     def draw(self) -> None:
         app, sprite = self.app, self.app.session.shown
-        self._keep_pivot_still(sprite)
+        self._follow(sprite)
         ghosts = neighbours(app.session) if app.preferences.onion and sprite else (None, None)
         onion = [
             (path, self._aligned(path, sprite.path), app.session.visible.annotations.notes(path), tint)
@@ -65,7 +74,7 @@ class FrameView(EditingCanvas):
                     (self.size[0] / 2, self.size[1] / 2), "There is no sprite to show", look.DIM, align=0.5
                 )
                 return
-            to_screen, gallery = self.camera.affine, app.context.gallery
+            to_screen, gallery = self.to_screen(sprite), app.context.gallery
             box = mapped_box((0, 0, sprite.width, sprite.height), to_screen)
             self.draw_backdrop(painter, box)
             for path, offset, _, tint in onion:
@@ -80,7 +89,7 @@ class FrameView(EditingCanvas):
                 overlays.draw_grid(painter, mapped_box((0, 0, *size), self.camera.affine), self.camera.zoom)
 
         size = sprite and (sprite.width, sprite.height)
-        ghost_key = onion, app.preferences.markers, app.session.hidden
+        ghost_key = onion, shown_flip(app.session), app.preferences.markers, app.session.hidden
         self.paint(
             "art", (app.context.gallery.serial, sprite, self.camera, self.backdrop_key(), ghost_key), draw_art
         )
@@ -93,23 +102,40 @@ class FrameView(EditingCanvas):
         return paths if path in paths else []
 
     def _aligned(self, path: str, onto: str) -> Affine:
-        """Lays one sprite's pivot on another's. Without both pivots, their corners meet."""
-        own, other = (self.app.session.visible.annotations.stated_pivot(each) for each in (path, onto))
-        return Affine(tx=other[0] - own[0], ty=other[1] - own[1]) if own and other else Affine()
+        return aligned(self.app.session.visible.annotations, path, onto)
 
-    def _keep_pivot_still(self, sprite: Sprite | None) -> None:
-        """From frame to frame the pivot stays where it is on screen; an unrelated sprite is fitted."""
+    def _to_world(self, sprite: Sprite) -> Affine:
+        return flipped_in_cell(sprite, shown_flip(self.app.session))
+
+    def _follow(self, sprite: Sprite | None) -> None:
+        """From frame to frame the pivot stays where it is on screen. Other art is fitted.
+
+        The author's own zoom and pan last for as long as the cells keep their size and their flip.
+        """
         if sprite is None:
             return
-        pivot = self.app.session.visible.annotations.stated_pivot(sprite.path)
-        last, self._last = self._last, (sprite, pivot)
-        if last is None or last[0].path == sprite.path or self.title not in self.app.view.cameras:
+        session, companions = self.app.session, self._companions(sprite.path)
+        pivot = session.visible.annotations.stated_pivot(sprite.path)
+        now = _Shown(
+            sprite,
+            pivot and self._to_world(sprite)(pivot),
+            session.selection.animation if companions else None,
+            shown_flip(session),
+        )
+        last, self._last = self._last, now
+        if last is None or last == now or self.title not in self.app.view.cameras:
             return
-        old, old_pivot = last
-        is_same_size = (old.width, old.height) == (sprite.width, sprite.height)
-        if not is_same_size and old.path not in self._companions(sprite.path):
+        is_same_size = (last.sprite.width, last.sprite.height) == (sprite.width, sprite.height)
+        is_same_sprite = last.sprite.path == sprite.path
+        if last.flip != now.flip or not (is_same_size or is_same_sprite or last.sprite.path in companions):
             del self.app.view.cameras[self.title]
-        elif pivot and old_pivot:
-            zoom = self.camera.zoom
-            shift = (round(old_pivot[axis] * zoom) - round(pivot[axis] * zoom) for axis in (0, 1))
-            self.move_camera(self.camera.panned(*shift))
+        elif not is_same_sprite:
+            if now.pivot and last.pivot:
+                zoom = self.camera.zoom
+                self.shift_camera(*(round(last.pivot[i] * zoom) - round(now.pivot[i] * zoom) for i in (0, 1)))
+            if last.animation != now.animation or not (companions or self._shows_all()):
+                self.refit()
+
+    def _shows_all(self) -> bool:
+        seen = self.camera.visible(self.size)
+        return union(seen, self.content_box()) == seen

@@ -7,9 +7,11 @@ from msgspec.structs import replace
 
 from spritewright.core.geometry.boxes import mapped_box, union
 from spritewright.core.geometry.overlap import Shape, intersection_triangles
-from spritewright.core.model.markers import Box, Vec
+from spritewright.core.model.markers import Box, Vec, bounds
 from spritewright.core.model.stage import Stage
+from spritewright.core.model.transform import Affine
 from spritewright.core.playback.poses import Pose, actor_sprites
+from spritewright.core.rendering.framing import measured
 from spritewright.core.session.background.live_hits import LiveHits
 from spritewright.core.session.commands import stage as staging
 from spritewright.core.session.tools.gesture import Hint
@@ -42,18 +44,17 @@ class StageView(Canvas):
         return [action_button(self.app, "add-actor"), action_button(self.app, "add-linked-actor"), clock]
 
     def content_box(self) -> Box:
-        """The bounds of every frame of every actor."""
+        """The bounds of the art, markers and pivot of every frame of every actor."""
         boxes = [(0.0, 0.0, 0.0, 0.0)]
         for pose in self.app.context.scene.now().poses:
-            pivot, sprites = pose.sheet.annotations.pivot, pose.sheet.atlas.sprites
-            x, y = pivot(pose.sprite.path)
-            for path in actor_sprites(pose.actor, pose.sheet):
-                left, top = x - pivot(path)[0], y - pivot(path)[1]
-                boxes.append(
-                    mapped_box(
-                        (left, top, left + sprites[path].width, top + sprites[path].height), pose.affine
-                    )
-                )
+            annotations, gallery = pose.sheet.annotations, self.app.context.gallery_of(pose.sheet.atlas)
+            x, y = annotations.pivot(pose.sprite.path)
+            boxes.append(mapped_box((x, y, x, y), pose.affine))
+            for path in measured(actor_sprites(pose.actor, pose.sheet)):
+                own_x, own_y = annotations.pivot(path)
+                to_stage = Affine(tx=x - own_x, ty=y - own_y).then(pose.affine)
+                parts = gallery.bounds(path), *map(bounds, annotations.notes(path).markers)
+                boxes += [mapped_box(part, to_stage) for part in parts if part]
         return union(*boxes)
 
     def hint(self, mouse: Mouse | None) -> Hint:

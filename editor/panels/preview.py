@@ -6,10 +6,11 @@ from spritewright.core.geometry.boxes import mapped_box, union
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.annotations import NineSlice
 from spritewright.core.model.atlas import Sprite
-from spritewright.core.model.markers import Box, Vec
+from spritewright.core.model.markers import Vec
 from spritewright.core.model.transform import Affine, Placement, place
 from spritewright.core.playback.clip import Clip
 from spritewright.core.rendering.art import Art
+from spritewright.core.rendering.framing import measured
 from spritewright.core.rendering.nine_slice import render_nine_slice
 from spritewright.core.session.tools.camera import Camera, fitted
 from spritewright.editor.state.app import App
@@ -87,14 +88,16 @@ class Preview(Surface):
         if sprite is None:
             self.paint("art", None, lambda _: None)
             return
-        paths = tuple(frame.sprite for frame in clip.frames[:200]) if clip else (sprite.path,)
+        paths = measured(frame.sprite for frame in clip.frames) if clip else [sprite.path]
         flip, committed = clip.flip if clip else "", app.document.committed.annotations
         key = paths, flip, [committed.pivot(path) for path in paths], app.context.gallery.serial, self.size
         if key != self._camera[0]:
             boxes = [
-                mapped_box(self._box(path), place(committed.pivot(path), Placement(), flip)) for path in paths
+                mapped_box(box, place(committed.pivot(path), Placement(), flip))
+                for path in paths
+                if (box := app.context.gallery.bounds(path))
             ]
-            self._camera = key, fitted(union(*boxes), self.size, px(6), most=px(8))
+            self._camera = key, fitted(union(*boxes or [(0, 0, 1, 1)]), self.size, px(6), most=px(16))
         to_screen = place(annotations.pivot(sprite.path), Placement(), flip).then(self._camera[1].affine)
         notes = annotations.notes(sprite.path) if app.preferences.markers else None
 
@@ -104,10 +107,6 @@ class Preview(Surface):
                 overlays.draw_notes(painter, notes, to_screen, app.session.hidden)
 
         self.paint("art", (sprite, app.context.gallery.serial, to_screen, notes, app.session.hidden), draw)
-
-    def _box(self, path: str) -> Box:
-        sprite, art = self._app.session.atlas.sprites.get(path), self._app.context.gallery.sprite(path)
-        return art.box if art else (0, 0, sprite.width, sprite.height) if sprite else (0, 0, 0, 0)
 
     def _draw_panel(self, painter: Painter, sprite: Sprite, insets: NineSlice) -> None:
         """Until the wheel says otherwise, zoomed as far as leaves the sprite some room to stretch."""

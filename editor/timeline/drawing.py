@@ -2,7 +2,10 @@
 
 from spritewright.core.assist.follow.guesses import key_statuses
 from spritewright.core.model.markers import Vec
+from spritewright.core.model.transform import Placement, place
+from spritewright.core.rendering.art import thumbnail_zoom
 from spritewright.core.rendering.colours import marker_colour
+from spritewright.core.rendering.framing import aligned, animation_box
 from spritewright.core.text import counted, number_text
 from spritewright.editor.state.app import App
 from spritewright.editor.timeline.layout import GUTTER, LANE, RULER, STRIP, Layout, lane_state
@@ -30,6 +33,7 @@ def draw_cells(painter: Painter, app: App, layout: Layout) -> None:
 
 
 def draw_frames(painter: Painter, app: App, layout: Layout) -> None:
+    """Thumbnails share one framing, so that the art moves across them as it does in play."""
     clip = layout.clip
     if clip is None or not clip.frames:
         advice = "Drag sprites here to add frames"
@@ -38,12 +42,17 @@ def draw_frames(painter: Painter, app: App, layout: Layout) -> None:
             advice = f"{choice} some sprites and press + under Animations"
         painter.text((px(GUTTER + 10), px(RULER + STRIP / 2)), advice, look.DIM)
         return
+    gallery, annotations, first = app.context.gallery, lane_state(app.session).annotations, layout.paths[0]
+    box = animation_box(gallery, annotations, layout.paths, first)
+    middle = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
     for position in _in_view(painter, layout):
         left, top, right, bottom = layout.frame_box(position)
         frame, centre = clip.frames[position], (left + right) / 2
-        side = int(min(px(STRIP - 18), right - left - px(4)))
-        if art := app.context.gallery.thumbnail(frame.sprite, side, px(100) / 100):
-            painter.centred(art, (centre, top + px(STRIP - 14) / 2 + px(1)))
+        zoom = thumbnail_zoom(box, (right - left - px(4), px(STRIP - 18)), px(100) / 100)
+        if art := gallery.resized(frame.sprite, zoom):
+            x, y = aligned(annotations, frame.sprite, first).inverse()(middle)
+            spot = Placement(round(centre), round(top + px(STRIP - 14) / 2 + px(1)))
+            painter.art(art, place((round(x * zoom), round(y * zoom)), spot, clip.flip))
         else:
             painter.icon((centre, (top + bottom) / 2), "image_broken_variant", look.ERROR)
         if right - left >= px(22) or position % 5 == 0:

@@ -7,6 +7,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from spritewright.core.model.markers import Vec
 from spritewright.core.playback.poses import replay_time
 from spritewright.core.session.commands import animations as commands
 from spritewright.core.session.commands import markers as marker_commands
@@ -51,6 +52,7 @@ class Timeline(Surface):
         self._gap: int | None = None
         self._painting: tuple[str, range] | None = None
         self._revealed: object = None
+        self._lined_up: tuple[Layout | None, list[Vec | None]] = None, []
 
     @property
     def layout(self) -> Layout:
@@ -86,7 +88,7 @@ class Timeline(Surface):
         )
         self.paint(
             "frames",
-            (track, app.context.gallery.serial),
+            (track, app.context.gallery.serial, self._pivots()),
             lambda p: drawing.draw_frames(p, app, layout),
             px(80),
         )
@@ -133,6 +135,14 @@ class Timeline(Surface):
         elif not mouse.shift and self.layout.height <= self.size[1] - px(11):
             left = self.scroll[0] - steps * px(90)
             self.reveal((left, 0, left + self.size[0], 0))
+
+    def _pivots(self) -> list[Vec | None]:
+        """The pivots that the thumbnails are lined up by."""
+        layout = self.layout
+        if self._lined_up[0] is not layout:
+            annotations = lane_state(self._app.session).annotations
+            self._lined_up = layout, [annotations.stated_pivot(path) for path in layout.paths]
+        return self._lined_up[1]
 
     def _state(self) -> object:
         return Same(self._app.document.committed), self._app.session.selection.animation

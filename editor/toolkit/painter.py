@@ -123,7 +123,8 @@ class Painter:
                 )
 
     def centred(self, art: Art, centre: Vec, tint: Colour = look.WHITE) -> None:
-        self.art(art, Affine(tx=round(centre[0] - art.width / 2), ty=round(centre[1] - art.height / 2)), tint)
+        left, top = round(centre[0] - art.width / 2), round(centre[1] - art.height / 2)
+        self.art(art, Affine(tx=left - art.left, ty=top - art.top), tint)
 
     def checkerboard(self, box: Box, colour: tuple[int, int, int]) -> None:
         cell = 16 if px(8) >= 12 else 8

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from spritewright.core.model.animation import Flip
 from spritewright.core.session.document.session import Session
 
 
@@ -51,3 +52,9 @@ def neighbours(session: Session) -> tuple[str | None, str | None]:
         return clip.frames[index].sprite if is_other else None
 
     return sprite_at(position - 1), sprite_at(position + 1)
+
+
+def shown_flip(session: Session) -> Flip:
+    """How the animation flips the sprite on the canvas. A sprite outside it is not flipped."""
+    is_frame = session.is_following or session.selection.position is not None
+    return session.clip.flip if session.clip and is_frame else ""

@@ -1,6 +1,7 @@
 """The zoom and pan of a view. Zoom goes in steps and pan in whole pixels, so that art stays crisp."""
 
 import math
+from bisect import bisect_left, bisect_right
 
 from msgspec import Struct
 
@@ -60,17 +61,23 @@ class Camera(Struct, frozen=True):
         return Camera(zoom, round(about[0] - x * zoom), round(about[1] - y * zoom))
 
     def zoomed_by(self, steps: int, about: Vec) -> "Camera":
-        index = min(range(len(ZOOMS)), key=lambda index: abs(math.log(ZOOMS[index] / self.zoom)))
-        return self.zoomed_to(ZOOMS[min(max(index + steps, 0), len(ZOOMS) - 1)], about)
+        """Fit may have left the zoom between two steps, and then the first step goes to one of those."""
+        first = bisect_right(ZOOMS, self.zoom) - 1 if steps > 0 else bisect_left(ZOOMS, self.zoom)
+        zoom = ZOOMS[min(max(first + steps, 0), len(ZOOMS) - 1)] if steps else self.zoom
+        return self.zoomed_to(zoom, about)
 
 
-def fitted(box: Box, size: Vec, margin: float = 0, most: float = 24) -> Camera:
-    """Centred on the box, at the largest zoom that shows all of it."""
+def fitted(box: Box, size: Vec, margin: float = 0, most: float = ZOOMS[-1]) -> Camera:
+    """Centred on the box, at the largest zoom that shows all of it.
+
+    Art is enlarged only by a whole number, which keeps its pixels square. Reduced art loses pixels at any
+    zoom, so it fills the room.
+    """
     left, top, right, bottom = box
     room = min(
         (size[0] - 2 * margin) / max(right - left, 1), (size[1] - 2 * margin) / max(bottom - top, 1), most
     )
-    zoom = max((zoom for zoom in ZOOMS if zoom <= room), default=ZOOMS[0])
+    zoom = math.floor(room) if room >= 1 else max(room, ZOOMS[0])
     return Camera(
         zoom, round((size[0] - (left + right) * zoom) / 2), round((size[1] - (top + bottom) * zoom) / 2)
     )

@@ -13,8 +13,14 @@ def test_zooming_keeps_what_is_under_the_cursor_there(steps, zoom):
     assert zoomed.affine(camera.to_world(cursor)) == pytest.approx(cursor, abs=0.5)
 
 
-def test_fitting_centres_at_the_largest_step_that_shows_everything():
-    assert fitted((10, 0, 40, 20), (240, 200), margin=10) == Camera(6, -30, 40)
+def test_fitting_enlarges_by_the_largest_whole_number_and_reduces_to_fill_the_room():
+    assert fitted((10, 0, 40, 20), (240, 200), margin=10) == Camera(7, -55, 30)
+    assert fitted((0, 0, 1024, 1024), (900, 788), margin=10) == Camera(0.75, 66, 10)
+
+
+@pytest.mark.parametrize(("zoom", "steps", "then"), [(0.9, 1, 1), (0.55, -1, 0.5), (7, 1, 8), (7, -2, 5)])
+def test_from_a_fitted_zoom_the_first_step_goes_to_the_nearest_one_that_way(zoom, steps, then):
+    assert Camera(zoom).zoomed_by(steps, (0, 0)).zoom == then
 
 
 @pytest.mark.parametrize(
