@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ import click
 from spritewright.core.cli.console import progress_bar, say, warn, warn_problems
 from spritewright.core.errors import SpritewrightError, UsageError
 from spritewright.core.limits import MAX_IMAGE_SIDE
-from spritewright.core.text import counted, quoted
+from spritewright.core.text import counted, listed, quoted
 
 if TYPE_CHECKING:
     from spritewright.core.model.project import Grid, Islands
@@ -33,6 +34,10 @@ _PIXELS = click.IntRange(0, MAX_IMAGE_SIDE)
 @click.option("--islands", is_flag=True, help="Cut an image by its opaque islands.")
 @click.option("--gap", metavar="N", type=_PIXELS, default=0, help="Islands this close are one frame.")
 @click.option("--colour-key", metavar="RRGGBB", default="", help="A colour that stands for clear.")
+@click.option("--strips", is_flag=True, help="Make an animation of each image; guess the cell.")
+@click.option("--rows", is_flag=True, help="Make an animation of each row; guess the cell.")
+@click.option("--include", metavar="PATTERN", multiple=True, help="Take only these files of a folder.")
+@click.option("--exclude", metavar="PATTERN", multiple=True, help="Leave out these files of a folder.")
 def init(
     art: Path,
     to: str,
@@ -43,21 +48,40 @@ def init(
     islands: bool,
     gap: int,
     colour_key: str,
+    strips: bool,
+    rows: bool,
+    include: tuple[str, ...],
+    exclude: tuple[str, ...],
 ) -> None:
     """Start a project."""
     from spritewright.core.workflows.init import init_project
 
     cut = _cut(cell, grid, margin, spacing, islands, gap)
+    if strips and rows:
+        raise UsageError("give --strips or --rows, not both")
     if colour_key and not re.fullmatch("#?[0-9a-fA-F]{6}", colour_key):
         raise UsageError(f"--colour-key takes six hexadecimal digits, not {quoted(colour_key)}")
     with progress_bar() as progress:
-        asset = init_project(art, cut, colour_key and f"#{colour_key[-6:].lower()}", to, progress)
+        asset = init_project(
+            art,
+            cut,
+            colour_key and f"#{colour_key[-6:].lower()}",
+            to,
+            progress,
+            layout="strips" if strips else "rows" if rows else "",
+            include=include,
+            exclude=exclude,
+        )
     sheet = asset.sheet
     warn_problems(sheet.warnings)
     if not sheet.atlas.sprites:
         warn("warning", f"{art}: there are no sprites yet")
+    elif (strips or rows) and cut is None:
+        sizes = Counter(f"{sprite.width}×{sprite.height}" for sprite in sheet.atlas.sprites.values())
+        guessed = listed([size for size, _ in sizes.most_common()]).replace('"', "")
+        warn("note", f"the cells were guessed to be {guessed}; --cell states their size")
     elif len(sheet.atlas.sprites) == 1 and cut is None and not sheet.format and art.is_file():
-        warn("note", "the whole image is one sprite; --cell, --grid or --islands would cut it")
+        warn("note", "the whole image is one sprite; --rows, --cell, --grid or --islands would cut it")
     sprites, animations = len(sheet.atlas.sprites), len(sheet.annotations.animations)
     say(f"{asset.path}: {counted(sprites, 'sprite')}, {counted(animations, 'animation')}")
 
@@ -99,7 +123,7 @@ def _cut(cell: str, grid: str, margin: int, spacing: int, islands: bool, gap: in
     if gap and not islands:
         raise UsageError("--gap goes with --islands")
     if not (cell or grid):
-        return Islands(gap) if islands else None
+        return Islands(gap, in_rows=True) if islands else None
     if islands:
         raise UsageError("--islands goes with neither --cell nor --grid")
     return Grid(*_pair(cell, "--cell"), *_pair(grid, "--grid"), margin, spacing)

@@ -3,19 +3,18 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from spritewright.core.imaging.rows import Rect, bands_of, rows_of
 from spritewright.core.limits import require_sprite_count
 
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.intp]
-Rect = tuple[int, int, int, int]
-"""x, y, w, h."""
 
 
-def find_islands(opaque: Mask, gap: int = 0, min_size: int = 1) -> list[Rect]:
+def find_islands(opaque: Mask, gap: int = 0, min_size: int = 1, in_rows: bool = True) -> list[Rect]:
     """In reading order. Pixels join, diagonals too, across up to `gap` clear ones.
 
     Islands smaller than `min_size` both ways are dropped. One that lies within another's rectangle, such as
-    the pupil of an eye, is part of that frame.
+    the pupil of an eye, is part of that frame. `in_rows` is as in `model.project.Islands`.
     """
     gap = min(gap, max(opaque.shape))
     grown = _grown(opaque, gap)
@@ -33,7 +32,8 @@ def find_islands(opaque: Mask, gap: int = 0, min_size: int = 1) -> list[Rect]:
     np.maximum.at(bottom, island, rows + 1 - gap)
     boxes = np.column_stack((left, top, right, bottom))[np.maximum(right - left, bottom - top) >= min_size]
     require_sprite_count(len(boxes))
-    return _reading_order([(x0, y0, x1 - x0, y1 - y0) for x0, y0, x1, y1 in _outermost(boxes).tolist()])
+    rects = [(x0, y0, x1 - x0, y1 - y0) for x0, y0, x1, y1 in _outermost(boxes).tolist()]
+    return [rect for row in (rows_of if in_rows else bands_of)(rects) for rect in row]
 
 
 def _grown(opaque: Mask, gap: int) -> Mask:
@@ -75,16 +75,3 @@ def _outermost(boxes: Numbers) -> Numbers:
             kept[near] &= (boxes[near, 0] < left) | (boxes[near, 2] > right) | (boxes[near, 3] > bottom)
             kept[index] = True
     return boxes[kept]
-
-
-def _reading_order(rects: list[Rect]) -> list[Rect]:
-    """A row ends at the last quarter of its lowest frame, so frames of uneven height stay in turn."""
-    rows: list[list[Rect]] = []
-    row_end = 0.0
-    for rect in rects:
-        _, y, _, h = rect
-        if not rows or y >= row_end:
-            rows.append([])
-        rows[-1].append(rect)
-        row_end = max(row_end, y + h * 0.75)
-    return [rect for row in rows for rect in sorted(row)]

@@ -1,7 +1,7 @@
 """What a project holds besides annotations. Paths are relative to its folder and use `/`."""
 
 from collections.abc import Mapping
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -14,6 +14,8 @@ from spritewright.core.model.stage import Stage
 Size = Annotated[int, Meta(ge=0, le=MAX_IMAGE_SIDE)]
 Name = Annotated[str, Meta(min_length=1)]
 FilePath = Annotated[str, Meta(min_length=1, pattern="^[^\\x00]*$")]
+ColourKey = Annotated[str, Meta(pattern="^(#[0-9a-fA-F]{6})?$")]
+Grouping = Literal["", "rows", "columns", "all"]
 
 
 class _Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -38,11 +40,13 @@ class Grid(_Stored, frozen=True, tag="grid"):
 class Islands(_Stored, frozen=True, tag="islands"):
     """A rule that cuts an image into groups of opaque pixels.
 
-    Groups within `gap` pixels of each other are one frame.
+    Groups within `gap` pixels of each other are one frame. With `in_rows` they are numbered row by row.
+    Without it, rows that stand beside one tall island are numbered as if they were one row.
     """
 
     gap: Size = 0
     min_size: Size = 1
+    in_rows: bool = False
 
 
 class CutFrame(_Stored, frozen=True):
@@ -54,23 +58,34 @@ class CutFrame(_Stored, frozen=True):
 
 
 class FolderSource(_Stored, frozen=True, tag="folder"):
-    """A folder of loose frames.
+    """A folder of loose frames, or of strips.
 
     `prefix` goes before each sprite's path and animation's name, to keep several sources apart.
+    `include` and `exclude` are patterns that choose among the files. With `strips`, each image is cut by that
+    grid, cleared of `colour_key`, and played as one animation. `cuts` has the grids of the files that differ.
     """
 
     path: FilePath
     prefix: str = ""
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    strips: Grid | None = None
+    cuts: Mapping[str, Grid] = {}
+    colour_key: ColourKey = ""
 
 
 class ImageSource(_Stored, frozen=True, tag="image"):
-    """One image, cut by a rule or into the rectangles listed. `colour_key` is `#rrggbb`, or empty."""
+    """One image, cut by a rule or into the rectangles listed. `colour_key` is `#rrggbb`, or empty.
+
+    `animations` makes one animation of each row of frames, of each column, or of them all.
+    """
 
     path: FilePath
     cut: Grid | Islands | None = None
     frames: tuple[CutFrame, ...] = ()
-    colour_key: Annotated[str, Meta(pattern="^(#[0-9a-fA-F]{6})?$")] = ""
+    colour_key: ColourKey = ""
     prefix: str = ""
+    animations: Grouping = ""
 
 
 class SheetSource(_Stored, frozen=True, tag="sheet"):

@@ -2,19 +2,35 @@
 
 import os
 from pathlib import Path
+from typing import Literal
 
 from msgspec.structs import replace
 
 from spritewright.core.errors import SpritewrightError, UsageError
 from spritewright.core.formats.registry import recognise
-from spritewright.core.model.project import Grid, ImageSource, Islands, Project, SheetSource, Source
+from spritewright.core.model.picture import FilePicture
+from spritewright.core.model.project import (
+    FolderSource,
+    Grid,
+    ImageSource,
+    Islands,
+    Project,
+    SheetSource,
+    Source,
+)
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset
 from spritewright.core.project.paths import project_in
+from spritewright.core.project.sources.cell_guess import guess_sheet_grid, guess_strips
+from spritewright.core.project.sources.folder import still_images
 from spritewright.core.project.starting import default_export, project_path_for, with_named_animations
 from spritewright.core.storage.paths import is_project_name
 from spritewright.core.workflows.open import loose_source, open_project, require_existing
 from spritewright.core.workflows.save import write_annotated
+
+Layout = Literal["", "strips", "rows"]
+
+_NOT_CUTTABLE = "only an image can be cut or given a colour key, or a folder with --strips"
 
 
 def init_project(
@@ -23,14 +39,28 @@ def init_project(
     colour_key: str = "",
     format_name: str = "",
     progress: Progress = no_progress,
+    *,
+    layout: Layout = "",
+    include: tuple[str, ...] = (),
+    exclude: tuple[str, ...] = (),
 ) -> Asset:
-    """Writes a project in a folder, or beside an image or a sheet. It never replaces one."""
+    """Writes a project in a folder, or beside an image or a sheet. It never replaces one.
+
+    With a `layout` and no `cut`, the cells are guessed.
+    """
     require_existing(art)
     existing = project_in(art) if art.is_dir() else None
     path = art if is_project_name(art) else existing or project_path_for(art)
     if os.path.lexists(path):
         raise SpritewrightError("this project exists already, and is left as it is", path)
-    source = _source_for(art, cut, colour_key)
+    if art.is_dir() and (layout or include or exclude):
+        source: Source = _folder_source(
+            art, FolderSource(".", "", include, exclude), layout, cut, colour_key, progress
+        )
+    elif include or exclude:
+        raise UsageError("only a folder's files can be included or excluded", art)
+    else:
+        source = _source_for(art, layout, cut, colour_key)
     project = Project((source,), exports=(default_export(path, format_name),))
     asset = open_project(path, project, progress=progress, packed=False)
     sheet = asset.sheet if asset.sheet.atlas.sprites else asset.whole_sheet()
@@ -40,10 +70,37 @@ def init_project(
     return replace(asset, sheet=sheet)
 
 
-def _source_for(art: Path, cut: Grid | Islands | None, colour_key: str) -> Source:
+def _folder_source(
+    folder: Path,
+    source: FolderSource,
+    layout: Layout,
+    cut: Grid | Islands | None,
+    colour_key: str,
+    progress: Progress,
+) -> FolderSource:
+    if layout == "rows":
+        raise UsageError("--rows is for one image; a folder of images takes --strips", folder)
+    if not layout:
+        if cut or colour_key:
+            raise UsageError(_NOT_CUTTABLE, folder)
+        return source
+    if isinstance(cut, Islands):
+        raise UsageError("strips are cut into equal cells, and not by --islands", folder)
+    source = replace(source, strips=cut, colour_key=colour_key)
+    if cut:
+        return source
+    if not (pictures := still_images(folder, source)):
+        raise SpritewrightError("there are no strips here to guess the cell from; give --cell", folder)
+    return guess_strips(source, pictures, progress)
+
+
+def _source_for(art: Path, layout: Layout, cut: Grid | Islands | None, colour_key: str) -> Source:
     loose = loose_source(art)
-    if cut or colour_key:
-        if not isinstance(loose, ImageSource):
-            raise UsageError("only an image can be cut or given a colour key", art)
+    if not (layout or cut or colour_key):
+        return loose if loose and not recognise(art) else SheetSource("." if art.is_dir() else art.name)
+    if not isinstance(loose, ImageSource):
+        raise UsageError(_NOT_CUTTABLE, art)
+    if not layout:
         return replace(loose, cut=cut, colour_key=colour_key)
-    return loose if loose and not recognise(art) else SheetSource("." if art.is_dir() else art.name)
+    cut = cut or guess_sheet_grid(art.name, FilePicture(art), colour_key)
+    return replace(loose, cut=cut, colour_key=colour_key, animations="rows" if layout == "rows" else "all")

@@ -6,6 +6,7 @@ import numpy as np
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.imaging.islands import Mask, find_islands
+from spritewright.core.imaging.rows import Rect
 from spritewright.core.limits import require_sprite_count
 from spritewright.core.model.project import CutFrame, Grid, ImageSource, Islands
 from spritewright.core.storage.image_codec import Pixels
@@ -21,9 +22,11 @@ def cut_frames(source: ImageSource, pixels: Pixels) -> tuple[CutFrame, ...]:
     image = PurePosixPath(source.path.replace("\\", "/"))
     match source.cut:
         case Grid() as grid:
-            rects = _cells(grid, opaque_mask(pixels, source.colour_key))
-        case Islands(gap, min_size):
-            rects = dict(enumerate(find_islands(opaque_mask(pixels, source.colour_key), gap, min_size)))
+            rects = grid_cells(grid, opaque_mask(pixels, source.colour_key))
+        case Islands(gap, min_size, in_rows):
+            rects = dict(
+                enumerate(find_islands(opaque_mask(pixels, source.colour_key), gap, min_size, in_rows))
+            )
         case None:
             return source.frames or (CutFrame(image.name, 0, 0, pixels.shape[1], pixels.shape[0]),)
     return tuple(CutFrame(f"{image.stem}_{number}.png", *rect) for number, rect in rects.items())
@@ -66,7 +69,8 @@ def keyed(pixels: Pixels, colour_key: str) -> Pixels:
     return result
 
 
-def _cells(grid: Grid, opaque: Mask) -> dict[int, tuple[int, int, int, int]]:
+def grid_cells(grid: Grid, opaque: Mask) -> dict[int, Rect]:
+    """The cells by their place in the grid, counted row by row."""
     height, width = opaque.shape
     xs, w = _axis(width, grid.cell_width, grid.columns, grid, "columns")
     ys, h = _axis(height, grid.cell_height, grid.rows, grid, "rows")

@@ -2,8 +2,9 @@
 
 import os
 import unicodedata
-from collections.abc import Callable, Mapping
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,14 +13,19 @@ from spritewright.core.errors import SpritewrightError, file_error
 from spritewright.core.limits import require_sprite_count
 from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.problem import Problem
+from spritewright.core.model.project import FolderSource
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.sources.frames import ImageFrames, read_frames, sheet_of_frames
+from spritewright.core.project.sources.strips import can_be_strip
 from spritewright.core.storage.cache import NO_CACHE
 from spritewright.core.storage.image_header import IMAGE_SUFFIXES
+from spritewright.core.storage.name_patterns import is_selected
 from spritewright.core.storage.outputs import is_stamped, recorded_outputs
 from spritewright.core.storage.paths import real_path
 from spritewright.core.text import natural_order
+
+OPTIONAL_SUFFIXES = (".tga", ".tif", ".tiff", ".psd")
 
 
 class Listing(Struct, frozen=True):
@@ -42,8 +48,13 @@ def read_folder(path: Path, progress: Progress = no_progress, skip: frozenset[Pa
     return sheet
 
 
-def list_images(root: Path, skip: frozenset[Path] = frozenset()) -> Listing:
-    """Leaves out what is hidden, what a build wrote, and `skip`. Links are followed, but never in circles."""
+def list_images(
+    root: Path, skip: frozenset[Path] = frozenset(), include: Sequence[str] = (), exclude: Sequence[str] = ()
+) -> Listing:
+    """The images that the patterns choose. What is hidden, what a build wrote, and `skip` are left out.
+
+    Links are followed, but never in circles.
+    """
     skipped = {os.path.realpath(path) for path in skip}
     images: dict[str, Path] = {}
     folders: dict[str, Path] = {}
@@ -70,11 +81,22 @@ def list_images(root: Path, skip: frozenset[Path] = frozenset()) -> Listing:
                 continue
             if _is_folder(entry):
                 (linked if entry.is_symlink() else pending).append((folder / name, f"{prefix}{name}/"))
-            elif name.lower().endswith(IMAGE_SUFFIXES) and real + os.sep + name not in skipped:
+            elif real + os.sep + name not in skipped and _is_taken(prefix + name, include, exclude):
                 images[prefix + name] = folder / name
         require_sprite_count(len(images), root)
     ordered = {name: images[name] for name in natural_order(images)}
     return Listing(ordered, tuple(folders.values()), tuple(problems))
+
+
+def still_images(root: Path, source: FolderSource) -> dict[str, FilePicture]:
+    """The source's images that could be strips, by name. Those that cannot be read are left out."""
+    found = {}
+    for name, path in list_images(root, frozenset(), source.include, source.exclude).images.items():
+        picture = FilePicture(path)
+        with suppress(SpritewrightError):
+            if can_be_strip(picture, name) and not is_stamped(picture.data()):
+                found[unicodedata.normalize("NFC", name)] = picture
+    return found
 
 
 def sheet_of_listing(
@@ -96,6 +118,18 @@ def sheet_of_listing(
             images.append(ImageFrames(FilePicture(path), (), problems=(problem,)))
     sheet = sheet_of_frames(images, root)
     return replace(sheet, warnings=listing.problems + sheet.warnings, inputs=listing.folders + sheet.inputs)
+
+
+def _is_taken(name: str, include: Sequence[str], exclude: Sequence[str]) -> bool:
+    """Files of other kinds than `IMAGE_SUFFIXES` are taken only by a pattern that ends in their suffix.
+
+    They often lie beside their own exports, which would otherwise be there twice.
+    """
+    if name.lower().endswith(IMAGE_SUFFIXES):
+        return is_selected(name, include, exclude)
+    suffix = PurePosixPath(name).suffix.lower()
+    naming = [pattern for pattern in include if pattern.lower().endswith(suffix)]
+    return suffix in OPTIONAL_SUFFIXES and bool(naming) and is_selected(name, naming, exclude)
 
 
 def _read_anew(path: Path, name: str) -> ImageFrames:

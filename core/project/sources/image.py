@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 from spritewright.core.errors import SpritewrightError
+from spritewright.core.imaging.rows import Rect, columns_of, rows_of
 from spritewright.core.limits import require_sprite_count
-from spritewright.core.model.atlas import Atlas, Page, Region, Sprite
+from spritewright.core.model.animation import Animation, Frame
+from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.atlas import Atlas, Page, Region, Sprite, sprite_name
 from spritewright.core.model.picture import FilePicture, Picture
 from spritewright.core.model.problem import Problem
-from spritewright.core.model.project import CutFrame, ImageSource
+from spritewright.core.model.project import CutFrame, Grid, ImageSource
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.project.sources.derived import DerivedPicture
 from spritewright.core.project.sources.frames import inspect_image, read_frames, sheet_of_frames
@@ -23,7 +27,7 @@ if TYPE_CHECKING:
 
 def read_image(source: ImageSource, file: FilePicture, cache: Cache) -> Sheet:
     """An image that is neither cut nor keyed is read as it would be in a folder of frames."""
-    if not (source.cut or source.frames or source.colour_key):
+    if not (source.cut or source.frames or source.colour_key or source.animations):
         return sheet_of_frames([read_frames(file, file.path.name, cache)], file.path)
     size, _ = inspect_image(file.data(), file.path)
     frames = source.frames or cache.remember(
@@ -46,7 +50,34 @@ def read_image(source: ImageSource, file: FilePicture, cache: Cache) -> Sheet:
     if source.colour_key:
         picture = DerivedPicture(file, source.colour_key, size, partial(_keyed, source, file))
     atlas = Atlas((Page(file.path.name, *size, picture),), sprites)
-    return Sheet(atlas, warnings=tuple(problems), inputs=(file.path,))
+    annotations = Annotations(animations=frame_animations(source, [f for f in frames if f.name in sprites]))
+    return Sheet(atlas, annotations, tuple(problems), inputs=(file.path,))
+
+
+def frame_animations(source: ImageSource, frames: Sequence[CutFrame]) -> tuple[Animation, ...]:
+    """The animations that `source.animations` asks for, such as `hero_row1`, or `hero` for all the frames.
+
+    A grid's rows are numbered by their place, so drawing in an empty row renames no other.
+    """
+    if not (source.animations and frames):
+        return ()
+    names = {(frame.x, frame.y, frame.w, frame.h): frame.name for frame in frames}
+    is_rows = source.animations == "rows"
+    groups = [list(names)] if source.animations == "all" else (rows_of if is_rows else columns_of)(names)
+    stem = sprite_name(source.path)
+
+    def name(index: int, first: Rect) -> str:
+        if source.animations == "all":
+            return stem
+        if isinstance(grid := source.cut, Grid):
+            start, size = first[1::2] if is_rows else first[::2]
+            index = (start - grid.margin) // (size + grid.spacing)
+        return f"{stem}_{'row' if is_rows else 'column'}{index + 1}"
+
+    return tuple(
+        Animation(name(index, group[0]), tuple(Frame(names[rect]) for rect in group))
+        for index, group in enumerate(groups)
+    )
 
 
 def _cut(source: ImageSource, file: FilePicture) -> tuple[CutFrame, ...]:

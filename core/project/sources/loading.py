@@ -1,6 +1,7 @@
 """Reading all the sources of a project, keeping from the last reading whatever has not changed."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -18,8 +19,12 @@ from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress
 from spritewright.core.project.sources.frames import ImageFrames, read_frames
 from spritewright.core.project.sources.joining import join_sheets, prefixed
+from spritewright.core.project.sources.strips import read_strip
 from spritewright.core.storage.cache import Cache
 from spritewright.core.storage.paths import beside, is_project_name
+
+_ImageKey = tuple[Path, str, Hashable]
+"""A file of a folder, its name there, and the settings that it was read with."""
 
 
 class LoadedSources(Struct, frozen=True):
@@ -34,7 +39,7 @@ class LoadedSources(Struct, frozen=True):
     faults: tuple[Problem, ...] = ()
     parts: Mapping[str, Sheet] = {}
     files: Mapping[Path, FilePicture] = {}
-    images: Mapping[tuple[Path, str], ImageFrames] = {}
+    images: Mapping[_ImageKey, ImageFrames] = {}
     sheets: tuple[Sheet, ...] = ()
 
 
@@ -92,7 +97,7 @@ class _Reader:
         self.faults: list[Problem] = []
         self.parts: dict[str, Sheet] = {}
         self.files: dict[Path, FilePicture] = {}
-        self.images: dict[tuple[Path, str], ImageFrames] = {}
+        self.images: dict[_ImageKey, ImageFrames] = {}
 
     def read(self, source: Source) -> Sheet:
         path = beside(self._project_path, source.path)
@@ -100,7 +105,7 @@ class _Reader:
         try:
             match source:
                 case FolderSource():
-                    return self._without_faults(self._folder(path))
+                    return self._without_faults(self._folder(source, path))
                 case ImageSource():
                     self.parts[key] = self._image(source, path)
                     return self._without_faults(self.parts[key])
@@ -132,22 +137,28 @@ class _Reader:
         self.files[picture.path] = picture
         return picture
 
-    def _folder(self, path: Path) -> Sheet:
+    def _folder(self, source: FolderSource, path: Path) -> Sheet:
         from spritewright.core.project.sources.folder import list_images, sheet_of_listing
 
-        return sheet_of_listing(path, list_images(path, self._skip), self._progress, self._frames)
+        listing = list_images(path, self._skip, source.include, source.exclude)
+        return sheet_of_listing(path, listing, self._progress, partial(self._frames, source))
 
-    def _frames(self, path: Path, name: str) -> ImageFrames:
-        image = self._previous.images.get((path, name))
+    def _frames(self, source: FolderSource, path: Path, name: str) -> ImageFrames:
+        grid = source.cuts.get(name, source.strips)
+        key = path, name, grid and (grid, source.colour_key)
+        image = self._previous.images.get(key)
         try:
             file = self._file(FilePicture(path))
             if image is None or image.file is not file:
-                image = read_frames(file, name, self._cache)
+                if grid:
+                    image = read_strip(file, name, grid, source.colour_key, self._cache)
+                else:
+                    image = read_frames(file, name, self._cache)
         except SpritewrightError as error:
             if image is None:
                 raise
             self.faults.append(Problem.from_error(error, "unreadable-image"))
-        self.images[path, name] = image
+        self.images[key] = image
         return image
 
     def _image(self, source: ImageSource, path: Path) -> Sheet:

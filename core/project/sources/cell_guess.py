@@ -1,0 +1,48 @@
+"""Guessing the cells of one sheet, or of all the strips in a folder together."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from spritewright.core.imaging.cells import Size, cell_scores
+from spritewright.core.model.picture import Picture
+from spritewright.core.model.project import FolderSource, Grid
+from spritewright.core.progress import Progress, no_progress
+from spritewright.core.project.sources.cutting import opaque_mask
+from spritewright.core.project.sources.name_hints import hinted_grid
+
+# A strip takes the cell of the others unless a cell of its own scores this much better.
+_CONFORMITY = 0.5
+
+
+def guess_sheet_grid(name: str, picture: Picture, colour_key: str = "") -> Grid:
+    scores = _scores(name, picture, colour_key)
+    return Grid(*max(scores, key=scores.__getitem__))
+
+
+def guess_strips(
+    source: FolderSource, pictures: Mapping[str, Picture], progress: Progress = no_progress
+) -> FolderSource:
+    """The source with the cell that suits most of the pictures, and a cut of their own for the others."""
+    scores = {}
+    for done, (name, picture) in enumerate(pictures.items()):
+        progress("Looking for cells", done, len(pictures))
+        scores[name] = _scores(name, picture, source.colour_key)
+    support: Counter[Size] = Counter()
+    choices = {}
+    for name, own in scores.items():
+        floor = max(own.values()) - _CONFORMITY
+        choices[name] = {cell: score - floor for cell, score in own.items() if score > floor}
+        support.update(choices[name])
+    cells = {name: max(own, key=support.__getitem__) for name, own in choices.items()}
+    [(usual, _)] = Counter(cells.values()).most_common(1)
+    cuts = {name: Grid(*cell) for name, cell in cells.items() if cell != usual}
+    return replace(source, strips=Grid(*usual), cuts=cuts)
+
+
+def _scores(name: str, picture: Picture, colour_key: str) -> dict[Size, float]:
+    if hint := hinted_grid(name, picture.size()):
+        return {(hint.cell_width, hint.cell_height): 1}
+    pixels = picture.pixels()
+    return cell_scores(pixels, opaque_mask(pixels, colour_key))

@@ -1,0 +1,108 @@
+"""One image of a folder of strips: its cells as frames, and the animation that plays them."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, TypeVar
+
+from msgspec.structs import replace
+
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.imaging.rows import Rect
+from spritewright.core.model.animation import Animation, Frame
+from spritewright.core.model.picture import FilePicture
+from spritewright.core.model.problem import Problem
+from spritewright.core.model.project import Grid
+from spritewright.core.project.sources.derived import DerivedPicture
+from spritewright.core.project.sources.frames import ImageFrames, LooseFrame, inspect_image, read_frames
+from spritewright.core.project.sources.name_hints import hinted_grid
+from spritewright.core.storage.cache import Cache
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from spritewright.core.imaging.islands import Mask
+    from spritewright.core.storage.image_codec import Pixels
+
+T = TypeVar("T", bound="np.generic")
+
+
+def read_strip(file: FilePicture, name: str, grid: Grid, colour_key: str, cache: Cache) -> ImageFrames:
+    """`hero/Run.png` gives the sprites `hero/Run_0.png`, `hero/Run_1.png`... and the animation `hero/Run`.
+
+    Animated images and nine-patches are no strips, and are read as in any other folder.
+    """
+    if not can_be_strip(file, name):
+        return read_frames(file, name, cache)
+    key = "strip", name, grid, colour_key, file.data()
+    rects, warning = cache.remember(
+        key, tuple[list[Rect], str], partial(_cells, file, name, grid, colour_key)
+    )
+    stem = strip_name(name)
+
+    def frame(number: int, rect: Rect) -> LooseFrame:
+        crop = partial(_cropped, file, rect, colour_key)
+        picture = DerivedPicture(file, ("cell", rect, colour_key), rect[2:], crop)
+        return LooseFrame(f"{stem}_{number}.png", rect[2], rect[3], picture)
+
+    frames = tuple(frame(number, rect) for number, rect in enumerate(rects))
+    animation = Animation(stem, tuple(Frame(frame.path) for frame in frames))
+    problems = (Problem(warning, code="strip-cut", path=file.path, animation=stem),) if warning else ()
+    return ImageFrames(file, frames, animation, problems)
+
+
+def can_be_strip(file: FilePicture, name: str) -> bool:
+    _, is_animated = inspect_image(file.data(), file.path)
+    return not is_animated and not name.lower().endswith(".9.png")
+
+
+def strip_name(name: str) -> str:
+    """The name of the animation that the strip with this path gives."""
+    return name.removesuffix(PurePosixPath(name).suffix)
+
+
+def _cells(file: FilePicture, name: str, grid: Grid, colour_key: str) -> tuple[list[Rect], str]:
+    """The frames' rectangles, and a warning if `grid` would lose some of the art.
+
+    The file is then cut as its name says, or else not at all. Blank cells count as frames, since they are
+    part of the timing, except for those at the end.
+    """
+    from spritewright.core.project.sources.cutting import grid_cells, opaque_mask
+
+    opaque = opaque_mask(file.pixels(), colour_key)
+    height, width = opaque.shape
+    for attempt in (grid, hinted_grid(name, (width, height))):
+        try:
+            rects = list(grid_cells(replace(attempt, skip_empty=False), opaque).values()) if attempt else []
+        except SpritewrightError:
+            continue
+        if rects and _holds_the_art(rects[-1], grid, opaque):
+            while grid.skip_empty and len(rects) > 1 and not _part(opaque, rects[-1]).any():
+                rects.pop()
+            return rects, ""
+    advice = 'give it a cut of its own in the source\'s "cuts"'
+    return [
+        (0, 0, width, height)
+    ], f"the cells do not fit this image of {width}×{height}, so it is one frame; {advice}"
+
+
+def _holds_the_art(last: Rect, grid: Grid, opaque: Mask) -> bool:
+    """Whether nothing is drawn beyond the last cell, unless the grid's count leaves it out on purpose."""
+    x, y, w, h = last
+    is_lost_right = not grid.columns and opaque[:, x + w + grid.margin + grid.spacing :].any()
+    is_lost_below = not grid.rows and opaque[y + h + grid.margin + grid.spacing :].any()
+    return not (is_lost_right or is_lost_below)
+
+
+def _part(image: NDArray[T], rect: Rect) -> NDArray[T]:
+    x, y, w, h = rect
+    return image[y : y + h, x : x + w]
+
+
+def _cropped(file: FilePicture, rect: Rect, colour_key: str) -> Pixels:
+    from spritewright.core.project.sources.cutting import keyed
+
+    cell = _part(file.pixels(), rect)
+    return keyed(cell, colour_key) if colour_key else cell.copy()
