@@ -49,6 +49,10 @@ class History(Generic[T]):
         self.go_to(len(self._values) - 1)
         self._series = series
 
+    def amend(self, value: T) -> None:
+        """Replaces the value of the current step, so that one undo takes back both changes."""
+        self._values[self.position] = self.current = value
+
     def go_to(self, position: int) -> None:
         self.position = min(max(position, 0), len(self._values) - 1)
         self.current = self._values[self.position]

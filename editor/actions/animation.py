@@ -148,6 +148,14 @@ ACTIONS = (
         icon="select_all",
     ),
     Action(
+        "select-animations",
+        "Select all animations",
+        on_session(commands.select_all_animations),
+        ("Shift+A",),
+        has_clip,
+        icon="check_all",
+    ),
+    Action(
         "insert-frames",
         "Add the selected sprites as frames",
         on_session(commands.insert_sprites),

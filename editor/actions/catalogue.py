@@ -37,7 +37,7 @@ FRAME_MENU: tuple[Entry, ...] = (
     *("copy", "paste", "copy-next", "copy-through"),
 )
 ANIMATION_MENU: tuple[Entry, ...] = (
-    *("select-frames", "add-actor", "render"),
+    *("select-frames", "select-animations", "add-actor", "render"),
     SEPARATOR,
     *("rename-animation", "duplicate-animation", "new-alias", "delete-animation"),
 )
@@ -66,7 +66,7 @@ MENU_BAR = (
             SEPARATOR,
             *MARKER_MENU,
             SEPARATOR,
-            *("select-all", "select-markers"),
+            *("select-all", "select-animations", "select-markers"),
         ),
     ),
     Submenu(

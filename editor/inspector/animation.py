@@ -9,10 +9,11 @@ from spritewright.core.editing.animations import animation_names
 from spritewright.core.model.animation import Flip
 from spritewright.core.model.markers import Values
 from spritewright.core.session.commands import animations as commands
+from spritewright.core.text import counted
 from spritewright.editor.inspector.values import build_values
 from spritewright.editor.state.app import App
 from spritewright.editor.timeline.transport_bar import fps_field, loop_field
-from spritewright.editor.toolkit.fields import Choice, Label, Text
+from spritewright.editor.toolkit.fields import Choice, Label, Text, common
 from spritewright.editor.toolkit.form import Form
 
 FLIP_TITLES: dict[Flip, str] = {"": "None", "h": "Left to right", "v": "Top to bottom", "hv": "Both ways"}
@@ -32,9 +33,9 @@ def build_animation(form: Form, app: App) -> None:
         animation = commands.selected(session)
         return (animation.alias_of,) if animation and animation.alias_of is not None else ()
 
-    def flip() -> Flip:
-        animation = commands.selected(session)
-        return animation.flip if animation else ""
+    def flip() -> Flip | None:
+        names = {clip.name for clip in session.clips}
+        return common(each.flip for each in session.annotations.animations if each.name in names)
 
     def frame_values() -> list[Values]:
         clip = session.clip
@@ -46,18 +47,25 @@ def build_animation(form: Form, app: App) -> None:
         )
         session.edit("Edit frame values", edited)
 
-    form.heading("Animation")
-    form.row("Name", Text("Animation name", name, partial(commands.rename, session)))
-    form.row(
-        "Frames",
-        Choice(
-            "Alias of",
-            sources,
-            source,
-            lambda chosen: commands.set_alias(session, chosen[0] if chosen else None),
-            tip="An alias plays another animation's frames, with a flip of its own",
-        ),
-    )
+    def build_identity(part: Form) -> None:
+        part.row("Name", Text("Animation name", name, partial(commands.rename, session)))
+        part.row(
+            "Frames",
+            Choice(
+                "Alias of",
+                sources,
+                source,
+                lambda chosen: commands.set_alias(session, chosen[0] if chosen else None),
+                tip="An alias plays another animation's frames, with a flip of its own",
+            ),
+        )
+
+    def title() -> str:
+        several = session.selection.animations
+        return counted(len(several), "animation") if several else "Animation"
+
+    form.heading(title)
+    form.part(lambda: not session.selection.animations or None, build_identity)
     form.row("Loop", loop_field(app, "Animation loop"))
     form.row("Per second", fps_field(app, "Animation fps"), Label("frames"))
     form.row("Flip", Choice("Animation flip", FLIP_TITLES, flip, partial(commands.set_flip, session)))

@@ -33,18 +33,26 @@ class AnimationList(Rows):
         session = self._app.session
         animations, name = session.document.committed.annotations.animations, session.selection.animation
         had_rows = self.count == len(animations)
-        self.show(len(animations), (Same(animations), name), "None yet: select sprites, press +")
+        self.show(
+            len(animations),
+            (Same(animations), name, session.selection.animations),
+            "None yet: select sprites, press +",
+        )
         # A new row can only be scrolled to once the list has been laid out with it.
         if had_rows and (name, len(animations)) != self._revealed:
             self._revealed = name, len(animations)
             self.reveal(self.row_box(next((i for i, a in enumerate(animations) if a.name == name), 0)))
         if self.hovered is not None:
-            self._app.view.hint = "Click to show this animation; double-click to select all of its frames"
+            self._app.view.hint = (
+                "Click to show this animation; double-click to select its frames; Ctrl and Shift select more"
+            )
 
     def draw_row(self, painter: Painter, index: int, box: Box) -> None:
         animation, y = self._app.document.committed.annotations.animations[index], middle(box)
         if animation.name == self._app.session.selection.animation:
             painter.fill(box, look.SELECTED)
+        elif animation.name in self._app.session.selection.animations:
+            painter.fill(box, look.ALSO_SELECTED)
         is_alias = animation.alias_of is not None
         painter.icon((px(16), y), "link_variant" if is_alias else _LOOP_ICONS[animation.loop], look.DIM, 16)
         painter.text((px(32), y), animation.name, width=box[2] - px(80))
@@ -52,7 +60,9 @@ class AnimationList(Rows):
         painter.text((box[2] - px(10), y), detail, look.DIM, look.SMALL_SIZE, align=1)
 
     def row_pressed(self, index: int, mouse: Mouse) -> None:
-        self._app.session.select_animation(self._app.document.committed.annotations.animations[index].name)
+        session, name = self._app.session, self._app.document.committed.annotations.animations[index].name
+        if mouse.button == LEFT or name not in session.selection.animations:
+            session.click_animation(name, mouse.shift, mouse.ctrl)
         if mouse.double and mouse.button == LEFT:
             self._app.run("select-frames")
 

@@ -1,7 +1,7 @@
 """The row above the timeline: playing, the animation's timing, and edits to its frames."""
 
 from itertools import accumulate
-from typing import Literal
+from typing import Any, Literal
 
 from spritewright.core.model.animation import Loop
 from spritewright.core.session.commands import animations as commands
@@ -33,12 +33,11 @@ def extras_within(width: float) -> tuple[Extra, ...]:
 
 def loop_field(app: App, name: str, width: float | None = None) -> Field:
     session = app.session
-    return Choice(
+    return Choice[Any](
         name,
         LOOP_TITLES,
-        lambda: session.clip.loop if session.clip else None,
+        lambda: common(clip.loop for clip in session.clips) if session.clip else "",
         lambda loop: commands.set_timing(session, "Set loop mode", loop=loop),
-        missing="",
         width=width,
         enabled=lambda: session.clip is not None,
         tip="Loop mode",
@@ -49,7 +48,7 @@ def fps_field(app: App, name: str, width: float | None = None) -> Field:
     session = app.session
     return number(
         name,
-        lambda: session.clip.fps if session.clip else 0,
+        lambda: common(clip.fps for clip in session.clips) if session.clip else 0,
         lambda fps: commands.set_timing(session, "Set fps", fps=fps),
         *commands.FPS_RANGE,
         width=width,

@@ -1,6 +1,7 @@
 """What the Animation menu and the timeline do to the selected animation and frames."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any
 
 from msgspec.structs import replace
@@ -64,8 +65,7 @@ def duplicate(session: Session) -> None:
 
 
 def delete(session: Session) -> None:
-    if clip := session.clip:
-        session.edit("Delete animation", edits.delete_animation(session.annotations, clip.name))
+    _edit_each(session, "Delete animation" + "s" * (len(session.clips) > 1), edits.delete_animation)
 
 
 def rename(session: Session, name: str) -> None:
@@ -73,26 +73,25 @@ def rename(session: Session, name: str) -> None:
     if (clip := session.clip) is None or name == clip.name:
         return
     renamed = rename_animation(session.document.committed, clip.name, name)
-    session.selection = replace(session.selection, animation=name)
+    several = tuple(name if old == clip.name else old for old in session.selection.animations)
+    session.selection = replace(session.selection, animation=name, animations=several)
     session.edit("Rename animation", renamed)
 
 
-def _edit(
-    session: Session, label: str, edit: Callable[[Annotations, str], Annotations], series: Hashable = None
-) -> None:
-    if clip := session.clip:
-        session.edit(label, edit(session.annotations, clip.name), series)
+def _edit_each(session: Session, label: str, edit: Callable[[Annotations, str], Annotations]) -> None:
+    """Edits every selected animation, as one step."""
+    session.edit(label, reduce(edit, (clip.name for clip in session.clips), session.annotations))
 
 
 def set_timing(session: Session, label: str, **fields: Any) -> None:
-    """Sets the fps or loop mode, which for an alias are its source's."""
-    _edit(
+    """Sets the fps or loop mode of the selected animations, which for an alias are its source's."""
+    _edit_each(
         session, label, lambda a, name: edits.edit_source(a, name, lambda source: replace(source, **fields))
     )
 
 
 def set_flip(session: Session, flip: Flip) -> None:
-    _edit(
+    _edit_each(
         session,
         "Set flip",
         lambda a, name: edits.edit_animation(a, name, lambda old: replace(old, flip=flip)),
@@ -100,7 +99,8 @@ def set_flip(session: Session, flip: Flip) -> None:
 
 
 def set_alias(session: Session, source: str | None) -> None:
-    _edit(session, "Set alias", lambda annotations, name: edits.set_alias(annotations, name, source))
+    if clip := session.clip:
+        session.edit("Set alias", edits.set_alias(session.annotations, clip.name, source))
 
 
 def _set_frames(session: Session, label: str, frames: edits.Frames, then_select: Sequence[int]) -> None:
@@ -165,5 +165,27 @@ def with_duration(session: Session, positions: Sequence[int], duration_ms: float
 
 
 def select_all_frames(session: Session) -> None:
-    if (clip := session.clip) and clip.frames:
+    """Selects the frames of every selected animation."""
+    if several := session.selection.animations:
+        session.select_animations(several)
+    elif (clip := session.clip) and clip.frames:
         session.select_frames(session.selection.position or 0, range(len(clip.frames)))
+
+
+def select_all_animations(session: Session) -> None:
+    if names := edits.animation_names(session.annotations):
+        session.select_animations(names)
+
+
+def frames_in_scope(session: Session) -> list[str]:
+    """The sprites for a command that needs a series of frames, in the order in which they play.
+
+    They are those selected if there are several, and otherwise all of the selected animations.
+    """
+    selection = session.selection
+    paths = [frame.sprite for clip in session.clips for frame in clip.frames]
+    if selection.position is None or not set(selection.sprites) <= set(paths):
+        return natural_order(selection.sprites)
+    if len(selection.sprites) > 1:
+        return list(filter(set(selection.sprites).__contains__, paths))
+    return paths

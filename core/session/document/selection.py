@@ -15,6 +15,7 @@ class Selection(Struct, frozen=True):
     """The selected sprites, frames and markers.
 
     `sprite` is the one shown, and one of `sprites`. `position` is its frame in `animation`, if it is one.
+    `animations` is empty unless several are selected, and then `animation` is the one of them that is shown.
 
     `markers` stays as it is from sprite to sprite, so that stepping through frames keeps a hitbox selected.
     `part` is what was touched last, which is what Delete and the arrow keys act on.
@@ -28,6 +29,7 @@ class Selection(Struct, frozen=True):
     markers: tuple[MarkerKey, ...] = ()
     vertex: int | None = None
     part: Part = ""
+    animations: tuple[str, ...] = ()
 
 
 def toggled(items: Sequence[T], item: T) -> tuple[T, ...]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from spritewright.core.editing.animations import animation_names
 from spritewright.core.editing.markers import MarkerKey, keyed
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Atlas, Sprite
@@ -12,7 +13,7 @@ from spritewright.core.model.markers import Marker
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Project
 from spritewright.core.model.state import DocumentState
-from spritewright.core.playback.clip import Clip, clip_of
+from spritewright.core.playback.clip import Clip, clip_of, clips_of
 from spritewright.core.playback.poses import replay_time
 from spritewright.core.session.document.document import Document
 from spritewright.core.session.document.selection import Part, Selection, after_click
@@ -32,9 +33,12 @@ class Session:
         self.hidden: frozenset[str] = frozenset()
         self.locked: frozenset[str] = frozenset()
         self.proposed: DocumentState | None = None
+        self.last_edit: tuple[DocumentState, DocumentState] | None = None
+        """The states before and after the latest edit. Undoing and reloading are no edits."""
         self._clip: tuple[object, str | None, Clip | None] = (None, None, None)
         self._animation_is_chosen = False
         self._anchor: str | None = None
+        self._animation_anchor: str | None = None
         if first := next(iter(self.atlas.sprites), None):
             self.select_sprite(first)
 
@@ -67,6 +71,19 @@ class Session:
                 clip_of(self.annotations, name) if exists and name is not None else None,
             )
         return self._clip[2]
+
+    @property
+    def clips(self) -> tuple[Clip, ...]:
+        """Those of all the selected animations, in the order of the list."""
+        if names := set(self.selection.animations):
+            return tuple(clip for clip in clips_of(self.annotations) if clip.name in names)
+        return (self.clip,) if self.clip else ()
+
+    @property
+    def animation_sprites(self) -> tuple[str, ...]:
+        """The sprites that the selected animations show, each once."""
+        paths = dict.fromkeys(frame.sprite for clip in self.clips for frame in clip.frames)
+        return tuple(path for path in paths if path in self.atlas.sprites)
 
     @property
     def playhead(self) -> int | None:
@@ -117,7 +134,9 @@ class Session:
             edited = replace(self.document.committed, annotations=edited)
         elif isinstance(edited, Project):
             edited = replace(self.document.committed, project=edited)
+        before = self.document.committed
         self.document.commit(label, edited, series)
+        self.last_edit = before, self.document.committed
         self.clamp_selection()
 
     def go_to(self, position: int) -> None:
@@ -134,10 +153,14 @@ class Session:
     def select_sprite(self, path: str, among: Sequence[str] = ()) -> None:
         """Shows a sprite, and selects it alone or with `among`.
 
-        Until the author chooses an animation, the timeline turns to one that has the sprite.
+        Until the author chooses an animation, the timeline turns to one that has the sprite. Several
+        animations stay selected for as long as the sprite is in one of them.
         """
         if not among:
             self._anchor = path
+        if self.selection.animations and path not in self._frame_paths():
+            owner = next((c.name for c in self.clips if any(f.sprite == path for f in c.frames)), None)
+            self._change(**({"animations": ()} if owner is None else {"animation": owner}))
         if not self._animation_is_chosen and path not in self._frame_paths():
             animations = self.annotations.animations
             owner = next((a.name for a in animations if any(f.sprite == path for f in a.frames)), None)
@@ -162,11 +185,40 @@ class Session:
         self.select_sprite(path if path in sprites else sprites[-1], sprites)
 
     def select_animation(self, name: str) -> None:
-        self._animation_is_chosen = True
-        self._change(animation=name, position=None, positions=())
+        self._animation_is_chosen, self._animation_anchor = True, name
+        self._change(animation=name, animations=(), position=None, positions=())
         if self.clip and self.clip.frames:
             self.select_frames(0)
         self.transport.seconds, self.transport.following = 0, True
+
+    def select_animations(self, names: Sequence[str]) -> None:
+        """Selects these animations with all of their frames. The frame shown stays if it is among them."""
+        if self.selection.animation not in names or self.selection.position is None:
+            anchor = self._animation_anchor
+            self.select_animation(names[0])
+            self._animation_anchor = anchor
+        self._animation_is_chosen = True
+        self._change(animations=tuple(names) if len(names) > 1 else ())
+        if sprites := self.animation_sprites:
+            shown = self.selection.sprite
+            self.select_sprite(shown if shown is not None and shown in sprites else sprites[0], sprites)
+
+    def click_animation(self, name: str, shift: bool, ctrl: bool) -> None:
+        if not shift and not ctrl:
+            self.select_animation(name)
+            return
+        order, selected = animation_names(self.annotations), [clip.name for clip in self.clips]
+        anchor = self._animation_anchor or self.selection.animation
+        self._animation_anchor = anchor if shift else name
+        self.select_animations(after_click(selected, anchor, name, order, shift, ctrl))
+
+    def select_frame_of(self, animation: str, position: int) -> None:
+        """Selects one frame of any animation. Several animations stay selected if it is one of them."""
+        if animation in self.selection.animations:
+            self._change(animation=animation)
+        elif animation != self.selection.animation:
+            self.select_animation(animation)
+        self.select_frames(position)
 
     def select_frames(self, position: int, among: Sequence[int] = ()) -> None:
         """Shows a frame of the animation, and selects it alone or with `among`."""
@@ -225,9 +277,10 @@ class Session:
     def clamp_selection(self) -> None:
         """Brings the selection back within the document after an edit, an undo or a reload."""
         selection, sprites = self.selection, self.atlas.sprites
+        several = [clip.name for clip in self.clips] if selection.animations else []
+        self._change(animations=tuple(several) if len(several) > 1 else ())
         if self.clip is None:
-            names = (animation.name for animation in self.annotations.animations)
-            self._change(animation=next(names, None))
+            self._change(animation=next(iter(several or animation_names(self.annotations)), None))
         frames, position = self._frame_paths(), selection.position
         kept = tuple(path for path in selection.sprites if path in sprites)
         sprite = selection.sprite if selection.sprite in sprites else next(iter(kept or sprites), None)
