@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from spritewright.core.checks.overlaps import overlapping_regions
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.geometry.boxes import union
 from spritewright.core.imaging.sprites import opaque_bounds, region_pixels, stored_area
@@ -23,7 +24,7 @@ def check_images(atlas: Atlas, progress: Progress = no_progress) -> list[Problem
         problems += _image_problems(page, page.picture, "")
         for page_map in page.maps:
             problems += _image_problems(page, page_map.picture, page_map.kind)
-    return problems + list(_regions_outside(atlas))
+    return problems + list(_regions_outside(atlas)) + list(overlapping_regions(atlas))
 
 
 def _image_problems(page: Page, picture: Picture, kind: str) -> Iterator[Problem]:
@@ -37,17 +38,26 @@ def _image_problems(page: Page, picture: Picture, kind: str) -> Iterator[Problem
     if (width, height) != (page.width, page.height) and not (kind == "collision" and in_proportion):
         what, expected = (f"{kind} map", "its page is") if kind else ("image", "the sheet says")
         message = f"the {what} is {width}×{height}, but {expected} {page.width}×{page.height}"
-        yield Problem(message, "error", "image", picture.path)
+        if _is_padded(page, picture):
+            yield Problem(f"{message}; it is only padded", "warning", "padded-image", picture.path)
+        else:
+            yield Problem(message, "error", "image", picture.path)
+
+
+def _is_padded(page: Page, picture: Picture) -> bool:
+    """Whether the image is the page with a blank or plain border added to its right and below it."""
+    pixels = picture.pixels()
+    if pixels.shape[0] < page.height or pixels.shape[1] < page.width:
+        return False
+    borders = pixels[page.height :], pixels[:, page.width :]
+    return all(not part[:, :, 3].any() or (part == pixels[-1, -1]).all() for part in borders)
 
 
 def _regions_outside(atlas: Atlas) -> Iterator[Problem]:
     for path, sprite in atlas.sprites.items():
         for region in sprite.regions:
             page = atlas.pages[region.page]
-            if (
-                min(region.x, region.y, page.width - region.x - region.w, page.height - region.y - region.h)
-                < 0
-            ):
+            if not page.contains(region):
                 message = (
                     f"{quoted(path)} is {region.w}×{region.h} at {region.x},{region.y}, "
                     f"which is outside its page of {page.width}×{page.height}"

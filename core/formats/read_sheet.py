@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from spritewright.core.collector import collector_paused
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.contract import Format
+from spritewright.core.formats.contract import Format, Probe
 from spritewright.core.formats.options import Options, resolve_options
 from spritewright.core.formats.registry import broken_plugins, recognise
 from spritewright.core.limits import (
@@ -18,19 +18,28 @@ from spritewright.core.limits import (
 from spritewright.core.model.atlas import Page, Sprite
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.playback.clip import frame_count
+from spritewright.core.storage.unreadable import why_unreadable
 
 
 def read_sheet(path: Path, plugin: Format | None = None, options: Options | None = None) -> Sheet:
     plugin = plugin or recognise(path)
     if plugin is None:
         failures = "".join(f" ({error})" for error in broken_plugins())
-        raise SpritewrightError(f"not a sheet in any known format{failures}", path)
-    with collector_paused():
-        sheet = plugin.read(
-            path, resolve_options(plugin.read_options, options or {}, f"reading {plugin.name}")
-        )
+        raise _better_error(path) or SpritewrightError(f"not a sheet in any known format{failures}", path)
+    checked = resolve_options(plugin.read_options, options or {}, f"reading {plugin.name}")
+    try:
+        with collector_paused():
+            sheet = plugin.read(path, checked)
+    except SpritewrightError as error:
+        raise _better_error(path) or error from None
     _require_limits(sheet, path)
     return replace(sheet, format=plugin.name, path=sheet.path or path)
+
+
+def _better_error(path: Path) -> SpritewrightError | None:
+    """For a file that is another program's, even if it has the suffix of a format that is read."""
+    reason = why_unreadable(Probe(path).data, path)
+    return SpritewrightError(reason, path) if reason else None
 
 
 def _require_limits(sheet: Sheet, path: Path) -> None:

@@ -87,6 +87,9 @@ class Page(Struct, frozen=True):
     picture: Picture
     maps: tuple[PageMap, ...] = ()
 
+    def contains(self, at: Region) -> bool:
+        return min(at.x, at.y, self.width - at.x - at.w, self.height - at.y - at.h) >= 0
+
 
 class Atlas(Struct, frozen=True):
     """The art of a sheet: its pages, and the sprites on them.

@@ -11,6 +11,7 @@ from PIL import BmpImagePlugin, GifImagePlugin, Image, JpegImagePlugin, PngImage
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.limits import require_image_size
 from spritewright.core.storage.process import is_own_process
+from spritewright.core.storage.unreadable import why_unreadable
 
 IMAGE_SUFFIXES = (".png", ".apng", ".webp", ".bmp", ".jpg", ".jpeg", ".gif")
 # `Image.open` would apply Pillow's limit on area, which is below a page of the largest size. Our limit on
@@ -50,4 +51,4 @@ def open_image(data: bytes, path: Path) -> Image.Image:
                 image = reader(BytesIO(data))
                 require_image_size(*image.size, path)
                 return image
-    raise SpritewrightError("not a PNG, WebP, BMP, JPEG or GIF image", path)
+    raise SpritewrightError(why_unreadable(data, path) or "not a PNG, WebP, BMP, JPEG or GIF image", path)

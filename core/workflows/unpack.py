@@ -28,9 +28,15 @@ def plan_unpack(sheet: Sheet, folder: Path) -> ExportPlan:
     files: dict[Path, bytes | Picture] = {}
     taken: set[str] = set()
     sources = FileSet(sheet.files())
-    for sprite in sheet.atlas.sprites.values():
+    pages, sprites = sheet.atlas.pages, sheet.atlas.sprites.values()
+    outside = {s.path for s in sprites if not all(pages[at.page].contains(at) for at in s.regions)}
+    for sprite in sprites:
         if not sprite.width or not sprite.height:
             report.lose("sprites of no size are left out", sprite.path)
+            continue
+        # If every sprite is outside, it is the image that is wrong, and drawing them says so.
+        if sprite.path in outside and len(outside) < len(sheet.atlas.sprites):
+            report.lose("sprites that lie outside their page are left out", sprite.path)
             continue
         layers = [("", sprite.region)] if sprite.region else []
         for suffix, region in layers + [(layer.suffix, layer.region) for layer in sprite.layers]:

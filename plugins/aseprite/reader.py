@@ -18,6 +18,7 @@ from spritewright.core import (
     parse_json,
     tidy,
 )
+from spritewright.plugins.aseprite.numbering import renumber
 from spritewright.plugins.shared.aseprite.annotations import read_annotations
 from spritewright.plugins.shared.aseprite.tags import DEFAULT_DURATION_MS, Step, Tag
 from spritewright.plugins.shared.aseprite.track import SliceShape
@@ -34,6 +35,10 @@ from spritewright.plugins.shared.frame_json import (
 )
 from spritewright.plugins.shared.json_values import decode_json
 
+COUNTING = "framesCountedBy"
+"""A key of our own in `meta`, which says that tags and slices have been renumbered."""
+
+_EXPORTER = re.compile("aseprite|libresprite", re.IGNORECASE)
 _FRAME_NUMBER = re.compile(r"([0-9]{1,6})[^0-9]*$")
 
 
@@ -65,11 +70,12 @@ class Source(Struct, frozen=True):
     """An Aseprite file as it was read.
 
     `tags` has one tag for each animation. `is_untagged` says that the file has no tags, so that its one
-    animation is implied.
+    animation is implied. `meta` is the document's, with tags and slices that count positions in the file.
     """
 
     data: bytes
     document: Document
+    meta: Document
     timeline: tuple[Step, ...]
     tags: tuple[Tag, ...]
     is_untagged: bool
@@ -80,35 +86,45 @@ class Source(Struct, frozen=True):
 def read_aseprite(path: Path, keys_hold: bool) -> Sheet:
     data = read_frame_file(path)
     document = decode_json(data, path, Document)
-    meta = convert_json(document.get("meta", {}), path, _Meta, "meta")
-    sprites, timeline = _read_frames(document.get("frames"), path)
+    stated = document.get("meta", {})
+    meta = convert_json(stated, path, _Meta, "meta")
+    warnings: list[Problem] = []
+    entries = read_entries(document.get("frames"), _TimedEntry, path, warnings)
+    sprites, timeline = _read_frames(entries)
     if data.count(b'"duration"') != len(timeline):
         # Tags count positions, so a frame lost to a repeated name would shift them all.
         parse_json(data, path, unique_keys=True)
-    slices = document.get("meta", {}).get("slices", ())
-    warnings: list[Problem] = []
-    if isinstance(frames := document["frames"], dict) and _is_shuffled(list(frames)):
+    names = [name for name, _ in entries]
+    if isinstance(document["frames"], dict) and _is_shuffled(names):
         message = (
             "the frames are not in the order of their numbers, so tags and slices may be on the wrong ones"
         )
         warnings.append(Problem(f"{message}; were the keys sorted?", code="frame-order", path=path))
-    is_untagged = not meta.frame_tags and len(timeline) > 1 and meta.app != APP
+    elif _EXPORTER.search(meta.app) and COUNTING not in stated and not any(e.sprite for _, e in entries):
+        sizes = [(sprites[name].width, sprites[name].height) for name, _ in timeline]
+        if renumbered := renumber(names, sizes, stated, keys_hold, path, warnings):
+            stated = stated | {"frameTags": renumbered.tags, "slices": renumbered.slices}
+            meta = convert_json(stated, path, _Meta, "meta")
+    was_untagged = not (document.get("meta", {}).get("frameTags") or meta.frame_tags)
+    is_untagged = was_untagged and len(timeline) > 1 and meta.app != APP
     tags = (Tag(path.stem, 0, len(timeline) - 1),) if is_untagged else meta.frame_tags
-    annotations = read_annotations(tags, slices, timeline, sprites, keys_hold, path, warnings)
+    annotations = read_annotations(
+        tags, stated.get("slices", ()), timeline, sprites, keys_hold, path, warnings
+    )
     page = read_page(meta, list(sprites.values()), path, path.stem.removesuffix(".aseprite"), warnings)
     return Sheet(
         Atlas((page,), sprites, meta.scale_factor(path)),
         annotations,
         tuple(warnings),
-        Source(data, document, tuple(timeline), tags, is_untagged, keys_hold, annotations),
+        Source(data, document, stated, tuple(timeline), tags, is_untagged, keys_hold, annotations),
         inputs=(beside(path, meta.image),) if meta.image else (),
     )
 
 
-def _read_frames(frames: object, path: Path) -> tuple[dict[str, Sprite], list[Step]]:
+def _read_frames(entries: list[tuple[str, _TimedEntry]]) -> tuple[dict[str, Sprite], list[Step]]:
     sprites: dict[str, Sprite] = {}
     timeline = []
-    for name, entry in read_entries(frames, _TimedEntry, path):
+    for name, entry in entries:
         sprite = entry.unpadded().to_sprite(name if entry.sprite is None else entry.sprite, 0)
         if sprite.path in sprites and (entry.sprite is None or sprites[sprite.path] != sprite):
             sprite = replace(sprite, path=distinct_name(sprite.path, sprites))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from msgspec.structs import replace
 
 from spritewright.core import Animation, OneLine, Report, Sheet, format_json, tidy
-from spritewright.plugins.aseprite.reader import Source
+from spritewright.plugins.aseprite.reader import COUNTING, Source
 from spritewright.plugins.shared.aseprite.slices import Slices
 from spritewright.plugins.shared.aseprite.tags import DEFAULT_DURATION_MS, Timeline
 from spritewright.plugins.shared.frame_json import (
@@ -56,7 +56,12 @@ def revised_file(sheet: Sheet, source: Source, report: Report) -> bytes:
         return source.data
     timeline = Timeline(source.timeline)
     tags = _revised_tags(sheet.annotations.animations, source, timeline, report)
-    meta = source.document.get("meta", {})
+    meta = source.meta
+    if meta != source.document.get("meta", {}):
+        report.change(
+            "tags and slices now count frames through the whole file, so that each can have its own"
+        )
+        meta = meta | {COUNTING: "position"}
     changed = {"frameTags": tags, "slices": _revised_slices(sheet, source, timeline)}
     meta = meta | {name: items for name, items in changed.items() if items or name in meta}
     after = source.document | {"frames": _revised_frames(sheet, source, timeline), "meta": meta}
@@ -73,7 +78,7 @@ def _revised_tags(
     animations: Sequence[Animation], source: Source, timeline: Timeline, report: Report
 ) -> list[object]:
     old = source.annotations.animations
-    documents = source.document.get("meta", {}).get("frameTags", [])
+    documents = source.meta.get("frameTags", [])
     if source.is_untagged:
         documents = [{"name": old[0].name, "from": 0, "to": source.tags[0].end, "direction": "forward"}]
     origins = pair_up(animations, old, _IDENTITIES)
@@ -115,7 +120,7 @@ def _revised_frames(sheet: Sheet, source: Source, timeline: Timeline) -> object:
 
 def _revised_slices(sheet: Sheet, source: Source, timeline: Timeline) -> list[Document]:
     length = len(source.timeline)
-    slices = Slices(source.document.get("meta", {}).get("slices", ()), length, source.keys_hold)
+    slices = Slices(source.meta.get("slices", ()), length, source.keys_hold)
     slices.cut(timeline.kept)
     first: dict[str, int] = {}
     for position, (path, _) in enumerate(timeline.steps):

@@ -27,20 +27,23 @@ from spritewright.core import (
     Rotation,
     Sheet,
     Sprite,
+    SpritewrightError,
     beside,
     listed,
     quoted,
 )
 from spritewright.plugins.libgdx.syntax import BLANKS, MARKER_PREFIX, AtlasText, Block, Entry, parse_atlas
 from spritewright.plugins.shared.animations import DEFAULT_FPS
+from spritewright.plugins.shared.bad_frames import BadFrames
 from spritewright.plugins.shared.distinct_names import DistinctNames
+from spritewright.plugins.shared.redrawn import mirrored, with_redrawn
 from spritewright.plugins.shared.stated_pages import recoloured_page, stated_page
 
 if TYPE_CHECKING:
     from spritewright.plugins.shared.pixels import Pixels
 
-# libGDX counts degrees counter-clockwise.
-_ROTATIONS: dict[str, Rotation] = {"false": 0, "0": 0, "true": 270, "90": 270, "270": 90}
+# libGDX counts degrees counter-clockwise. Spine also packs regions upside down, and those are redrawn.
+_ROTATIONS: dict[str, Rotation] = {"false": 0, "0": 0, "true": 270, "90": 270, "180": 0, "270": 90}
 _GEOMETRY_KEYS = {"bounds", "offsets", "xy", "size", "orig", "offset", "rotate"}
 _READ_KEYS = _GEOMETRY_KEYS | {"index", "split", "pivot", "sprite", "fps", "loop"}
 
@@ -80,7 +83,7 @@ def read_atlas(path: Path) -> Sheet:
     own = [block for block in page_of if not _is_repeat(block)]
     Limits.require(path, sprites=len(own))
     blocks = _by_path(text, own, indexes)
-    sprites = {name: _sprite(text, name, block, page_of[block]) for name, block in blocks.items()}
+    sprites = _sprites(text, blocks, page_of)
     notes = {name: _notes(text, block, sprites[name]) for name, block in blocks.items()}
     repeats = dict(_repeats(text, page_of, list(sprites.values())))
     shown = {block: name for name, block in blocks.items()} | repeats
@@ -94,7 +97,13 @@ def read_atlas(path: Path) -> Sheet:
     pages = tuple(_page(text, page, regions[number]) for number, (page, _) in enumerate(text.pages))
     inputs = tuple(beside(path, page.name) for page in pages if page.picture.path is None)
     source = Source(text, blocks, repeats, annotations)
-    return Sheet(Atlas(pages, sprites), annotations, tuple(text.problems), source, inputs)
+    upside_down = [name for name, block in blocks.items() if _is_upside_down(block)]
+    atlas = with_redrawn(Atlas(pages, sprites), dict.fromkeys(upside_down, mirrored(True, True)), path)
+    return Sheet(atlas, annotations, tuple(text.problems), source, inputs)
+
+
+def _is_upside_down(block: Block) -> bool:
+    return "rotate" in block.keyed and block.keyed["rotate"].text == "180"
 
 
 def _is_repeat(block: Block) -> bool:
@@ -123,6 +132,17 @@ def _pair_of_pairs(text: AtlasText, block: Block, joint: str, first: str, second
     return [n for key in (first, second) for n in (text.numbers(keyed[key], 2) if key in keyed else (0, 0))]
 
 
+def _sprites(text: AtlasText, blocks: Mapping[str, Block], page_of: Mapping[Block, int]) -> dict[str, Sprite]:
+    sprites, bad = {}, BadFrames()
+    for name, block in blocks.items():
+        try:
+            sprites[name] = _sprite(text, name, block, page_of[block])
+        except SpritewrightError as error:
+            sprites[name] = bad.blank(name, error, page_of[block])
+    text.problems.extend(bad.warnings(len(blocks)))
+    return sprites
+
+
 def _sprite(text: AtlasText, path: str, block: Block, page: int) -> Sprite:
     if "bounds" not in block.keyed and "size" not in block.keyed:
         raise text.error(f"the region {quoted(block.name)} has no size", block.row)
@@ -132,7 +152,6 @@ def _sprite(text: AtlasText, path: str, block: Block, page: int) -> Sprite:
         raise text.error(f"the region {quoted(block.name)} has a negative position or size", block.row)
     if not width and not height:
         width, height = w, h
-    Limits.require(text.path, image=(width, height))
     rotation = _rotation(text, block.keyed["rotate"]) if "rotate" in block.keyed else 0
     stored = (h, w) if rotation else (w, h)
     return Sprite(path, width, height, Region(page, x, y, *stored, rotation, left, height - h - bottom))
@@ -142,7 +161,7 @@ def _rotation(text: AtlasText, entry: Entry) -> Rotation:
     spelling = entry.text.lower()
     if spelling not in _ROTATIONS:
         raise text.error(
-            f"expected true, false, 0, 90 or 270, found {quoted(entry.text)}", entry.row, "rotate"
+            f"expected true, false, 0, 90, 180 or 270, found {quoted(entry.text)}", entry.row, "rotate"
         )
     if spelling != entry.text:
         text.misread(f"libGDX reads {quoted(entry.text)} only in lower case", entry.row)

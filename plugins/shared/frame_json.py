@@ -28,10 +28,12 @@ from spritewright.core import (
     read_metadata,
     tidy,
 )
+from spritewright.plugins.shared.bad_frames import BadFrames
 from spritewright.plugins.shared.stated_pages import found_image, stated_page
 
 APP = "Spritewright"
 _FRAME = re.compile(rb'"frame"\s*:\s*\{\s*"([xywh])"')
+_GEOMETRY_KEYS = ("rotated", "trimmed", "spriteSourceSize", "sourceSize")
 
 Dialect = Literal["aseprite", "phaser", "pixi"]
 Document = dict[str, Any]
@@ -146,14 +148,39 @@ def _dialect(data: bytes) -> Dialect | None:
     return "aseprite" if "duration" in first else "phaser"
 
 
-def read_entries(frames: object, kind: Any, path: Path, field: str = "frames") -> list[tuple[str, Any]]:
+def read_entries(
+    frames: object, kind: Any, path: Path, warnings: list[Problem], field: str = "frames"
+) -> list[tuple[str, Any]]:
     """Each name with its entry, of the `Entry` subclass `kind`, from a hash or an array, in file order."""
     if isinstance(frames, dict | list):
         Limits.require(path, sprites=len(frames))
-    if isinstance(frames, dict):
-        return list(convert_json(frames, path, dict[str, kind], field).items())
-    entries = enumerate(convert_json(frames, path, list[kind], field))
-    return [(str(at if entry.filename is None else entry.filename), entry) for at, entry in entries]
+    shape = dict[str, kind] if isinstance(frames, dict) else list[kind]
+    try:
+        entries = convert_json(frames, path, shape, field)
+    except SpritewrightError:
+        entries = convert_json(_with_blanks(frames, path, warnings, field), path, shape, field)
+    if isinstance(entries, dict):
+        return list(entries.items())
+    return [
+        (str(at if entry.filename is None else entry.filename), entry) for at, entry in enumerate(entries)
+    ]
+
+
+def _with_blanks(frames: Any, path: Path, warnings: list[Problem], field: str) -> object:
+    """With a frame of no size for each whose geometry is at fault. Other faults are left to be refused."""
+    if not isinstance(frames, dict | list):
+        return frames
+    mended, bad = frames.copy(), BadFrames()
+    for key, entry in frames.items() if isinstance(frames, dict) else enumerate(frames):
+        if isinstance(entry, dict):
+            try:
+                convert_json(entry, path, Entry, f"{field}[{quoted(key) if isinstance(key, str) else key}]")
+            except SpritewrightError as error:
+                bad.blank(key if isinstance(key, str) else str(entry.get("filename", key)), error)
+                kept = {name: value for name, value in entry.items() if name not in _GEOMETRY_KEYS}
+                mended[key] = kept | {"frame": dict.fromkeys("xywh", 0)}
+    warnings += bad.warnings(len(frames))
+    return mended
 
 
 def distinct_name(name: str, taken: Mapping[str, object]) -> str:

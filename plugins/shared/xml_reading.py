@@ -12,6 +12,8 @@ from msgspec import Struct
 
 from spritewright.core import Limits, SpritewrightError, quoted, read_metadata, round_half_away
 
+_OPEN_VALUE = re.compile(r'(\w+)\s*=\s*"([^"]*)\Z')
+_RAW = re.compile(r"<|&(?!#?\w+;)")
 _WIDE_CODECS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
@@ -128,8 +130,11 @@ def read_xml(path: Path, tag: str, sprite_tag: str) -> XmlDocument:
         root, declared = _parse(data, path, "utf-8" if wide_codec else None)
     except expat.ExpatError as error:
         message = f"this is not well-formed XML: {expat.errors.messages[error.code]}"
-        if "\ufffd" in b"".join(data.splitlines()[error.lineno - 1 : error.lineno]).decode(errors="replace"):
+        line = b"".join(data.splitlines()[error.lineno - 1 : error.lineno]).decode(errors="replace")
+        if "\ufffd" in line:
             message += "; if the text is not UTF-8, save the file as UTF-8"
+        elif raw := _raw_character(line, error.offset):
+            message = f"this is not well-formed XML: {raw}"
         raise SpritewrightError(message, path, line=error.lineno, column=error.offset + 1) from None
     except (ValueError, LookupError) as error:
         raise SpritewrightError(f"cannot decode the text ({error}); save the file as UTF-8", path) from None
@@ -139,6 +144,15 @@ def read_xml(path: Path, tag: str, sprite_tag: str) -> XmlDocument:
     if root.tag != tag:
         raise document.error(f"expected a <{tag}> element, found {quoted(root.tag)}", root)
     return document
+
+
+def _raw_character(line: str, column: int) -> str | None:
+    """Adobe Animate writes a symbol's name without escaping it, and HaxeFlixel's parser lets that pass."""
+    pair = _OPEN_VALUE.search(line[max(column - 200, 0) : column])
+    if pair and (raw := _RAW.search(value := pair[2] + line[column:].partition('"')[0])):
+        escape = "&lt;" if raw[0] == "<" else "&amp;"
+        return f"{pair[1]}={quoted(value)} has a raw {raw[0]}; write it as {escape}"
+    return None
 
 
 def _parse(data: bytes, path: Path, encoding: str | None) -> tuple[Element, str | None]:

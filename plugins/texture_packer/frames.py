@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -37,6 +38,10 @@ from spritewright.plugins.shared.frame_json import (
     read_page,
 )
 from spritewright.plugins.shared.json_values import Coordinate, markers_document
+from spritewright.plugins.shared.redrawn import Redraw, with_redrawn
+from spritewright.plugins.texture_packer.meshes import mask, on_page
+
+_Points = Annotated[tuple[tuple[Coordinate, Coordinate], ...], msgspec.Meta(max_length=Limits.vertices)]
 
 
 class _Fraction(Struct, gc=False):
@@ -64,6 +69,9 @@ class _AnnotatedEntry(Entry, rename="camel", gc=False):
     scale9_borders: _Centre | None = None
     borders: _Borders | None = None
     markers: tuple[StoredMarker, ...] = ()
+    vertices: _Points = ()
+    vertices_uv: _Points = msgspec.field(default=(), name="verticesUV")
+    triangles: tuple[tuple[int, int, int], ...] = ()
 
     def to_notes(self, sprite: Sprite, scale: float) -> Notes:
         fraction = self.anchor or self.pivot
@@ -124,16 +132,19 @@ class PageReader:
         self._pages: list[Page] = []
         self._sprites: dict[str, Sprite] = {}
         self._notes: dict[str, Notes] = {}
+        self._masks: dict[str, Redraw] = {}
 
     def add(self, frames: Any, header: PageHeader, path: Path, stem: str, field: str = "frames") -> None:
         scale = header.scale_factor(path)
         sprites, repeated = [], []
-        for name, entry in read_entries(frames, _AnnotatedEntry, path, field):
+        for name, entry in read_entries(frames, _AnnotatedEntry, path, self.warnings, field):
             sprite = entry.to_sprite(distinct_name(name, self._sprites), len(self._pages))
             self._sprites[sprite.path] = sprite
             sprites.append(sprite)
             if (notes := entry.to_notes(sprite, scale)) != Notes():
                 self._notes[sprite.path] = notes
+            if entry.vertices or entry.vertices_uv:
+                self._add_mask(entry, sprite, path)
             if sprite.path != name:
                 repeated.append(name)
         Limits.require(path, sprites=len(self._sprites))
@@ -144,6 +155,14 @@ class PageReader:
         self.lists.append(FrameList(frames, tuple(sprite.path for sprite in sprites), scale))
         if header.image:
             self.inputs.append(beside(path, header.image))
+
+    def _add_mask(self, entry: _AnnotatedEntry, sprite: Sprite, path: Path) -> None:
+        region = sprite.regions[0]
+        if redraw := mask(entry.vertices_uv or on_page(entry.vertices, region), entry.triangles, region):
+            self._masks[sprite.path] = redraw
+        else:
+            message = f"the mesh of {quoted(sprite.path)} is broken, so its whole rectangle is shown"
+            self.warnings.append(Problem(message, code="bad-frame", path=path, sprite=sprite.path))
 
     def add_file(self, document: Document, path: Path, folder: str = "") -> None:
         """A hash or array file, which lies in `folder` as seen from the main file."""
@@ -160,6 +179,7 @@ class PageReader:
 
     def sheet(self, animations: Iterable[Animation]) -> Sheet:
         atlas = Atlas(tuple(self._pages), self._sprites, self.lists[0].scale if self.lists else 1)
+        atlas = with_redrawn(atlas, self._masks)
         annotations = Annotations(self._notes, tuple(animations))
         return Sheet(atlas, annotations, tuple(self.warnings), inputs=tuple(self.inputs))
 
@@ -183,6 +203,11 @@ def _notes_document(sprite: Sprite, notes: Notes, scale: float, keys: Collection
     if notes.markers:
         document["markers"] = markers_document(notes.markers)
     return document
+
+
+def mesh_losses(lists: Iterable[FrameList]) -> tuple[str, ...]:
+    meshed = [path for frames in lists for path, entry in frames.by_path() if entry.get("vertices")]
+    return (f"the vertices of polygon-packed frames are left out: {listed(meshed)}",) if meshed else ()
 
 
 def entries_by_page(sheet: Sheet, slice_keys: Collection[str]) -> list[Mapping[str, Document]]:

@@ -22,6 +22,7 @@ from spritewright.core import (
     Region,
     Sheet,
     Sprite,
+    SpritewrightError,
     Value,
     beside,
     quoted,
@@ -32,6 +33,7 @@ from spritewright.plugins.shared.stated_pages import recoloured_page, stated_pag
 from spritewright.plugins.shared.xml_reading import Element, XmlDocument, read_xml
 from spritewright.plugins.tiled.properties import ANIMATION, PATH, SPARE, read_properties
 from spritewright.plugins.tiled.shapes import Shapes, notes_of, read_shape
+from spritewright.plugins.tiled.templates import Templates
 
 if TYPE_CHECKING:
     from spritewright.plugins.shared.pixels import Pixels
@@ -59,6 +61,7 @@ class Tileset(Struct, frozen=True):
     document: XmlDocument
     tiles: Mapping[int, Tile]
     atlas: Atlas
+    templates: Templates
 
 
 def read_tileset(path: Path) -> Sheet:
@@ -71,6 +74,7 @@ class _Reading:
         self._pages: list[Page] = []
         self._page_numbers: dict[tuple[str, str | None], int] = {}
         self._warnings: list[Problem] = []
+        self._templates = Templates(document)
         self._animation_names = DistinctNames()
 
     def sheet(self) -> Sheet:
@@ -98,7 +102,8 @@ class _Reading:
         )
         atlas = Atlas(tuple(self._pages), sprites)
         inputs = tuple(beside(document.path, page.name) for page in atlas.pages if page.picture.path is None)
-        return Sheet(atlas, annotations, tuple(self._warnings), Tileset(document, tiles, atlas), inputs)
+        tileset = Tileset(document, tiles, atlas, self._templates)
+        return Sheet(atlas, annotations, tuple(self._warnings), tileset, inputs + self._templates.files)
 
     def _warn(self, message: str, code: str, element: Element) -> None:
         self._warnings.append(
@@ -196,8 +201,16 @@ class _Reading:
     def _shapes(self, tile: Element) -> Iterator[tuple[Element, Marker]]:
         group = tile.first("objectgroup")
         for element in group.all("object") if group else ():
-            if marker := read_shape(self._document, element):
-                yield element, marker
+            try:
+                resolved = self._templates.resolved(element)
+            except SpritewrightError as error:
+                name = quoted(element.attributes["template"])
+                self._warn(
+                    f"an object is not shown: its template {name}: {error.message}", "template", element
+                )
+                continue
+            if marker := read_shape(self._document, resolved):
+                yield resolved, marker
             else:
                 message = "an object that is no rectangle, ellipse, polygon or point is kept but not shown"
                 self._warnings.append(

@@ -32,7 +32,10 @@ from spritewright.plugins.tiled.properties import (
 )
 
 Shapes = Sequence[tuple[Element, Marker]]
-"""The objects of a tile that were understood, each with what it was read as."""
+"""The objects of a tile that were understood, each with what it was read as.
+
+An instance of a template is given with what it inherits, and has the file's own element as its `original`.
+"""
 
 _PIVOT = "pivot"
 _UNNAMED = "collision"
@@ -50,7 +53,7 @@ def read_shape(document: XmlDocument, element: Element) -> Marker | None:
     """None for an object that no marker can stand for, such as a polyline or a text."""
     attributes = element.attributes
     kind = next((child for child in element.children if child.tag != "properties"), None)
-    if "gid" in attributes or "template" in attributes or (kind and kind.tag not in _SHAPE_TAGS):
+    if "gid" in attributes or (kind and kind.tag not in _SHAPE_TAGS):
         return None
     name = attributes.get("name") or attributes.get("type") or attributes.get("class") or _UNNAMED
     values = tuple(read_properties(document, element).items())
@@ -136,7 +139,7 @@ def with_shapes(tile: Element, shapes: Shapes, notes: Notes, report: Report) -> 
             objects.append(_edited_object(*shapes[origins[position]], marker, report))
 
     # Objects take the places of the old ones in turn, so that polylines and texts stay where they are.
-    replaced, remaining = {element for element, _ in shapes}, iter(objects)
+    replaced, remaining = {element.original or element for element, _ in shapes}, iter(objects)
     slots = [next(remaining, None) if child in replaced else child for child in others]
     children = [*filter(None, slots), *remaining]
     return with_child(tile, group, [group.edited(children=children)] if children else [])
@@ -181,7 +184,23 @@ def _new_object(marker: Marker, number: int, report: Report) -> Element:
     return Element("object", attributes, property_group(dict(marker.values), report) + kind)
 
 
+def _translation(old: Marker, marker: Marker) -> Vec | None:
+    """How far the marker has moved, if nothing else about it has changed."""
+    (before, old_kind), (after, kind) = _geometry(old), _geometry(marker)
+    x, y = (float(after.pop(key)) - float(before.pop(key)) for key in "xy")
+    was = old.type, old.name, old.values, before, [child.attributes for child in old_kind]
+    now = marker.type, marker.name, marker.values, after, [child.attributes for child in kind]
+    return (x, y) if was == now else None
+
+
 def _edited_object(element: Element, old: Marker, marker: Marker, report: Report) -> Element:
+    if instance := element.original:
+        if marker == old:
+            return instance
+        if step := _translation(old, marker):
+            x, y = (float(instance.attributes.get(key) or 0) + by for key, by in zip("xy", step, strict=True))
+            return instance.edited({"x": str(_exact(x)), "y": str(_exact(y))})
+        report.change("edited objects are detached from their templates", marker.name)
     if marker.name != old.name:
         element = element.edited({"name": spellable(marker.name, report)})
     if replace(marker, name="", values=()) != replace(old, name="", values=()):

@@ -44,6 +44,7 @@ def write_tileset(sheet: Sheet, target: Target) -> Output:
             root = _with_sources(
                 root, {old.name: new.name for old, new in zip(tileset.atlas.pages, pages, strict=True)}
             )
+            root = tileset.templates.detached(root, report)
         data = rewritten_xml(tileset.document, root)
     else:
         _report_images(sheet.atlas, report)

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import numpy as np
@@ -128,12 +129,22 @@ def test_what_libgdx_would_misread_opens_but_fails_check(cli, path, text, cause)
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("bounds:8,0,4,6", "bounds:8,0,4", r":11: bounds: expected 4 whole numbers"),
+        ("bounds:8,0,4,6", "bounds:8,0,4", r":11: .*bounds: expected 4 whole numbers"),
         ("bounds:8,0,4,6", "bounds:8,0,-4,6", "negative"),
         ("bounds:8,0,4,6", "bounds:8,0,4,99999999999", "outside the limits"),
+        ("rotate:90", "rotate:45", ":8: .*rotate: expected true, false, 0, 90, 180 or 270"),
+    ],
+)
+def test_a_broken_region_is_a_warning_with_its_cause(path, old, new, message):
+    (warning,) = read_written(path, NEW.replace(old, new)).warnings
+    assert re.search(message, str(warning))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
         ("bounds:8,0,4,6", "", "has no bounds"),
         ("1,2,10,12", "1,2,10,20000", "limit of 16,384"),
-        ("rotate:90", "rotate:180", ":8: rotate: expected true, false, 0, 90 or 270"),
         ("big button", "big:button", "a name with a colon"),
         ("index:2\n", "index:2\nsprite:0\n", "none has its bounds"),
         pytest.param(NEW, "", "no regions", id="empty"),

@@ -1,3 +1,4 @@
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -24,7 +25,7 @@ ATLAS = """<?xml version="1.0" encoding="utf-8"?>
 \t<!-- made elsewhere -->
 \t<SubTexture name="run0000" x="0" y="0" width="6" height="4" rotated="true" pivotX="2.50" pivotY='6'
 \t\tframeX="-1" frameY="-2" frameWidth="10" frameHeight="12"/>
-\t<SubTexture name="run0001" x="8" y="0" width="4" height="6" flipX="true"/>
+\t<SubTexture name="run0001" x="8" y="0" width="4" height="6" blend="add"/>
 \t<SubTexture name="sign" x="16" y="0" width="4" height="6" />
 </TextureAtlas>
 """
@@ -59,7 +60,7 @@ def test_saving_changes_only_the_pivot(path):
 def test_moving_a_lent_pivot_leaves_the_other_frames_where_they_were(path):
     plan, saved = save(read_written(path, ATLAS), {"run0000": Notes((4, 4))})
     assert saved.annotations.sprites == {"run0000": Notes((4, 4)), "run0001": Notes((2.5, 6))}
-    assert (plan.losses, entries_of(path)[1]["flipX"]) == ((), "true")
+    assert (plan.losses, entries_of(path)[1]["blend"]) == ((), "add")
 
 
 def test_a_frame_that_starling_would_lend_a_pivot_is_reported(path):
@@ -90,9 +91,9 @@ def test_any_name_stays_text_or_is_renamed(path):
 
 def test_unknown_attributes_go_to_another_atlas_and_are_reported_elsewhere(path):
     sheet = read_written(path, ATLAS)
-    assert entries_of(export(sheet, path.with_name("copy.xml"), "sparrow").path)[1]["flipX"] == "true"
+    assert entries_of(export(sheet, path.with_name("copy.xml"), "sparrow").path)[1]["blend"] == "add"
     (loss,) = export(sheet, path.with_suffix(".lua"), "love").losses
-    assert loss.endswith('"flipX"')
+    assert loss.endswith('"blend"')
 
 
 def test_a_stale_image_and_a_repeated_name_open_with_warnings(path):
@@ -107,12 +108,23 @@ def test_a_stale_image_and_a_repeated_name_open_with_warnings(path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (' x="8"', "", r"art\.xml:6:2: x: <SubTexture> lacks"),
+        (' x="8"', "", r"art\.xml:6:2: .run0001. is left blank: x: <SubTexture> lacks"),
         (' x="8"', ' x="-8"', "0 or more"),
         ("'6'", "'NaN'", "pivotY: expected a number"),
         ('rotated="true"', 'rotated="left"', "true or false"),
-        ('frameWidth="10"', 'frameWidth="20000"', "limit of 16,384"),
         ("frameX", "framex", "only as frameX"),
+    ],
+)
+def test_a_broken_frame_is_a_warning_with_its_cause(path, old, new, message):
+    (warning,) = read_written(path, ATLAS.replace(old, new)).warnings
+    assert re.search(message, str(warning))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('frameWidth="10"', 'frameWidth="20000"', "limit of 16,384"),
+        (" y=", " Y=", "only as y"),
         ("SubTexture", "sprite", "expected <SubTexture>"),
     ],
 )

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from PIL import Image
 
 from spritewright.core.errors import SpritewrightError
@@ -65,5 +66,5 @@ def test_a_source_image_is_never_replaced(tmp_path):
 def test_an_image_smaller_than_its_metadata_says_writes_nothing(tmp_path):
     sprites = {"a": Sprite("a", 2, 2, Region(0, 0, 0, 2, 2)), "b": Sprite("b", 2, 2, Region(0, 3, 0, 2, 2))}
     with pytest.raises(SpritewrightError, match="the image is 4×4, too small"):
-        unpacked(Sheet(Atlas((page_of(noise(4, 4)),), sprites)), tmp_path / "out")
+        unpacked(Sheet(Atlas((replace(page_of(noise(4, 4)), width=8),), sprites)), tmp_path / "out")
     assert not (tmp_path / "out").exists()
