@@ -21,7 +21,7 @@ from spritewright.core.model.project import (
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset
 from spritewright.core.project.paths import project_in
-from spritewright.core.project.sources.cell_guess import guess_sheet_grid, guess_strips
+from spritewright.core.project.sources.cell_guess import guess_sheet, guess_strips
 from spritewright.core.project.sources.folder import still_images
 from spritewright.core.project.starting import default_export, project_path_for, with_named_animations
 from spritewright.core.storage.paths import is_project_name
@@ -89,7 +89,7 @@ def _folder_source(
     source = replace(source, strips=cut, colour_key=colour_key)
     if cut:
         return source
-    if not (pictures := still_images(folder, source)):
+    if not (pictures := still_images(folder, source, {})):
         raise SpritewrightError("there are no strips here to guess the cell from; give --cell", folder)
     return guess_strips(source, pictures, progress)
 
@@ -102,5 +102,5 @@ def _source_for(art: Path, layout: Layout, cut: Grid | Islands | None, colour_ke
         raise UsageError(_NOT_CUTTABLE, art)
     if not layout:
         return replace(loose, cut=cut, colour_key=colour_key)
-    cut = cut or guess_sheet_grid(art.name, FilePicture(art), colour_key)
+    cut = cut or guess_sheet(replace(loose, colour_key=colour_key), FilePicture(art)).cut
     return replace(loose, cut=cut, colour_key=colour_key, animations="rows" if layout == "rows" else "all")

@@ -15,6 +15,7 @@ from spritewright.core.storage.image_header import IMAGE_SUFFIXES
 from spritewright.core.text import quoted
 from spritewright.editor.actions.saving import leave_document
 from spritewright.editor.dialogs.browser import Browser
+from spritewright.editor.dialogs.cut_offer import offer_cut
 from spritewright.editor.state.app import Action, App
 from spritewright.editor.state.own_samples import read_sample
 from spritewright.editor.toolkit.labels import elided
@@ -32,6 +33,7 @@ def load(app: App, read: Callable[[Progress], Document], then: Callable[[], obje
         if document.path.exists():
             app.preferences.remember(document.path)
         then()
+        make_offers(app)
 
     def start() -> None:
         confirmed = app.document.committed
@@ -46,6 +48,12 @@ def load(app: App, read: Callable[[Progress], Document], then: Callable[[], obje
         app.jobs.start(DISK, read, done, "Opening", app.failure("This cannot be opened"))
 
     leave_document(app, start)
+
+
+def make_offers(app: App) -> None:
+    """Offers to cut loose art that has just been opened, if it looks like strips or rows."""
+    if app.document.is_project and not app.document.path.exists() and not app.document.is_dirty:
+        offer_cut(app)
 
 
 def open_file(app: App, path: Path) -> None:

@@ -19,6 +19,7 @@ from spritewright.editor.actions.menu import SEPARATOR, Entry, ids
 from spritewright.editor.actions.opening import load, sheet_suffixes
 from spritewright.editor.actions.view import show_tab
 from spritewright.editor.dialogs.browser import Browser
+from spritewright.editor.dialogs.cut_offer import offer_cut
 from spritewright.editor.dialogs.new_project import NewProjectDialog, Start
 from spritewright.editor.dialogs.project_export import ProjectExportDialog
 from spritewright.editor.state import tabs
@@ -85,7 +86,7 @@ def _new_project(app: App) -> None:
         return Start(title, detail, SOURCE_KINDS[kind][1], browse)
 
     own = (
-        from_art(FolderSource, "A folder of frames", "One image for each frame"),
+        from_art(FolderSource, "A folder of frames", "An image for each frame, or strips"),
         from_art(ImageSource, "An image to cut", "By grid, by islands or by hand"),
         from_art(SheetSource, "An existing sheet", "Adds to it without changing it"),
     )
@@ -110,6 +111,7 @@ def _add_source(app: App, kind: type[Source], path: Path) -> None:
             show_cut(app, len(session.project.sources) - 1)
         else:
             show_section(app, Section.SOURCES)
+        offer_cut(app, len(session.project.sources) - 1)
 
     inspect = partial(project_commands.inspect_source, asset, kind, path)
     app.jobs.start(DISK, inspect, done, "Reading", app.failure("This cannot be added"))

@@ -3,9 +3,12 @@
 from functools import partial
 from typing import assert_never
 
+from msgspec.structs import replace
+
 from spritewright.core.formats.registry import all_formats
-from spritewright.core.model.project import Export, ImageSource, Source
+from spritewright.core.model.project import Export, FolderSource, ImageSource, Source
 from spritewright.core.session.commands import project as commands
+from spritewright.core.session.document.session import Session
 from spritewright.core.storage.paths import beside
 from spritewright.core.text import counted
 from spritewright.editor.actions.menu import action_button, ids, pop_up
@@ -16,6 +19,7 @@ from spritewright.editor.actions.project import (
     show_cut,
     show_section,
 )
+from spritewright.editor.dialogs.cut_offer import show_strips
 from spritewright.editor.dialogs.packing_fields import describe_overrides
 from spritewright.editor.dialogs.project_export import ProjectExportDialog
 from spritewright.editor.inspector.project_packing import build_packing
@@ -111,6 +115,9 @@ def _build_source(form: Form, app: App, index: int, source: Source) -> None:
     if isinstance(source, ImageSource):
         cut = partial(show_cut, app, index)
         buttons.insert(0, Button(f"Cut source {index + 1}", cut, icon="content_cut", tip="Cut into frames"))
+    elif isinstance(source, FolderSource):
+        cut = partial(show_strips, app, index)
+        buttons.insert(0, Button(f"Cut source {index + 1}", cut, icon="content_cut", tip="Cut as strips"))
     form.heading(lambda: _fitted(app, name, 0))
     form.row(None, Label(facts), *buttons)
     form.part(fault, lambda part: part.note(fault() or "", look.ERROR))
@@ -122,6 +129,23 @@ def _build_source(form: Form, app: App, index: int, source: Source) -> None:
         tip="Goes before its sprites' paths and its animations' names, such as hero/",
     )
     form.row("Prefix", prefix)
+    if isinstance(source, FolderSource):
+        _build_patterns(form, app.session, index)
+
+
+def _build_patterns(form: Form, session: Session, index: int) -> None:
+    def get(field: str) -> str:
+        return ", ".join(getattr(session.project.sources[index], field))
+
+    def put(field: str, text: str) -> None:
+        patterns = tuple(filter(None, map(str.strip, text.split(","))))
+        source = replace(session.project.sources[index], **{field: patterns})
+        commands.set_source(session, f"Change what to {field}", index, source)
+
+    tip = "Patterns with commas between them, such as *.png, *.tga, old/"
+    for field, hint in ("include", "all images"), ("exclude", "nothing"):
+        name = f"{field.capitalize()} {index + 1}"
+        form.row(field.capitalize(), Text(name, partial(get, field), partial(put, field), hint, tip=tip))
 
 
 def _build_exports(form: Form, app: App) -> None:

@@ -13,7 +13,7 @@ from spritewright.core.session.commands import playback as playing
 from spritewright.core.session.document.document import Document
 from spritewright.core.text import printable
 from spritewright.editor.actions.menu import close_popup, is_popup_open, perform
-from spritewright.editor.actions.opening import ask_to_recover
+from spritewright.editor.actions.opening import ask_to_recover, make_offers
 from spritewright.editor.shell.views import ACTIONS
 from spritewright.editor.shell.workspace import Workspace
 from spritewright.editor.state import tabs
@@ -84,6 +84,7 @@ class Window:
             dpg.maximize_viewport()
         with self.app.guard():
             ask_to_recover(self.app)
+            make_offers(self.app)
         gc.freeze()
 
     def __enter__(self) -> "Window":
@@ -103,12 +104,13 @@ class Window:
     def is_awake(self) -> bool:
         app, now = self.app, time.monotonic()
         is_moving = app.session.transport.playing or (self.workspace and self.workspace.view.is_animated())
+        has_moving_dialog = app.dialogs.top and app.dialogs.top.is_animated
         is_notice_ending = (
             app.notices.current and abs(now - app.notices.current.until) < 2 * _IDLE_FRAME_SECONDS
         )
         is_waiting = any(job.title for job in app.jobs.active)
         is_laying_out = now - self._last_stirred < _AWAKE_SECONDS or self._frames_since_news < _AWAKE_FRAMES
-        return bool(is_moving or is_waiting or is_notice_ending or is_laying_out)
+        return bool(is_moving or has_moving_dialog or is_waiting or is_notice_ending or is_laying_out)
 
     def run(self) -> None:
         while self.is_open:

@@ -30,7 +30,8 @@ class Dialog:
     """A modal dialog.
 
     Keep state in the object: `build` runs again when a dialog that covered this one closes. Enter gives the
-    first answer, and Esc closes. `error` is shown above the buttons.
+    first answer, and Esc closes. `error` is shown above the buttons. The window does not idle under one that
+    `is_animated`.
     """
 
     title = ""
@@ -38,6 +39,7 @@ class Dialog:
     caption_width = 110
     is_closed = False
     error = ""
+    is_animated = False
 
     def build(self, form: Form) -> None: ...
 

@@ -88,11 +88,16 @@ def list_images(
     return Listing(ordered, tuple(folders.values()), tuple(problems))
 
 
-def still_images(root: Path, source: FolderSource) -> dict[str, FilePicture]:
-    """The source's images that could be strips, by name. Those that cannot be read are left out."""
+def still_images(
+    root: Path, source: FolderSource, known: Mapping[Path, FilePicture]
+) -> dict[str, FilePicture]:
+    """The source's images that could be strips, by name. Those that cannot be read are left out.
+
+    Pictures among `known` are used as they are, so that they are not decoded twice.
+    """
     found = {}
     for name, path in list_images(root, frozenset(), source.include, source.exclude).images.items():
-        picture = FilePicture(path)
+        picture = known.get(path) or FilePicture(path)
         with suppress(SpritewrightError):
             if can_be_strip(picture, name) and not is_stamped(picture.data()):
                 found[unicodedata.normalize("NFC", name)] = picture
