@@ -40,7 +40,7 @@ from spritewright.core.model.markers import (
     tidy,
 )
 from spritewright.core.model.picture import DrawnPicture, FilePicture, Picture
-from spritewright.core.model.plain import plain_marker
+from spritewright.core.model.plain import plain_marker, plain_slice
 from spritewright.core.model.problem import Problem, Severity
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.transform import Affine, Placement, place
@@ -144,6 +144,7 @@ __all__ = [
     "parse_json",
     "place",
     "plain_marker",
+    "plain_slice",
     "quoted",
     "read_metadata",
     "read_text",

@@ -16,6 +16,7 @@ class Feature(StrEnum):
     MARKER_VALUES = "marker values"
     NINE_SLICES = "nine-slices"
     FILL_MODES = "fill modes"
+    CONTENT_PADDING = "content padding"
     ANIMATIONS = "animations"
     DURATIONS = "frame durations"
     """Without it, an animation gets one whole fps from 1 to 100, and repeats frames to hold them."""

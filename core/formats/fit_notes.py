@@ -111,6 +111,9 @@ def _fit_slice(
     fitted = insets.fitted(sprite.width, sprite.height)
     if fitted != insets:
         report.lose("nine-slice insets larger than their sprite are reduced", sprite.path)
+    if fitted.padding and Feature.CONTENT_PADDING not in holds:
+        report.lose("the content padding of nine-slices is left out", sprite.path)
+        fitted = replace(fitted, padding=None)
     if Feature.FILL_MODES not in holds and (fitted.h_mode, fitted.v_mode) != ("stretch", "stretch"):
         report.lose("nine-slice fill modes become stretch", sprite.path)
         return replace(fitted, h_mode="stretch", v_mode="stretch")

@@ -6,17 +6,18 @@
 from collections.abc import Iterable, Mapping
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from spritewright.core.limits import MAX_COORDINATE, MAX_POLYGON_VERTICES, RATE_RANGE
 from spritewright.core.model.animation import DEFAULT_FPS, Animation, Flip, Frame, Loop
-from spritewright.core.model.annotations import FillMode, NineSlice, Notes
+from spritewright.core.model.annotations import FillMode, NineSlice, Notes, Sides
 from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle, Value, Vec, tidy
 from spritewright.core.model.plain import plain_marker
 from spritewright.core.storage.json_writing import OneLine
 
 Coordinate = Annotated[float, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Inset = Annotated[int, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+Distance = Annotated[int, Meta(ge=0, le=MAX_COORDINATE)]
 Rate = Annotated[float, Meta(ge=RATE_RANGE[0], le=RATE_RANGE[1])]
 StoredVec = tuple[Coordinate, Coordinate]
 
@@ -71,6 +72,16 @@ class StoredPolygon(_Stored, frozen=True, tag="polygon"):
 StoredMarker = StoredPoint | StoredRectangle | StoredCircle | StoredPolygon
 
 
+class StoredPadding(_Stored, frozen=True):
+    left: Distance
+    top: Distance
+    right: Distance
+    bottom: Distance
+
+    def to_model(self) -> Sides:
+        return self.left, self.top, self.right, self.bottom
+
+
 class StoredSlice(_Stored, frozen=True):
     left: Inset
     top: Inset
@@ -78,9 +89,11 @@ class StoredSlice(_Stored, frozen=True):
     bottom: Inset
     h_mode: FillMode = "stretch"
     v_mode: FillMode = "stretch"
+    padding: StoredPadding | UnsetType | None = UNSET
 
     def to_model(self) -> NineSlice:
-        return NineSlice(self.left, self.top, self.right, self.bottom, self.h_mode, self.v_mode)
+        padding = self.padding.to_model() if isinstance(self.padding, StoredPadding) else None
+        return NineSlice(self.left, self.top, self.right, self.bottom, self.h_mode, self.v_mode, padding)
 
 
 class StoredNotes(_Stored, frozen=True):

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.limits import MAX_COORDINATE, MAX_POLYGON_VERTICES, RATE_RANGE
 from spritewright.core.model.animation import FLIPS, LOOPS, Animation, Frame
-from spritewright.core.model.annotations import FILL_MODES, Annotations, NineSlice, Notes
+from spritewright.core.model.annotations import FILL_MODES, Annotations, NineSlice, Notes, Sides
 from spritewright.core.model.markers import Marker, Polygon, Value, Values, Vec, map_numbers, numbers_of
 from spritewright.core.text import listed, quoted
 
@@ -87,14 +87,25 @@ def _marker(marker: Marker) -> Marker:
 
 def _slice(insets: NineSlice) -> NineSlice:
     _instance(insets, NineSlice, "the slice")
-    sides = [_number(side, "an inset") for side in insets.sides]
-    for side in sides:
-        if side != int(side):
-            raise _refusal("an inset", "a whole number", side)
     _require_choice(insets.h_mode, FILL_MODES, "h_mode")
     _require_choice(insets.v_mode, FILL_MODES, "v_mode")
-    left, top, right, bottom = map(int, sides)
-    return replace(insets, left=left, top=top, right=right, bottom=bottom)
+    padding = insets.padding
+    if padding is not None:
+        if not isinstance(padding, tuple | list) or len(padding) != 4:
+            raise _refusal("the padding", "four numbers", padding)
+        padding = _sides(padding, "the padding")
+        if min(padding) < 0:
+            raise _refusal("the padding", "0 or more", min(padding))
+    return NineSlice(*_sides(insets.sides, "an inset"), insets.h_mode, insets.v_mode, padding)
+
+
+def _sides(sides: Sides, what: str) -> Sides:
+    numbers = [_number(side, what) for side in sides]
+    for number in numbers:
+        if number != int(number):
+            raise _refusal(what, "a whole number", number)
+    left, top, right, bottom = map(int, numbers)
+    return left, top, right, bottom
 
 
 def _animation(animation: Animation) -> Animation:

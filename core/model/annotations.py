@@ -1,6 +1,6 @@
 """The half of a sheet that the author makes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Literal
 
 from msgspec import Struct
@@ -12,9 +12,17 @@ from spritewright.core.model.markers import Marker, Point, Value, Vec
 FillMode = Literal["stretch", "repeat", "mirror", "fixed"]
 FILL_MODES: tuple[FillMode, ...] = ("stretch", "repeat", "mirror", "fixed")
 
+Sides = tuple[int, int, int, int]
+"""Distances from the left, top, right and bottom edges of a sprite."""
+SIDES = ("left", "top", "right", "bottom")
+
 
 class NineSlice(Struct, frozen=True, gc=False):
-    """Insets from the edges of the untrimmed sprite, and how the middle fills on each axis."""
+    """Insets from the edges of the untrimmed sprite, and how the middle fills on each axis.
+
+    `padding` keeps a panel's content, such as its text, away from those edges. It is measured on the panel
+    as it is drawn, so it may be larger than the sprite. Without it, content fills the middle.
+    """
 
     left: int
     top: int
@@ -22,10 +30,15 @@ class NineSlice(Struct, frozen=True, gc=False):
     bottom: int
     h_mode: FillMode = "stretch"
     v_mode: FillMode = "stretch"
+    padding: Sides | None = None
 
     @property
-    def sides(self) -> tuple[int, int, int, int]:
+    def sides(self) -> Sides:
         return self.left, self.top, self.right, self.bottom
+
+    def map_sides(self, change: Callable[[Sides], Sides]) -> "NineSlice":
+        """Changes the insets and the padding alike."""
+        return NineSlice(*change(self.sides), self.h_mode, self.v_mode, self.padding and change(self.padding))
 
     def fitted(self, width: int, height: int) -> "NineSlice":
         """Made valid for a sprite of this size. Where insets cross, the left and top ones win."""

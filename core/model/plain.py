@@ -4,7 +4,7 @@ from typing import assert_never
 
 from msgspec.structs import asdict
 
-from spritewright.core.model.annotations import NineSlice
+from spritewright.core.model.annotations import SIDES, NineSlice
 from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle, tidy
 
 
@@ -27,4 +27,10 @@ def plain_marker(marker: Marker) -> dict[str, object]:
 
 
 def plain_slice(insets: NineSlice | None) -> dict[str, object] | None:
-    return None if insets is None else asdict(insets)
+    """The key `padding` is there only if the slice has some."""
+    if insets is None:
+        return None
+    plain = asdict(insets)
+    if padding := plain.pop("padding"):
+        plain["padding"] = dict(zip(SIDES, padding, strict=True))
+    return plain

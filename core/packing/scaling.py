@@ -10,7 +10,7 @@ from PIL import Image
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.imaging.sprites import layer_pixels
 from spritewright.core.limits import MAX_IMAGE_SIDE
-from spritewright.core.model.annotations import Annotations, NineSlice, Notes
+from spritewright.core.model.annotations import Annotations, NineSlice, Notes, Sides
 from spritewright.core.model.atlas import Atlas, Page, Region, Sprite
 from spritewright.core.model.markers import map_numbers, round_half_away, scaled_whole, tidy
 from spritewright.core.model.picture import DrawnPicture
@@ -98,6 +98,9 @@ def _scaled_annotations(annotations: Annotations, scaled: Atlas, scale: float) -
 
 
 def _scaled_slice(insets: NineSlice, sprite: Sprite | None, convert: Callable[[float], float]) -> NineSlice:
-    left, top, right, bottom = (int(convert(n)) for n in insets.sides)
-    insets = replace(insets, left=left, top=top, right=right, bottom=bottom)
+    def scaled(sides: Sides) -> Sides:
+        left, top, right, bottom = (int(convert(n)) for n in sides)
+        return left, top, right, bottom
+
+    insets = insets.map_sides(scaled)
     return insets.fitted(sprite.width, sprite.height) if sprite else insets

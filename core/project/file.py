@@ -25,7 +25,7 @@ from spritewright.core.model.plain import plain_slice
 from spritewright.core.model.project import Export, Guesses, ImageSource, Project, Source
 from spritewright.core.model.rules import Rule
 from spritewright.core.model.stage import Stage
-from spritewright.core.project.overrides import Overrides, overrides_of
+from spritewright.core.project.overrides import Overrides, UnpaddedSlice, overrides_of
 from spritewright.core.storage.json_reading import convert_json, parse_json
 from spritewright.core.storage.json_writing import OneLine, format_json
 from spritewright.core.text import natural_order
@@ -50,6 +50,8 @@ class SpriteOverride(Struct, frozen=True, forbid_unknown_fields=True):
             fields["pivot"] = self.pivot and tidy_vec(self.pivot)
         if self.slice is not UNSET:
             fields["slice"] = self.slice and self.slice.to_model()
+            if self.slice and self.slice.padding is None:
+                fields["slice"] = UnpaddedSlice(*msgspec.structs.astuple(fields["slice"]))
         if self.markers is not UNSET:
             fields["markers"] = markers_of(self.markers)
         return fields
@@ -145,9 +147,12 @@ def encode_overrides(project: Project, overrides: Overrides) -> bytes:
 
 def _sprite_document(fields: Mapping[str, Any]) -> dict[str, object]:
     notes = Notes(**fields)
+    insets = plain_slice(notes.slice)
+    if insets and isinstance(notes.slice, UnpaddedSlice):
+        insets["padding"] = None
     document = {
         "pivot": notes.pivot and tidy_vec(notes.pivot),
-        "slice": OneLine(plain_slice(notes.slice)),
+        "slice": OneLine(insets),
         "markers": markers_document(notes.markers),
     }
     return {name: value for name, value in document.items() if name in fields}

@@ -5,14 +5,22 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from spritewright.core.model.animation import Animation
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.markers import Marker, Point, Value
 
-_STAND_INS: dict[str, Any] = {"pivot": (0, 0), "slice": NineSlice(0, 0, 0, 0), "markers": (Point("", 0, 0),)}
+_STAND_INS: dict[str, Any] = {
+    "pivot": (0, 0),
+    "slice": NineSlice(0, 0, 0, 0, padding=(0, 0, 0, 0)),
+    "markers": (Point("", 0, 0),),
+}
+
+
+class UnpaddedSlice(NineSlice, frozen=True, gc=False):
+    """An override that also removes the source's content padding. Any other without padding inherits it."""
 
 
 class Overrides(Struct, frozen=True):
@@ -58,7 +66,7 @@ def overrides_of(annotations: Annotations, inherited: Annotations) -> Overrides:
 
 
 def overlay(overrides: Overrides, inherited: Annotations) -> Annotations:
-    notes = {path: replace(inherited.notes(path), **fields) for path, fields in overrides.sprites.items()}
+    notes = {path: _overlaid(inherited.notes(path), fields) for path, fields in overrides.sprites.items()}
     settings = {**inherited.settings, **overrides.settings}
     return Annotations(
         inherited.with_notes(notes).sprites,
@@ -74,7 +82,7 @@ def with_stand_ins(inherited: Annotations, overrides: Overrides, atlas: Atlas, i
     The overrides hide every stand-in. Without them, saving while a source is away would forget the removals.
     """
     notes = {
-        path: Notes(**{name: _STAND_INS[name] for name, value in fields.items() if not value})
+        path: Notes(**{name: _STAND_INS[name] for name, value in fields.items() if _removes(value)})
         for path, fields in overrides.sprites.items()
         if path not in atlas.sprites and path not in inherited.sprites
     }
@@ -94,7 +102,26 @@ def with_stand_ins(inherited: Annotations, overrides: Overrides, atlas: Atlas, i
 
 def _changed_fields(notes: Notes, base: Notes) -> dict[str, Any]:
     fields = {name: getattr(notes, name) for name in Notes.__struct_fields__}
-    return {name: value for name, value in fields.items() if value != getattr(base, name)}
+    changed = {name: value for name, value in fields.items() if value != getattr(base, name)}
+    if (own := changed.get("slice")) and base.slice and base.slice.padding:
+        if own.padding is None:
+            changed["slice"] = UnpaddedSlice(*astuple(own))
+        elif own.padding == base.slice.padding:
+            changed["slice"] = replace(own, padding=None)
+    return changed
+
+
+def _overlaid(base: Notes, fields: Mapping[str, Any]) -> Notes:
+    notes = replace(base, **fields)
+    if isinstance(notes.slice, UnpaddedSlice):
+        return replace(notes, slice=NineSlice(*astuple(notes.slice)))
+    if notes.slice and notes.slice.padding is None and base.slice:
+        return replace(notes, slice=replace(notes.slice, padding=base.slice.padding))
+    return notes
+
+
+def _removes(value: object) -> bool:
+    return not value or isinstance(value, UnpaddedSlice)
 
 
 def animations_by_name(animations: Iterable[Animation]) -> dict[str, list[Animation]]:

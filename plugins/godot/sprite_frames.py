@@ -42,7 +42,9 @@ def _style(sprite: Sprite, insets: NineSlice, pages: Sequence[str], report: Repo
     (region,) = sprite.regions
     if not {insets.h_mode, insets.v_mode} <= _AXIS_STRETCH_MODES.keys():
         report.lose("the fill modes mirror and fixed become stretch", sprite.path)
+    sides = zip(("left", "top", "right", "bottom"), insets.padding or (), strict=False)
     return {
+        **{f"content_margin_{side}": real(distance) for side, distance in sides},
         "texture": pages[region.page],
         "texture_margin_left": real(insets.left),
         "texture_margin_top": real(insets.top),

@@ -1,6 +1,6 @@
 """From a sheet to the file. Keys that a game needs are always there, so that its reader needs few cases."""
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from spritewright.core import (
     Animation,
@@ -12,6 +12,7 @@ from spritewright.core import (
     Page,
     Sprite,
     clips_of,
+    plain_slice,
     tidy,
 )
 from spritewright.plugins.plain_json.schema import FORMAT, VERSION
@@ -67,7 +68,7 @@ def _sprite(sprite: Sprite, notes: Notes) -> dict[str, object]:
         "region": sprite.region,
         **({"layers": list(sprite.layers)} if sprite.layers else {}),
         "pivot": notes.pivot and tuple(map(tidy, notes.pivot)),
-        "slice": OneLine(notes.slice and asdict(notes.slice)),
+        "slice": OneLine(plain_slice(notes.slice)),
         "markers": markers_document(notes.markers),
     }
 

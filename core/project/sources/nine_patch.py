@@ -1,8 +1,11 @@
-"""Android's `.9.png`: a one-pixel border whose black marks on the top and left show what stretches."""
+"""Android's `.9.png`: a one-pixel border with black marks.
+
+Those on the top and left show what stretches, and those on the bottom and right where the content goes.
+"""
 
 from functools import partial
 
-from spritewright.core.model.annotations import NO_NOTES, NineSlice, Notes
+from spritewright.core.model.annotations import NO_NOTES, NineSlice, Notes, Sides
 from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.problem import Problem
 from spritewright.core.project.sources.derived import DerivedPicture
@@ -13,7 +16,7 @@ _MARK = (0, 0, 0, 255)
 
 
 def read_nine_patch(file: FilePicture, name: str, size: tuple[int, int], cache: Cache) -> ImageFrames:
-    """The art without its border, with the guides as insets."""
+    """The art without its border, with the guides as insets and padding."""
     key = "guides", file.data()
     insets, warning = cache.remember(key, tuple[NineSlice | None, str], partial(_guides, file))
     inner = size[0] - 2, size[1] - 2
@@ -26,13 +29,22 @@ def read_nine_patch(file: FilePicture, name: str, size: tuple[int, int], cache: 
 def _guides(file: FilePicture) -> tuple[NineSlice | None, str]:
     """The insets, and a warning if they are not all that the guides say."""
     pixels = file.pixels()
-    top_row, left_column = pixels[0, 1:-1], pixels[1:-1, 0]
-    columns, rows = ((edge == _MARK).all(axis=1).nonzero()[0].tolist() for edge in (top_row, left_column))
+    height, width = pixels.shape[0] - 2, pixels.shape[1] - 2
+    columns, rows, content_columns, content_rows = (
+        (edge == _MARK).all(axis=1).nonzero()[0].tolist()
+        for edge in (pixels[0, 1:-1], pixels[1:-1, 0], pixels[-1, 1:-1], pixels[1:-1, -1])
+    )
     if not columns or not rows:
         return (
             None,
             f"the {'left' if columns else 'top'} border has no black guide, so no insets are set",
         )
-    insets = NineSlice(columns[0], rows[0], len(top_row) - 1 - columns[-1], len(left_column) - 1 - rows[-1])
+
+    def around(across: list[int], down: list[int]) -> Sides:
+        return across[0], down[0], width - 1 - across[-1], height - 1 - down[-1]
+
+    # As on Android, the content fills what stretches on an axis that has no marks for it.
+    sides, padding = around(columns, rows), around(content_columns or columns, content_rows or rows)
+    insets = NineSlice(*sides, padding=None if padding == sides else padding)
     has_gaps = any(marks[-1] - marks[0] >= len(marks) for marks in (columns, rows))
     return insets, "several stretches on one axis are joined into one" if has_gaps else ""
