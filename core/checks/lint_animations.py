@@ -31,10 +31,7 @@ def lint_animations(sheet: Sheet, art: ArtBoxes) -> Iterator[Problem]:
             yield Problem(f"animation {quoted(name)} has no frames", code="empty-animation", animation=name)
         shown: Shown = []
         for position, frame in enumerate(animation.frames):
-            if frame.sprite not in sheet.atlas.sprites:
-                message = f"frame {position} of {quoted(name)} shows {quoted(frame.sprite)}, which is gone"
-                yield Problem(message, code="orphan", animation=name, frame=position)
-            elif not shown or shown[-1][1] != frame.sprite:
+            if frame.sprite in sheet.atlas.sprites and (not shown or shown[-1][1] != frame.sprite):
                 shown.append((position, frame.sprite))
         yield from _marker_gaps(annotations, animation, shown)
         yield from _pivot_jumps(sheet, art, name, shown)

@@ -5,6 +5,7 @@ from itertools import chain
 from spritewright.core.checks.images import ArtBoxes
 from spritewright.core.checks.lint_animations import lint_animations
 from spritewright.core.checks.lint_names import lint_names
+from spritewright.core.checks.lint_orphans import lint_orphans
 from spritewright.core.checks.lint_sprites import Rings, lint_shape, lint_sprite
 from spritewright.core.geometry.polygons import not_simple
 from spritewright.core.model.annotations import Notes
@@ -12,7 +13,6 @@ from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.markers import Polygon
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.text import quoted
 
 
 class Linter:
@@ -42,11 +42,8 @@ class Linter:
         problems = [problem for path in annotations.sprites for problem in seen[path][1]]
         for marker in annotations.global_markers:
             problems += lint_shape(marker, None, tangled)
-        return [*problems, *lint_animations(sheet, self._art), *lint_names(sheet)]
+        return [*problems, *lint_orphans(sheet), *lint_animations(sheet, self._art), *lint_names(sheet)]
 
     def _sprite_problems(self, path: str, notes: Notes, tangled: Rings) -> tuple[Problem, ...]:
-        if (sprite := self._atlas.sprites.get(path)) is not None:
-            return tuple(lint_sprite(sprite, notes, self._art, tangled))
-        return (
-            Problem(f"{quoted(path)} has annotations, but the sprite is gone", code="orphan", sprite=path),
-        )
+        sprite = self._atlas.sprites.get(path)
+        return () if sprite is None else tuple(lint_sprite(sprite, notes, self._art, tangled))

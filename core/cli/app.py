@@ -10,7 +10,19 @@ from pathlib import Path
 
 import click
 
-from spritewright.core.cli import build, check, convert, describe, follow, hits, merge, pack, render, trace
+from spritewright.core.cli import (
+    build,
+    check,
+    convert,
+    describe,
+    follow,
+    hits,
+    merge,
+    pack,
+    relink,
+    render,
+    trace,
+)
 from spritewright.core.cli.console import warn
 from spritewright.core.errors import SpritewrightError, UsageError, file_error
 from spritewright.core.storage.process import is_own_process
@@ -28,6 +40,7 @@ COMMANDS = (
     hits.hits,
     trace.trace,
     follow.follow,
+    relink.relink,
     merge.merge,
     describe.formats,
 )

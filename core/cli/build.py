@@ -91,7 +91,8 @@ def init(
 @click.option("--watch", is_flag=True, help="Build again after every change.")
 @click.option("--check", is_flag=True, help="Write nothing; fail if an output is stale.")
 @click.option("--depfile", metavar="FILE", type=Path, help="Also write the dependencies, for Make or Ninja.")
-def build(project: Path, watch: bool, check: bool, depfile: Path | None) -> None:
+@click.option("--strict", is_flag=True, help="Write nothing and fail if there is a warning.")
+def build(project: Path, watch: bool, check: bool, depfile: Path | None, strict: bool) -> None:
     """Write every export of a project."""
     from spritewright.core.project.paths import find_project
     from spritewright.core.storage.cache import user_cache
@@ -102,11 +103,11 @@ def build(project: Path, watch: bool, check: bool, depfile: Path | None) -> None
     path = find_project(project)
     cache = user_cache(writable=not check)
     if watch:
-        _keep_building(path, cache, depfile)
+        _keep_building(path, cache, depfile, strict)
         return
     with progress_bar() as progress:
         asset = open_path(path, progress=progress, packed=False, cache=cache)
-    plan = _plan(asset, cache)
+    plan = _plan(asset, cache, strict)
     if not check:
         _write(plan, depfile)
     elif stale := plan.stale():
@@ -141,19 +142,22 @@ def _pair(text: str, flag: str) -> tuple[int, int]:
     return first, second
 
 
-def _plan(asset: Asset, cache: Cache) -> Build:
+def _plan(asset: Asset, cache: Cache, strict: bool) -> Build:
     from spritewright.core.workflows.build.plan import plan_build
 
     assert asset.project is not None
     with progress_bar() as progress:
-        return plan_build(asset, asset.project, asset.sheet.annotations, progress, cache)
+        plan = plan_build(asset, asset.project, asset.sheet.annotations, progress, cache)
+    warn_problems(plan.warnings)
+    if strict:
+        plan.require_no_warnings(asset.path)
+    return plan
 
 
 def _write(plan: Build, depfile: Path | None) -> None:
     from spritewright.core.workflows.build.depfile import write_with_depfile
 
     written = write_with_depfile(plan, depfile) if depfile else plan.write()
-    warn_problems(plan.warnings)
     for export in plan.exports:
         for kind, sentences in (("changed", export.changes), ("lost", export.losses)):
             for sentence in sentences:
@@ -163,7 +167,7 @@ def _write(plan: Build, depfile: Path | None) -> None:
             say(str(path))
 
 
-def _keep_building(path: Path, cache: Cache, depfile: Path | None) -> None:
+def _keep_building(path: Path, cache: Cache, depfile: Path | None, strict: bool) -> None:
     from contextlib import suppress
 
     from spritewright.core.workflows.build.watch import watch_project
@@ -173,7 +177,7 @@ def _keep_building(path: Path, cache: Cache, depfile: Path | None) -> None:
             try:
                 if isinstance(outcome, SpritewrightError):
                     raise outcome
-                _write(_plan(outcome, cache), depfile)
+                _write(_plan(outcome, cache, strict), depfile)
             except SpritewrightError as error:
                 warn("error", str(error))
             sys.stdout.flush()

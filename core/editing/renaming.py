@@ -59,7 +59,7 @@ def rename_annotations(annotations: Annotations, renames: Renames) -> Annotation
     """The part of `rename` that a sheet without a project needs."""
     if not renames:
         return annotations
-    sprites = _rekeyed(annotations.sprites, renames.sprites)
+    sprites = rekeyed(annotations.sprites, renames.sprites)
     if renames.markers:
         sprites = {path: _notes(notes, renames) for path, notes in sprites.items()}
     animations = tuple(_animation(animation, renames) for animation in annotations.animations)
@@ -82,7 +82,7 @@ def rename_animation(state: DocumentState, old: str, new: str) -> DocumentState:
     return replace(state, annotations=replace(state.annotations, animations=animations))
 
 
-def _rekeyed(items: Mapping[str, _V], names: Mapping[str, str]) -> dict[str, _V]:
+def rekeyed(items: Mapping[str, _V], names: Mapping[str, str]) -> dict[str, _V]:
     """A renamed item replaces one that already has its new name."""
     staying = {name: item for name, item in items.items() if name not in names}
     return staying | {new: items[old] for old, new in names.items() if old in items}
@@ -104,13 +104,13 @@ def _animation(animation: Animation, renames: Renames) -> Animation:
 
 
 def _project(project: Project, renames: Renames) -> Project:
-    guesses = _rekeyed(project.guesses, renames.sprites)
+    guesses = rekeyed(project.guesses, renames.sprites)
     return replace(
         project,
         rules=tuple(_rule(rule, renames) for rule in project.rules),
         stage=_stage(project.stage, renames),
-        art=_rekeyed(project.art, renames.sprites) if renames.sprites else project.art,
-        guesses={path: _rekeyed(own, renames.markers) for path, own in guesses.items()},
+        art=rekeyed(project.art, renames.sprites) if renames.sprites else project.art,
+        guesses={path: rekeyed(own, renames.markers) for path, own in guesses.items()},
     )
 
 

@@ -3,9 +3,11 @@
 from functools import partial
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
+from spritewright.core.assist.art_changes.lineage import Lineage
+from spritewright.core.assist.art_changes.status import ArtStatus
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.options import Options
 from spritewright.core.limits import require_frame_count
@@ -20,6 +22,7 @@ from spritewright.core.model.state import DocumentState
 from spritewright.core.playback.clip import frame_count
 from spritewright.core.progress import Progress
 from spritewright.core.project.overrides import Overrides, overlay, with_stand_ins
+from spritewright.core.project.relinking import relink
 from spritewright.core.project.sources.loading import LoadedSources, load_sources
 from spritewright.core.storage.cache import Cache
 
@@ -45,6 +48,9 @@ class Asset(Struct, frozen=True):
     """Those of the sheet's warnings which mean that art is missing."""
     options: Options = {}
     """Those that a plain sheet was read with."""
+    art_status: ArtStatus = ArtStatus()
+    """What it took to fit the annotations to the art as it is now."""
+    lineage: Lineage = field(default_factory=Lineage)
 
     @property
     def state(self) -> DocumentState:
@@ -81,22 +87,33 @@ def packing_of(project: Project) -> Packing | None:
 
 
 def load_project(
-    path: Path,
-    project: Project,
-    overrides: Overrides,
-    previous: Asset | None,
-    cache: Cache,
-    progress: Progress,
+    path: Path, project: Project, previous: Asset | None, cache: Cache, progress: Progress
 ) -> Asset:
-    """With the sprites still on their sources' pages."""
+    """With the sprites still on their sources' pages, and with only the sources' own annotations."""
     sources = load_sources(
         path, project.sources, previous.sources if previous else LoadedSources(), cache, progress
     )
-    sheet = sources.sheet
-    inherited = with_stand_ins(sheet.annotations, overrides, sheet.atlas, is_whole=not sources.faults)
-    sheet = replace(sheet, annotations=overlay(overrides, inherited))
-    require_frame_count(frame_count(sheet.annotations), path)
-    return Asset(path, sheet, project, inherited, sources, faults=sources.faults)
+    return with_overrides(
+        Asset(path, sources.sheet, project, sources=sources, faults=sources.faults), Overrides()
+    )
+
+
+def with_overrides(asset: Asset, overrides: Overrides) -> Asset:
+    """Lays a project's annotations, which name the sprites as they are now, over those of its sources."""
+    sources = asset.sources
+    inherited = with_stand_ins(
+        sources.sheet.annotations, overrides, sources.sheet.atlas, is_whole=not sources.faults
+    )
+    annotations = overlay(overrides, inherited)
+    require_frame_count(frame_count(annotations), asset.path)
+    return replace(asset, sheet=replace(asset.sheet, annotations=annotations), inherited=inherited)
+
+
+def with_stored_work(asset: Asset, project: Project, overrides: Overrides, cache: Cache) -> Asset:
+    """Lays what a file holds over the sources, each annotation wherever its picture is now."""
+    relinked = relink(project, overrides, asset.sources, cache)
+    asset = replace(asset, project=relinked.project, art_status=relinked.status, lineage=relinked.lineage)
+    return with_overrides(asset, relinked.overrides)
 
 
 def pack_project(asset: Asset, previous: Asset | None, progress: Progress) -> Asset:

@@ -1,5 +1,6 @@
 """Writing a project file."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,8 +10,8 @@ from spritewright.core.collector import collector_paused
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.export import ExportPlan
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.project import Project
+from spritewright.core.model.state import DocumentState
 from spritewright.core.project.file import decode_project, encode_project
 from spritewright.core.project.overrides import overlay
 from spritewright.core.storage.read_files import read_metadata
@@ -44,16 +45,13 @@ def _meaning(data: bytes, path: Path, inherited: Annotations) -> tuple[Project, 
     return project, overlay(overrides, inherited)
 
 
-def with_art_recorded(
-    project: Project, annotations: Annotations, atlas: Atlas, inherited: Annotations
-) -> Project:
-    """With a fingerprint for each annotated sprite that lacks one, and for no sprite without annotations."""
-    art = {path: value for path, value in project.art.items() if path in annotations.sprites}
-    if lacking := [path for path in annotations.sprites if path not in art]:
-        from spritewright.core.assist.art_changes.records import fingerprints, with_source
-
-        art |= {
-            path: with_source(new, inherited.notes(path))
-            for path, new in fingerprints(atlas, lacking).items()
-        }
-    return replace(project, art=art)
+def stored_records(path: Path, state: DocumentState, inherited: Annotations) -> Mapping[str, str] | None:
+    """The file's own `art`, if the file says all that `state` does apart from the records of bare sprites."""
+    with suppress(SpritewrightError), collector_paused():
+        project, annotations = _meaning(read_metadata(path), path, inherited)
+        if DocumentState(annotations, replace(project, art=state.project.art)) == state and all(
+            path in project.art and project.art[path] == state.project.art.get(path)
+            for path in annotations.sprites
+        ):
+            return project.art
+    return None

@@ -83,5 +83,6 @@ def _program_stamp() -> list[int]:
     import PIL
 
     core = Path(__file__).parents[1]
-    files = [file for part in ("imaging", "packing", "sources") for file in (core / part).glob("*.py")]
+    parts = "imaging", "packing", "project/sources", "assist/art_changes"
+    files = [file for part in parts for file in (core / part).glob("*.py")]
     return [file.stat().st_mtime_ns for file in (*sorted(files), Path(PIL.__file__))]

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from spritewright.core.assist.art_changes.drift import drift_problems
 from spritewright.core.checks.images import check_images
 from spritewright.core.checks.lints import Linter
 from spritewright.core.checks.verdicts import OtherSheet, check_rules
@@ -18,6 +17,7 @@ from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset
 from spritewright.core.storage.paths import beside
+from spritewright.core.workflows.art_problems import match_problems, relink_notes
 from spritewright.core.workflows.open import open_path
 
 _SEVERITIES = ("error", "warning", "note")
@@ -25,7 +25,9 @@ _SEVERITIES = ("error", "warning", "note")
 
 def check_sheet(asset: Asset, progress: Progress = no_progress) -> list[Problem]:
     """Every problem that `check` reports, errors first."""
-    return in_order(check_files(asset, progress), check_drift(asset), check_edits(asset))
+    return in_order(
+        check_files(asset, progress), relink_notes(asset), match_problems(asset), check_edits(asset)
+    )
 
 
 def check_files(asset: Asset, progress: Progress = no_progress) -> list[Problem]:
@@ -40,15 +42,6 @@ def check_files(asset: Asset, progress: Progress = no_progress) -> list[Problem]
             path = beside(asset.path, source.path)
             problems += _format_problems(replace(sheet, annotations=asset.inherited, path=path))
     return problems
-
-
-def check_drift(asset: Asset) -> list[Problem]:
-    """The sprites whose art has moved under their markers.
-
-    It reads the pixels of every annotated sprite, and its result changes only with a reload or with new
-    fingerprints.
-    """
-    return drift_problems(asset.project.art, asset.sheet, asset.inherited) if asset.project else []
 
 
 def check_edits(

@@ -10,10 +10,10 @@ from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import recognise
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.project import FolderSource, ImageSource, Project, Source
+from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
-from spritewright.core.project.asset import Asset, load_project, pack_project
+from spritewright.core.project.asset import Asset, load_project, pack_project, with_stored_work
 from spritewright.core.project.file import decode_project
-from spritewright.core.project.overrides import Overrides, overrides_of
 from spritewright.core.project.paths import project_in
 from spritewright.core.project.starting import (
     unused_project_path,
@@ -46,7 +46,10 @@ def open_path(
             'reading options are for sheets; a project gives them in a source\'s "options"', path
         )
     if source is None:
-        asset = load_project(path, *decode_project(read_metadata(path), path), previous, cache, progress)
+        project, overrides = decode_project(read_metadata(path), path)
+        asset = with_stored_work(
+            load_project(path, project, previous, cache, progress), project, overrides, cache
+        )
     else:
         asset = _open_loose(path, source, previous, progress)
     return pack_project(asset, previous, progress) if packed else asset
@@ -65,14 +68,17 @@ def open_project(
     """Reads the sources of a project that is in memory. `path` is its file, which need not exist.
 
     With `previous`, unchanged pictures and packing are reused, a source that has become unreadable stays as
-    it was, and `annotations` follow the sources wherever they equal `previous.inherited`. Without
-    `annotations`, the sheet has the sources' own. With `packed` off, sprites stay on their sources' pages.
+    it was, and `annotations` follow their pictures, and the sources wherever they equal `previous.inherited`.
+    Without `annotations`, the sheet has the sources' own.
+    With `packed` off, sprites stay on their sources' pages.
     """
-    overrides = Overrides()
+    asset = load_project(path, project, previous, cache, progress)
     if annotations is not None and previous is not None:
-        overrides = overrides_of(annotations, previous.inherited)
-    asset = load_project(path, project, overrides, previous, cache, progress)
-    if annotations is not None and previous is None:
+        from spritewright.core.project.carrying import carried_over
+
+        edited = replace(previous, sheet=replace(previous.sheet, annotations=annotations))
+        asset, _ = carried_over(edited, asset, DocumentState(annotations, project))
+    elif annotations is not None:
         asset = replace(asset, sheet=replace(asset.sheet, annotations=annotations))
     return pack_project(asset, previous, progress) if packed else asset
 
@@ -95,7 +101,7 @@ def loose_source(path: Path) -> Source | None:
 
 def _open_loose(art: Path, source: Source, previous: Asset | None, progress: Progress) -> Asset:
     path = unused_project_path(art)
-    asset = load_project(path, Project((source,)), Overrides(), previous, NO_CACHE, progress)
+    asset = load_project(path, Project((source,)), previous, NO_CACHE, progress)
     if not asset.sheet.atlas.sprites:
         asset.whole_sheet()
         raise SpritewrightError("this folder holds no images, no project and no sheet in a known format", art)

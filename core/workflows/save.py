@@ -16,7 +16,7 @@ from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset
 from spritewright.core.project.paths import relative_name, relocate
-from spritewright.core.project.save_plan import plan_project_save, with_art_recorded
+from spritewright.core.project.save_plan import plan_project_save, stored_records
 from spritewright.core.storage.paths import is_project_name, is_same_file
 
 
@@ -52,11 +52,22 @@ def write_annotated(
     return plan
 
 
-def plan_as_project(asset: Asset, state: DocumentState, destination: Path) -> ProjectSave:
-    """Plans the project file for edited art. The editor, the commands and scripts all save through this."""
+def plan_as_project(
+    asset: Asset, state: DocumentState, destination: Path, always_records: bool = False
+) -> ProjectSave:
+    """Plans the project file for edited art. The editor, the commands and scripts all save through this.
+
+    A save without edits changes no byte, so it leaves the records of the art alone unless `always_records`.
+    """
     state = replace(state, annotations=validated(state.annotations, destination))
     project = project_at(destination, state.project, asset)
-    project = with_art_recorded(project, state.annotations, asset.source_atlas, asset.inherited)
+    state = replace(state, project=project)
+    art = None if always_records else stored_records(destination, state, asset.inherited)
+    if art is None:
+        from spritewright.core.assist.art_changes.recording import records_for
+
+        art = records_for(state, asset.source_atlas, asset.inherited)
+    project = replace(project, art=art)
     return ProjectSave(plan_project_save(destination, project, state.annotations, asset.inherited), project)
 
 

@@ -13,7 +13,9 @@ def session_on(path):
 
 def reload(session):
     document = session.document
-    if snapshot := read_again(document.snapshot, document.committed.project):
+    if snapshot := read_again(
+        document.snapshot, document.committed.project, annotations=document.committed.annotations
+    ):
         document.absorb(snapshot)
         session.clamp_selection()
     assert not document.file.conflicts

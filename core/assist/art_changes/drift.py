@@ -6,19 +6,20 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spritewright.core.assist.art_changes.fingerprint import (
+from spritewright.core.assist.art_changes.landmarks import landmark_shift
+from spritewright.core.assist.art_changes.looks import Look, readable_looks
+from spritewright.core.assist.art_changes.record import (
     Bounds,
     Landmark,
     Outline,
-    landmark_shift,
-    outline_of,
-    parse_fingerprint,
+    is_restated,
+    recorded_candidate,
+    recorded_landmarks,
+    recorded_outline,
 )
-from spritewright.core.assist.art_changes.records import is_restated, readable_sprites
 from spritewright.core.model.annotations import NO_NOTES, Annotations, Notes
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.storage.image_codec import Pixels
 from spritewright.core.text import number_text, quoted
 
 # An edge of the art may move this many pixels, as it does when an outline is added, and still be a retouch.
@@ -63,7 +64,7 @@ class Drift(Struct, frozen=True):
 
 
 def drift_of(
-    path: str, record: str, pixels: Pixels, notes: Notes | None = None, fresh: Notes = NO_NOTES
+    path: str, record: str, look: Look, notes: Notes | None = None, fresh: Notes = NO_NOTES
 ) -> Drift | None:
     """How one sprite's art moved.
 
@@ -76,8 +77,9 @@ def drift_of(
         and all(marker in fresh.markers for marker in notes.markers)
     ):
         return None
-    old = parse_fingerprint(record)
-    drift = _compare(path, *old, pixels) if old else None
+    # While it is in doubt whether this is the same picture, it is too early to ask how it moved.
+    old = None if recorded_candidate(record) else recorded_outline(record)
+    drift = _compare(path, old, recorded_landmarks(record), look) if old else None
     return replace(drift, fresh=fresh) if drift else None
 
 
@@ -93,10 +95,10 @@ def find_drift(
         path for path in sheet.atlas.sprites if path in recorded and path in sheet.annotations.sprites
     )
     drifts = []
-    for path, pixels in readable_sprites(sheet.atlas, annotated):
+    for path, look in readable_looks(sheet.atlas, annotated):
         stated = inherited.notes(path) if inherited else NO_NOTES
         fresh = stated if is_restated(recorded[path], stated) else NO_NOTES
-        if drift := drift_of(path, recorded[path], pixels, sheet.annotations.notes(path), fresh):
+        if drift := drift_of(path, recorded[path], look, sheet.annotations.notes(path), fresh):
             drifts.append(drift)
     return drifts
 
@@ -112,8 +114,8 @@ def drift_problem(drift: Drift, path: Path | None) -> Problem:
     return Problem(message, code="drift", path=path, sprite=drift.sprite)
 
 
-def _compare(path: str, old: Outline, landmarks: list[Landmark], pixels: Pixels) -> Drift | None:
-    new = outline_of(pixels)
+def _compare(path: str, old: Outline, landmarks: list[Landmark], look: Look) -> Drift | None:
+    new, colours = look
     if old == new:
         return None
     drift = Drift(path, old.size, new.size, old.bounds, new.bounds)
@@ -121,7 +123,7 @@ def _compare(path: str, old: Outline, landmarks: list[Landmark], pixels: Pixels)
         return drift if old.bounds or old.size != new.size else None
     edges = [after - before for before, after in zip(old.bounds, new.bounds, strict=True)]
     shift = (
-        (edges[0], edges[1]) if old.digest == new.digest else landmark_shift(landmarks, pixels, new.bounds)
+        (edges[0], edges[1]) if old.digest == new.digest else landmark_shift(landmarks, colours, new.bounds)
     )
     if shift is None and (scale := _scale(old.size, new.size, old.bounds, new.bounds)) != 1:
         return replace(drift, scale=scale)

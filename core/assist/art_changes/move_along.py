@@ -1,20 +1,32 @@
 """Moving annotations as their art has drifted."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.drift import Drift
-from spritewright.core.assist.art_changes.fingerprint import (
-    Bounds,
-)
+from spritewright.core.assist.art_changes.record import Bounds
+from spritewright.core.assist.follow.guesses import carried
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
 from spritewright.core.model.markers import map_numbers, moved, round_half_away, tidy
+from spritewright.core.model.state import DocumentState
 
 
 def move_along(annotations: Annotations, drifts: Iterable[Drift]) -> Annotations:
     """Moves each sprite's markers, pivot and nine-slice as its art moved. Record new fingerprints after."""
     return annotations.with_notes({drift.sprite: _moved_notes(annotations, drift) for drift in drifts})
+
+
+def accept_drift(
+    state: DocumentState, drifts: Iterable[Drift], records: Mapping[str, str], moves_markers: bool
+) -> DocumentState:
+    """Settles drift. `records` are the new art's; a sprite without one is recorded anew at the next save."""
+    drifts, project = list(drifts), state.project
+    annotations = move_along(state.annotations, drifts) if moves_markers else state.annotations
+    settled = {drift.sprite for drift in drifts}
+    art = {path: record for path, record in project.art.items() if path not in settled}
+    guesses = carried(project.guesses, state.annotations, annotations) if moves_markers else project.guesses
+    return DocumentState(annotations, replace(project, art={**art, **records}, guesses=guesses))
 
 
 def _moved_notes(annotations: Annotations, drift: Drift) -> Notes:

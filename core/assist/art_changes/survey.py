@@ -1,6 +1,5 @@
 """Comparing the art before and after a reload, while the old pixels are still there to be seen."""
 
-import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -8,8 +7,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.drift import Drift, drift_of
-from spritewright.core.assist.art_changes.fingerprint import fingerprint
-from spritewright.core.assist.art_changes.records import is_broken, is_restated, with_source
+from spritewright.core.assist.art_changes.fingerprints import fingerprint
+from spritewright.core.assist.art_changes.looks import is_broken, look_of
+from spritewright.core.assist.art_changes.old_art import MOST_OLD_ART_BYTES, OldArt, copy_of
+from spritewright.core.assist.art_changes.record import (
+    is_restated,
+    recorded_candidate,
+    with_source,
+    with_standing,
+)
+from spritewright.core.editing.renaming import rekeyed
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.imaging.sprites import region_pixels, sprite_pixels
 from spritewright.core.model.annotations import NO_NOTES, Annotations, Notes
@@ -17,16 +24,6 @@ from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.storage.image_codec import Pixels
-
-_LONGEST_SIDE = 512
-_MOST_BYTES = 32 * 2**20
-
-
-class OldArt(Struct, frozen=True, eq=False):
-    """A copy of every `step`th pixel of a sprite. It shares no memory with its page."""
-
-    pixels: Pixels
-    step: int
 
 
 class Finding(Struct, frozen=True):
@@ -62,6 +59,14 @@ class Survey(Struct, frozen=True):
     records: Mapping[str, str] = {}
     fitting: Mapping[str, str] = {}
     pasts: Mapping[str, Past] = {}
+
+    def renamed(self, new_paths: Mapping[str, str]) -> "Survey":
+        """For art whose sprites have changed their paths since."""
+        findings = (
+            replace(f, drift=replace(f.drift, sprite=new_paths.get(p, p))) for p, f in self.findings.items()
+        )
+        records, fitting = rekeyed(self.records, new_paths), rekeyed(self.fitting, new_paths)
+        return Survey({f.drift.sprite: f for f in findings}, records, fitting, rekeyed(self.pasts, new_paths))
 
 
 def survey(
@@ -111,7 +116,7 @@ class _Surveyor:
         was_there, is_there = map(_is_readable, (old, new), (path, path), self._broken)
         is_same = was_there and is_there and _is_same(old, new, path)
         if path not in self._annotations.sprites:
-            if not is_same:
+            if is_there and not is_same and not recorded_candidate(recorded):
                 self.records[path] = ""
             return
         stated = self._new.annotations.notes(path)
@@ -125,18 +130,22 @@ class _Surveyor:
         if not (record := recorded or ("" if before is None else self._record(self._old, path, before))):
             return
         past = self.pasts.get(path)
-        past = past if past and past.recorded == record else Past(record)
+        past = past if past and with_standing(past.recorded) == with_standing(record) else Past(record)
         if was_restated or (is_there and is_restated(record, stated)):
             past = replace(past, fresh=stated)
         notes = self._annotations.notes(path)
-        drift = None if after is None else drift_of(path, record, after, notes, past.fresh or NO_NOTES)
+        drift = (
+            None if after is None else drift_of(path, record, look_of(after), notes, past.fresh or NO_NOTES)
+        )
         if after is not None and not drift:
-            if recorded and past.fresh:
+            if recorded and past.fresh and not recorded_candidate(recorded):
                 record = self.records[path] = self._record(self._new, path, after)
             self.fitting[path] = record
             return
-        if before is not None and not (recorded and drift_of(path, record, before)):
-            past = replace(past, art=self._copy(path, before))
+        if before is not None and not (recorded and drift_of(path, record, look_of(before))):
+            past = replace(
+                past, art=copy_of(before, MOST_OLD_ART_BYTES - self._bytes + _weight(self.pasts.get(path)))
+            )
         self._bytes += _weight(past) - _weight(self.pasts.get(path))
         self.pasts[path] = past
         if not recorded:
@@ -163,16 +172,6 @@ class _Surveyor:
         return with_source(
             fingerprint(pixels), source.annotations.notes(path) if self._is_project else NO_NOTES
         )
-
-    def _copy(self, path: str, pixels: Pixels) -> OldArt | None:
-        """A copy of the old art.
-
-        Once the memory budget is spent there is none, and only its bounds are known.
-        """
-        step = max(math.ceil(max(pixels.shape[:2]) / _LONGEST_SIDE), 1)
-        sampled = pixels[::step, ::step]
-        room = _MOST_BYTES - self._bytes + _weight(self.pasts.get(path))
-        return OldArt(sampled.copy(), step) if sampled.nbytes <= room else None
 
 
 def _weight(past: Past | None) -> int:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from spritewright.core.model.picture import DrawnPicture, FilePicture
+from spritewright.core.model.picture import DrawnPicture, FilePicture, Picture
 
 if TYPE_CHECKING:
     from spritewright.core.storage.image_codec import Pixels
@@ -20,3 +21,13 @@ class DerivedPicture(DrawnPicture):
         super().__init__(*size, draw)
         self.file = file
         self.recipe = recipe
+
+
+def picture_identity(picture: Picture) -> object:
+    """A value for a cache's key that decides the picture's pixels. It rarely takes decoding."""
+    match picture:
+        case FilePicture():
+            return sha256(picture.data()).digest()
+        case DerivedPicture():
+            return picture_identity(picture.file), picture.recipe
+    return picture.size(), sha256(picture.pixels().tobytes()).digest()

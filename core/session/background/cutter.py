@@ -4,7 +4,6 @@ from collections.abc import Callable, Hashable, Iterable
 
 from msgspec.structs import replace
 
-from spritewright.core.editing.renaming import Renames, rename
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.picture import FilePicture
@@ -200,9 +199,7 @@ class Cutter:
             return
         if new in self.session.atlas.sprites:
             raise SpritewrightError(f"there is already a sprite {quoted(new)}")
-        self._commit_state(
-            "Rename frame", rename(self.session.document.committed, Renames({old: new})), changed
-        )
+        self.commit("Rename frame", changed)
         self.select(new_name)
 
     def remove(self) -> None:

@@ -7,9 +7,9 @@ from weakref import WeakSet
 from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.drift import drift_problem
-from spritewright.core.assist.art_changes.move_along import move_along
+from spritewright.core.assist.art_changes.move_along import accept_drift
 from spritewright.core.assist.art_changes.survey import Finding, Survey, survey
-from spritewright.core.assist.follow.guesses import carried
+from spritewright.core.editing.renaming import Renames, rekeyed, rename_annotations
 from spritewright.core.model.picture import Picture
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
@@ -36,6 +36,8 @@ class LiveDrift:
         self._snapshot, self._state = document.snapshot, document.committed
         self._compared = _source(document.snapshot.asset)
         self._survey = Survey()
+        self._renames: list[Renames] = []
+        """Those since the running survey was started, whose result is therefore under older names."""
         self._earlier: WeakSet[Picture] = WeakSet()
         self._surveys = Recomputed(
             jobs,
@@ -51,6 +53,10 @@ class LiveDrift:
 
     def update(self) -> None:
         """Call often."""
+        self._catch_up()
+        self._surveys.update()
+
+    def _catch_up(self) -> None:
         document, last = self._session.document, self._state
         state = self._state = document.committed
         if document.snapshot is not self._snapshot:
@@ -59,30 +65,40 @@ class LiveDrift:
             if is_up_to_date and not self._snapshot.asset.project and state.annotations is last.annotations:
                 # The file changed through the author's own save, so no generator has restated its markers.
                 self._compared = replace(self._compared, annotations=source.annotations)
+            self._follow(document.snapshot.change.renames)
             self._earlier.update(page.picture for page in self._snapshot.asset.sheet.atlas.pages)
             self._snapshot = document.snapshot
         if state is not last:
             self._publish()
-        self._surveys.update()
+
+    def _follow(self, renames: Renames) -> None:
+        """Gives the old art the new names, so that each picture is compared with what it has become."""
+        if renames.sprites:
+            atlas = replace(
+                self._compared.atlas, sprites=rekeyed(self._compared.atlas.sprites, renames.sprites)
+            )
+            self._compared = Sheet(atlas, rename_annotations(self._compared.annotations, renames))
+            self._survey = self._survey.renamed(renames.sprites)
+            self._renames.append(renames)
 
     def move_along(self, paths: Collection[str]) -> None:
-        state = self._session.document.committed
-        moved = move_along(state.annotations, (self.findings[path].drift for path in paths))
-        project = replace(state.project, guesses=carried(state.project.guesses, state.annotations, moved))
-        self._accept("Move markers with the art", DocumentState(moved, project), paths)
+        self._accept("Move markers with the art", paths, moves_markers=True)
 
     def keep(self, paths: Collection[str]) -> None:
-        self._accept("Keep markers in place", self._session.document.committed, paths)
+        self._accept("Keep markers in place", paths, moves_markers=False)
 
-    def _accept(self, label: str, state: DocumentState, paths: Collection[str]) -> None:
-        art = {**state.project.art, **{path: self.findings[path].current for path in paths}}
-        self._session.edit(label, replace(state, project=replace(state.project, art=art)))
+    def _accept(self, label: str, paths: Collection[str], moves_markers: bool) -> None:
+        drifts = [self.findings[path].drift for path in paths]
+        records = {path: self.findings[path].current for path in paths}
+        self._session.edit(
+            label, accept_drift(self._session.document.committed, drifts, records, moves_markers)
+        )
         self.update()
 
     def _prepare(self) -> Callable[[Progress], tuple[Mapping[str, str], Survey]]:
         document = self._session.document
         state, old, self._compared = document.committed, self._compared, _source(document.snapshot.asset)
-        art = state.project.art
+        art, self._renames = state.project.art, []
         compare = partial(
             survey, old, self._compared, state.annotations, art, self._survey, document.is_project
         )
@@ -91,6 +107,9 @@ class LiveDrift:
 
     def _take(self, outcome: tuple[Mapping[str, str], Survey]) -> None:
         recorded, result = outcome
+        self._catch_up()
+        for renames in self._renames:
+            recorded, result = rekeyed(recorded, renames.sprites), result.renamed(renames.sprites)
         self._survey = result
         if result.records:
             self._session.document.rewrite(partial(_with_records, recorded, result.records, {}))

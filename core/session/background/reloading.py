@@ -62,7 +62,9 @@ class Reloader:
             version = document.version
             self._watch(version.file.snapshot, self.fault.path if self.fault else None)
             try:
-                return read_again(version.file.snapshot, version.state.project)
+                return read_again(
+                    version.file.snapshot, version.state.project, annotations=version.state.annotations
+                )
             except SpritewrightError as error:
                 # Its traceback would keep a whole atlas alive.
                 return error.with_traceback(None)
@@ -100,7 +102,10 @@ class Reloader:
             known = open_conflicts(document)
             conflicts = document.absorb(outcome)
             news = conflicts or [problem for problem in open_conflicts(document) if problem not in known]
-            session.follow_renames(outcome.renames)
+            renames = outcome.change.renames
+            session.follow_renames(
+                {old: new for old, new in renames.sprites.items() if new in document.atlas.sprites}
+            )
             session.clamp_selection()
             self.update()
             # A folder also changes when an export is written into it.

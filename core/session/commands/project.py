@@ -1,7 +1,6 @@
 """Edits to a project's sources, packing and exports, each one step of the history."""
 
-import re
-from collections.abc import Collection, Hashable
+from collections.abc import Hashable
 from pathlib import Path
 from typing import TypeVar
 
@@ -9,13 +8,12 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from spritewright.core.editing.naming import fresh_name
-from spritewright.core.editing.renaming import Renames, rename
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation
 from spritewright.core.model.atlas import sprite_name
 from spritewright.core.model.markers import Value
 from spritewright.core.model.packing import Packing
-from spritewright.core.model.project import Export, FolderSource, ImageSource, Project, Source
+from spritewright.core.model.project import Export, FolderSource, Project, Source
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
@@ -91,23 +89,11 @@ def set_source(session: Session, label: str, index: int, source: Source, series:
 
 
 def locate_source(session: Session, index: int, path: Path) -> None:
-    """Frames that are named after their image take their annotations to the new names."""
-    state, asset = session.document.committed, session.document.snapshot.asset
-    source = state.project.sources[index]
-    if isinstance(source, ImageSource) and not source.frames:
-        old = beside(asset.path, source.path)
-        others = [sheet_of_source(session, at) for at in range(len(state.project.sources)) if at != index]
-        played = {frame.sprite for animation in state.annotations.animations for frame in animation.frames}
-        known = {*session.atlas.sprites, *state.annotations.sprites, *played} - _paths(
-            [*filter(None, others)]
-        )
-        before, after = (source.prefix + (file.stem if source.cut else file.name) for file in (old, path))
-        is_own = re.compile(re.escape(before) + (r"_\d+\.png" if source.cut else "")).fullmatch
-        state = rename(
-            state, Renames({name: after + name.removeprefix(before) for name in filter(is_own, known)})
-        )
-    moved = replace(source, path=relative_name(path, asset.path.parent))
-    session.edit("Change source", replace(state, project=with_source(state.project, index, moved)))
+    """Points a source at art that has moved. The annotations follow once that has been read."""
+    name = relative_name(path, session.document.path.parent)
+    set_source(
+        session, "Change source", index, replace(session.document.committed.project.sources[index], path=name)
+    )
 
 
 def sheet_of_source(session: Session, index: int) -> Sheet | None:
@@ -119,26 +105,17 @@ def sheet_of_source(session: Session, index: int) -> Sheet | None:
 
 
 def set_prefix(session: Session, index: int, prefix: str) -> None:
-    """Annotations follow the sprites and animations to their new names."""
-    state = session.document.committed
-    source = state.project.sources[index]
-    sheets = [sheet_of_source(session, other) for other in range(len(state.project.sources))]
-    if (sheet := sheets[index]) is None:
+    """Refuses a prefix that makes names clash. The annotations follow once the source has been read again."""
+    sources = session.document.committed.project.sources
+    sheets = [sheet_of_source(session, other) for other in range(len(sources))]
+    if (sheet := sheets.pop(index)) is None:
         raise SpritewrightError("this source is still being read; try again in a moment")
-
-    def moved(names: Collection[str], earlier: Collection[str], taken: Collection[str]) -> dict[str, str]:
-        """The new names. A name that an earlier source also gives belongs to that source, and stays."""
-        new_names = {name: prefix + name.removeprefix(source.prefix) for name in names}
-        if clashes := [new for new in new_names.values() if new in taken]:
+    others, source = list(filter(None, sheets)), sources[index]
+    for names_in in (_paths, _animations):
+        names = {prefix + name.removeprefix(source.prefix) for name in names_in([sheet])}
+        if clashes := sorted(names & names_in(others)):
             raise SpritewrightError(f"another source already has {listed(clashes)}")
-        return {old: new for old, new in new_names.items() if old not in earlier}
-
-    before, after = list(filter(None, sheets[:index])), list(filter(None, sheets[index + 1 :]))
-    paths = moved(sheet.atlas.sprites, _paths(before), _paths(before + after))
-    names = moved(_animations([sheet]), _animations(before), _animations(before + after))
-    state = rename(state, Renames(paths, names))
-    project = with_source(state.project, index, replace(source, prefix=prefix))
-    session.edit("Set prefix", replace(state, project=project))
+    set_source(session, "Set prefix", index, replace(source, prefix=prefix))
 
 
 def _paths(sheets: list[Sheet]) -> set[str]:

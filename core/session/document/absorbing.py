@@ -5,8 +5,10 @@ from collections.abc import Callable
 from msgspec import Struct
 from msgspec.structs import replace
 
+from spritewright.core.assist.art_changes.art_change import ArtChange
+from spritewright.core.assist.art_changes.series import is_set_aside
 from spritewright.core.editing.merge import Merge, StateMerge
-from spritewright.core.editing.renaming import Renames, rename, rename_annotations
+from spritewright.core.editing.renaming import Renames, rename_annotations
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.problem import Problem
@@ -14,7 +16,6 @@ from spritewright.core.model.project import Source
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.state import DocumentState
 from spritewright.core.project.overrides import overlay, overrides_of
-from spritewright.core.session.document.prefixes import changed_under_prefixes
 from spritewright.core.session.document.snapshot import Snapshot
 
 
@@ -28,8 +29,8 @@ class Alternative(Struct, frozen=True):
         """Switches to the other outcome, and keeps the edits that were made since."""
         return StateMerge(self.taken, state).apply(self.other, [])
 
-    def renamed(self, renames: Renames) -> "Alternative":
-        return Alternative(rename(self.taken, renames), rename(self.other, renames))
+    def carried(self, change: ArtChange) -> "Alternative":
+        return Alternative(change.apply(self.taken), change.apply(self.other))
 
 
 class FileState(Struct, frozen=True):
@@ -64,39 +65,48 @@ def first_file_state(snapshot: Snapshot) -> FileState:
 
 def absorb(file: FileState, current: DocumentState, snapshot: Snapshot) -> Absorbed:
     """Merges three values for each field: as last read, as in `snapshot`, and as in the editor."""
-    old, new = file.snapshot.asset, snapshot.asset
     if snapshot.stored_project is None and _sources(snapshot) != _sources(file.snapshot):
         return _absorb_edited_sources(file, snapshot)
-    # Sources that are edited here but not on disk name their sprites differently, which is no rename.
-    has_unsaved_sources = snapshot.stored_project and _sources(file.snapshot) != file.saved.project.sources
-    renames = Renames({} if has_unsaved_sources else snapshot.renames)
-
-    base = DocumentState(rename_annotations(file.base, renames), file.saved.project)
-    stored = DocumentState(
-        _with_notes_of_vanished(new.sheet, base.annotations), snapshot.stored_project or base.project
-    )
-    # The file may still use a sprite's old name, or lack the notes of one that has come back.
-    meant = rename_annotations(stored.annotations, renames)
-    meant = _with_notes_of_returned(meant, base.annotations, old.sheet.atlas, new.sheet.atlas)
-    disk, mine = replace(stored, annotations=meant), rename(current, renames)
+    change, new = snapshot.change, snapshot.asset
+    saved, mine = change.apply(file.saved), change.apply(current)
+    base = DocumentState(change.apply_to_annotations(file.base), saved.project)
+    if new.project:
+        # A source's notes vanish with its sprites, unless they have unsaved edits.
+        edited = {
+            p: notes for p, notes in base.annotations.sprites.items() if notes != mine.annotations.notes(p)
+        }
+        on_disk = meant = _with_notes_of_vanished(
+            new.sheet, Annotations({} if snapshot.stored_project else edited)
+        )
+    else:
+        on_disk = _with_notes_of_vanished(new.sheet, base.annotations)
+        # The file may still use a sprite's old name, or lack the notes of one that has come back.
+        lost = {
+            old: path
+            for old, path in change.renames.sprites.items()
+            if old not in new.sheet.atlas.sprites and not is_set_aside(old)
+        }
+        meant = rename_annotations(on_disk, Renames(lost))
+        meant = _with_notes_of_returned(
+            meant, base.annotations, file.snapshot.asset.sheet.atlas, new.sheet.atlas
+        )
+    stored = DocumentState(on_disk, snapshot.stored_project or base.project)
+    disk = replace(stored, annotations=meant)
     merge, conflicts = StateMerge(base, disk), list[Problem]()
-    merge.apply(mine, conflicts)
-
-    def update(state: DocumentState) -> DocumentState:
-        return changed_under_prefixes(state, (old, new), lambda own: merge.apply(rename(own, renames), []))
-
-    merged = update(current)
+    merged = merge.apply(mine, conflicts)
     file = FileState(
         snapshot,
-        _still_saved(rename_annotations(file.saved.annotations, renames), base.annotations, stored),
+        _still_saved(saved.annotations, base.annotations, stored),
         stored.annotations,
-        file.unedited and rename_annotations(file.unedited, renames),
+        file.unedited and change.apply_to_annotations(file.unedited),
         file.conflicts,
-        file.theirs and file.theirs.renamed(renames),
-        file.replaced and file.replaced.renamed(renames),
+        file.theirs and file.theirs.carried(change),
+        file.replaced and file.replaced.carried(change),
     )
-    file = with_conflicts(file, conflicts, base, disk, mine, merged)
-    return Absorbed(_with_replaced_edits(file, base.annotations, meant, merged), update, tuple(conflicts))
+    file = _with_replaced_edits(
+        with_conflicts(file, conflicts, base, disk, mine, merged), base.annotations, meant, merged
+    )
+    return Absorbed(file, lambda state: merge.apply(change.apply(state), []), tuple(conflicts))
 
 
 def absorb_save(
@@ -144,17 +154,22 @@ def _with_replaced_edits(
 
 def _absorb_edited_sources(file: FileState, snapshot: Snapshot) -> Absorbed:
     """Takes in the art of sources that the author changed here. Their own annotations come and go with it."""
-    old, new = file.snapshot.asset.inherited, snapshot.asset.inherited
-    before, after = ([replace(s, prefix="") for s in _sources(each)] for each in (file.snapshot, snapshot))
-    file = replace(file, snapshot=snapshot, base=snapshot.asset.sheet.annotations, unedited=None)
-    # The edit of a prefix has already renamed everything.
-    if before == after or old == new:
-        return Absorbed(file)
+    change = snapshot.change
+    old, new = change.apply_to_annotations(file.snapshot.asset.inherited), snapshot.asset.inherited
 
     def update(state: DocumentState) -> DocumentState:
-        return replace(state, annotations=overlay(overrides_of(state.annotations, old), new))
+        state = change.apply(state)
+        return (
+            state
+            if old == new
+            else replace(state, annotations=overlay(overrides_of(state.annotations, old), new))
+        )
 
-    return Absorbed(replace(file, saved=update(file.saved)), update)
+    theirs, replaced = (each and each.carried(change) for each in (file.theirs, file.replaced))
+    base = snapshot.asset.sheet.annotations
+    return Absorbed(
+        FileState(snapshot, update(file.saved), base, None, file.conflicts, theirs, replaced), update
+    )
 
 
 def _sources(snapshot: Snapshot) -> tuple[Source, ...]:

@@ -42,7 +42,7 @@ class Version:
         differs = (
             state != saved if self.file.snapshot.asset.project else state.annotations != saved.annotations
         )
-        return differs or self.lacks_file
+        return differs or self.lacks_file or self.file.snapshot.asset.art_status.is_unsaved
 
 
 class Document:

@@ -7,6 +7,7 @@ process dies. A file whose lock is free has therefore been abandoned.
 import logging
 import os
 import threading
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -16,16 +17,22 @@ from filelock import FileLock, Timeout
 from msgspec import Struct
 from msgspec.structs import replace
 
+from spritewright.core.assist.art_changes.recording import first_records
 from spritewright.core.editing.merge import StateMerge
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.problem import Problem
+from spritewright.core.model.project import Project
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
+from spritewright.core.project.asset import Asset
 from spritewright.core.project.file import decode_project, encode_project
-from spritewright.core.project.overrides import overlay
+from spritewright.core.project.overrides import Overrides, overlay, overrides_of
+from spritewright.core.project.relinking import own_sprites, relink
+from spritewright.core.project.sources.loading import LoadedSources
 from spritewright.core.session.document.absorbing import with_conflicts
 from spritewright.core.session.document.document import Document, Version
-from spritewright.core.session.document.snapshot import read_document, snapshot_of
+from spritewright.core.session.document.snapshot import Snapshot, read_again, read_document, snapshot_of
+from spritewright.core.storage.cache import NO_CACHE
 from spritewright.core.storage.home import own_folder
 from spritewright.core.storage.read_files import read_metadata
 from spritewright.core.storage.stamps import stamp_of
@@ -52,12 +59,32 @@ class _RecoveryFile(Struct):
     base: msgspec.Raw
 
 
-def _encoded(version: Version) -> bytes:
+def _encoded(version: Version, art: Mapping[str, str]) -> bytes:
     asset, state = version.file.snapshot.asset, version.state
-    ours = encode_project(state.project, state.annotations, asset.inherited)
+    ours = encode_project(replace(state.project, art=art), state.annotations, asset.inherited)
     base = encode_project(version.file.saved.project, asset.sheet.annotations, state.annotations)
     path, is_project = os.fsencode(asset.path), asset.project is not None
     return msgspec.json.encode(_RecoveryFile(1, path, is_project, msgspec.Raw(ours), msgspec.Raw(base)))
+
+
+def _fitted_to(
+    asset: Asset, project: Project, overrides: Overrides, old_project: Project, reversal: Overrides
+) -> tuple[DocumentState, DocumentState]:
+    """The work and its base, on the art as it is now."""
+    sources = asset.sources if asset.project else LoadedSources(asset.sheet)
+    work = relink(project, overrides, sources, NO_CACHE)
+    annotations = overlay(work.overrides, asset.inherited)
+    base = relink(replace(old_project, art=project.art), reversal, sources, NO_CACHE)
+    # Records that were only taken for the recovery file, and still fit, have done their job.
+    saved, fitting = asset.state.project.art, asset.source_atlas.sprites.keys() - work.status.changed
+    art = {path: record for path, record in work.project.art.items() if path in saved or path not in fitting}
+    work, base_project = (
+        replace(work, project=replace(work.project, art=art)),
+        replace(base.project, art=saved),
+    )
+    return DocumentState(annotations, work.project), DocumentState(
+        overlay(base.overrides, annotations), base_project
+    )
 
 
 def _folder() -> Path:
@@ -89,6 +116,7 @@ class Autosave:
         self._file = _folder() / f"{os.urandom(8).hex()}.json"
         self._lock = _lock_for(self._file)
         self._kept: Version | None = None
+        self._taken: tuple[Snapshot | None, dict[str, str]] = None, {}
         self._writing = threading.Lock()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="autosave", daemon=True)
@@ -126,12 +154,23 @@ class Autosave:
                 self._file.unlink(missing_ok=True)
             self._kept = None
         elif version is not self._kept:
-            content = _encoded(version)
+            content = _encoded(version, self._records(version))
             if not self._lock.is_locked:
                 self._file.parent.mkdir(parents=True, exist_ok=True)
                 self._lock.acquire()
             write_files({self._file: content})
             self._kept = version
+
+    def _records(self, version: Version) -> Mapping[str, str]:
+        """The state's own, and those that its unsaved work needs if the art changes before the restore."""
+        snapshot, state = version.file.snapshot, version.state
+        taken = self._taken[1] if self._taken[0] is snapshot else {}
+        asset = snapshot.asset
+        used = own_sprites(overrides_of(state.annotations, asset.inherited), state.project)
+        if lacking := (used & asset.source_atlas.sprites.keys()) - state.project.art.keys() - taken.keys():
+            taken |= first_records(lacking, asset.source_atlas, asset.inherited, {*state.project.art, *taken})
+        self._taken = snapshot, taken
+        return {**taken, **state.project.art}
 
 
 class Abandoned:
@@ -152,8 +191,13 @@ class Abandoned:
             document = Document(read_document(self.path, progress))
         else:
             document = Document(snapshot_of(open_project(self.path, project, progress=progress), progress))
-        work = DocumentState(overlay(overrides, document.snapshot.asset.inherited), project)
-        base = DocumentState(overlay(reversal, work.annotations), old_project)
+        # The work names its sprites as its own sources do, which may not be the saved ones.
+        own_sources = replace(document.committed.project, sources=project.sources)
+        if project.sources != old_project.sources and (
+            snapshot := read_again(document.snapshot, own_sources, progress)
+        ):
+            document.absorb(snapshot)
+        work, base = _fitted_to(document.snapshot.asset, project, overrides, old_project, reversal)
         disk = (
             document.file.saved if document.is_project else replace(document.file.saved, project=old_project)
         )

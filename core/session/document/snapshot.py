@@ -4,18 +4,22 @@ import time
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
-from spritewright.core.assist.art_changes.renames import find_renames
+from spritewright.core.assist.art_changes.art_change import ArtChange
 from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Atlas, Page
 from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.project import Project
+from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
-from spritewright.core.project.asset import Asset
+from spritewright.core.project.asset import Asset, load_project, pack_project
+from spritewright.core.project.carrying import carried_over, started_over
+from spritewright.core.storage.cache import NO_CACHE
 from spritewright.core.storage.stamps import Stamp, outdated_if_since, stamp_of
-from spritewright.core.workflows.open import open_path, open_project
+from spritewright.core.workflows.open import open_path
 
 
 class Snapshot(Struct, frozen=True):
@@ -30,7 +34,8 @@ class Snapshot(Struct, frozen=True):
     stamps: Mapping[Path, Stamp]
     sound: frozenset[Path] = frozenset()
     stored_project: Project | None = None
-    renames: Mapping[str, str] = {}
+    change: ArtChange = field(default_factory=ArtChange)
+    """Takes work that was made for the snapshot before over to this one's art."""
 
 
 def read_document(path: Path, progress: Progress = no_progress, previous: Asset | None = None) -> Snapshot:
@@ -68,15 +73,18 @@ def file_has_changed(snapshot: Snapshot) -> bool:
     return any(stamp_of(path) not in (snapshot.stamps[path], None) for path in own)
 
 
-def read_again(last: Snapshot, project: Project, progress: Progress = no_progress) -> Snapshot | None:
-    """None if nothing has changed. `project` is the editor's, whose sources may not be saved yet.
+def read_again(
+    last: Snapshot, project: Project, progress: Progress = no_progress, annotations: Annotations | None = None
+) -> Snapshot | None:
+    """None if nothing has changed. `project` and `annotations` are the editor's, which may not be saved yet.
 
     Raises if the file, or an image that was sound, is now broken: it may only be half written.
     """
     stamps = _stamps(last.stamps)
     if stamps == last.stamps and not needs_other_art(last, project):
         return None
-    snapshot, faults = _reread(last, project, stamps, progress)
+    state = DocumentState(annotations or last.asset.sheet.annotations, project)
+    snapshot, faults = _reread(last, state, stamps, progress)
     for fault in faults:
         # An image that the file names for the first time may be half written too.
         is_newly_named = last.sound and fault.path not in last.stamps and not last.asset.project
@@ -89,17 +97,24 @@ def read_back(last: Snapshot, project: Project, written: Collection[Path]) -> Sn
     """After a save in place. Other images, which may be half written, are left for the next reload."""
     touched = {*written, *(path.parent for path in written)} & last.stamps.keys()
     if not written and not needs_other_art(last, project):
-        return replace(last, stored_project=None, renames={})
-    return _reread(last, project, {**last.stamps, **_stamps(touched)}, no_progress)[0]
+        return replace(last, stored_project=None, change=ArtChange())
+    state = DocumentState(last.asset.sheet.annotations, project)
+    return _reread(last, state, {**last.stamps, **_stamps(touched)}, no_progress, is_own_save=True)[0]
 
 
 def _reread(
-    last: Snapshot, project: Project, stamps: Mapping[Path, Stamp], progress: Progress
+    last: Snapshot,
+    state: DocumentState,
+    stamps: Mapping[Path, Stamp],
+    progress: Progress,
+    is_own_save: bool = False,
 ) -> tuple[Snapshot, list[SpritewrightError]]:
     """`stamps` must be taken beforehand, so that a change during the reading shows next time."""
     before, stored, started = last.asset, None, time.time_ns()
     if before.project and not file_has_changed(last):
-        asset = open_project(before.path, project, before.sheet.annotations, before, progress)
+        asset = pack_project(
+            load_project(before.path, state.project, before, NO_CACHE, progress), before, progress
+        )
     else:
         asset = open_path(before.path, before.options, progress, previous=before if before.project else None)
         stored = asset.project
@@ -112,8 +127,9 @@ def _reread(
     atlas = _with_known_pictures(asset.sheet.atlas, old_atlas, unchanged)
     sound, faults = _decode_pages(atlas, progress)
     asset = replace(asset, sheet=replace(asset.sheet, atlas=atlas))
-    renames = {} if atlas is old_atlas else find_renames(old_atlas, atlas)
-    return Snapshot(asset, stamps, sound, stored, renames), faults
+    is_rewritten = stored is not None or (is_own_save and not asset.project)
+    asset, change = (started_over if is_rewritten else carried_over)(before, asset, state)
+    return Snapshot(asset, stamps, sound, stored, change), faults
 
 
 def _stamps(paths: Iterable[Path]) -> dict[Path, Stamp]:

@@ -15,6 +15,7 @@ from spritewright.core.model.picture import Picture
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Export, FolderSource, Project
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset, packing_of, require_no_faults
 from spritewright.core.storage.cache import Cache, user_cache
@@ -22,7 +23,8 @@ from spritewright.core.storage.json_reading import convert_json
 from spritewright.core.storage.outputs import output_records
 from spritewright.core.storage.paths import beside, folded, is_project_name, real_path, real_paths
 from spritewright.core.storage.write_files import is_current, write_files
-from spritewright.core.text import quoted
+from spritewright.core.text import counted, quoted
+from spritewright.core.workflows.art_problems import art_problems, relink_notes
 from spritewright.core.workflows.build.reuse import Reuse
 from spritewright.core.workflows.open import open_project
 
@@ -43,6 +45,11 @@ class Build(Struct, frozen=True):
         """The files that `write` would change."""
         return [path for path, data in self.files.items() if not is_current(path, data)]
 
+    def require_no_warnings(self, project: Path) -> None:
+        """For a strict build. Notes do not count."""
+        if count := sum(problem.severity != "note" for problem in self.warnings):
+            raise SpritewrightError(f"nothing was written, because of {counted(count, 'warning')}", project)
+
     def write(self) -> list[Path]:
         """Returns the files that changed."""
         return write_files(self.files)
@@ -59,7 +66,7 @@ def plan_build(
     cache = cache or user_cache()
     if asset.project is None or asset.project.sources != project.sources:
         asset = open_project(asset.path, project, annotations, asset, progress, packed=False, cache=cache)
-        annotations = asset.sheet.annotations
+        annotations, project = asset.sheet.annotations, asset.state.project
     require_no_faults(asset.sources.faults)
     sheet = replace(asset.sources.sheet, annotations=annotations)
     if not project.exports:
@@ -82,7 +89,12 @@ def plan_build(
     cache.trim()
     images = {path: data for path, data in outputs.files.items() if path in outputs.images}
     records = output_records(_among_frames(images, project, asset.path))
-    return Build(tuple(plans), records | images | outputs.files, sheet.files(), sheet.warnings)
+    warnings = (
+        *sheet.warnings,
+        *relink_notes(asset),
+        *art_problems(asset.with_state(DocumentState(annotations, project))),
+    )
+    return Build(tuple(plans), records | images | outputs.files, sheet.files(), warnings)
 
 
 def _packing_for(export: Export, project: Project, path: Path, field: str) -> Packing | None:

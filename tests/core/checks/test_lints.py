@@ -133,8 +133,8 @@ def test_orphans_and_empty_animations():
     sheet = replace(sheet, annotations=replace(orphaned, animations=orphaned.animations + others))
     assert [(p.code, p.sprite, p.animation, p.frame) for p in problems(sheet)] == [
         ("orphan", "a1", None, None),
-        ("empty-animation", None, "lost", None),
         ("orphan", None, "a", 1),
+        ("empty-animation", None, "lost", None),
         ("empty-animation", None, "empty", None),
     ]
 

@@ -173,7 +173,9 @@ def test_saving_elsewhere_keeps_every_path_meaning_the_same(copy, tmp_path):
     assert moved.project.exports[0].path == "../../game/export/game.json"
     assert [actor.sheet for actor in moved.project.stage.actors] == ["", "../../game/slime.json"]
     assert (moved.project.rules[0].a.sheet, moved.project.rules[0].b.sheet) == ("", "../../game/slime.json")
-    assert moved.project.art.keys() == asset.sheet.annotations.sprites.keys() - {"hero/gone.png"}
+    assert moved.project.art.keys() == asset.sheet.annotations.sprites.keys() - {"hero/gone.png"} | {
+        "hero/run_2.png"
+    }
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,8 @@ from msgspec.structs import replace
 from PIL import Image
 
 from spritewright.core.assist.art_changes.drift import drift_problems, find_drift
-from spritewright.core.assist.art_changes.fingerprint import fingerprint
+from spritewright.core.assist.art_changes.fingerprints import fingerprint, fingerprints
 from spritewright.core.assist.art_changes.move_along import move_along
-from spritewright.core.assist.art_changes.records import fingerprints
-from spritewright.core.assist.art_changes.renames import find_renames
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
 from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle
 from spritewright.core.model.picture import FilePicture
@@ -52,11 +50,12 @@ def with_plume(pixels):
 
 def test_the_stored_form_never_changes():
     pixels = np.zeros((5, 6, 4), np.uint8)
-    assert fingerprint(pixels) == "6x5 - ddd9c40767f9"
+    assert fingerprint(pixels) == "6x5 - ddd9c40767f9 ~"
     pixels[1:3, 2:4] = 9, 8, 7, 255
-    assert (
-        fingerprint(pixels) == "6x5 2,1,4,3 c697830ffb36 2,2:1af9f07a 3,1:4f6b0125 2,1:d3e11d76 3,2:d4e3c5ba"
-    )
+    released, sketch = fingerprint(pixels).split(" ~")
+    assert released == "6x5 2,1,4,3 c697830ffb36 2,2:1af9f07a 3,1:4f6b0125 2,1:d3e11d76 3,2:d4e3c5ba"
+    corners = "A" * 27 + "#AAA#" + "A" * 27 + "#AAA#"
+    assert sketch == corners.replace("#", "/") + "A" * 64 + corners.replace("#", "C")
 
 
 def test_a_fingerprint_does_not_depend_on_the_sprites_taken_with_it():
@@ -147,16 +146,6 @@ def test_a_missing_image_is_skipped(tmp_path):
     assert list(fingerprints(replace(atlas, pages=(lost, atlas.pages[1])), ["a.png", "b.png", "c"])) == [
         "b.png"
     ]
-
-
-def test_renames_pair_sprites_by_their_pixels():
-    old = atlas_of({"a_2": HERO, "a_10": HERO, "b": OTHER, "kept": OTHER, "blank": HERO * 0})
-    new = atlas_of({"x_10": HERO, "x_2": HERO, "y": recoloured(OTHER), "kept": OTHER, "void": HERO * 0})
-    assert find_renames(old, new) == {"a_2": "x_2", "a_10": "x_10"}
-
-
-def test_an_ambiguous_rename_is_not_guessed():
-    assert find_renames(atlas_of({"a": HERO}), atlas_of({"b": HERO, "c": HERO})) == {}
 
 
 def test_check_finds_art_that_moved_after_a_project_was_saved(cli, tmp_path):

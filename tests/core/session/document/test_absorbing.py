@@ -4,6 +4,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from spritewright.core.assist.art_changes.art_change import ArtChange
+from spritewright.core.editing.renaming import Renames
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.atlas import Atlas, Sprite
 from spritewright.core.model.sheet import Sheet
@@ -47,7 +49,7 @@ def test_a_sprite_keeps_its_notes_while_it_is_away_and_when_it_returns_without_t
 
 
 def test_unsaved_edits_follow_a_renamed_sprite():
-    renamed = replace(on_disk(b=1), renames={"a": "b"})
+    renamed = replace(on_disk(b=1), change=ArtChange(Renames({"a": "b"})))
     assert absorb(first_file_state(on_disk(a=1)), state(a=2), renamed).update(state(a=2)) == state(b=2)
 
 

@@ -1,0 +1,234 @@
+"""Following the pictures of an open document through one reload after another.
+
+Each reload is matched against the art as it was when the document was last opened or saved, never against
+the reload before. So a move that is half finished, or a name that comes back, settles by itself.
+"""
+
+from collections.abc import Callable, Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from spritewright.core.assist.art_changes.art_change import ArtChange, referenced_sprites
+from spritewright.core.assist.art_changes.art_match import Candidate
+from spritewright.core.assist.art_changes.fingerprints import fingerprints
+from spritewright.core.assist.art_changes.lineage import Lineage, Tracked
+from spritewright.core.assist.art_changes.looks import outlines_of
+from spritewright.core.assist.art_changes.matching import match_art
+from spritewright.core.assist.art_changes.old_art import MOST_OLD_ART_BYTES, OldArt, copy_of
+from spritewright.core.assist.art_changes.record import (
+    Content,
+    Outline,
+    recorded_candidate,
+    recorded_outline,
+    was_gone,
+    with_standing,
+)
+from spritewright.core.assist.art_changes.series import set_aside
+from spritewright.core.assist.art_changes.series_animations import SeriesBefore, SeriesNow
+from spritewright.core.assist.art_changes.status import ArtStatus
+from spritewright.core.editing.renaming import Renames
+from spritewright.core.imaging.sprites import sprite_pixels
+from spritewright.core.model.animation import Animation
+from spritewright.core.model.atlas import Atlas
+from spritewright.core.model.state import DocumentState
+
+
+class ArtVersion(Struct, frozen=True):
+    """The art at one time, with the animations that its sources state."""
+
+    atlas: Atlas
+    stated: tuple[Animation, ...]
+    is_whole: bool = True
+    """Otherwise an image cannot be read just now, and a frame that is missing has not been deleted."""
+
+
+def follow_art(
+    lineage: Lineage,
+    status: ArtStatus,
+    state: DocumentState,
+    old: ArtVersion,
+    new: ArtVersion,
+    expected: Callable[[str, str], str],
+    animation_names: Mapping[str, str],
+) -> tuple[Lineage, ArtStatus, ArtChange]:
+    """The change that takes `state`, and any other made for the `old` art, to the `new`.
+
+    `expected` is given a picture's present path and one of its paths, and gives what a change of its
+    source's settings, such as the prefix, makes of that path. `animation_names` are the new names
+    that it gives animations.
+    """
+    step = _Step(lineage, status, state, old.atlas, new.atlas, expected)
+    step.match()
+    present = new.atlas.sprites
+    names = step.new_names()
+    moves = {path: name for path, name in names.items() if path != name}
+    guesses = {names[path]: candidate.path for path, candidate in step.unsure.items()}
+    gone = {name for name in names.values() if name not in present}
+    tracked = {names[path]: picture for path, picture in step.tracked.items()}
+    # A new sprite is one that the saved art has no part in, however many reloads ago it came.
+    added = frozenset(path for path in present if path not in tracked)
+    added |= {names.get(path, path) for path in status.added} & present.keys()
+    series = None
+    if moves or animation_names or lineage.originals.animations or present.keys() != old.atlas.sprites.keys():
+        stated = (tuple(frame.sprite for frame in animation.frames) for animation in old.stated)
+        deleted = gone if new.is_whole else set()
+        series = (
+            SeriesBefore(old.atlas.sprites, stated),
+            SeriesNow(present, new.stated, added, deleted, guesses),
+        )
+    change = ArtChange(Renames(moves, animation_names), series, step.standings(names), lineage.originals)
+    homes = {path: picture.home for path, picture in tracked.items() if picture.home != path}
+    lineage = Lineage(homes, change.originals, tracked, step.outlines, step.lost_art(names, lineage.lost_art))
+    return lineage, ArtStatus(guesses=guesses, added=added), change
+
+
+class _Step:
+    def __init__(
+        self,
+        lineage: Lineage,
+        status: ArtStatus,
+        state: DocumentState,
+        old: Atlas,
+        new: Atlas,
+        expected: Callable[[str, str], str],
+    ) -> None:
+        self._state, self._old, self._new, self._expected = state, old, new, expected
+        self._was_unsure = status.guesses
+        before = outlines_of(old, old.sprites) if lineage.outlines is None else lineage.outlines
+        self.outlines = _outlines_after(old, new, before)
+        self._before, self._contents = before, {outline.content for outline in self.outlines.values()}
+        vanished = (path for path, outline in before.items() if outline.content not in self._contents)
+        self._last_seen = fingerprints(old, vanished)
+        self._paths = {*old.sprites, *referenced_sprites(state.annotations, state.project)}
+        known = self._first_tracked(lineage.homes) if lineage.tracked is None else lineage.tracked
+        self.tracked = {
+            path: self._updated(path, picture)
+            for path, picture in known.items()
+            if not self._is_answered(path)
+        }
+        self._records: dict[str, str] = {}
+        self._places: dict[str, str] = {}
+        self.unsure: dict[str, Candidate] = {}
+
+    def _record(self, path: str) -> str:
+        """Of the picture that the annotations under this path were made for."""
+        stored = self._state.project.art.get(path, "")
+        if path not in self._before or recorded_candidate(stored):
+            return stored
+        return self._last_seen.get(path) or str(self._before[path])
+
+    def _first_tracked(self, homes: Mapping[str, str]) -> dict[str, Tracked]:
+        taken = set(homes.values())
+        paths = (path for path in (*self._old.sprites, *homes) if path in homes or path not in taken)
+        return {path: Tracked(homes.get(path, path), self._record(path)) for path in paths}
+
+    def _is_answered(self, path: str) -> bool:
+        """Whether the author has relinked or discarded a picture that was unsure."""
+        return path in self._was_unsure and not recorded_candidate(self._state.project.art.get(path, ""))
+
+    def _updated(self, path: str, picture: Tracked) -> Tracked:
+        picture = replace(picture, home=self._expected(path, picture.home))
+        if path not in self._before or path in self._was_unsure:
+            return picture
+        outline = recorded_outline(picture.record)
+        if outline is None or outline.content == self._before[path].content:
+            return replace(picture, record=self._record(path), repaint="")
+        return replace(picture, repaint=self._record(path))
+
+    def match(self) -> None:
+        """The saved art chooses first. Sprites that have come since then share what is left."""
+        homes = {picture.home: path for path, picture in self.tracked.items()}
+        self._match(homes, {path: self._sought(self.tracked[path]) for path in homes.values()}, self._new)
+        self.tracked = {path: self.tracked[path] for path in homes.values()}
+        if others := sorted(self._paths - self.tracked.keys()):
+            taken = set(self._places.values())
+            left = {path: sprite for path, sprite in self._new.sprites.items() if path not in taken}
+            homes = {self._expected(path, path): path for path in others}
+            self._match(
+                homes, {path: self._record(path) for path in others}, replace(self._new, sprites=left)
+            )
+
+    def _sought(self, picture: Tracked) -> str:
+        outline = recorded_outline(picture.record) if picture.repaint else None
+        return picture.repaint if outline and outline.content not in self._contents else picture.record
+
+    def _match(self, homes: Mapping[str, str], records: Mapping[str, str], atlas: Atlas) -> None:
+        outlines = {path: self.outlines[path] for path in atlas.sprites if path in self.outlines}
+        match = match_art({home: records[path] for home, path in homes.items()}, atlas, outlines)
+        gone = set(match.gone)
+        self._records |= records
+        self._places |= {
+            path: match.moved.get(home, home) for home, path in homes.items() if home not in gone
+        }
+        self.unsure |= {homes[home]: candidate for home, candidate in match.unsure.items()}
+
+    def new_names(self) -> dict[str, str]:
+        """For every picture. One that is gone is kept under its saved path, unless another has taken that."""
+        names, present = dict(self._places), self._new.sprites
+        taken = {*present}
+        for path in self._records:
+            if path in names:
+                continue
+            name = self.tracked[path].home if path in self.tracked else self._expected(path, path)
+            if not self._is_absorbed(path):
+                name = set_aside(name, taken) if name in taken else name
+            names[path] = name
+            taken.add(name)
+        return names
+
+    def _is_absorbed(self, path: str) -> bool:
+        """Whether it was a bare copy, whose original has now been removed and so has come to its path."""
+        is_copy = (
+            path not in self.tracked
+            and path in self._before
+            and self._before[path] == self.outlines.get(path)
+        )
+        return is_copy and path not in self._state.annotations.sprites
+
+    def standings(self, names: Mapping[str, str]) -> dict[str, str]:
+        """The records of the pictures that are gone or unsure, or were so before."""
+        art, records = self._state.project.art, {}
+        for path, record in self._records.items():
+            is_gone, candidate = names[path] not in self._new.sprites, self.unsure.get(path)
+            stored = art.get(path, "")
+            if record and (is_gone or candidate or was_gone(stored) or recorded_candidate(stored)):
+                records[names[path]] = with_standing(
+                    record, "", is_gone, candidate.content if candidate else None
+                )
+        return records
+
+    def lost_art(self, names: Mapping[str, str], known: Mapping[Content, OldArt]) -> dict[Content, OldArt]:
+        """Copies of the pictures in use that are gone or unsure, as far as the memory for them goes."""
+        used, room = referenced_sprites(self._state.annotations), MOST_OLD_ART_BYTES
+        copies: dict[Content, OldArt] = {}
+        for path, record in self._records.items():
+            is_lost = path in used and (path in self.unsure or names[path] not in self._new.sprites)
+            if not is_lost or not (outline := recorded_outline(record)):
+                continue
+            copy = known.get(outline.content)
+            if copy is None and room > 0 and self._before.get(path) == outline:
+                copy = copy_of(sprite_pixels(self._old, self._old.sprites[path]), room)
+            if copy:
+                copies[outline.content], room = copy, room - copy.pixels.nbytes
+        return copies
+
+
+def _outlines_after(old: Atlas, new: Atlas, known: Mapping[str, Outline]) -> dict[str, Outline]:
+    """Sprites that lie on the same image as before are not looked at again."""
+
+    def is_same(path: str) -> bool:
+        before, after = old.sprites[path], new.sprites[path]
+        if (before.width, before.height, len(before.regions)) != (
+            after.width,
+            after.height,
+            len(after.regions),
+        ):
+            return False
+        return all(
+            old.pages[a.page].picture is new.pages[b.page].picture and replace(a, page=b.page) == b
+            for a, b in zip(before.regions, after.regions, strict=True)
+        )
+
+    kept = {path: known[path] for path in new.sprites if path in known and is_same(path)}
+    return kept | outlines_of(new, (path for path in new.sprites if path not in kept))

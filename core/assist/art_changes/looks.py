@@ -1,0 +1,74 @@
+"""The visible pixels of an atlas's sprites, without drawing the clear canvas around them."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from spritewright.core.assist.art_changes.record import Bounds, Outline
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.imaging.sprites import region_pixels, sprite_pixels
+from spritewright.core.model.atlas import Atlas, Sprite
+from spritewright.core.storage.image_codec import Pixels
+
+Colours = NDArray[np.uint32]
+"""One number for each pixel within a sprite's opaque bounds, and 0 for each clear one."""
+Look = tuple[Outline, Colours]
+
+_LEAST_OPAQUE = np.uint32(1 << 24)
+
+
+def look_of(pixels: Pixels, size: tuple[int, int] | None = None, left: int = 0, top: int = 0) -> Look:
+    """`pixels` are the upright sprite, or the part at `left`, `top` of one that has this `size`."""
+    if pixels.strides[1:] != (4, 1):
+        pixels = pixels.copy()
+    numbers = pixels.view("<u4")[:, :, 0]
+    # Searching bytes is several times quicker than numpy on arrays as small as most sprites.
+    opaque = numbers >= _LEAST_OPAQUE
+    cells, width = opaque.tobytes(), opaque.shape[1]
+    bounds: Bounds | None = None
+    colours = np.zeros((0, 0), "<u4")
+    if (first := cells.find(1)) >= 0:
+        y0, y1 = first // width, cells.rfind(1) // width + 1
+        columns = np.logical_or.reduce(opaque[y0:y1]).tobytes()
+        x0, x1 = columns.find(1), columns.rfind(1) + 1
+        bounds = left + x0, top + y0, left + x1, top + y1
+        colours = np.multiply(numbers[y0:y1, x0:x1], opaque[y0:y1, x0:x1], order="C")
+    digest = hashlib.blake2b(colours.data, digest_size=6).hexdigest()
+    return Outline(size or (width, len(pixels)), bounds, digest), colours
+
+
+def sprite_look(atlas: Atlas, sprite: Sprite) -> Look:
+    region = sprite.region
+    if region and not sprite.layers:
+        width, height = region.upright_size
+        if 0 <= region.left <= sprite.width - width and 0 <= region.top <= sprite.height - height:
+            size = sprite.width, sprite.height
+            return look_of(region_pixels(atlas, region), size, region.left, region.top)
+    return look_of(sprite_pixels(atlas, sprite))
+
+
+def readable_looks(atlas: Atlas, paths: Iterable[str]) -> Iterator[tuple[str, Look]]:
+    """Leaves out sprites that are absent, or whose image cannot be read."""
+    broken_pages: set[int] = set()
+    for path in paths:
+        sprite = atlas.sprites.get(path)
+        if sprite is None or (broken_pages and any(r.page in broken_pages for r in sprite.regions)):
+            continue
+        try:
+            yield path, sprite_look(atlas, sprite)
+        except SpritewrightError:
+            broken_pages.update(region.page for region in sprite.regions if is_broken(atlas, region.page))
+
+
+def outlines_of(atlas: Atlas, paths: Iterable[str]) -> dict[str, Outline]:
+    return {path: outline for path, (outline, _) in readable_looks(atlas, paths)}
+
+
+def is_broken(atlas: Atlas, page: int) -> bool:
+    try:
+        atlas.pages[page].picture.pixels()
+    except SpritewrightError:
+        return True
+    return False

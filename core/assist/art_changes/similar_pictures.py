@@ -1,0 +1,339 @@
+"""Pairing pictures that were repainted, by how alike they are and by their place among their neighbours."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import groupby, takewhile
+from statistics import median_low
+
+from msgspec import Struct
+
+from spritewright.core.assist.art_changes.equal_pictures import pair_equal_pictures
+from spritewright.core.assist.art_changes.likeness import Likeness
+from spritewright.core.assist.art_changes.pairing import Pairing
+from spritewright.core.assist.art_changes.record import Content
+from spritewright.core.assist.art_changes.series import looks_like_backup
+from spritewright.core.assist.art_changes.sketch import SHAPE_LENGTH
+from spritewright.core.model.atlas import Atlas, sprite_name
+
+NEAR = 0.2
+"""Up to this distance, a picture can be taken for a retouched one on its looks alone."""
+ALIKE = 0.33
+"""Up to this distance, it can if it is also in step with its neighbours."""
+WORTH_A_LOOK = 0.6
+"""Up to this distance, it is a guess to show the author."""
+USUAL_MARGIN = 1.3
+"""If a whole series was reworked, a distance so many times the usual one still counts as near."""
+CLEAR_RATIO = 0.7
+CLEAR_LEAD = 0.02
+"""A match is clear if its distance is at most this share of every rival's, and less by this much."""
+_MOST_IN_A_GAP = 400
+_PLAIN_SHAPE_DIGITS = 8
+
+
+class Gap(Struct, frozen=True):
+    """A run of old pictures without a pair, and the free new ones at its place in the series.
+
+    It `is_closed` if the new ones fill all the room between the same two neighbours.
+    """
+
+    olds: list[str]
+    news: list[str]
+    is_closed: bool
+
+    @property
+    def is_in_step(self) -> bool:
+        return self.is_closed and len(self.olds) == len(self.news)
+
+
+def pair_similar_pictures(pairing: Pairing, atlas: Atlas) -> None:
+    if any(True for _ in pairing.waiting()) and any(map(pairing.is_free, pairing.new.series)):
+        _Search(pairing, Likeness(pairing, atlas)).run()
+
+
+def _is_clear(distance: float, rival: float) -> bool:
+    return distance <= CLEAR_RATIO * rival and distance + CLEAR_LEAD <= rival
+
+
+class _Search:
+    def __init__(self, pairing: Pairing, likeness: Likeness) -> None:
+        self.pairing, self.likeness = pairing, likeness
+        self._usual: dict[str, float] = {}
+        self._known = {content for content in pairing.old_content.values() if content[0]}
+
+    def run(self) -> None:
+        pairing = self.pairing
+        self._pair_recognised(self._recoloured())
+        self.likeness.measure_likely_pairs(
+            [path for path in pairing.waiting() if path in pairing.old_outlines]
+        )
+        self._usual = self._usual_distances()
+        self._pair_recognised(self._clearly_alike())
+        self._choose_between_path_and_twin()
+        while self._pair_in_gaps():
+            pass
+        self._settle_the_rest()
+
+    def _pair_recognised(self, recognised: dict[str, Content]) -> None:
+        """Once a picture is recognised, it is paired like an unchanged one, also if it is a held frame."""
+        if recognised:
+            self.pairing.shown |= recognised
+            pair_equal_pictures(self.pairing)
+
+    def _usual_distances(self) -> dict[str, float]:
+        """For each old series, the median distance from a picture to the nearest new one."""
+        pairing, usual = self.pairing, {}
+        for series in {pairing.old.series[path] for path in pairing.waiting()}:
+            nearest = [
+                0 if path in pairing.pairs else min(self.likeness.from_old[path].values(), default=1)
+                for path in pairing.old.members[series]
+                if pairing.old_content.get(path, (0,))[0]
+            ]
+            usual[series] = median_low(nearest) if len(nearest) > 2 else 0
+        return usual
+
+    def _is_within(self, limit: float, old: str, new: str) -> bool:
+        usual = self._usual.get(self.pairing.old.series[old], 0) * USUAL_MARGIN
+        return self.likeness.between(old, new) <= min(max(limit, usual), WORTH_A_LOOK)
+
+    def _seeking(self) -> list[str]:
+        """The waiting pictures, apart from earlier orphans and those whose pixels may have been renamed."""
+        pairing = self.pairing
+        return [
+            path
+            for path in pairing.waiting()
+            if path not in pairing.were_gone
+            and (path not in pairing.twins or looks_like_backup(path, pairing.twins[path]))
+        ]
+
+    def _recoloured(self) -> dict[str, Content]:
+        """The new pictures that have the silhouette and the pattern of colours of just one old picture."""
+        pairing, likeness = self.pairing, self.likeness
+        olds, news = defaultdict(set), defaultdict(list)
+        for path, sketch in likeness.old_sketches.items():
+            olds[pairing.old_content[path][:2], sketch[:SHAPE_LENGTH]].add(pairing.old_content[path])
+        for path, sketch in likeness.new_sketches.items():
+            news[pairing.new_content[path][:2], sketch[:SHAPE_LENGTH]].append(path)
+        sought = {pairing.old_content.get(path) for path in self._seeking()}
+        return {
+            path: content
+            for shape, (content, *others) in olds.items()
+            # A filled rectangle of one colour, or of noise, has no shape to be known by.
+            if content in sought and not others and len(set(shape[1])) > _PLAIN_SHAPE_DIGITS
+            if len({pairing.new_content[path] for path in news[shape]}) == 1
+            for path in news[shape]
+        }
+
+    def _clearly_alike(self) -> dict[str, Content]:
+        """The new pictures that are near one old picture, where neither has a close rival."""
+        pairing, likeness = self.pairing, self.likeness
+        seeking: defaultdict[Content, list[str]] = defaultdict(list)
+        for path in self._seeking():
+            if path in pairing.old_content:
+                seeking[pairing.old_content[path]].append(path)
+        recognised = {}
+        for content, olds in seeking.items():
+            distances = {new: far for old in olds for new, far in likeness.from_old[old].items()}
+            ranked = sorted(
+                (new for new in distances if pairing.shown[new] != content), key=distances.__getitem__
+            )
+            chosen = {
+                pairing.new_content[new] for new in ranked[: len(olds)] if self._is_nearest(content, new)
+            }
+            rival = min(
+                (distances[n] for n in ranked if pairing.new_content[n] not in chosen), default=math.inf
+            )
+            for new in ranked:
+                if pairing.new_content[new] in chosen and _is_clear(distances[new], rival):
+                    recognised[new] = content
+        return recognised
+
+    def _is_nearest(self, content: Content, new: str) -> bool:
+        """Whether a free picture is near this old one, and clearly nearer than to any other."""
+        pairing, distances = self.pairing, self.likeness.from_new[new].items()
+        own, twin = min((far, old) for old, far in distances if pairing.old_content[old] == content)
+        rival = min((far for old, far in distances if pairing.old_content[old] != content), default=math.inf)
+        is_open = pairing.is_free(new) and not self._is_copy(new)
+        return is_open and self._is_within(NEAR, twin, new) and _is_clear(own, rival)
+
+    def _is_copy(self, new: str) -> bool:
+        """Whether it is one more of an old picture, and so no retouch of another."""
+        return self.pairing.shown.get(new) in self._known
+
+    def _free_rival(self, old: str, new: str) -> float:
+        """The distance of the next best match that is still open to either of the two."""
+        pairing, likeness = self.pairing, self.likeness
+        old_content, new_content = pairing.old_content.get(old), pairing.new_content.get(new)
+        for_old = (
+            far
+            for path, far in likeness.from_old[old].items()
+            if pairing.is_free(path) and pairing.new_content[path] != new_content
+        )
+        for_new = (
+            far
+            for path, far in likeness.from_new[new].items()
+            if path not in pairing.pairs and pairing.old_content[path] != old_content
+        )
+        return min((*for_old, *for_new), default=math.inf)
+
+    def _choose_between_path_and_twin(self) -> None:
+        """Pixels that left their series are a backup if they kept their name or have a like successor."""
+        pairing = self.pairing
+        for old, twin in pairing.twins.items():
+            if old in pairing.pairs or looks_like_backup(old, twin):
+                continue
+            is_repaint = sprite_name(old) in twin or self.likeness.between(old, old) <= ALIKE
+            if is_repaint and pairing.is_free(old):
+                pairing.pair(old, old)
+            elif pairing.is_free(twin):
+                pairing.pair(old, twin)
+
+    def _pair_in_gaps(self) -> bool:
+        """Returns whether it paired any."""
+        pairing, likeness, before = self.pairing, self.likeness, len(self.pairing.pairs)
+        gaps = list(self._gaps())
+        likeness.measure(pair for gap in gaps for pair in _pairs_in(gap))
+        undisturbed = self._undisturbed()
+        for gap in gaps:
+            if not all(map(pairing.is_free, gap.news)):
+                continue
+            sure = (
+                self._in_step(gap, pairing.old.series[gap.olds[0]] in undisturbed) if gap.is_in_step else []
+            )
+            for old, new in sure or self._clear_in(gap):
+                if old not in pairing.pairs and pairing.is_free(new):
+                    pairing.pair(old, new)
+        return len(pairing.pairs) > before
+
+    def _in_step(self, gap: Gap, is_undisturbed: bool) -> list[tuple[str, str]]:
+        """The pairs that the order suggests, and that the looks do not speak against."""
+        pairing, sure = self.pairing, []
+        for old, new in zip(gap.olds, gap.news, strict=True):
+            distance, rival = self.likeness.between(old, new), self._free_rival(old, new)
+            is_blank = not any(
+                c.get(p, (1,))[0] for c, p in ((pairing.old_content, old), (pairing.new_content, new))
+            )
+            if old not in pairing.old_outlines or is_blank:
+                fits = rival > NEAR
+            elif old == new and is_undisturbed:
+                fits = rival > WORTH_A_LOOK or distance <= rival + CLEAR_LEAD
+            elif self._is_copy(new):
+                fits = False
+            else:
+                fits = self._is_within(ALIKE, old, new) and distance <= rival + CLEAR_LEAD
+            if fits:
+                sure.append((old, new))
+        # One pair that does not fit puts the order in doubt, so then only those count that are the best.
+        if len(sure) < len(gap.olds):
+            return [(old, new) for old, new in sure if self._is_best(old, new, ALIKE)]
+        return sure
+
+    def _clear_in(self, gap: Gap) -> list[tuple[str, str]]:
+        return [(old, new) for old, new in _pairs_in(gap) if self._is_best(old, new, NEAR)]
+
+    def _is_best(self, old: str, new: str, limit: float) -> bool:
+        distance = self.likeness.between(old, new)
+        is_near = self._is_within(limit, old, new) and not self._is_copy(new)
+        return is_near and distance + CLEAR_LEAD <= self._free_rival(old, new)
+
+    def _undisturbed(self) -> set[str]:
+        """The series in which no picture has moved, and either the paths or most pictures are the same."""
+        pairing = self.pairing
+        return {
+            series
+            for series, members in pairing.old.members.items()
+            if all(pairing.pairs.get(path, path) == path for path in members)
+            and (members == pairing.new.members.get(series) or not self._usual.get(series))
+        }
+
+    def _gaps(self) -> Iterator[Gap]:
+        pairing, seeking = self.pairing, set(self._seeking())
+        for series in dict.fromkeys(
+            pairing.old.series[path] for path in pairing.waiting() if path in seeking
+        ):
+            if (target := self._target(series)) is None:
+                continue
+            # A picture that has left for another series is no neighbour any more.
+            members = [
+                path
+                for path in pairing.old.members[series]
+                if path in seeking or pairing.new.series.get(pairing.pairs.get(path, "")) == target
+            ]
+            runs = [list(run) for _, run in groupby(members, key=seeking.__contains__)]
+            for at, run in enumerate(runs):
+                if run[0] in seeking:
+                    before = pairing.pairs[runs[at - 1][-1]] if at else None
+                    after = pairing.pairs[runs[at + 1][0]] if at + 1 < len(runs) else None
+                    yield self._gap(run, target, before, after)
+
+    def _gap(self, olds: list[str], target: str, before: str | None, after: str | None) -> Gap:
+        pairing = self.pairing
+        members, position = pairing.new.members[target], pairing.new.position
+        start, end = position[before] + 1 if before else 0, position[after] if after else len(members)
+        forward = list(takewhile(pairing.is_free, (members[at] for at in range(start, len(members)))))
+        if start + len(forward) == end:
+            return Gap(olds, forward, is_closed=True)
+        backward = list(takewhile(pairing.is_free, (members[at] for at in reversed(range(end)))))
+        return Gap(olds, list(dict.fromkeys(forward + backward[::-1])), is_closed=False)
+
+    def _target(self, series: str) -> str | None:
+        """Where the series is now. If none of it has been found, where most of its likeliest matches are."""
+        pairing, likeness = self.pairing, self.likeness
+        destination = pairing.destination(series)
+        if series in pairing.new.members and (not destination or destination not in pairing.old.members):
+            members = pairing.new.members[series]
+            if any(pairing.is_free(p) or pairing.old.series[pairing.owners[p]] == series for p in members):
+                return series
+        if destination:
+            return destination
+        votes: Counter[str] = Counter()
+        for old in pairing.old.members[series]:
+            near = {
+                new: far
+                for new, far in likeness.from_old[old].items()
+                if pairing.is_free(new) and self._is_within(ALIKE, old, new)
+            }
+            if near:
+                votes[pairing.new.series[min(near, key=near.__getitem__)]] += 1
+        best = max(votes, key=votes.__getitem__, default="")
+        return best if 2 * votes[best] > len(pairing.old.members[series]) > 1 else None
+
+    def _settle_the_rest(self) -> None:
+        """A path that nobody claims keeps its annotations. Whatever is not plainly a repaint is unsure."""
+        pairing, likeness = self.pairing, self.likeness
+        gaps = {old: gap for gap in self._gaps() for old in gap.olds}
+        in_step = {o: n for g in gaps.values() if g.is_in_step for o, n in zip(g.olds, g.news, strict=True)}
+        waiting = [path for path in pairing.waiting() if path in pairing.old_outlines]
+        guesses = sorted(
+            (distance, old, new)
+            for old in waiting
+            for new, distance in likeness.from_old[old].items()
+            if pairing.is_free(new) and distance <= WORTH_A_LOOK
+        )
+        shifted = {pairing.old.series[old] for old, new in pairing.pairs.items() if old != new}
+        for old in waiting:
+            if pairing.is_free(old) and old in pairing.were_gone:
+                pairing.pair(old, old)
+        offered = set()
+        for _, old, new in [
+            *guesses,
+            *((0, o, in_step.get(o, o)) for o in waiting),
+            *((0, o, o) for o in waiting),
+        ]:
+            is_open = old not in pairing.unsure and old not in pairing.pairs and new not in offered
+            if is_open and pairing.is_free(new) and (old not in pairing.twins or old == new):
+                pairing.unsure[old] = new
+                offered.add(new)
+        for old in waiting:
+            if pairing.is_free(old) and (
+                pairing.old.series[old] not in shifted or old not in offered or pairing.unsure.get(old) == old
+            ):
+                pairing.pair(old, old)
+
+
+def _pairs_in(gap: Gap) -> list[tuple[str, str]]:
+    """All pairs of a small gap. Of a large one, those that are as far from its start or its end."""
+    if len(gap.olds) * len(gap.news) <= _MOST_IN_A_GAP:
+        return [(old, new) for old in gap.olds for new in gap.news]
+    ends = zip(gap.olds, gap.news, strict=False), zip(gap.olds[::-1], gap.news[::-1], strict=False)
+    return list(dict.fromkeys(pair for end in ends for pair in end))
