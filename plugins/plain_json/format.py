@@ -10,6 +10,13 @@ from spritewright.plugins.plain_json.reader import Source, read_json
 from spritewright.plugins.plain_json.schema import FORMAT
 from spritewright.plugins.plain_json.writer import resolved, revision, sheet_document
 from spritewright.plugins.shared.json_revising import revise_json
+from spritewright.plugins.shared.runtimes import C_SHARP, JAVASCRIPT, RUNTIME, Helper
+
+_HELPERS = {
+    "javascript": JAVASCRIPT,
+    "python": Helper(__package__, "spritewright_runtime.py"),
+    "csharp": C_SHARP,
+}
 
 
 class _Label(Struct):
@@ -50,6 +57,8 @@ class JsonFormat(Format):
     keeps_everything = True
     options = (
         Option("resolve", False, "Write out aliases, ping-pong, every frame's duration and every pivot."),
+        RUNTIME,
+        Option("language", "javascript", "The language of the helper that runtime writes.", tuple(_HELPERS)),
     )
 
     def recognises(self, probe: Probe) -> bool:
@@ -76,4 +85,4 @@ class JsonFormat(Format):
             data = source.data
         else:
             data = revise_json(source.data, *revision(atlas, source.annotations, annotations))
-        return Output({target.path.name: data})
+        return Output({target.path.name: data} | _HELPERS[str(target.options["language"])].files_for(target))

@@ -35,6 +35,7 @@ from spritewright.plugins.shared.frame_json import (
 )
 from spritewright.plugins.shared.json_revising import revise_json
 from spritewright.plugins.shared.json_values import decode_json
+from spritewright.plugins.shared.runtimes import JAVASCRIPT, RUNTIME
 from spritewright.plugins.texture_packer import engine_limits
 from spritewright.plugins.texture_packer.frames import FrameList, PageReader, entries_by_page
 from spritewright.plugins.texture_packer.phaser_animations import (
@@ -64,6 +65,7 @@ class PhaserFormat(Format):
     options = (
         Option("key", "", "The key that the game loads the atlas under; by default, the file's stem."),
         Option("multiatlas", False, "Write a multi-atlas even for one page."),
+        RUNTIME,
     )
 
     def recognises(self, probe: Probe) -> bool:
@@ -97,7 +99,7 @@ class PhaserFormat(Format):
             atlas = format_json(_atlas_document(sheet, bool(target.options.get("multiatlas"))))
             engine_limits.report_flips(sheet.annotations.animations, report)
         files = {target.path.name: atlas} | _animation_file(sheet, target, source, report)
-        return Output(files, report.losses, report.changes)
+        return Output(files | JAVASCRIPT.files_for(target), report.losses, report.changes)
 
     def check(self, sheet: Sheet) -> Iterator[Problem]:
         yield from engine_limits.rotated_frames(sheet, "warning")

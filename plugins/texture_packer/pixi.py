@@ -33,6 +33,7 @@ from spritewright.core import (
 from spritewright.plugins.shared.frame_json import APP, Document, dialect_of, header_document, read_frame_file
 from spritewright.plugins.shared.json_revising import revise_json
 from spritewright.plugins.shared.json_values import decode_json
+from spritewright.plugins.shared.runtimes import JAVASCRIPT, RUNTIME
 from spritewright.plugins.texture_packer import engine_limits
 from spritewright.plugins.texture_packer.frames import FrameList, PageReader, entries_by_page
 from spritewright.plugins.texture_packer.pixi_animations import Playback, animations_document
@@ -69,6 +70,7 @@ class PixiFormat(Format):
     title = "PixiJS spritesheet"
     suffixes = (".json",)
     holds = engine_limits.WEB_FEATURES | {Feature.ROTATION_CW}
+    options = (RUNTIME,)
 
     def recognises(self, probe: Probe) -> bool:
         return dialect_of(probe) == "pixi"
@@ -87,18 +89,18 @@ class PixiFormat(Format):
         return replace(sheet, extras=_Source(tuple(packs), sheet.annotations))
 
     def write(self, sheet: Sheet, target: Target) -> Output:
-        report = Report()
+        report, helper = Report(), JAVASCRIPT.files_for(target)
         animations = engine_limits.with_usable_names(sheet.annotations.animations, _RESERVED_NAMES, report)
         if target.in_place and isinstance(source := sheet.extras, _Source):
             if sheet.annotations.animations == source.annotations.animations:
-                return Output(_revised_packs(sheet, source, target.path))
+                return Output(_revised_packs(sheet, source, target.path) | helper)
             sheet = replace(sheet, annotations=replace(sheet.annotations, animations=animations))
-            return Output(_revised_packs(sheet, source, target.path), changes=report.changes)
+            return Output(_revised_packs(sheet, source, target.path) | helper, changes=report.changes)
         annotations = replace(sheet.annotations, animations=animations)
         sheet = replace(sheet, annotations=engine_limits.with_steady_pivots(annotations, report))
         sheet = engine_limits.with_usable_sprite_names(sheet, _RESERVED_NAMES, report)
         engine_limits.report_flips(animations, report)
-        return Output(_new_packs(sheet, target.path), report.losses, report.changes)
+        return Output(_new_packs(sheet, target.path) | helper, report.losses, report.changes)
 
     def check(self, sheet: Sheet) -> Iterator[Problem]:
         yield from engine_limits.rotated_frames(sheet, "note")

@@ -1,40 +1,26 @@
--- Follows the game code from the manual, in one file with it. Prints tab-separated facts and saves pictures.
-local function hex(text)
-  return (text:gsub(".", function(c) return ("%02x"):format(c:byte()) end))
-end
-
-local function picture(name, sprite, scale_x, scale_y)
-  local canvas = love.graphics.newCanvas(SIDE, SIDE)
-  canvas:renderTo(function()
-    love.graphics.setBlendMode("replace", "premultiplied")
-    draw_sprite(sprite, SIDE / 2, SIDE / 2, scale_x, scale_y)
-  end)
-  local file = assert(io.open(name .. ".rgba", "wb"))
-  file:write(canvas:newImageData():getString())
-  file:close()
-end
-
-local paths = {}
-for path, sprite in pairs(sheet.sprites) do paths[sprite] = path end
-
-local engine = {}
+-- Runs script.lua, with functions that print tab-separated facts and save pictures of `SIDE` pixels.
+love.graphics.setDefaultFilter("nearest")
+local sheet, engine = require("spritewright_runtime").load("hero.lua"), {}
 
 -- Draws what the animation shows after so many seconds, and prints which sprite that is, and its hitbox.
-function engine.show(name, seconds, marker, file)
-  local animation = sheet.animations[name]
-  local sprite = sprite_at(animation, seconds)
-  picture(file, sprite, animation.scale_x, animation.scale_y)
-  print(paths[sprite], hitbox(sprite, marker, SIDE / 2, SIDE / 2, animation.scale_x, animation.scale_y))
+function engine.show(name, seconds, marker, number)
+  local actor, canvas = sheet:actor(name, SIDE / 2, SIDE / 2), love.graphics.newCanvas(SIDE, SIDE)
+  actor:update(seconds)
+  canvas:renderTo(function()
+    love.graphics.setBlendMode("replace", "premultiplied")
+    actor:draw()
+  end)
+  local file = assert(io.open(number .. ".rgba", "wb"))
+  file:write(canvas:newImageData():getString())
+  file:close()
+  local box = actor:marker(marker)
+  local is_box = box and box.type == "rectangle"
+  print(actor.sprite.path, unpack(is_box and {box.left, box.top, box.right - box.left, box.bottom - box.top} or {}))
 end
 
-function engine.text(text) print(hex(text)) end
-
-function love.errorhandler(message)
-  io.stderr:write(tostring(message), "\n")
-  os.exit(1)
+function engine.text(text)
+  print((text:gsub(".", function(c) return ("%02x"):format(c:byte()) end)))
 end
 
-function love.run()
-  assert(love.filesystem.load("script.lua"))(sheet, engine)
-  return function() return 0 end
-end
+assert(love.filesystem.load("script.lua"))(require("hero"), engine)
+os.exit(0)

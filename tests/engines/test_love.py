@@ -1,7 +1,5 @@
-"""Exports in real LÖVE, through the game code in the manual."""
+"""Exports in real LÖVE, drawn by the runtime helper."""
 
-import os
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +16,7 @@ from spritewright.core.playback.clip import clips_of
 from spritewright.core.progress import no_progress
 from spritewright.core.rendering.frames import draw_frames
 from spritewright.core.storage.image_codec import blank
+from tests.engines import games
 from tests.support.awkward_sheets import (
     HERO,
     HOSTILE_NAMES,
@@ -29,10 +28,8 @@ from tests.support.awkward_sheets import (
 )
 from tests.support.display import virtual_display
 from tests.support.needs import program
-from tests.support.pages import documented_code
 
 SIDE = 160
-CONFIGURATION = "function love.conf(t) t.modules.audio = false t.modules.joystick = false end"
 
 
 @pytest.fixture(scope="module")
@@ -47,19 +44,11 @@ def play(display, tmp_path):
     """Exports a sheet, runs Lua lines that have `sheet` and `engine`, and returns what they print."""
 
     def run(sheet, lines, packing=None):
-        assert export(sheet, tmp_path / "hero.lua", "love", packing).losses == ()
+        assert export(sheet, tmp_path / "hero.lua", "love", packing, runtime=True).losses == ()
         driver = Path(__file__).with_name("love_driver.lua").read_text(encoding="utf-8")
-        game = f"{documented_code('love.md', 'lua')}\nlocal SIDE = {SIDE}\n{driver}"
-        (tmp_path / "main.lua").write_text(game, encoding="utf-8")
-        (tmp_path / "conf.lua").write_text(CONFIGURATION)
         (tmp_path / "script.lua").write_text("\n".join(["local sheet, engine = ...", *lines]))
-        homes = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR"), str(tmp_path))
-        environment = {**os.environ, **homes, "DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
-        done = subprocess.run(
-            [program("love"), "."], cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=120
-        )
-        assert done.returncode == 0, done.stderr
-        return [line.split("\t") for line in done.stdout.splitlines()]
+        command, environment = games.love_game(tmp_path, f"local SIDE = {SIDE}\n{driver}", display)
+        return [line.split("\t") for line in games.output_of(command, tmp_path, environment).splitlines()]
 
     return run
 
@@ -133,10 +122,9 @@ def without_panel(sheet):
     return sheet_of(sheet.atlas.sprites.values(), notes, sheet.annotations.animations)
 
 
-def test_the_manuals_game_draws_and_the_table_has_the_nine_slice(play):
+def test_the_table_has_the_nine_slice(play):
     sheet = read_sheet(HERO)
     lines = [
-        "love.draw()",
         'local s = sheet.sprites["ui/panel.png"].slice',
         "print(s.left, s.top, s.right, s.bottom, s.h_mode, sheet.animations.run_left.alias_of)",
     ]

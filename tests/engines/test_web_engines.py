@@ -1,8 +1,7 @@
-"""Exports of the sample, loaded in a browser by the game code in the docs. One launch serves every test."""
+"""Exports of the sample, in a browser with the engines and the helper. One launch serves every test."""
 
 import base64
 import json
-import os
 import re
 import shutil
 from dataclasses import dataclass, field
@@ -27,15 +26,12 @@ from spritewright.core.model.packing import Packing
 from spritewright.core.model.transform import Placement, place
 from spritewright.core.playback.clip import clips_of
 from spritewright.core.rendering.nine_slice import render_nine_slice
-from tests.support import browser, needs
+from tests.engines import fights, games
+from tests.support import browser
+from tests.support.once import prepared_once
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
-ENGINES = {
-    "phaser4": HERE / "node_modules/phaser/dist/phaser.min.js",
-    "phaser3": HERE / "node_modules/phaser3/dist/phaser.min.js",
-    "pixi": HERE / "node_modules/pixi.js/dist/pixi.min.js",
-}
 CELL, COLUMNS = 128, 12
 BACKGROUND = "#306090"
 MARKER = "hurtbox"
@@ -64,7 +60,7 @@ def awkward():
         sword: Notes((-3, 33), (Rectangle(MARKER, 1, 2, 3, 4),)),
         PANEL: Notes(slice=NineSlice(6, 10, 14, 4)),
     }
-    frames = (Frame(first, 30), Frame(second), Frame(sword, 250))
+    frames = (Frame(first, 30), Frame(second, values=(("sound", "step"),)), Frame(sword, 250))
     animations = (
         Animation("plain", frames, 8, "pingpong"),
         Animation("upside down", flip="v", alias_of="plain"),
@@ -86,6 +82,9 @@ class Job:
         clips = clips_of(self.sheet().annotations)
         return [replace(clip, flip="") for clip in clips] if self.format == "aseprite" else clips
 
+    def has_helper(self):
+        return self.format != "aseprite"
+
     def exported_name(self, path):
         return path + "_" if path == "__proto__" and self.format in ("phaser", "pixi") else path
 
@@ -102,8 +101,10 @@ JOBS = {
     "pixi-two-pages": Job("pixi", "pixi", packing=SMALL_PAGES),
     "pixi-awkward": Job("pixi", "pixi", awkward),
     "json": Job("json", None, options={"resolve": True}),
-    "json-awkward": Job("json", None, awkward, options={"resolve": True}),
+    "json-awkward": Job("json", None, awkward),
 }
+FIGHTING = ("phaser4", "phaser3", "pixi")
+FIGHT_RATES = (3, 12, 60, 144)
 
 
 def plan_of(job):
@@ -128,6 +129,8 @@ def plan_of(job):
         "moments": moments,
         "panels": panels if job.format in ("phaser", "pixi") else [],
         "timings": [{"animation": clip.name, "ms": round(clip.seconds * 2000) + 15} for clip in job.clips()],
+        "fights": fights.FIGHTS,
+        "rates": FIGHT_RATES if job in [JOBS[name] for name in FIGHTING] else (),
         "marker": MARKER,
         "background": BACKGROUND,
         "width": CELL * COLUMNS,
@@ -141,18 +144,20 @@ def game_code(job):
     if job.format == "phaser" and job.packing:
         code = re.sub(r"this\.load\.atlas\(.*", alternatives[0].strip(), code)
     driver = "phaser" if job.format == "aseprite" else job.format
-    return code + "".join((HERE / f"web/{name}.js").read_text() for name in ("probe", driver))
+    scripts = [(HERE / f"web/{name}.js").read_text() for name in ("probe", driver)]
+    # The other pages' code is a whole game, which test_live_reload.py runs.
+    return "".join([code if driver == "phaser" else "", *scripts])
 
 
 def run_jobs(site):
     for name, job in JOBS.items():
         folder = site / name
-        export = plan_export(
-            job.sheet(), folder / "hero.json", get_format(job.format), job.options, job.packing
-        )
-        export.write()
+        options = job.options | ({"runtime": True} if job.has_helper() else {})
+        plan_export(job.sheet(), folder / "hero.json", get_format(job.format), options, job.packing).write()
         shutil.copy(HERE / "web/job.html", folder / "index.html")
-        (folder / "engine.js").write_bytes(ENGINES[job.engine].read_bytes() if job.engine else b"")
+        (folder / "engine.js").write_bytes(
+            games.from_npm(games.WEB_ENGINES[job.engine]).read_bytes() if job.engine else b""
+        )
         (folder / "game.js").write_text(game_code(job), encoding="utf-8")
         (folder / "plan.json").write_text(json.dumps(plan_of(job)))
     shutil.copy(HERE / "web/jobs.html", site)
@@ -162,19 +167,9 @@ def run_jobs(site):
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    """The exports and `results.json`. Of several test processes, the first makes them and the rest wait."""
-    fcntl = pytest.importorskip("fcntl")
-    browser.chromium()
-    if not all(script.exists() for script in ENGINES.values()):
-        needs.unavailable("Phaser and PixiJS are not installed: run npm install in tests/engines")
-    base = tmp_path_factory.getbasetemp()
-    site = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "web-engines"
-    site.mkdir(exist_ok=True)
-    with (site / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (site / "results.json").exists():
-            (site / "results.json").write_text(json.dumps(run_jobs(site)))
-    return site
+    """The exports and `results.json`."""
+    pytest.importorskip("fcntl")
+    return prepared_once(tmp_path_factory, "web-engines", run_jobs)[0]
 
 
 @pytest.fixture(params=JOBS)
@@ -255,6 +250,17 @@ def test_game_code_reads_the_hitboxes(outcome):
             assert found == pytest.approx(expected, abs=0.5 if is_rounded else 1e-6)
             compared += 1
     assert compared >= 5
+
+
+@pytest.mark.parametrize("outcome", FIGHTING, indirect=True)
+def test_a_swing_hits_once_at_the_distances_where_the_hit_table_says_so(outcome):
+    assert outcome[1]["hits"] == [fights.expected_hits()] * len(FIGHT_RATES)
+
+
+@pytest.mark.parametrize("outcome", ["phaser4-awkward", "phaser3-awkward"], indirect=True)
+def test_phasers_sprite_emits_a_frames_values(outcome):
+    """The frame shows twice in each of two passes of two ping-pongs, and once in the third animation."""
+    assert outcome[1]["events"] == [{"sound": "step"}] * 9
 
 
 @pytest.mark.parametrize("name", ["phaser4-two-pages", "pixi-two-pages"])

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from queue import Empty, Queue
@@ -44,26 +44,33 @@ def chromium():
     return needs.program("chromium", "chromium-browser", "google-chrome")
 
 
-def run_page(folder, page):
-    """The JSON that the page posts back."""
+@contextmanager
+def open_page(folder, page, posted):
+    """Yields the browser's process. What the page posts goes into the queue `posted`."""
     command = [chromium(), *FLAGS, f"--user-data-dir={folder / 'profile'}"]
     if os.geteuid() == 0:
         command.append("--no-sandbox")
-    log = folder / "chromium.log"
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=folder)) as server:
-        server.posted = Queue()
+        server.posted = posted
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        with log.open("wb") as output:
+        with (folder / "chromium.log").open("wb") as output:
             command.append(f"http://127.0.0.1:{server.server_port}/{page}")
             browser = subprocess.Popen(command, stdout=output, stderr=output, start_new_session=True)
         try:
-            deadline = time.monotonic() + PATIENCE_SECONDS
-            while browser.poll() is None and time.monotonic() < deadline:
-                with suppress(Empty):
-                    return json.loads(server.posted.get(timeout=0.5))
-            raise AssertionError(f"Chromium gave no answer:\n{log.read_text(errors='replace')[-2000:]}")
+            yield browser
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(browser.pid, signal.SIGKILL)
             browser.wait()
             server.shutdown()
+
+
+def run_page(folder, page):
+    """The JSON that the page posts back."""
+    posted, deadline = Queue(), time.monotonic() + PATIENCE_SECONDS
+    with open_page(folder, page, posted) as browser:
+        while browser.poll() is None and time.monotonic() < deadline:
+            with suppress(Empty):
+                return json.loads(posted.get(timeout=0.5))
+    log = (folder / "chromium.log").read_text(errors="replace")
+    raise AssertionError(f"Chromium gave no answer:\n{log[-2000:]}")

@@ -24,9 +24,11 @@ from spritewright.core import (
     tidy,
 )
 from spritewright.plugins.shared.distinct_names import DistinctNames
+from spritewright.plugins.shared.runtimes import RUNTIME, Helper
 
 VERSION = 1
 
+_HELPER = Helper(__package__, "spritewright_runtime.lua")
 _ANGLE_TO_UPRIGHT = {0: 0, 90: -math.pi / 2, 270: math.pi / 2}
 _SPECIAL = re.compile(r'[\x00-\x1f\x7f"\\]')
 _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
@@ -78,6 +80,7 @@ class LoveFormat(Format):
             Feature.MAPS,
         }
     )
+    options = (RUNTIME,)
 
     def write(self, sheet: Sheet, target: Target) -> Output:
         report = Report()
@@ -94,7 +97,8 @@ class LoveFormat(Format):
         body = _lua(table, open_levels=2)
         helper = _MERGE if len(body) > _LONGEST_FUNCTION else ""
         text = f"-- Written by Spritewright. Exporting again replaces this file.\n{helper}return {body}\n"
-        return Output({target.path.name: text.encode(errors="surrogatepass")}, changes=report.changes)
+        files = {target.path.name: text.encode(errors="surrogatepass")} | _HELPER.files_for(target)
+        return Output(files, changes=report.changes)
 
 
 def _page(page: Page) -> dict[str, object]:
