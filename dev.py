@@ -18,8 +18,11 @@ import subprocess
 import sys
 import venv
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+
+from tests.engines import godot_engine
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
@@ -37,6 +40,8 @@ PACKAGE_OF_PROGRAM = {
     "npm": "npm",
     "chromium": "chromium",
     "love": "love",
+    "luacheck": "lua-check",
+    "mcs": "mono-mcs",
     "tiled": "tiled",
 }
 
@@ -72,28 +77,43 @@ def is_installed(package: str) -> bool:
     return "ok installed" in subprocess.run(query, capture_output=True, text=True, check=False).stdout
 
 
-def install_system_packages() -> None:
-    """Installs what the window and engine tests need, or says which of them will be skipped and why."""
+def install_system_packages(also: Sequence[str] = ()) -> bool:
+    """Installs what the window and engine tests need, or says which of them will be skipped and why.
+
+    `also` names what the caller is about to download. Returns whether it may.
+    """
     programs = [program for program in PACKAGE_OF_PROGRAM if not shutil.which(program)]
-    skipped = f"Tests that need {', '.join(programs) or 'OpenGL'} will be skipped"
+    skipped = f"Tests that need {', '.join([*programs, *also]) or 'OpenGL'} will be skipped"
     if not shutil.which("apt-get"):
         if programs:
             print(f"{skipped}: only on Debian and Ubuntu can this script install them.")
-        return
+        return False
     packages = [PACKAGE_OF_PROGRAM[program] for program in programs]
     packages += [library for library in LIBRARIES if not is_installed(library)]
-    if not packages:
-        return
+    if not packages and not also:
+        return False
     as_root: tuple[str, ...] = ()
     if os.geteuid() != 0:
-        question = f"Install {' '.join(packages)} with sudo apt-get? [y/N] "
+        question = f"Get {' '.join([*packages, *also])} with sudo apt-get? [y/N] "
         if not (sys.stdin.isatty() and input(question).lower().startswith("y")):
-            print(f"{skipped}: to run them, use sudo apt-get install {' '.join(packages)}")
-            return
+            by_hand = (
+                f"use sudo apt-get install {' '.join(packages)}" if packages else "answer y in a terminal"
+            )
+            print(f"{skipped}: to run them, {by_hand}")
+            return False
         as_root = ("sudo",)
     apt = (*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "--yes")
     call(*apt, "update")
     require(*apt, "install", "--no-install-recommends", *packages)
+    return bool(also)
+
+
+def unpack_godot() -> None:
+    print("Unpacking Godot 4 into the user's cache folder ...", file=sys.stderr)
+    try:
+        godot_engine.unpack()
+    except (OSError, subprocess.CalledProcessError) as error:
+        print(f"Tests that need Godot 4 will be skipped: {error}")
 
 
 def install_web_engines() -> None:
@@ -102,7 +122,6 @@ def install_web_engines() -> None:
 
 
 def install_for_development() -> None:
-    install_system_packages()
     install_project("[dev]")
     # As an installed package has it. Many CI machines forbid bytecode, and the tests start many processes.
     call(SCRIPTS / "python", "-m", "compileall", "-qq", "core", "editor", "plugins", "samples")
@@ -114,8 +133,12 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def test(arguments: Sequence[str]) -> int:
-    install_for_development()
-    install_web_engines()
+    wants_godot = godot_engine.can_unpack() and not godot_engine.find()
+    with ThreadPoolExecutor() as background:
+        if install_system_packages(["Godot 4"] if wants_godot else []):
+            background.submit(unpack_godot)
+        install_for_development()
+        install_web_engines()
     checks = [
         ("ruff", "check", "."),
         ("ruff", "format", "--check", "."),
@@ -130,6 +153,7 @@ def test(arguments: Sequence[str]) -> int:
 
 
 def run_module(module: str, arguments: Sequence[str]) -> int:
+    install_system_packages()
     install_for_development()
     return call(SCRIPTS / "python", "-m", module, *arguments)
 

@@ -1,6 +1,8 @@
 """Godot 4: a SpriteFrames resource, and a scene whose pivot and collision shapes follow the frames."""
 
 from spritewright.core import Feature, Format, Option, Output, Sheet, Target
+from spritewright.plugins.godot.layers import LAYERS, MASKS
+from spritewright.plugins.shared.runtimes import RUNTIME
 
 _IN_RESOURCE = frozenset(
     {
@@ -32,7 +34,12 @@ class GodotFormat(Format):
     title = "Godot 4 SpriteFrames and scene"
     suffixes = (".tres", ".tscn")
     holds = _IN_RESOURCE | _IN_SCENE
-    options = (Option("scene", True, "Also write a scene, which holds the pivots, markers and flips."),)
+    options = (
+        Option("scene", True, "Also write a scene, which holds the pivots, markers and flips."),
+        Option(RUNTIME.name, True, "Give the scene the scripts that signal hits and frame values."),
+        LAYERS,
+        MASKS,
+    )
 
     def holds_for(self, sheet: Sheet, target: Target) -> frozenset[Feature]:
         from spritewright.plugins.godot.writer import writes_scene

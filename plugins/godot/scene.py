@@ -1,11 +1,12 @@
-"""A scene without scripts, whose origin is the pivot: an AnimationPlayer keys the sprite and its shapes."""
+"""A scene whose origin is the pivot: an AnimationPlayer keys the sprite and its shapes."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
 from pathlib import Path
 from typing import assert_never
+
+import shapely
 
 from spritewright.core import (
     Affine,
@@ -13,6 +14,7 @@ from spritewright.core import (
     Circle,
     Clip,
     Marker,
+    Options,
     Placement,
     Point,
     Polygon,
@@ -20,13 +22,14 @@ from spritewright.core import (
     Report,
     place,
 )
+from spritewright.plugins.godot.layers import area_properties
 from spritewright.plugins.godot.syntax import Resources, constructed, dictionary, real, section, string
+from spritewright.plugins.godot.tracks import Pose, animation_resource
 from spritewright.plugins.shared.distinct_names import DistinctNames, spellable_names
+from spritewright.plugins.shared.runtimes import RUNTIME, Helper
 
 Slot = tuple[str, str, int]
 """The node for a sprite's first, second or later marker of one name and type."""
-Pose = dict[str, dict[str, str]]
-"""The properties of each node, by its path."""
 
 _NOT_IN_NODE_NAMES = re.compile(r'[.:@/"%\x00-\x1f\ud800-\udfff]')
 _SPRITE, _PLAYER = "Sprite", "AnimationPlayer"
@@ -39,13 +42,18 @@ _NODE_TYPES = {
 _VALUES = "metadata/values"
 
 
-def scene_file(annotations: Annotations, clips: Sequence[Clip], resource: Path, report: Report) -> bytes:
-    return _Scene(annotations, [clip for clip in clips if clip.frames], report).file(resource)
+def scene_file(
+    annotations: Annotations, clips: Sequence[Clip], resource: Path, options: Options, report: Report
+) -> bytes:
+    return _Scene(annotations, [clip for clip in clips if clip.frames], options, report).file(resource)
 
 
 class _Scene:
-    def __init__(self, annotations: Annotations, clips: Sequence[Clip], report: Report) -> None:
+    def __init__(
+        self, annotations: Annotations, clips: Sequence[Clip], options: Options, report: Report
+    ) -> None:
         self._annotations, self._clips = annotations, clips
+        self._has_scripts = bool(options[RUNTIME.name])
         self._resources = Resources()
         self._shapes: dict[tuple[str, str], str] = {}
         frames = [frame for clip in clips for frame in clip.frames]
@@ -53,6 +61,7 @@ class _Scene:
             path: _slotted(annotations, path, report) for path in dict.fromkeys(f.sprite for f in frames)
         }
         self._paths = _node_paths([slot for markers in self._markers.values() for slot in markers], report)
+        self._layers = area_properties(options, {name for name, kind, _ in self._paths if kind != "point"})
         self._has_frame_values = any(frame.values for frame in frames)
         self._has_values = {slot for found in self._markers.values() for slot in found if found[slot].values}
         self._absent: Pose = {
@@ -67,11 +76,12 @@ class _Scene:
         for clip in self._clips:
             poses = [self._pose(clip, position) for position in range(len(clip.frames))]
             opening = opening if animations else poses[0]
-            animations.append(
-                f"{string(clip.name)}: {self._resources.add('Animation', _animation(clip, poses))}"
-            )
+            animation = self._resources.add("Animation", animation_resource(clip, poses, self._has_scripts))
+            animations.append(f"{string(clip.name)}: {animation}")
         library = self._resources.add("AnimationLibrary", {"_data": "{\n" + ",\n".join(animations) + "\n}"})
         root = _NOT_IN_NODE_NAMES.sub("_", resource.stem)
+        # In step with physics. At any other moment, a change of shape makes Godot lose or repeat an overlap.
+        player = {"callback_mode_process": "0", "libraries": f'{{\n"": {library}\n}}'}
         nodes = [
             section(f'node name={string(root)} type="Node2D"'),
             _node(
@@ -80,17 +90,25 @@ class _Scene:
                 {"sprite_frames": frames, "centered": "false", **opening[_SPRITE]},
             ),
             *self._marker_nodes(opening),
-            _node(_PLAYER, "AnimationPlayer", {"libraries": f'{{\n"": {library}\n}}'}),
+            _node(_PLAYER, "AnimationPlayer", player | self._script("player.gd")),
         ]
         return self._resources.file("gd_scene", nodes)
 
+    def _script(self, name: str) -> dict[str, str]:
+        """The property that gives a node one of our scripts, which the scene itself holds."""
+        if not self._has_scripts:
+            return {}
+        # Godot's strings may span lines, which keeps the script readable in the file.
+        source = '"' + re.sub(r'["\\]', r"\\\g<0>", Helper(__package__, name).source().decode()) + '"'
+        return {"script": self._resources.add("GDScript", {"script/source": source})}
+
     def _marker_nodes(self, opening: Pose) -> Iterator[str]:
-        areas = set()
+        areas, script = set(), self._script("area.gd") if self._layers else {}
         for slot, path in self._paths.items():
             area = path.rpartition("/")[0]
             if area and area not in areas:
                 areas.add(area)
-                yield _node(area, "Area2D", {})
+                yield _node(area, "Area2D", self._layers[slot[0]] | script)
             # A track can only key metadata that the node already has.
             values = {_VALUES: "{}"} if slot in self._has_values else {}
             yield _node(path, _NODE_TYPES[slot[1]], values | opening[path])
@@ -124,7 +142,7 @@ class _Scene:
                 return {"polygon": constructed("PackedVector2Array", numbers), "disabled": "false"}
             case Rectangle(x=x, y=y, w=w, h=h):
                 centre = x + w / 2, y + h / 2
-                shape = self._shape("RectangleShape2D", "size", constructed("Vector2", (w, h)))
+                shape = self._shape("RectangleShape2D", "size", constructed("Vector2", (abs(w), abs(h))))
             case Circle(x=x, y=y, radius=radius):
                 centre = x, y
                 shape = self._shape("CircleShape2D", "radius", real(radius))
@@ -146,6 +164,11 @@ def _slotted(annotations: Annotations, path: str, report: Report) -> dict[Slot, 
         if isinstance(marker, Polygon) and len(marker.vertices) < 3:
             report.lose("polygons of fewer than 3 vertices are left out", marker.name)
             continue
+        if isinstance(marker, Polygon) and not shapely.Polygon(marker.vertices).is_valid:
+            report.lose(
+                "polygons that are flat, or cross themselves unless convex is set, may not collide",
+                marker.name,
+            )
         seen[marker.name, marker.type] += 1
         slots[marker.name, marker.type, seen[marker.name, marker.type]] = marker
     return slots
@@ -170,30 +193,3 @@ def _node_paths(slots: Sequence[Slot], report: Report) -> dict[Slot, str]:
 def _node(path: str, kind: str, properties: Mapping[str, str]) -> str:
     parent, _, name = path.rpartition("/")
     return section(f'node name={string(name)} type="{kind}" parent={string(parent or ".")}', properties)
-
-
-def _animation(clip: Clip, poses: Sequence[Pose]) -> dict[str, str]:
-    """A discrete track for each property, keyed where its value changes."""
-    times = [real(ms / 1000) for ms in accumulate(clip.durations_ms, initial=0)]
-    tracks: defaultdict[tuple[str, str], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-    for time, pose in zip(times, poses, strict=False):
-        for node, node_properties in pose.items():
-            for key, value in node_properties.items():
-                starts, values = tracks[node, key]
-                if not values or values[-1] != value:
-                    starts.append(time)
-                    values.append(value)
-    properties = {
-        "resource_name": string(clip.name),
-        "length": times[-1],
-        "loop_mode": str(int(clip.repeats)),
-    }
-    for number, ((node, key), (starts, values)) in enumerate(tracks.items()):
-        properties[f"tracks/{number}/type"] = '"value"'
-        properties[f"tracks/{number}/path"] = f"NodePath({string(f'{node}:{key}')})"
-        properties[f"tracks/{number}/keys"] = (
-            f'{{\n"times": PackedFloat32Array({", ".join(starts)}),\n'
-            f'"transitions": PackedFloat32Array({", ".join("1" * len(starts))}),\n'
-            f'"update": 1,\n"values": [{", ".join(values)}]\n}}'
-        )
-    return properties

@@ -43,7 +43,7 @@ def write_godot(sheet: Sheet, target: Target) -> Output:
     files = {resource.name: sprite_frames_file(sheet, clips, report)}
     if writes_scene(target):
         _require_own(resource if scene == target.path else scene)
-        files[scene.name] = scene_file(sheet.annotations, clips, resource, report)
+        files[scene.name] = scene_file(sheet.annotations, clips, resource, target.options, report)
     return Output(files, report.losses, report.changes)
 
 

@@ -1,10 +1,12 @@
+import re
+
 import numpy as np
 import pytest
 
 from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.model.annotations import NineSlice, Notes
 from spritewright.core.model.atlas import Region, Sprite
-from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle
+from spritewright.core.model.markers import Point, Polygon, Rectangle
 from spritewright.core.playback.clip import clips_of
 from spritewright.core.storage.image_codec import decode
 from tests.support.awkward_sheets import (
@@ -18,7 +20,7 @@ from tests.support.awkward_sheets import (
     row_of,
     sheet_of,
 )
-from tests.support.godot_files import GodotFile, Scene
+from tests.support.godot_files import GodotFile
 
 
 @pytest.fixture
@@ -39,53 +41,23 @@ def texture_pixels(texture, folder):
     return np.pad(content * (content[:, :, 3:] > 0), ((top, more_h - top), (left, more_w - left), (0, 0)))
 
 
-def active_markers(scene):
-    """The enabled nodes, turned back into markers on the sprite that is shown."""
-    sprite = scene.nodes["Sprite"]
-
-    def on_sprite(*point):
-        return tuple(np.divide(point, sprite["scale"]) - sprite["offset"])
-
-    for node in scene.nodes.values():
-        values = tuple(node.get("metadata/values", {}).items())
-        if node["type"] == "Marker2D" and node["visible"]:
-            yield Point(node["name"], *on_sprite(*node["position"]), values)
-        elif node["type"] == "CollisionPolygon2D" and not node["disabled"]:
-            vertices = np.reshape(node["polygon"], (-1, 2))
-            yield Polygon(node["parent"], tuple(on_sprite(*vertex) for vertex in vertices), values)
-        elif node["type"] == "CollisionShape2D" and not node["disabled"]:
-            (x, y), shape = on_sprite(*node["position"]), node["shape"]
-            if shape["type"] == "CircleShape2D":
-                yield Circle(node["parent"], x, y, shape["radius"], values)
-            else:
-                w, h = shape["size"]
-                yield Rectangle(node["parent"], x - w / 2, y - h / 2, w, h, values)
+def nodes_in(path):
+    nodes = (section for section in GodotFile(path.with_suffix(".tscn")).sections if "parent" in section)
+    return {f"{node['parent']}/{node['name']}".removeprefix("./"): node for node in nodes}
 
 
 @pytest.mark.parametrize("make_sheet", [lambda: read_sheet(HERO), awkward_sheet], ids=["sample", "awkward"])
-def test_picture_pivot_flip_and_shapes_follow_every_frame(path, make_sheet):
+def test_the_resource_has_every_frames_pixels_and_duration(path, make_sheet):
     sheet = make_sheet()
     plan = export(sheet, path, "godot")
     assert any("no sprite is rotated" in change for change in plan.changes)
-    scene, animations = Scene(path.with_suffix(".tscn")), animations_in(path)
-    sprite = scene.nodes["Sprite"]
-    assert (sprite["sprite_frames"]["path"], sprite["centered"]) == ("hero.tres", False)
     for clip in clips_of(sheet.annotations):
-        entry, played = animations[clip.name], scene.animations[clip.name]
-        assert (entry["loop"], played["loop_mode"]) == (clip.repeats, int(clip.repeats))
-        assert played["length"] == pytest.approx(clip.seconds, abs=1e-5)
-        for step, position in enumerate(clip.steps):
-            scene.seek(clip.name, clip.step_start(step) + 0.001)
-            ours, shown = clip.frames[position], animations[sprite["animation"]]["frames"][sprite["frame"]]
-            notes = sheet.annotations.notes(ours.sprite)
-            assert np.array_equal(
-                texture_pixels(shown["texture"], path.parent), pixels_of(sheet, ours.sprite)
-            )
+        entry = animations_in(path)[clip.name]
+        assert entry["loop"] == clip.repeats
+        for shown, position in zip(entry["frames"], clip.steps, strict=True):
+            ours = pixels_of(sheet, clip.frames[position].sprite)
+            assert np.array_equal(texture_pixels(shown["texture"], path.parent), ours)
             assert shown["duration"] / entry["speed"] * 1000 == pytest.approx(clip.durations_ms[position])
-            assert sprite["offset"] == (-notes.pivot[0], -notes.pivot[1])
-            assert sprite["scale"] == (-1 if "h" in clip.flip else 1, -1 if "v" in clip.flip else 1)
-            assert sprite.get("metadata/values", {}) == dict(ours.values)
-            assert set(active_markers(scene)) == set(notes.markers)
 
 
 def test_a_margins_size_is_all_that_was_trimmed_away(path):
@@ -117,20 +89,54 @@ def test_markers_that_share_a_name_or_take_a_nodes_name_get_nodes_of_their_own(p
     markers = box, box, Point("hit", 1, 1), Point("Sprite", 2, 2), Polygon("line", ((0, 0), (1, 1)))
     plan = export(row_of(["a"], {"a": Notes(None, markers)}, [animation("empty")]), path, "godot")
     nodes = ["Sprite", "hit", "hit/Rectangle", "hit/Rectangle-2", "hit-2", "Sprite-2", "AnimationPlayer"]
-    assert list(Scene(path.with_suffix(".tscn")).nodes) == nodes
+    assert list(nodes_in(path)) == nodes
     assert plan.losses == ('polygons of fewer than 3 vertices are left out: "line"',)
 
 
 def test_any_name_stays_text_or_is_renamed(path):
     plan = export(hostile_sheet(), path, "godot")
-    scene, animations = Scene(path.with_suffix(".tscn")), animations_in(path)
-    assert list(scene.animations) == list(animations)
+    animations = animations_in(path)
+    assert list(nodes_in(path)["AnimationPlayer"]["libraries"][""]["_data"]) == list(animations)
     for name, given in zip(animations, HOSTILE_NAMES, strict=True):
         assert not set(name) & set("/:,[")
         assert animations[name]["frames"][0]["texture"]["resource_name"] == given
-        scene.seek(name, 0)
-        assert [marker.values for marker in active_markers(scene)] == [((given, given),)]
     assert sum("renamed" in change for change in plan.changes) == 2
+
+
+def test_layers_and_masks_are_set_by_marker_name(cli, path):
+    cli("convert", HERO, path, "--set", "layers=hurtbox: 2+32, blade:0,", "--set", "masks=blade:2,blade:3")
+    nodes = nodes_in(path)
+    layers = [
+        (nodes[name].get("collision_layer"), nodes[name].get("collision_mask"))
+        for name in ("hurtbox", "blade", "pickup")
+    ]
+    assert layers == [(2 + 2**31, None), (0, 6), (None, None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("blade", "as in blade:2+3"),
+        ("blade:33", "up to 32"),
+        ("blad:2", 'mean "blade"'),
+        ("hand:2", "no rectangle"),
+    ],
+)
+def test_wrong_layers_are_refused(cli, path, text, reason):
+    outcome = cli("convert", HERO, path, "--set", f"layers={text}")
+    assert (outcome.code, path.exists()) == (2, False)
+    assert reason in outcome.err
+
+
+def test_a_polygon_that_godot_cannot_split_is_reported(path):
+    bow_tie = Polygon("blade", ((0, 0), (8, 8), (8, 0), (0, 8)))
+    (loss,) = export(row_of(["a"], {"a": Notes(None, (bow_tie,))}), path, "godot").losses
+    assert "may not collide" in loss
+
+
+def test_without_the_runtime_the_scene_has_no_script(cli, path):
+    cli("convert", HERO, path, "--set", "runtime=false")
+    assert not {"script", "method"} & set(re.findall(r"\w+", path.with_suffix(".tscn").read_text()))
 
 
 def test_without_the_scene_its_contents_are_reported_lost(cli, path):

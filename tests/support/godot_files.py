@@ -1,7 +1,6 @@
-"""A strict reader of Godot's text files, and a model of how an AnimationPlayer applies discrete tracks."""
+"""A strict reader of Godot's text files."""
 
 import re
-from bisect import bisect_right
 
 _TOKEN = re.compile(
     r'\s+|;[^\n]*|(&?"(?:[^"\\]|\\.)*"|-?\d+(?:\.\d*)?(?:e[-+]?\d+)?|[A-Za-z_][\w/]*|[][(){}:,=])|(.)',
@@ -73,28 +72,3 @@ class GodotFile:
 
 def _unescaped(match):
     return chr(int(match[1], 16)) if match[1] else match[2]
-
-
-class Scene:
-    """`nodes` by path. As in Godot, a property keeps its value until a track sets another."""
-
-    def __init__(self, path):
-        self.nodes = {}
-        for node in GodotFile(path).sections:
-            if node["kind"] == "node" and "parent" in node:
-                assert node["parent"] in (".", *self.nodes)
-                assert not set(node["name"]) & set('.:@/"%')
-                assert (
-                    self.nodes.setdefault(f"{node['parent']}/{node['name']}".removeprefix("./"), node) is node
-                )
-        self.animations = self.nodes["AnimationPlayer"]["libraries"][""]["_data"]
-
-    def seek(self, name, seconds):
-        animation = self.animations[name]
-        for track in (key.removesuffix("type") for key in animation if key.endswith("/type")):
-            keys = animation[track + "keys"]
-            assert (animation[track + "type"], keys["update"]) == ("value", 1)
-            assert len(keys["times"]) == len(keys["transitions"]) == len(keys["values"])
-            node, key = animation[track + "path"].split(":")
-            if step := bisect_right(keys["times"], seconds):
-                self.nodes[node][key] = keys["values"][step - 1]
