@@ -62,6 +62,14 @@ ACTIONS = (
         enabled=lambda app: commands.polygon_names(app.session),
     ),
     Action(
+        "fit-beyond",
+        "Fit the swing beyond a marker…",
+        partial(_preview_edit, set_up=commands.fitting_beyond),
+        ("Shift+W",),
+        lambda app: app.session.selection.sprite is not None,
+        icon="sword",
+    ),
+    Action(
         "follow",
         "Follow the art…",
         partial(_preview_edit, set_up=commands.following),

@@ -3,15 +3,29 @@
 from functools import partial
 
 from spritewright.core.session.commands.markers import delete_everywhere
-from spritewright.editor.actions import animation, assist, edit, file, game, project, rules, sprite, view
+from spritewright.editor.actions import (
+    animation,
+    assist,
+    character,
+    edit,
+    file,
+    game,
+    project,
+    rules,
+    sprite,
+    view,
+)
 from spritewright.editor.actions.menu import SEPARATOR, Entry, Submenu, ids
 from spritewright.editor.actions.opening import recent_items
 from spritewright.editor.state.app import Action
 
-_MODULES = (file, edit, sprite, view, animation, project, assist, rules)
+_MODULES = (file, edit, sprite, view, animation, project, assist, character, rules)
 ACTIONS: dict[str, Action] = {action.id: action for module in _MODULES for action in module.ACTIONS}
 
+FITS = "fit-body", "fit-beyond", "fit-rectangle", "fit-circle"
+FRAME_PASTES = "paste-frames", "paste-frames-mirrored", "take-mirrored"
 PIVOT_MENUS: tuple[Entry, ...] = (
+    "pivot-feet",
     Submenu("Pivot on the image", ids(sprite.PIVOT_ACTIONS[False])),
     Submenu("Pivot on the opaque pixels", ids(sprite.PIVOT_ACTIONS[True])),
 )
@@ -27,17 +41,19 @@ MARKER_MENU: tuple[Entry, ...] = (
 SPRITE_MENU: tuple[Entry, ...] = (
     *("copy", "paste"),
     SEPARATOR,
-    *(*PIVOT_MENUS, "fit-rectangle", "fit-circle", "trace", "add-slice", "remove-slice"),
+    *(*PIVOT_MENUS, *FITS, "trace", "add-slice", "remove-slice"),
     SEPARATOR,
     *("insert-frames", "new-animation", "add-actor"),
 )
 FRAME_MENU: tuple[Entry, ...] = (
     *("duplicate-frames", "reverse-frames", "remove-frames", "select-frames"),
     SEPARATOR,
-    *("copy", "paste", "copy-next", "copy-through"),
+    *("copy", "paste", *FRAME_PASTES, "copy-next", "copy-through"),
 )
 ANIMATION_MENU: tuple[Entry, ...] = (
     *("select-frames", "select-animations", "add-actor", "render"),
+    SEPARATOR,
+    *("copy", *FRAME_PASTES, "align"),
     SEPARATOR,
     *("rename-animation", "duplicate-animation", "new-alias", "delete-animation"),
 )
@@ -65,6 +81,7 @@ MENU_BAR = (
             *("undo", "redo"),
             SEPARATOR,
             *MARKER_MENU,
+            Submenu("From other frames", FRAME_PASTES),
             SEPARATOR,
             *("select-all", "select-animations", "select-markers"),
         ),
@@ -74,8 +91,9 @@ MENU_BAR = (
         (
             *PIVOT_MENUS,
             "remove-pivot",
+            *("align", "align-sideways"),
             SEPARATOR,
-            *("fit-rectangle", "fit-circle"),
+            *FITS,
             SEPARATOR,
             *("add-slice", "remove-slice"),
             *assist.SPRITE_MENU,

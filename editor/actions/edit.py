@@ -5,13 +5,15 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from spritewright.core.editing.markers import marker_keys
+from spritewright.core.editing.markers import marker_keys, names_on
 from spritewright.core.model.stage import Actor
 from spritewright.core.session.commands import animations as animation_commands
 from spritewright.core.session.commands import markers
+from spritewright.core.session.commands.playback import shown_flip
 from spritewright.core.session.commands.stage import current_stage, set_stage, with_actor, without_actor
 from spritewright.core.session.document.session import Session
-from spritewright.core.session.tools.catalogue import SELECT
+from spritewright.core.session.tools.aligning import nudge_art
+from spritewright.core.session.tools.catalogue import ALIGN, SELECT
 from spritewright.core.text import counted, quoted
 from spritewright.editor.dialogs.prompt import NamePrompt
 from spritewright.editor.state import tabs
@@ -54,9 +56,24 @@ def _step_history(app: App, by: int) -> None:
 
 
 def _copy(app: App) -> None:
-    app.clipboard = markers.copied(app.session)
+    if clipboard := markers.copied_with_frames(app.session):
+        app.clipboard, count = clipboard, len(clipboard.markers)
+        what = (
+            counted(count, "marker") if count else f"the markers of {counted(len(clipboard.frames), 'frame')}"
+        )
+        app.notify(f"Copied {what}", seconds=1.2)
+
+
+def _has_markers_in_scope(app: App) -> bool:
+    session = app.session
+    return _can_copy(app) or bool(names_on(session.annotations, animation_commands.frames_in_scope(session)))
+
+
+def _paste_frames(app: App, mirror: bool) -> None:
     if app.clipboard:
-        app.notify(f"Copied {counted(len(app.clipboard.markers), 'marker')}", seconds=1.2)
+        markers.paste_frame_for_frame(app.session, app.clipboard, mirror)
+        copied, count = len(app.clipboard.frames), len(animation_commands.frames_in_scope(app.session))
+        app.notify(f"Pasted {counted(copied, 'frame')}" + f", spread over {count:,}" * (count != copied))
 
 
 def _cut(app: App) -> None:
@@ -112,6 +129,9 @@ def _nudge(app: App, dx: int, dy: int, is_large: bool) -> None:
         set_stage(session, "Move actor", stage, ("nudge", app.view.actor))
     elif app.view.tab == tabs.CUT:
         cutter_of(app).nudge(dx * (10 if is_large else 1), dy * (10 if is_large else 1))
+    elif app.context.toolbox.tool is ALIGN:
+        flip = shown_flip(session)
+        nudge_art(session, (-dx if "h" in flip else dx) * distance, (-dy if "v" in flip else dy) * distance)
     elif session.selected_markers or session.selection.part in ("pivot", "slice"):
         markers.nudge(session, dx * distance, dy * distance)
     else:
@@ -178,8 +198,27 @@ ACTIONS = (
         repeats=True,
     ),
     Action("cut", "Cut markers", _cut, ("Ctrl+X",), has_markers),
-    Action("copy", "Copy markers", _copy, ("Ctrl+C",), _can_copy),
-    Action("paste", "Paste markers", _paste, ("Ctrl+V",), lambda app: app.clipboard and has_sprite(app)),
+    Action("copy", "Copy markers", _copy, ("Ctrl+C",), _has_markers_in_scope),
+    Action(
+        "paste",
+        "Paste markers",
+        _paste,
+        ("Ctrl+V",),
+        lambda app: app.clipboard and app.clipboard.markers and has_sprite(app),
+    ),
+    Action(
+        "paste-frames",
+        "Paste frame for frame",
+        partial(_paste_frames, mirror=False),
+        ("Ctrl+Shift+V",),
+        lambda app: app.clipboard and has_sprite(app),
+    ),
+    Action(
+        "paste-frames-mirrored",
+        "Paste frame for frame, mirrored",
+        partial(_paste_frames, mirror=True),
+        enabled=lambda app: app.clipboard and has_sprite(app),
+    ),
     Action(
         "duplicate",
         "Duplicate markers",

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from spritewright.core.session.tools.catalogue import SELECT, TOOLS, Tool
+from spritewright.core.session.tools.catalogue import ALIGN, SELECT, TOOLS, Tool
+from spritewright.editor.state import tabs
 from spritewright.editor.state.app import Action, App
 from spritewright.editor.state.preferences import Preferences
 
@@ -15,6 +16,8 @@ def _tool_action(tool: Tool) -> Action:
         if tool is not SELECT:
             app.preferences.markers = True
             app.view.show_sprite()
+        if tool is ALIGN:
+            app.view.tab = tabs.FRAME
 
     def is_chosen(app: App) -> bool:
         return app.context.toolbox.tool is tool

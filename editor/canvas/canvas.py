@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Hashable
 
 from spritewright.core.model.markers import Box, Vec
 from spritewright.core.model.transform import Affine
@@ -27,7 +28,7 @@ _RESIZE_BADGES = (
 class Canvas(Surface):
     """A view in the middle of the window, which can be zoomed and panned.
 
-    Subclasses give a `title`, and override `content_box`, `draw` and the gestures that they need.
+    Subclasses give a `title`, and override `content_box` or `fit`, `draw` and the gestures that they need.
     """
 
     title = ""
@@ -46,7 +47,7 @@ class Canvas(Surface):
             self._fitted and self._fitted[0] != self.size and self._fitted[1] == cameras.get(self.title)
         )
         if self.title not in cameras or is_outgrown:
-            cameras[self.title] = fitted(self.content_box(), self.size, px(22))
+            cameras[self.title] = self.fit()
             self._fitted = self.size, cameras[self.title]
         return cameras[self.title]
 
@@ -74,12 +75,19 @@ class Canvas(Surface):
         """Whether it changes by itself, even while nothing plays."""
         return False
 
+    def fit(self) -> Camera:
+        return fitted(self.content_box(), self.size, px(22))
+
     def content_box(self) -> Box:
         """What Fit shows, in the view's own world."""
         raise NotImplementedError
 
     def draw(self) -> None:
         raise NotImplementedError
+
+    def bar_key(self) -> Hashable:
+        """The bar is built anew when this changes."""
+        return None
 
     def bar_fields(self) -> list[Field]:
         """Controls of this view alone, beside the tabs."""

@@ -1,10 +1,12 @@
-"""What the Frame and Atlas views share: every tool, through one mapping from sprite pixels to the screen."""
+"""What the views with tools share: every tool works through one mapping from sprite pixels to the screen."""
+
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from spritewright.core.editing.markers import keyed
 from spritewright.core.model.atlas import Sprite
-from spritewright.core.model.markers import Vec
+from spritewright.core.model.markers import Marker, Vec
 from spritewright.core.model.transform import Affine
 from spritewright.core.rendering.colours import marker_colour
 from spritewright.core.session.tools.catalogue import SELECT, SLICE
@@ -26,7 +28,9 @@ _PREVIEWING = "This is a preview: apply it (Ctrl+Enter) or cancel it (Esc) to ed
 
 
 class EditingCanvas(Canvas):
-    """A view in which the tools work on a sprite."""
+    """A view in which the tools work on a sprite. With `edits_selection`, they reach all selected ones."""
+
+    edits_selection = True
 
     def __init__(self, parent: int, app: App) -> None:
         super().__init__(parent, app)
@@ -97,8 +101,8 @@ class EditingCanvas(Canvas):
             return Hint(_PREVIEWING)
         key = mouse, self.camera, self.app.revision, session.shown
         if key != self._hint[0] and not toolbox.is_dragging:
-            hint = self._hint_at(mouse) or Hint(toolbox.tool.hint)
-            if (count := len(session.selection.sprites)) > 1:
+            hint = self.hint_at(mouse) or Hint(toolbox.tool.hint)
+            if self.edits_selection and (count := len(session.selection.sprites)) > 1:
                 hint = replace(hint, text=f"{hint.text}  ·  applies to {counted(count, 'sprite')}")
             self._hint = key, hint
         return self._hint[1]
@@ -131,7 +135,8 @@ class EditingCanvas(Canvas):
         restrictions = session.hidden, session.locked, session.is_following, bool(session.proposed)
         self.paint("notes", (sprite, to_screen, notes, state, selection, restrictions), draw)
 
-    def _hint_at(self, mouse: Mouse | None) -> Hint | None:
+    def hint_at(self, mouse: Mouse | None) -> Hint | None:
+        """None where a press would pick nothing."""
         sprite = self.target(mouse) if mouse else None
         pointer = self.pointer(mouse, sprite) if mouse else None
         to_screen = self.to_screen(sprite) if sprite else None
@@ -160,9 +165,15 @@ class EditingCanvas(Canvas):
         for key, marker in markers.items():
             if key == hovered or key in selection.markers:
                 overlays.draw_name(painter, marker, to_screen)
+        self.draw_handles(painter, chosen, to_screen)
+
+    def draw_handles(self, painter: Painter, chosen: Sequence[Marker], to_screen: Affine) -> None:
+        session, tool = self.app.session, self.app.context.toolbox.tool
         if len(chosen) == 1 and tool.has_handles and not session.is_following and not session.proposed:
             found = handles(chosen[0], px(_REACH) / self.camera.zoom)[:600]
-            overlays.draw_handles(painter, found, to_screen, marker_colour(chosen[0].name), selection.vertex)
+            overlays.draw_handles(
+                painter, found, to_screen, marker_colour(chosen[0].name), session.selection.vertex
+            )
 
     def _draw_sketch(self, painter: Painter, sprite: Sprite, to_screen: Affine) -> None:
         toolbox = self.app.context.toolbox

@@ -10,6 +10,7 @@ from spritewright.core.assist.tracing.outline import THRESHOLDS
 from spritewright.core.editing.markers import names_on
 from spritewright.core.session.commands.assist_edits import (
     AssistEdit,
+    FitBeyond,
     Follow,
     Interpolate,
     Split,
@@ -100,6 +101,12 @@ class _AssistSection:
         match edit:
             case Trace():
                 self._build_trace(form)
+            case FitBeyond():
+                annotations = app.session.annotations
+                names = names_on(
+                    annotations, replace(edit.scope, is_whole=bool(edit.scope.animation)).paths(annotations)
+                )
+                self._choice(form, "Beyond", "beyond", {name: name for name in names})
             case Follow():
                 self._choice(form, "Keys", "keys", {"placed": "Frames that you placed", "shown": shown})
             case Interpolate():
@@ -107,7 +114,7 @@ class _AssistSection:
                 self._choice(form, "Between", "between", between)
             case Stabilise():
                 self._choice(
-                    form, "Steady", "axes", {"xy": "Both ways", "x": "Sideways only", "y": "Up and down only"}
+                    form, "Steady", "axes", {"x": "Sideways only", "xy": "Both ways", "y": "Up and down only"}
                 )
                 self._choice(
                     form, "Hold at", "at", {"median": "Its median", "shown": f"Frame {edit.scope.position}"}
@@ -138,8 +145,9 @@ class _AssistSection:
 
     def _build_marker(self, form: Form) -> None:
         session, edit = self._app.session, self._first
-        if isinstance(edit, Trace):
-            form.row("Name", Text("Traced name", lambda: self._edit.marker, self._setter("marker")))
+        if isinstance(edit, Trace | FitBeyond):
+            name = "Traced name" if isinstance(edit, Trace) else "Fitted name"
+            form.row("Name", Text(name, lambda: self._edit.marker, self._setter("marker")))
             return
         names = (
             names_on(session.annotations, edit.scope.sprites)
@@ -150,7 +158,7 @@ class _AssistSection:
 
     def _build_scope(self, form: Form) -> None:
         edit, scope = self._first, self._first.scope
-        is_by_sprite = isinstance(edit, Trace | Split)
+        is_by_sprite = isinstance(edit, Trace | Split | FitBeyond) or bool(scope.animations)
         count = (
             counted(len(scope.sprites), "selected sprite")
             if is_by_sprite
@@ -158,7 +166,9 @@ class _AssistSection:
         )
         choices = {False: count} if is_by_sprite or len(scope.positions) > 1 else {}
         if scope.animation:
-            choices[True] = "Whole animation"
+            choices[True] = (
+                counted(len(scope.animations), "animation") if scope.animations else "Whole animation"
+            )
 
         def choose(is_whole: bool) -> None:
             self._setter("scope")(replace(scope, is_whole=is_whole))

@@ -66,7 +66,7 @@ class MarkerSection:
         self._rows: dict[MarkerKey, tuple[MarkerType, int]] = {}
 
     def build(self, form: Form) -> None:
-        fits = "fit-rectangle", "fit-circle", "trace"
+        fits = "fit-body", "fit-beyond", "fit-rectangle", "fit-circle", "trace"
         form.heading("Markers", *(action_button(self._app, action) for action in fits))
         form.part(lambda: tuple(self._survey().items()), self._build_list)
         form.part(self._details_shape, self._build_details)

@@ -10,7 +10,6 @@ from spritewright.core.model.annotations import FILL_MODES
 from spritewright.core.session.tools.slicing import slices
 from spritewright.core.text import counted, number_text
 from spritewright.editor.actions.menu import action_button
-from spritewright.editor.actions.sprite import PIVOT_ACTIONS
 from spritewright.editor.inspector.pivot_presets import show_pivot_presets
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
@@ -79,10 +78,10 @@ def build_pivot(form: Form, app: App) -> None:
             tip=f"Pivot {'xy'[axis]}, in pixels from the top-left corner",
         )
 
-    feet = next(action for action in PIVOT_ACTIONS[False] if action.id.endswith(".bottom"))
     form.heading(
         "Pivot",
-        action_button(app, feet.id, icon="align_vertical_bottom"),
+        action_button(app, "pivot-feet"),
+        action_button(app, "align"),
         Button("Pivot presets", lambda: show_pivot_presets(app), icon="dots_grid"),
         action_button(app, "remove-pivot"),
     )

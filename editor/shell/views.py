@@ -16,6 +16,7 @@ from spritewright.editor.canvas.canvas import Canvas
 from spritewright.editor.canvas.cut_view import CutView
 from spritewright.editor.canvas.frame_view import FrameView
 from spritewright.editor.canvas.game_view import GameView
+from spritewright.editor.canvas.review_view import ReviewView
 from spritewright.editor.canvas.stage_view import StageView
 from spritewright.editor.inspector.game import build_game
 from spritewright.editor.inspector.inspector import Page
@@ -58,6 +59,7 @@ VIEWS = (
     View(StageView, "3", build_stage),
     View(CutView, "4", build_cut, enabled=lambda app: cutter_of(app).images),
     View(GameView, "5", build_game, enabled=has_game),
+    View(ReviewView, "6"),
 )
 PANELS: tuple[type[Panel], ...] = (Timeline, HitsPanel, ProblemList, HistoryList)
 

@@ -138,7 +138,7 @@ class Workspace:
                 *self.view.bar_fields(),
             )
 
-        form.part(lambda: (titles(), app.view.tab), build)
+        form.part(lambda: (titles(), app.view.tab, self.view.bar_key()), build)
         return form
 
     def _zoom(self) -> str:
@@ -181,7 +181,7 @@ class Workspace:
         animations.row(
             None,
             Label("Animations", look.TEXT),
-            *buttons("new-animation", "animations-from-names", "delete-animation")[:-1],
+            *buttons("select-animations", "new-animation", "animations-from-names", "delete-animation")[:-1],
         )
 
         def build_bottom(part: Form) -> None:

@@ -41,6 +41,7 @@ class ViewState:
     cameras: dict[str, Camera] = field(default_factory=dict)
     canvas_size: Vec = (1, 1)
     page: int = 0
+    least_sure_first: bool = False
     actor: str | None = None
     filter: str = ""
     collapsed: frozenset[str] = frozenset()

@@ -40,6 +40,8 @@ class Preferences(Struct):
     checkerboard: bool = True
     grid: bool = True
     onion: bool = False
+    onion_on_top: bool = False
+    onion_opacity: Annotated[int, Meta(ge=5, le=100)] = 43
     markers: bool = True
     half_pixels: bool = False
     stretch_only: bool = False

@@ -7,7 +7,8 @@ FRAME = "Frame"
 ATLAS = "Atlas"
 STAGE = "Stage"
 CUT = "Cut"
-EDITING = (FRAME, ATLAS)
+REVIEW = "Review"
+EDITING = (FRAME, ATLAS, REVIEW)
 """The views in which the tools work."""
 
 TIMELINE = "Timeline"

@@ -7,6 +7,7 @@ from typing import ClassVar, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from spritewright.core.assist.body.boxes import fit_beyond
 from spritewright.core.assist.follow.edits import interpolate, stabilise
 from spritewright.core.assist.follow.follow import follow
 from spritewright.core.assist.follow.guesses import KeyStatus, carried, key_statuses, with_key_statuses
@@ -31,6 +32,7 @@ class Scope(Struct, frozen=True):
     """The selection as it was when the preview began, since the author goes on to look at other frames.
 
     `position` is the frame that was shown, and `is_whole` widens the scope to all of the animation.
+    `animations` has all that were selected, if there were several, and then `is_whole` takes in all of those.
     """
 
     sprites: tuple[str, ...]
@@ -38,11 +40,17 @@ class Scope(Struct, frozen=True):
     position: int = 0
     positions: tuple[int, ...] = ()
     is_whole: bool = False
+    animations: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.animations or (self.animation,)
 
     def paths(self, annotations: Annotations) -> tuple[str, ...]:
         if not self.is_whole:
             return self.sprites
-        return tuple(dict.fromkeys(frame.sprite for frame in clip_of(annotations, self.animation).frames))
+        clips = (clip_of(annotations, name) for name in self.names)
+        return tuple(dict.fromkeys(frame.sprite for clip in clips for frame in clip.frames))
 
     def frames(self, run: Run) -> list[int]:
         return [p for p in range(len(run.sprites)) if self.is_whole or p in self.positions]
@@ -115,6 +123,30 @@ class Split(AssistEdit, frozen=True):
         summary = f"{counted(new, 'piece')} from {counted(old, 'polygon')}"
         return Outcome(
             after, carried(guesses, before, after), summary if after != before else "Nothing needs splitting"
+        )
+
+
+class FitBeyond(AssistEdit, frozen=True):
+    """Fits a rectangle to what reaches beyond another marker, on the frames that have a swing."""
+
+    title: ClassVar[str] = "Fit the swing"
+    beyond: str = ""
+
+    def run(self, sheet: Sheet, guesses: Guesses, progress: Progress) -> Outcome:
+        if not self.marker:
+            raise SpritewrightError("the marker needs a name")
+        before = sheet.annotations
+        paths = self.scope.paths(before)
+        after = fit_beyond(sheet, paths, self.marker, self.beyond, progress)
+        fitted = [path for path in paths if after.notes(path) != before.notes(path)]
+        replaced = sum(before.notes(path).marker(self.marker) is not None for path in fitted)
+        return Outcome(
+            after,
+            guesses,
+            f"A swing on {len(fitted):,} of {counted(len(paths), 'sprite')}"
+            if fitted
+            else "No new swing found",
+            (f"Replaces {quoted(self.marker)} on {counted(replaced, 'sprite')}",) if replaced else (),
         )
 
 
@@ -192,7 +224,7 @@ class Stabilise(AssistEdit, frozen=True):
     """
 
     title: ClassVar[str] = "Stabilise"
-    axes: str = "xy"
+    axes: str = "x"
     at: Literal["median", "shown"] = "median"
 
     def run(self, sheet: Sheet, guesses: Guesses, progress: Progress) -> Outcome:

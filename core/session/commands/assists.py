@@ -6,9 +6,11 @@ from spritewright.core.assist.follow.guesses import key_statuses, with_key_statu
 from spritewright.core.assist.follow.run import run_of
 from spritewright.core.assist.tracing.outline import TraceSettings
 from spritewright.core.editing.markers import names_on
+from spritewright.core.editing.naming import fresh_name
 from spritewright.core.model.markers import Polygon
 from spritewright.core.model.state import DocumentState
 from spritewright.core.session.commands.assist_edits import (
+    FitBeyond,
     Follow,
     Interpolate,
     Scope,
@@ -17,6 +19,7 @@ from spritewright.core.session.commands.assist_edits import (
     Trace,
     key_positions,
 )
+from spritewright.core.session.commands.markers import BODY_NAME, SWING_NAME
 from spritewright.core.session.document.session import Session
 
 _TRACED_NAME = "outline"
@@ -49,11 +52,22 @@ def polygon_names(session: Session) -> list[str]:
 def tracing(session: Session, settings: TraceSettings) -> Trace:
     """Traces the selected polygon anew, if there is one."""
     selected = (marker.name for marker in session.selected_markers.values() if isinstance(marker, Polygon))
-    return Trace(next(selected, _TRACED_NAME), _scope(session, False), settings)
+    return Trace(next(selected, _TRACED_NAME), _scope(session, False, across=True), settings)
 
 
 def splitting(session: Session) -> Split:
-    return Split(polygon_names(session)[0], _scope(session, False))
+    return Split(polygon_names(session)[0], _scope(session, False, across=True))
+
+
+def fitting_beyond(session: Session) -> FitBeyond:
+    """The swing is what reaches beyond the selected marker, or else beyond the hurtbox."""
+    scope = _scope(session, True, across=True)
+    names = names_on(session.annotations, scope.paths(session.annotations))
+    ranked = (*(name for name, _ in session.selection.markers), BODY_NAME, *names)
+    beyond = next((name for name in ranked if name in names and name != SWING_NAME), None)
+    if beyond is None and SWING_NAME in names:
+        return FitBeyond(fresh_name("swing", names), scope, SWING_NAME)
+    return FitBeyond(SWING_NAME, scope, beyond or BODY_NAME)
 
 
 def following(session: Session) -> Follow:
@@ -123,9 +137,16 @@ def keep_as_keys(session: Session) -> None:
     session.edit("Keep as key", replace(session.project, guesses=guesses))
 
 
-def _scope(session: Session, prefers_whole: bool) -> Scope:
+def _scope(session: Session, prefers_whole: bool, across: bool = False) -> Scope:
+    """Only an edit that works `across` animations gets all of the selected ones."""
     selection = session.selection
     if selection.position is None or selection.animation is None:
         return Scope(selection.sprites)
-    is_whole = prefers_whole and len(selection.positions) < 2
-    return Scope(selection.sprites, selection.animation, selection.position, selection.positions, is_whole)
+    several = selection.animations if across else ()
+    if several:
+        is_whole = prefers_whole and len(selection.sprites) in (1, len(session.animation_sprites))
+    else:
+        is_whole = prefers_whole and (len(selection.positions) < 2 or bool(selection.animations))
+    return Scope(
+        selection.sprites, selection.animation, selection.position, selection.positions, is_whole, several
+    )

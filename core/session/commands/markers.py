@@ -7,26 +7,34 @@ from msgspec.structs import replace
 
 from spritewright.core.editing import markers as edits
 from spritewright.core.editing import renaming
+from spritewright.core.editing.frame_paste import CopiedFrame, copy_frames, paste_frames
 from spritewright.core.editing.naming import fresh_name
 from spritewright.core.editing.reshaping import with_vertex_moved, without_vertex
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Marker, MarkerType, Polygon, Vec, round_half_away
+from spritewright.core.session.commands.animations import frames_in_scope
 from spritewright.core.session.document.session import Session
 
+BODY_NAME = "hurtbox"
+SWING_NAME = "hitbox"
 _DEFAULT_NAMES: dict[MarkerType, str] = {
     "point": "point",
-    "rectangle": "hitbox",
+    "rectangle": SWING_NAME,
     "circle": "circle",
     "polygon": "polygon",
 }
 
 
 class CopiedMarkers(Struct, frozen=True):
-    """The content of the clipboard: markers, with the pivot of the sprite that they were on."""
+    """The content of the clipboard: markers, with the pivot of the sprite that they were on.
+
+    `frames` has the markers of each frame that was in scope, for pasting frame for frame.
+    """
 
     markers: tuple[Marker, ...]
     pivot: Vec | None
+    frames: tuple[CopiedFrame, ...] = ()
 
 
 def name_for_new(session: Session, kind: MarkerType, last_used: str | None = None) -> str:
@@ -39,6 +47,11 @@ def name_for_new(session: Session, kind: MarkerType, last_used: str | None = Non
     return last_used if last_used and last_used not in taken else fresh_name(_DEFAULT_NAMES[kind], taken)
 
 
+def selected_rectangle(session: Session) -> str | None:
+    """The name of the rectangle that a fit would replace."""
+    return next((m.name for m in session.selected_markers.values() if m.type == "rectangle"), None)
+
+
 def copied(session: Session) -> CopiedMarkers | None:
     """The selected markers; with none selected, all of the sprite's."""
     path = session.selection.sprite
@@ -47,6 +60,25 @@ def copied(session: Session) -> CopiedMarkers | None:
     chosen = session.selected_markers.values() or session.annotations.notes(path).markers
     markers = tuple(marker for marker in chosen if session.is_editable(marker.name))
     return CopiedMarkers(markers, session.annotations.stated_pivot(path)) if markers else None
+
+
+def copied_with_frames(session: Session) -> CopiedMarkers | None:
+    """What Copy puts on the clipboard. The sprite shown need not have markers if other frames do."""
+    paths = frames_in_scope(session)
+    names = {name for name, _ in session.selected_markers} or set(
+        filter(session.is_editable, edits.names_on(session.annotations, paths))
+    )
+    frames = copy_frames(session.document.sheet, paths, names)
+    return replace(copied(session) or CopiedMarkers((), None), frames=frames) if names else None
+
+
+def paste_frame_for_frame(session: Session, clipboard: CopiedMarkers, mirror: bool) -> None:
+    frames = [
+        replace(frame, markers=tuple(m for m in frame.markers if m.name not in session.locked))
+        for frame in clipboard.frames
+    ]
+    pasted = paste_frames(session.document.sheet, frames, frames_in_scope(session), mirror)
+    session.edit("Paste frame for frame", pasted)
 
 
 def paste(

@@ -35,6 +35,8 @@ class Session:
         self.proposed: DocumentState | None = None
         self.last_edit: tuple[DocumentState, DocumentState] | None = None
         """The states before and after the latest edit. Undoing and reloading are no edits."""
+        self.next_key: tuple[str, str] | None = None
+        """The sprite and the marker name on which Follow last asked for a key."""
         self._clip: tuple[object, str | None, Clip | None] = (None, None, None)
         self._animation_is_chosen = False
         self._anchor: str | None = None

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from spritewright.core.session.tools import drawing
+from spritewright.core.session.tools.aligning import align_action
 from spritewright.core.session.tools.gesture import PressAction, Spot
 from spritewright.core.session.tools.selecting import select_action
 from spritewright.core.session.tools.slicing import slice_action
@@ -43,6 +44,15 @@ SLICE = Tool(
     slice_action,
     has_handles=False,
 )
+ALIGN = Tool(
+    "align",
+    "Align: drag the art over its onion skin",
+    "L",
+    "image_move",
+    "Align: drag the art over its onion skin",
+    align_action,
+    has_handles=False,
+)
 TOOLS = (
     SELECT,
     Tool(
@@ -70,6 +80,15 @@ TOOLS = (
         "Rectangle: drag from corner to corner",
         drawing.rectangle_action,
     ),
+    Tool(
+        "fit",
+        "Fit a rectangle inside a region",
+        "B",
+        "select_drag",
+        "Fit: drag loosely round part of the art, and a rectangle shrinks to it",
+        drawing.fit_action,
+        has_handles=False,
+    ),
     Tool("circle", "Circle", "C", "circle_outline", "Circle: drag from the centre", drawing.circle_action),
     Tool(
         "polygon",
@@ -80,4 +99,5 @@ TOOLS = (
         lambda spot: spot.sketch_action(spot.pointer),
     ),
     SLICE,
+    ALIGN,
 )

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Callable, Sequence
 
-from spritewright.core.editing.markers import put_markers, set_pivot
+from spritewright.core.assist.body.boxes import fit_body, fit_inside
+from spritewright.core.editing.markers import keyed, put_markers, set_pivot
 from spritewright.core.editing.reshaping import rectangle_between
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.markers import Circle, Marker, Point, Vec
+from spritewright.core.model.markers import Circle, Marker, Point, Rectangle, Vec, bounds
+from spritewright.core.model.sheet import Sheet
 from spritewright.core.session.document.session import Session
 from spritewright.core.session.tools.gesture import Drag, Hint, Pointer, PressAction, Spot
 from spritewright.core.text import quoted
@@ -59,6 +61,33 @@ def rectangle_action(spot: Spot) -> PressAction:
 
     text = f"Drag to draw the rectangle {quoted(name)}; Shift makes a square"
     return _drawing_action(spot.session, name, "rectangle", text, shape)
+
+
+def fit_action(spot: Spot) -> PressAction:
+    """Shrinks a loose rectangle to the art in it, on each sprite. A selected rectangle is refitted."""
+    session, start = spot.session, spot.pointer
+    selected = keyed(session.annotations.notes(spot.sprite.path).markers).items()
+    alike = (
+        key[0] for key, marker in selected if key in session.selection.markers and marker.type == "rectangle"
+    )
+    name = next(alike, None) or spot.name_for("rectangle")
+
+    def region(pointer: Pointer) -> Rectangle:
+        return rectangle_between(name, start.snapped, pointer.snapped)
+
+    def fit(annotations: Annotations, paths: Sequence[str], pointer: Pointer) -> Annotations:
+        sheet, box = Sheet(session.atlas, annotations), bounds(region(pointer))
+        return (fit_body if pointer.shift else fit_inside)(sheet, paths, name, box)
+
+    def show_region(annotations: Annotations, paths: Sequence[str], pointer: Pointer) -> Annotations:
+        return put_markers(annotations, paths, [region(pointer)], None)
+
+    def press() -> Drag:
+        session.select_markers([(name, 0)])
+        return Drag("Fit inside a region", fit, preview=show_region)
+
+    text = f"Drag loosely round the art to fit {quoted(name)}; with Shift, only the body in it counts"
+    return PressAction(Hint(text, "draw"), press)
 
 
 def circle_action(spot: Spot) -> PressAction:

@@ -60,12 +60,14 @@ class Drag(Struct, frozen=True):
 
     `edit` gives the annotations for wherever the pointer is now. It applies once the pointer has moved, or
     from the press on with `at_once`. `on_click` runs instead when the button is released without a move.
+    If there is a `preview`, it is shown on the one sprite in place of `edit` until the button is released.
     """
 
     label: str
     edit: Edit
     at_once: bool = False
     on_click: Callable[[], None] | None = None
+    preview: Edit | None = None
 
 
 class PressAction(Struct, frozen=True):

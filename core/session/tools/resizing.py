@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import assert_never
 
 from spritewright.core.editing import reshaping
-from spritewright.core.editing.markers import MarkerKey, edit_markers
+from spritewright.core.editing.markers import MarkerKey, edit_markers, keyed
 from spritewright.core.limits import MAX_POLYGON_VERTICES
 from spritewright.core.model.markers import Box, Circle, Marker, Point, Polygon, Rectangle, Vec
 from spritewright.core.session.commands import markers as marker_commands
@@ -14,10 +14,12 @@ from spritewright.core.session.tools.gesture import Drag, Edit, Hint, Pointer, P
 from spritewright.core.session.tools.picking import Handle, edge_at, handle_at
 
 
-def handle_action(session: Session, start: Pointer) -> PressAction | None:
-    if len(session.selected_markers) != 1:
+def handle_action(session: Session, path: str, start: Pointer) -> PressAction | None:
+    markers = keyed(session.annotations.notes(path).markers)
+    selected = [(key, markers[key]) for key in session.selection.markers if key in markers]
+    if len(selected) != 1:
         return None
-    [(key, marker)] = session.selected_markers.items()
+    [(key, marker)] = selected
     handle = handle_at(marker, start)
     match marker:
         case Point():

@@ -59,8 +59,7 @@ class Toolbox:
         """None where a press would pick nothing. `sprite` need not be the selected one yet."""
         if self.sketch:
             return self._sketch_action(pointer)
-        has_handles = self.tool.has_handles and sprite.path == self._session.selection.sprite
-        if has_handles and (handle := handle_action(self._session, pointer)):
+        if self.tool.has_handles and (handle := handle_action(self._session, sprite.path, pointer)):
             return handle
         is_again = any(math.dist(at, pointer.at) <= pointer.reach / 2 for at in self._last_click)
         return self.tool.action_at(
@@ -91,8 +90,8 @@ class Toolbox:
         self._has_moved = self._has_moved or math.dist(start.at, pointer.at) > start.reach / 2
         if self._has_moved or drag.at_once:
             document, paths = self._session.document, self._session.selection.sprites
-            previewed = paths if len(paths) <= _MOST_PREVIEWED else [self._sprite]
-            annotations = drag.edit(document.committed.annotations, previewed, pointer)
+            previewed = paths if len(paths) <= _MOST_PREVIEWED and not drag.preview else [self._sprite]
+            annotations = (drag.preview or drag.edit)(document.committed.annotations, previewed, pointer)
             document.preview(replace(document.committed, annotations=annotations))
 
     def release(self, pointer: Pointer) -> None:

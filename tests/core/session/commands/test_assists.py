@@ -217,6 +217,6 @@ def test_stabilise_holds_the_marker_still_and_names_the_frames_without_it(author
     session = author.session
     for position, (x, y) in enumerate(CORNERS[:4]):
         author.place(position, Point("eye", x, y))
-    outcome = author.apply(replace(commands.stabilising(session), at="shown"))
+    outcome = author.apply(replace(commands.stabilising(session), at="shown", axes="xy"))
     assert outcome.warnings == ('Leaves frame 4, without "eye"; follow it first',)
     assert [session.annotations.pivot(path) for path in PATHS] == [(0, 0), (3, -1), (7, 2), (8, 6), (0, 0)]

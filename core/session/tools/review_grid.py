@@ -1,0 +1,151 @@
+"""The layout of the review grid: which frames it shows, in what order, and where."""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from statistics import median
+
+from msgspec import Struct
+
+from spritewright.core.assist.follow.guesses import confidence_of
+from spritewright.core.editing.markers import names_on
+from spritewright.core.geometry.boxes import union
+from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.markers import Box, Vec, bounds
+from spritewright.core.model.state import DocumentState
+from spritewright.core.model.transform import Affine
+from spritewright.core.playback.clip import Clip
+from spritewright.core.rendering.art import Gallery
+from spritewright.core.session.tools.camera import ZOOMS
+
+# The art has this share of its shorter side as a margin, so that most corrections leave the layout alone.
+_MARGIN = 0.15
+
+
+class GridFrame(Struct, frozen=True):
+    """A sprite of the grid, with the first frame that shows it."""
+
+    path: str
+    animation: str
+    position: int
+
+
+class Cell(Struct, frozen=True):
+    """A frame's place in the grid. `box` ends above the caption, and `to_grid` maps the sprite's pixels."""
+
+    frame: GridFrame
+    box: Box
+    to_grid: Affine
+
+
+class Spacing(Struct, frozen=True):
+    """The measures of the grid that do not zoom, in screen pixels."""
+
+    gap: int
+    caption: int
+    least_width: int
+    legible_height: int
+
+
+class Grid(Struct, frozen=True):
+    """The cells by sprite path, in reading order, and the height of them all."""
+
+    cells: dict[str, Cell]
+    height: int
+    spacing: Spacing
+
+    def cell_at(self, at: Vec) -> Cell | None:
+        """The cell that has the point on its picture or on its caption."""
+        (x, y), caption = at, self.spacing.caption
+        cells = self.cells.values()
+        return next(
+            (c for c in cells if c.box[0] <= x < c.box[2] and c.box[1] <= y < c.box[3] + caption), None
+        )
+
+
+def grid_frames(clips: Iterable[Clip], gallery: Gallery) -> tuple[GridFrame, ...]:
+    """Markers belong to sprites, so a sprite that several frames show is listed once."""
+    found: dict[str, GridFrame] = {}
+    for clip in clips:
+        for position, frame in enumerate(clip.frames):
+            if frame.sprite in gallery.atlas.sprites:
+                found.setdefault(frame.sprite, GridFrame(frame.sprite, clip.name, position))
+    return tuple(found.values())
+
+
+def least_sure_first(frames: Iterable[GridFrame], state: DocumentState) -> tuple[GridFrame, ...]:
+    """A frame is as sure as the least sure of its markers."""
+    annotations, guesses = state.annotations, state.project.guesses
+
+    def confidence(frame: GridFrame) -> float:
+        names = names_on(annotations, [frame.path])
+        return min((confidence_of(annotations, guesses, frame.path, name) for name in names), default=1)
+
+    return tuple(sorted(frames, key=confidence))
+
+
+def extent_of(gallery: Gallery, annotations: Annotations, path: str) -> Box:
+    """What a cell shows of its sprite: the art with a margin, the markers and the pivot.
+
+    A marker that is far outside the image would make the cell huge, so it is cut off.
+    """
+    sprite = gallery.atlas.sprites[path]
+    left, top, right, bottom = gallery.bounds(path) or (0, 0, sprite.width, sprite.height)
+    margin = math.ceil(_MARGIN * min(right - left, bottom - top))
+    boxes = [bounds(marker) for marker in annotations.notes(path).markers]
+    if pivot := annotations.stated_pivot(path):
+        boxes.append((*pivot, *pivot))
+    left, top, right, bottom = union((left - margin, top - margin, right + margin, bottom + margin), *boxes)
+    reach = max(sprite.width, sprite.height)
+    return (
+        math.floor(max(left, -reach)),
+        math.floor(max(top, -reach)),
+        math.ceil(min(right, sprite.width + reach)),
+        math.ceil(min(bottom, sprite.height + reach)),
+    )
+
+
+def lay_out(
+    frames: Sequence[GridFrame], extents: Sequence[Box], zoom: float, width: float, spacing: Spacing
+) -> Grid:
+    """Wraps the frames into rows. An animation that fits one row is not split over two."""
+    gap, cells = spacing.gap, {}
+    widths = [max(math.ceil((right - left) * zoom), spacing.least_width) for left, _, right, _ in extents]
+    rows: list[list[int]] = [[]]
+    used = gap
+    for _, group in groupby(range(len(frames)), lambda index: frames[index].animation):
+        indices = list(group)
+        whole = sum(widths[index] + gap for index in indices)
+        for index in indices:
+            is_kept_whole = index == indices[0] and gap + whole <= width
+            if rows[-1] and used + (whole if is_kept_whole else widths[index] + gap) > width:
+                rows.append([])
+                used = gap
+            rows[-1].append(index)
+            used += widths[index] + gap
+    y = gap
+    for row in filter(None, rows):
+        x, floor = gap, y + math.ceil(max(extents[index][3] - extents[index][1] for index in row) * zoom)
+        for index in row:
+            left, _, right, bottom = extents[index]
+            corner = round(x + (widths[index] - (left + right) * zoom) / 2), round(floor - bottom * zoom)
+            box = x, y, x + widths[index], floor
+            cells[frames[index].path] = Cell(frames[index], box, Affine(zoom, 0, 0, zoom, *corner))
+            x += widths[index] + gap
+        y = floor + spacing.caption + gap
+    return Grid(cells, y, spacing)
+
+
+def fitting_zoom(frames: Sequence[GridFrame], extents: Sequence[Box], size: Vec, spacing: Spacing) -> float:
+    """The largest zoom that shows every frame. If they would be too small to judge, the grid scrolls."""
+    if not frames:
+        return 1
+    widest = max(right - left for left, _, right, _ in extents)
+    usual_height = median(bottom - top for _, top, _, bottom in extents)
+    zooms = [zoom for zoom in ZOOMS if widest * zoom + 2 * spacing.gap <= size[0]] or [ZOOMS[0]]
+    best = next((zoom for zoom in zooms if usual_height * zoom >= spacing.legible_height), zooms[-1])
+    for zoom in zooms[zooms.index(best) + 1 :]:
+        if lay_out(frames, extents, zoom, size[0], spacing).height > size[1]:
+            break
+        best = zoom
+    return best

@@ -1,0 +1,252 @@
+"""The Review view: every frame of the selected animations side by side, each editable in its place."""
+
+from spritewright.core.assist.follow.guesses import key_statuses
+from spritewright.core.editing.markers import keyed, names_on
+from spritewright.core.model.atlas import Sprite
+from spritewright.core.model.markers import Box, Vec
+from spritewright.core.model.state import DocumentState
+from spritewright.core.model.transform import Affine
+from spritewright.core.session.commands.animations import select_all_frames
+from spritewright.core.session.tools import review_grid
+from spritewright.core.session.tools.camera import Camera
+from spritewright.core.session.tools.gesture import Hint
+from spritewright.core.session.tools.review_grid import Cell, Grid, GridFrame, Spacing
+from spritewright.core.text import counted
+from spritewright.editor.actions.menu import action_button
+from spritewright.editor.canvas.editing import EditingCanvas
+from spritewright.editor.state import tabs
+from spritewright.editor.state.app import App
+from spritewright.editor.toolkit import look, overlays
+from spritewright.editor.toolkit.fields import Check, Field, Label
+from spritewright.editor.toolkit.look import px
+from spritewright.editor.toolkit.painter import Painter
+from spritewright.editor.toolkit.surface import Mouse, Same
+
+_SCROLL_BAR = 11
+_WHEEL_STEP = 120
+
+
+class ReviewView(EditingCanvas):
+    """A grid that wraps to the width of the canvas and scrolls. Its camera's `x` is always 0.
+
+    A press on a picture selects that frame alone, so that a correction never reaches the others.
+    """
+
+    title = tabs.REVIEW
+    edits_selection = False
+
+    def __init__(self, parent: int, app: App) -> None:
+        super().__init__(parent, app)
+        self._spacing = Spacing(gap=px(4), caption=px(18), least_width=px(76), legible_height=px(80))
+        self._frames: tuple[GridFrame, ...] = ()
+        self._extents: list[Box] = []
+        self._grid = Grid({}, 0, self._spacing)
+        self._inputs: dict[str, object] = {}
+        self._is_scrolling = False
+
+    def to_screen(self, sprite: Sprite) -> Affine | None:
+        cell = self._grid.cells.get(sprite.path)
+        return self._cell_to_screen(cell) if cell else None
+
+    def target(self, mouse: Mouse) -> Sprite | None:
+        cell = self._cell_at(mouse)
+        return self.app.session.atlas.sprites.get(cell.frame.path) if cell else None
+
+    def fit(self) -> Camera:
+        room = self.size[0] - px(_SCROLL_BAR), self.size[1]
+        return Camera(review_grid.fitting_zoom(self._frames, self._extents, room, self._spacing))
+
+    def bar_fields(self) -> list[Field]:
+        view = self.app.view
+        order = Check(
+            "Least sure first",
+            lambda: view.least_sure_first,
+            lambda is_on: setattr(view, "least_sure_first", is_on),
+            tip="Start with the frames that Follow was least sure of",
+        )
+        everything = action_button(self.app, "select-animations", name="All animations", icon="", width=0)
+        return [everything, order, Label(lambda: f"  {counted(len(self._frames), 'frame')}")]
+
+    def hint(self, mouse: Mouse | None) -> Hint:
+        if mouse and self.captured is None:
+            cell = self._cell_at(mouse)
+            if cell is None:
+                return Hint(
+                    "Click here to select all of these frames; the wheel scrolls, and zooms with Ctrl"
+                )
+            if self._is_on_caption(cell, mouse):
+                return Hint(
+                    f"{cell.frame.path}  ·  Ctrl and Shift select more; double-click for the Frame view"
+                )
+        return super().hint(mouse)
+
+    def begin(self, mouse: Mouse) -> None:
+        session, cell = self.app.session, self._cell_at(mouse)
+        if self._overflow() and mouse.at[0] >= self.size[0] - px(_SCROLL_BAR):
+            self._is_scrolling = True
+            self.proceed(mouse)
+        elif self.app.context.toolbox.sketch:
+            super().begin(mouse)
+        elif cell is None:
+            select_all_frames(session)
+        elif self._is_on_caption(cell, mouse):
+            self._click_caption(cell, mouse)
+        else:
+            is_new = session.selection.sprites != (cell.frame.path,)
+            self._select(cell)
+            # A click that only picks another frame leaves the marker selected, ready to be corrected there.
+            if not is_new or (not session.proposed and self.hint_at(mouse)):
+                super().begin(mouse)
+
+    def proceed(self, mouse: Mouse) -> None:
+        if self._is_scrolling:
+            self._scroll_to(mouse.at[1] / self.size[1] * self._grid.height - self.size[1] / 2)
+        else:
+            super().proceed(mouse)
+
+    def end(self, mouse: Mouse) -> None:
+        self._is_scrolling = False
+        super().end(mouse)
+
+    def wheeled(self, mouse: Mouse, steps: int) -> None:
+        if self.captured is None and mouse.ctrl:
+            super().wheeled(mouse, steps)
+        elif self.captured is None:
+            self._scroll_to(-self.camera.y - steps * px(_WHEEL_STEP))
+
+    def draw(self) -> None:
+        app, session = self.app, self.app.session
+        self._update_grid()
+        place, state = (Same(self._grid), self.camera), session.visible
+        hovered = self.mouse and self.captured is None and self.target(self.mouse)
+        self.paint("art", (place, app.context.gallery.serial, self.backdrop_key()), self._draw_art)
+        marks = Same(state), Same(session.selection), session.shown, session.hidden, session.next_key
+        self.paint("cells", (place, marks, app.preferences.markers), self._draw_cells)
+        self.paint_notes()
+        handles = place, marks, hovered, app.context.toolbox.tool, app.preferences.markers
+        self.paint("handles", handles, lambda painter: self._draw_handles(painter, hovered or None))
+
+    def _has_changed(self, what: str, inputs: object) -> bool:
+        has_changed, self._inputs[what] = self._inputs.get(what) != inputs, inputs
+        return has_changed
+
+    def _update_grid(self) -> None:
+        """A correction does not sort the frames again, or the next one would move from under the pointer."""
+        session, gallery, view = self.app.session, self.app.context.gallery, self.app.view
+        state = session.proposed or session.document.committed
+        shown = session.selection.animations or session.selection.animation
+        listing = shown, Same(state.annotations.animations), gallery.serial
+        order = view.least_sure_first and (Same(session.proposed),)
+        is_other = self._has_changed("selection", (shown, view.least_sure_first))
+        if self._has_changed("frames", (listing, order)):
+            frames = review_grid.grid_frames(session.clips, gallery)
+            self._frames = review_grid.least_sure_first(frames, state) if order else frames
+        if self._has_changed("extents", (Same(self._frames), Same(state.annotations))):
+            self._extents = [review_grid.extent_of(gallery, state.annotations, f.path) for f in self._frames]
+        if is_other:
+            self.refit()
+        zoom, width = self.camera.zoom, self.size[0] - px(_SCROLL_BAR)
+        if self._has_changed("grid", (self._frames, self._extents, zoom, width)):
+            self._grid = review_grid.lay_out(self._frames, self._extents, zoom, width, self._spacing)
+        top: float = 0 if is_other else -self.camera.y
+        cell = self._grid.cells.get(session.selection.sprite or "")
+        if self._has_changed("shown", session.selection.sprite) and cell and not is_other:
+            lowest = cell.box[3] + self._spacing.caption + self._spacing.gap - self.size[1]
+            top = min(max(top, lowest), cell.box[1] - self._spacing.gap) if self.captured is None else top
+        self._scroll_to(top)
+
+    def _overflow(self) -> float:
+        return max(self._grid.height - self.size[1], 0)
+
+    def _scroll_to(self, top: float) -> None:
+        self.shift_camera(-self.camera.x, -min(max(top, 0), self._overflow()) - self.camera.y)
+
+    def _cell_to_screen(self, cell: Cell) -> Affine:
+        return cell.to_grid.then(Affine(ty=self.camera.y))
+
+    def _cell_at(self, mouse: Mouse) -> Cell | None:
+        return self._grid.cell_at((mouse.at[0], mouse.at[1] - self.camera.y))
+
+    def _is_on_caption(self, cell: Cell, mouse: Mouse) -> bool:
+        return mouse.at[1] - self.camera.y >= cell.box[3]
+
+    def _select(self, cell: Cell) -> None:
+        self.app.session.select_frame_of(cell.frame.animation, cell.frame.position)
+
+    def _click_caption(self, cell: Cell, mouse: Mouse) -> None:
+        if not mouse.shift and not mouse.ctrl:
+            self._select(cell)
+        self.app.session.click_sprite(cell.frame.path, list(self._grid.cells), mouse.shift, mouse.ctrl)
+        if mouse.double:
+            self.app.view.tab = tabs.FRAME
+
+    def _cells_in_view(self) -> list[tuple[Cell, Box]]:
+        """Each with its box on the screen."""
+        y, caption = self.camera.y, self._spacing.caption
+        return [
+            (cell, (cell.box[0], cell.box[1] + y, cell.box[2], cell.box[3] + y))
+            for cell in self._grid.cells.values()
+            if cell.box[1] + y < self.size[1] and cell.box[3] + caption + y > 0
+        ]
+
+    def _draw_art(self, painter: Painter) -> None:
+        gallery, (width, height) = self.app.context.gallery, self.size
+        if not self._frames:
+            painter.text(
+                (width / 2, height / 2), "Select animations to see their frames", look.DIM, align=0.5
+            )
+        for cell, box in self._cells_in_view():
+            self.draw_backdrop(painter, box)
+            sprite = gallery.atlas.sprites[cell.frame.path]
+            overlays.draw_sprite(painter, sprite, gallery.sprite(sprite.path), self._cell_to_screen(cell))
+        if self._overflow():
+            top, bottom = ((y - self.camera.y) * height / self._grid.height for y in (0, height))
+            painter.fill((width - px(9), top, width - px(2), max(bottom, top + px(12))), look.LINE, px(3))
+
+    def _draw_cells(self, painter: Painter) -> None:
+        session, selected = self.app.session, set(self.app.session.selection.sprites)
+        state, shown = session.visible, session.shown and session.shown.path
+        for cell, (left, top, right, bottom) in self._cells_in_view():
+            path, foot = cell.frame.path, bottom + self._spacing.caption
+            if path in selected:
+                painter.fill(
+                    (left, bottom, right, foot), look.SELECTED if path == shown else look.ALSO_SELECTED
+                )
+            if path == shown:
+                painter.frame((left - 1, top - 1, right + 1, foot + 1), look.ACCENT)
+            elif self.app.preferences.markers:
+                self._draw_other_notes(painter, cell)
+            y, colour = (bottom + foot) / 2, look.TEXT if path in selected else look.DIM
+            painter.text(
+                (left + px(4), y), cell.frame.animation, colour, look.SMALL_SIZE, right - left - px(24)
+            )
+            painter.text((right - px(4), y), str(cell.frame.position), colour, look.SMALL_SIZE, align=1)
+            self._draw_status(painter, state, path, (left + px(10), top + px(10)))
+
+    def _draw_other_notes(self, painter: Painter, cell: Cell) -> None:
+        session, to_screen = self.app.session, self._cell_to_screen(cell)
+        annotations = session.visible.annotations
+        for marker in annotations.notes(cell.frame.path).markers:
+            if marker.name not in session.hidden:
+                overlays.draw_marker(painter, marker, to_screen, fill=0.08, thickness=2)
+        if pivot := annotations.stated_pivot(cell.frame.path):
+            overlays.draw_pivot(painter, to_screen(pivot), size=5)
+
+    def _draw_status(self, painter: Painter, state: DocumentState, path: str, at: Vec) -> None:
+        """A flag on an unsure frame, a star on the best next key, and a diamond on a key among guesses."""
+        session, guesses = self.app.session, state.project.guesses
+        names = [name for name in names_on(state.annotations, [path]) if name not in session.hidden]
+        statuses = {name: key_statuses(state.annotations, guesses, [path], name)[0] for name in names}
+        if "unsure" in statuses.values():
+            is_wanted = session.next_key and session.next_key[0] == path
+            painter.icon(at, "star" if is_wanted else "flag", look.WARNING, 16)
+        elif any(s == "key" and any(n in own for own in guesses.values()) for n, s in statuses.items()):
+            painter.icon(at, "rhombus", look.WHITE, 12)
+
+    def _draw_handles(self, painter: Painter, sprite: Sprite | None) -> None:
+        """The frame under the pointer shows the selected marker's handles, which need no click first."""
+        session, to_screen = self.app.session, sprite and self.to_screen(sprite)
+        if sprite and to_screen and sprite is not session.shown and self.app.preferences.markers:
+            markers = keyed(session.annotations.notes(sprite.path).markers)
+            chosen = [markers[key] for key in session.selection.markers if key in markers]
+            self.draw_handles(painter, chosen, to_screen)
