@@ -8,6 +8,7 @@ _IN_RESOURCE = frozenset(
     {
         Feature.NINE_SLICES,
         Feature.FILL_MODES,
+        Feature.CONTENT_PADDING,
         Feature.ANIMATIONS,
         Feature.DURATIONS,
         Feature.PLAY_ONCE,

@@ -5,8 +5,6 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from msgspec.structs import asdict
-
 from spritewright.core import (
     Annotations,
     Clip,
@@ -21,6 +19,7 @@ from spritewright.core import (
     Target,
     clips_of,
     plain_marker,
+    plain_slice,
     tidy,
 )
 from spritewright.plugins.shared.distinct_names import DistinctNames
@@ -65,6 +64,7 @@ class LoveFormat(Format):
             Feature.MARKER_VALUES,
             Feature.NINE_SLICES,
             Feature.FILL_MODES,
+            Feature.CONTENT_PADDING,
             Feature.ANIMATIONS,
             Feature.DURATIONS,
             Feature.PLAY_ONCE,
@@ -116,7 +116,7 @@ def _sprite(sprite: Sprite, annotations: Annotations) -> dict[str, object]:
         "pivot": {"x": x, "y": y},
         "parts": parts + [{**_part(layer.region), "layer": layer.name} for layer in sprite.layers],
         "markers": [plain_marker(marker) for marker in notes.markers],
-        "slice": notes.slice and asdict(notes.slice),
+        "slice": plain_slice(notes.slice),
     }
 
 

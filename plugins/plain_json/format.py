@@ -38,6 +38,7 @@ class JsonFormat(Format):
             Feature.MARKER_VALUES,
             Feature.NINE_SLICES,
             Feature.FILL_MODES,
+            Feature.CONTENT_PADDING,
             Feature.ANIMATIONS,
             Feature.DURATIONS,
             Feature.PLAY_ONCE,
