@@ -13,7 +13,7 @@ from spritewright.core.formats.contract import Format, Target
 from spritewright.core.formats.features import Feature
 from spritewright.core.formats.fit_animations import fit_animations
 from spritewright.core.formats.fit_atlas import Packer, fit_atlas
-from spritewright.core.formats.fit_notes import fit_notes, without_orphans
+from spritewright.core.formats.fit_notes import fit_notes, within_limits, without_orphans
 from spritewright.core.formats.game import hooks_of
 from spritewright.core.formats.options import Option, Options, resolve_options
 from spritewright.core.formats.page_names import name_pages
@@ -94,12 +94,12 @@ def plan_export(
     path = hooks.main_file(destination)
     if is_project_name(path):
         raise SpritewrightError("an export may not have the name of a project", path)
-    sheet = replace(sheet, annotations=validated(sheet.annotations, path))
+    report = Report()
+    sheet = replace(sheet, annotations=within_limits(validated(sheet.annotations, path), report))
     in_place = packing is None and plugin.name == sheet.format and _is_read_from(sheet, path)
     target = Target(path, resolve_options(export_options(plugin), options or {}, plugin.name), in_place)
     sources = sheet.files()
     holds = plugin.holds_for(sheet, target)
-    report = Report()
     if sheet.format != plugin.name and sheet.format in format_names():
         for sentence in get_format(sheet.format).losses_elsewhere(sheet):
             report.lose(sentence)

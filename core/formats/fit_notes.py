@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from spritewright.core.formats.features import Feature
 from spritewright.core.formats.report import Report
+from spritewright.core.limits import MAX_COORDINATE
 from spritewright.core.model.annotations import NO_NOTES, Annotations, NineSlice, Notes
 from spritewright.core.model.atlas import Atlas, Sprite
 from spritewright.core.model.markers import (
@@ -17,6 +18,7 @@ from spritewright.core.model.markers import (
     Rectangle,
     Vec,
     map_numbers,
+    numbers_of,
     round_half_away,
 )
 
@@ -118,3 +120,25 @@ def _fit_slice(
         report.lose("nine-slice fill modes become stretch", sprite.path)
         return replace(fitted, h_mode="stretch", v_mode="stretch")
     return fitted
+
+
+def within_limits(annotations: Annotations, report: Report) -> Annotations:
+    """Moves coordinates that no reader would accept to the limit."""
+
+    def limited(number: float) -> float:
+        return min(max(number, -MAX_COORDINATE), MAX_COORDINATE)
+
+    def is_far(numbers: Iterable[float], name: str) -> bool:
+        if far := max(map(abs, numbers)) > MAX_COORDINATE:
+            report.lose(f"coordinates beyond ±{MAX_COORDINATE:,} are moved to that limit", name)
+        return far
+
+    def markers(own: tuple[Marker, ...]) -> tuple[Marker, ...]:
+        return tuple([map_numbers(m, limited) if is_far(numbers_of(m), m.name) else m for m in own])
+
+    changes = {}
+    for path, notes in annotations.sprites.items():
+        if (pivot := notes.pivot) and is_far(pivot, path):
+            pivot = limited(pivot[0]), limited(pivot[1])
+        changes[path] = replace(notes, pivot=pivot, markers=markers(notes.markers))
+    return replace(annotations, sprites=changes, global_markers=markers(annotations.global_markers))

@@ -80,8 +80,8 @@ def _marker(marker: Marker) -> Marker:
             raise _refusal("the number of vertices", f"from 1 to {MAX_POLYGON_VERTICES:,}", len(vertices))
         marker = replace(marker, vertices=tuple([_position(vertex, "a vertex") for vertex in vertices]))
     # Most markers are fine as they are, and building each anew would slow the save of a large sheet.
-    elif not all(type(n) in _PLAIN_NUMBERS and abs(n) <= MAX_COORDINATE for n in numbers_of(marker)):
-        marker = map_numbers(marker, lambda number: _number(number, "a coordinate or size"))
+    elif not all(type(n) in _PLAIN_NUMBERS and math.isfinite(n) for n in numbers_of(marker)):
+        marker = map_numbers(marker, lambda number: _coordinate(number, "a coordinate or size"))
     return replace(marker, values=_values(marker.values))
 
 
@@ -146,7 +146,13 @@ def _value(value: Any, key: str) -> Value:
 
 def _position(position: object, what: str) -> Vec:
     x, y = _pair(position, what)
-    return _number(x, what), _number(y, what)
+    return _coordinate(x, what), _coordinate(y, what)
+
+
+def _coordinate(number: Any, what: str) -> float:
+    """One that is merely too large is valid, and an export moves it to the limit."""
+    is_finite = isinstance(number, Real) and math.isfinite(number)
+    return _number(number, what, -math.inf, math.inf) if is_finite else _number(number, what)
 
 
 def _number(number: Any, what: str, least: float = -MAX_COORDINATE, most: float = MAX_COORDINATE) -> float:

@@ -99,6 +99,6 @@ class Annotations(Struct, frozen=True):
     def with_notes(self, changes: Mapping[str, Notes]) -> "Annotations":
         sprites = {**self.sprites, **changes}
         for path, notes in changes.items():
-            if notes == NO_NOTES:
+            if notes.pivot is None and notes == NO_NOTES:
                 del sprites[path]
         return replace(self, sprites=sprites)

@@ -18,7 +18,7 @@ _WILD_NAMES = [*_NAMES, "", "pivot", "a\nb\rc", "\0", "\ud800"]
 
 def _markers(wild):
     name = st.sampled_from(_WILD_NAMES if wild else _NAMES)
-    number = st.sampled_from([0, 1, -3, 2.5, 2**24, -(2**24)]) if wild else st.integers(-9, 9)
+    number = st.sampled_from([0, 1, -3, 2.5, 2**24 + 1, -1e30]) if wild else st.integers(-9, 9)
     size = number if wild else st.integers(0, 9)
     vertices = st.lists(st.tuples(number, number), min_size=1, max_size=3).map(tuple)
     marker = st.one_of(

@@ -33,7 +33,6 @@ FAULTS = [
     (noted(markers=(sw.Polygon("hit", ()),)), f'sprite "{SPRITE}", marker "hit": .* vertices .*, not 0$'),
     (noted(markers=(sw.Polygon("hit", ((1, 2, 3),)),)), r"a vertex must be a pair, not \(1, 2, 3\)"),
     (noted(markers=(sw.Circle("hit", 1, 2, math.nan),)), "not nan$"),
-    (noted(markers=(sw.Point("hit", 1e30, 2),)), r"to 16,777,216, not 1e\+30$"),
     (noted(markers=(sw.Point(None, 1, 2),)), "the name must be of the type str, not None"),
     (noted(markers=sw.Point("hit", 1, 2)), "markers must be a tuple, not Point"),
     (noted(markers=(sw.Point("hit", 1, 2, (("damage", math.inf),)),)), 'the value "damage" .*, not inf$'),
@@ -79,13 +78,22 @@ def test_an_export_names_the_bad_value_and_writes_nothing(plugin, hero, tmp_path
     assert_each_fault_is_refused(sw.open_sheet(hero), export, tmp_path)
 
 
+def test_an_export_moves_a_far_coordinate_to_the_limit_and_says_so(hero):
+    far = edited(sw.open_sheet(hero), noted(markers=(sw.Point("hit", -1e30, 2),)))
+    (loss,) = sw.export_sheet(far, hero.with_suffix(".json")).losses
+    assert loss.endswith('moved to that limit: "hit"')
+    assert sw.open_sheet(hero.with_suffix(".json")).annotations.notes(SPRITE).marker("hit").x == -(2**24)
+
+
 @pytest.mark.parametrize("suffix", [".sprat", ".json", ".spritewright.json"])
 def test_a_save_keeps_the_good_file_and_accepts_numpy(suffix, cli, hero, tmp_path):
     sw.export_sheet(sw.open_sheet(hero), hero.with_suffix(".json"))
     cli("init", hero)
     path = hero.with_suffix(suffix)
     assert_each_fault_is_refused(sw.open_sheet(path), sw.save_sheet, tmp_path)
-    sw.save_sheet(edited(sw.open_sheet(path), noted(pivot=tuple(np.array([3, 4])))))
+    with pytest.raises(sw.SpritewrightError, match="16,777,216"):
+        sw.save_sheet(edited(sw.open_sheet(path), noted(pivot=(1e30, 0))))
+    sw.save_sheet(edited(sw.open_sheet(path), noted(pivot=np.array([3, 4]))))
     assert sw.open_sheet(path).annotations.pivot(SPRITE) == (3, 4)
 
 

@@ -166,11 +166,11 @@ def test_a_new_scale_is_spelled_as_the_version_spells_it(tmp_path, version, spel
 
 
 def test_illegal_markers_are_mended_and_reported(tmp_path):
-    markers = Rectangle("a\0\ud800", 5, 5, -2, 3), Rectangle("far", -(2**24), -0.4, -5, 1)
+    markers = Rectangle("a\0\ud800", 5, 5, -2, 3), Point("far", 1e12, -0.4)
     plan = planned(noted(opened(tmp_path, HERO), "d.png", markers=markers))
     assert load(plan.files[plan.path]).sprites[3].markers == [
         ("a\ufffd\ufffd", "rectangle", [3, 5, 2, 3]),
-        ("far", "rectangle", [-(2**24), 0, 5, 1]),
+        ("far", "point", [2**24, 0]),
     ]
     assert len(plan.losses) == 3
 
