@@ -28,7 +28,8 @@ MEMBERS = {
     "DrawnPicture": "__init__",
     "FileNames": "__init__ take",
     "FilePicture": "__init__ data kind",
-    "Format": "title suffixes holds options read_options recognises read write check "
+    "Format": "title suffixes holds options read_options recognises read write check as_loaded "
+    "image_suffixes "
     "holds_for losses_elsewhere describe page_names arranges_images keeps_everything is_artwork layer_names",
     "Limits": "require image_side sprites vertices frames nesting coordinate metadata_bytes rate_range",
     "NineSlice": "fitted",
@@ -38,7 +39,7 @@ MEMBERS = {
     "Probe": "data",
     "Problem": "from_error",
     "Region": "upright_size",
-    "Report": "lose change lose_layers lose_maps losses changes",
+    "Report": "lose change warn lose_layers lose_maps losses changes warnings",
     "Sheet": "files",
     "Sprite": "name regions is_trimmed",
     "SpritewrightError": "__init__",

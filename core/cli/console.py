@@ -42,6 +42,8 @@ def warn_plan(plan: ExportPlan) -> None:
         warn("changed", change)
     for loss in plan.losses:
         warn("lost", loss)
+    for warning in plan.warnings:
+        warn("warning", warning)
 
 
 def parse_settings(pairs: Iterable[str]) -> dict[str, str]:

@@ -31,6 +31,11 @@ _SIDE = click.IntRange(1, MAX_IMAGE_SIDE)
 @click.option("--power-of-two", is_flag=True, help="Sides of 256, 512 and so on.")
 @click.option("--scale", metavar="FACTOR", type=float, default=1, help="Resize the sprites first.")
 @click.option("--optimize", is_flag=True, help="Smaller PNGs, slowly. Lossless.")
+@click.option("--border", metavar="N", type=_BORDER, default=0, help="Pixels at the page's edge.")
+@click.option("--premultiply", is_flag=True, help="Multiply colours by their alpha.")
+@click.option(
+    "--image-format", type=click.Choice(["png", "indexed", "webp"]), default="png", help="The kind of page."
+)
 def pack(folder: Path, destination: Path, to: str | None, settings: Pairs, **packing_flags: Any) -> None:
     """Pack a folder of frames into an atlas."""
     from spritewright.core.collector import collector_paused

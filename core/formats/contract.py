@@ -11,6 +11,8 @@ from msgspec import Struct
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.features import Feature
 from spritewright.core.formats.options import Option, Options
+from spritewright.core.formats.report import Report
+from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.picture import Picture
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
@@ -35,11 +37,13 @@ class Target(Struct, frozen=True):
     `options` has a checked value for each of the format's options.
 
     `in_place` is a save over the file that the sheet was read from: its atlas is as read, not fitted.
+    `premultiplied` says that the pages are written with their colours multiplied by their alpha.
     """
 
     path: Path
     options: Options = {}
     in_place: bool = False
+    premultiplied: bool = False
 
 
 class Output(Struct, frozen=True):
@@ -49,13 +53,15 @@ class Output(Struct, frozen=True):
 
     Give `root` where the target is a fixed place inside a game's tree: that tree is then the destination.
 
-    `losses` says, a sentence each, what the files lack; `changes` what they hold in another form.
+    `losses` says, a sentence each, what the files lack; `changes` what they hold in another form;
+    `warnings` what they hold faithfully, but the game may get wrong.
     """
 
     files: Mapping[str, bytes | Picture]
     losses: tuple[str, ...] = ()
     changes: tuple[str, ...] = ()
     root: Path | None = None
+    warnings: tuple[str, ...] = ()
 
 
 class Format:
@@ -76,6 +82,8 @@ class Format:
     holds: ClassVar[frozenset[Feature]] = frozenset()
     options: ClassVar[tuple[Option, ...]] = ()
     read_options: ClassVar[tuple[Option, ...]] = ()
+    image_suffixes: ClassVar[tuple[str, ...]] = ()
+    """The kinds of image that the game can load, or empty for all. Other pages are written as `.png`."""
     keeps_everything: ClassVar[bool] = False
     """True if the file also stores other formats' settings, and a save in place keeps what is faulty:
     frames and aliases that lead nowhere, and insets that do not fit.
@@ -115,6 +123,13 @@ class Format:
     def page_names(self, sheet: Sheet, target: Target) -> tuple[str, ...] | None:
         """Override where the files do not name their images, so readers expect these. Empty writes none."""
         return None
+
+    def as_loaded(self, sheet: Sheet, target: Target, report: Report) -> Annotations:
+        """The pivots and markers that the game ends up with, for testing a project's rules on an export.
+
+        `sheet` is fitted as for `write`. Override where the game differs from it, and warn in `report` why.
+        """
+        return sheet.annotations
 
     def losses_elsewhere(self, sheet: Sheet) -> tuple[str, ...]:
         """What an export to another format leaves out because only `extras` holds it, a sentence each."""

@@ -13,17 +13,18 @@ from spritewright.core.formats.contract import Format, Target
 from spritewright.core.formats.features import Feature
 from spritewright.core.formats.fit_animations import fit_animations
 from spritewright.core.formats.fit_atlas import Packer, fit_atlas
+from spritewright.core.formats.fit_images import ColourCounter, fit_images
 from spritewright.core.formats.fit_notes import fit_notes, within_limits, without_orphans
+from spritewright.core.formats.frame_names import FOLDERS, SUFFIXES, with_frame_names
 from spritewright.core.formats.game import hooks_of
 from spritewright.core.formats.options import Option, Options, resolve_options
-from spritewright.core.formats.page_names import name_pages
 from spritewright.core.formats.registry import format_names, get_format
 from spritewright.core.formats.report import Report
 from spritewright.core.formats.validation import validated
 from spritewright.core.limits import require_frame_count, require_pixel_count
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.packing import Packing
-from spritewright.core.model.picture import DrawnPicture, Picture
+from spritewright.core.model.picture import DrawnPicture, IndexedPicture, Picture
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.playback.clip import frame_count
 from spritewright.core.progress import Progress, no_progress
@@ -47,6 +48,7 @@ class ExportPlan(Struct, frozen=True):
     optimize: bool = False
     packed: Atlas | None = None
     output_records: Mapping[Path, bytes] = {}
+    warnings: tuple[str, ...] = ()
     """The hidden lists that keep a project from taking these images for its own frames."""
 
     def without_images(self) -> "ExportPlan":
@@ -77,7 +79,14 @@ class ExportPlan(Struct, frozen=True):
 
 def export_options(plugin: Format) -> tuple[Option, ...]:
     """The format's own options, and those that the core offers on its behalf."""
-    return (*plugin.options, CONVEX) if Feature.POLYGONS in plugin.holds else plugin.options
+    offered = [CONVEX] if Feature.POLYGONS in plugin.holds else []
+    if not plugin.arranges_images:
+        offered += [option for option in (SUFFIXES, FOLDERS) if option.name not in _own_names(plugin)]
+    return (*plugin.options, *offered)
+
+
+def _own_names(plugin: Format) -> set[str]:
+    return {option.name for option in plugin.options}
 
 
 def plan_export(
@@ -88,6 +97,7 @@ def plan_export(
     packing: Packing | None = None,
     progress: Progress = no_progress,
     pack: Packer | None = None,
+    count_colours: ColourCounter = IndexedPicture.count_colours,
 ) -> ExportPlan:
     """Writes nothing. With `packing` the sprites are packed anew; without, only if the format needs it."""
     hooks = hooks_of(plugin)
@@ -97,7 +107,10 @@ def plan_export(
     report = Report()
     sheet = replace(sheet, annotations=within_limits(validated(sheet.annotations, path), report))
     in_place = packing is None and plugin.name == sheet.format and _is_read_from(sheet, path)
-    target = Target(path, resolve_options(export_options(plugin), options or {}, plugin.name), in_place)
+    options = resolve_options(export_options(plugin), options or {}, plugin.name)
+    target = Target(
+        path, options, in_place, bool(packing and packing.premultiply and not plugin.arranges_images)
+    )
     sources = sheet.files()
     holds = plugin.holds_for(sheet, target)
     if sheet.format != plugin.name and sheet.format in format_names():
@@ -107,12 +120,10 @@ def plan_export(
     if packing and packing.scale != 1 and plugin.arranges_images:
         from spritewright.core.packing.scaling import scale_sheet
 
-        sheet = scale_sheet(sheet, packing.scale)
+        sheet = scale_sheet(sheet, packing.scale, Feature.FRACTIONS in holds)
     if not in_place and not plugin.arranges_images:
         sheet = fit_atlas(sheet, holds, packing, report, progress, pack)
-        pages = name_pages(sheet.atlas.pages, path, sources, plugin.name)
-        if (names := plugin.page_names(sheet, target)) is not None:
-            pages = tuple(replace(page, name=name) for page, name in zip(pages, names, strict=True))
+        pages = fit_images(sheet, target, plugin, packing, sources, report, count_colours)
         sheet = replace(sheet, atlas=replace(sheet.atlas, pages=pages))
     if in_place and plugin.keeps_everything and holds == plugin.holds:
         annotations = without_orphans(sheet.annotations, sheet.atlas, report)
@@ -129,6 +140,9 @@ def plan_export(
         for name in sorted(annotations.settings.keys() - {setting.name for setting in hooks.settings}):
             report.lose("settings of another format are left out", name)
     sheet = replace(sheet, annotations=annotations)
+    if not in_place:
+        offered = target.options.keys() - _own_names(plugin)
+        sheet = with_frame_names(sheet, {name: target.options[name] for name in offered})
 
     with collector_paused():
         output = plugin.write(sheet, target)
@@ -144,7 +158,9 @@ def plan_export(
     images = (file for file, content in files.items() if isinstance(content, Picture))
     is_project = sheet.path and is_project_name(sheet.path)
     records = records_among_sources(images, FileSet(sources)) if is_project else {}
-    return ExportPlan(path, files, losses, changes, bool(packing and packing.optimize), packed, records)
+    return ExportPlan(
+        path, files, losses, changes, bool(packing and packing.optimize), packed, records, output.warnings
+    )
 
 
 def plan_save(sheet: Sheet) -> ExportPlan:

@@ -4,12 +4,15 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.features import Feature
 from spritewright.core.formats.report import Report
-from spritewright.core.model.atlas import Atlas, Region, Rotation, Sprite
+from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.atlas import Atlas, Page, PageMap, Region, Rotation, Sprite
 from spritewright.core.model.packing import Constraints, Packing
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress
+from spritewright.core.text import number_text
 
 Packer = Callable[[Sheet, Packing, Constraints, Progress], Sheet]
 """Gives what `pack_sheet` would. A build passes one that remembers its results."""
@@ -63,25 +66,58 @@ def fit_atlas(
             report.lose_layers(sprite)
     is_repacked = bool(reasons or packing)
     if is_repacked or Feature.MAPS not in holds:
-        report.lose_maps(sheet.atlas)
+        sheet = replace(sheet, atlas=_with_usable_maps(sheet.atlas, report))
     if not is_repacked:
         return replace(sheet, atlas=_simplified(sheet.atlas, holds))
 
     from spritewright.core.packing.packer import pack_sheet
+    from spritewright.core.packing.scaling import scale_annotations
 
     constraints = constraints_for(sheet, holds)
     if packing is None:
         report.change(f"the images are repacked so that {' and '.join(reasons)}")
-        packing = _like(sheet.atlas)
+        packing = packing_like(sheet.atlas)
     elif packing.rotate and not constraints.rotation:
         report.change("the images are packed without rotation, which this format cannot draw")
     packed = (pack or pack_sheet)(sheet, packing, constraints, progress)
     if any(max(page.width, page.height) > packing.max_size for page in packed.atlas.pages):
         report.change(f"this format has one page, so it grows past the maximum size of {packing.max_size}")
+    if packing.scale != 1:
+        exact = scale_annotations(sheet.annotations, packed.atlas, packing.scale, fractions=True)
+        if Feature.FRACTIONS in holds:
+            packed = replace(packed, annotations=exact)
+        else:
+            _report_rounding(exact, packed.annotations, packing.scale, report)
     return replace(packed, atlas=_simplified(packed.atlas, holds))
 
 
-def _like(atlas: Atlas) -> Packing:
+def _report_rounding(exact: Annotations, rounded: Annotations, scale: float, report: Report) -> None:
+    for path, notes in exact.sprites.items():
+        own = rounded.notes(path)
+        if (own.pivot, own.markers) != (notes.pivot, notes.markers):
+            report.change(f"at scale {number_text(scale)}, pivots and markers move to whole pixels", path)
+
+
+def _with_usable_maps(atlas: Atlas, report: Report) -> Atlas:
+    """A map can follow its sprites only if it is there, and of its page's size."""
+
+    def is_usable(page_map: PageMap, page: Page) -> bool:
+        try:
+            if page_map.picture.size() == (page.width, page.height):
+                return True
+            fault = "are not of their page's size"
+        except SpritewrightError:
+            fault = "cannot be read"
+        report.lose(f"{page_map.kind} maps that {fault} are left out", page_map.name)
+        return False
+
+    pages = (
+        replace(p, maps=tuple(m for m in p.maps if is_usable(m, p))) if p.maps else p for p in atlas.pages
+    )
+    return replace(atlas, pages=tuple(pages))
+
+
+def packing_like(atlas: Atlas) -> Packing:
     """Settings for repacking an atlas whose own are unknown. The padding keeps filtering from bleeding."""
     longest = max((max(page.width, page.height) for page in atlas.pages), default=0)
     is_trimmed = atlas.needs_packing or any(sprite.is_trimmed for sprite in atlas.sprites.values())
@@ -89,9 +125,7 @@ def _like(atlas: Atlas) -> Packing:
 
 
 def _simplified(atlas: Atlas, holds: frozenset[Feature]) -> Atlas:
-    """Without the maps and lone layers that the format has no place for. No pixel moves."""
-    if Feature.MAPS not in holds:
-        atlas = replace(atlas, pages=tuple(replace(page, maps=()) for page in atlas.pages))
+    """Without the lone layers that the format has no place for. No pixel moves."""
     if Feature.LAYERS not in holds:
         atlas = replace(atlas, sprites={path: _with_one_region(s) for path, s in atlas.sprites.items()})
     return atlas

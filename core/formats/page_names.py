@@ -36,12 +36,23 @@ class FileNames:
         return self._sources is not None and self._folder / name in self._sources
 
 
+def is_loadable(name: str, suffixes: Sequence[str]) -> bool:
+    """`suffixes` are a format's `image_suffixes`."""
+    return not suffixes or Path(name).suffix.lower() in suffixes
+
+
 def name_pages(
-    pages: Sequence[Page], destination: Path, sources: Iterable[Path], tag: str
+    pages: Sequence[Page],
+    destination: Path,
+    sources: Iterable[Path],
+    tag: str,
+    new_suffix: str = ".png",
+    loadable: Sequence[str] = (),
 ) -> tuple[Page, ...]:
     """Image files keep their names where that is safe, and newly packed pages take the destination's.
 
     A name that would lead to one of `sources` gets `tag` added, unless the image is that very file.
+    A file whose suffix is not among `loadable`, unless that is empty, is named as a PNG.
     """
     names = FileNames(destination.parent, sources)
     names._taken.add(folded(destination.name))
@@ -54,16 +65,19 @@ def name_pages(
     def choose(name: str, picture: Picture, new_name: str) -> str:
         if not isinstance(picture, FilePicture):
             return free(new_name)
+        if name and not is_loadable(name, loadable):
+            name = name.removesuffix(Path(name).suffix) + ".png"
         if not name or picture.is_at(beside(destination, name)):
             names._taken.add(folded(name))
             return name
         if picture.path not in chosen:
-            chosen[picture.path] = free(safe_name(name if is_safe_name(name) else picture.path.name))
+            local = name if is_safe_name(name) else picture.path.stem + Path(name).suffix
+            chosen[picture.path] = free(safe_name(local))
         return chosen[picture.path]
 
     def named(page: Page, index: int) -> Page:
         stem = safe_name(destination.stem) + (f"-{index}" if len(pages) > 1 else "")
-        maps = [replace(m, name=choose(m.name, m.picture, f"{stem}-{m.kind}.png")) for m in page.maps]
-        return replace(page, name=choose(page.name, page.picture, f"{stem}.png"), maps=tuple(maps))
+        maps = [replace(m, name=choose(m.name, m.picture, f"{stem}-{m.kind}{new_suffix}")) for m in page.maps]
+        return replace(page, name=choose(page.name, page.picture, f"{stem}{new_suffix}"), maps=tuple(maps))
 
     return tuple(named(page, index) for index, page in enumerate(pages))

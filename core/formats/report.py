@@ -10,6 +10,7 @@ class Report:
     def __init__(self) -> None:
         self._losses: dict[str, list[str]] = {}
         self._changes: dict[str, list[str]] = {}
+        self._warnings: dict[str, list[str]] = {}
 
     def lose(self, what: str, *names: str) -> None:
         """`names` are the sprites, markers or animations concerned; the sentence lists the first few."""
@@ -17,6 +18,10 @@ class Report:
 
     def change(self, what: str, *names: str) -> None:
         self._changes.setdefault(what, []).extend(names)
+
+    def warn(self, what: str, *names: str) -> None:
+        """Reports something that is written faithfully, and that the game may yet get wrong."""
+        self._warnings.setdefault(what, []).extend(names)
 
     def lose_layers(self, sprite: Sprite) -> None:
         """Reports that the sprite's layers, if it has any, are merged."""
@@ -36,6 +41,10 @@ class Report:
     @property
     def changes(self) -> tuple[str, ...]:
         return _sentences(self._changes)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return _sentences(self._warnings)
 
 
 def _sentences(kinds: dict[str, list[str]]) -> tuple[str, ...]:

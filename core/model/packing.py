@@ -1,11 +1,13 @@
 """How sprites are to be packed."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from spritewright.core.limits import MAX_IMAGE_SIDE
 from spritewright.core.model.atlas import Rotation
+
+ImageFormat = Literal["png", "indexed", "webp"]
 
 
 class Packing(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -22,6 +24,9 @@ class Packing(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     power_of_two: bool = False
     scale: Annotated[float, Meta(gt=0, le=64)] = 1
     optimize: bool = False
+    border: Annotated[int, Meta(ge=0, le=256)] = 0
+    premultiply: bool = False
+    image_format: ImageFormat = "png"
 
 
 class Constraints(Struct, frozen=True):

@@ -101,3 +101,18 @@ class DrawnPicture(Picture):
 
     def _load(self) -> Pixels:
         return self._draw()
+
+
+class IndexedPicture(DrawnPicture):
+    """A drawn image that is written as a PNG with a palette."""
+
+    def encoded(self, suffix: str) -> bytes:
+        from spritewright.core.storage.palettes import write_indexed_png
+
+        return write_indexed_png(self.pixels()) if suffix.lower() == ".png" else super().encoded(suffix)
+
+    def count_colours(self) -> int:
+        """How many entries a palette would need."""
+        from spritewright.core.storage.palettes import count_colours
+
+        return count_colours(self.pixels())

@@ -34,11 +34,16 @@ def longest_side(packing: Packing) -> int:
     return 1 << packing.max_size.bit_length() - 1 if packing.power_of_two else packing.max_size
 
 
+def _slack(packing: Packing) -> int:
+    """How much larger than the page the area is that the padded boxes fill."""
+    return packing.padding - 2 * packing.border
+
+
 def arrange(boxes: Sequence[Box], packing: Packing, progress: Progress = no_progress) -> list[Arranged]:
-    """Every box must fit on a page by itself. Boxes lie `packing.padding` apart, and may touch the border."""
-    # Each box carries its padding to the right and below, and the page is that much larger meanwhile.
+    """Every box must fit on a page by itself. Spots are counted from inside the page's border."""
+    # Each box carries its padding to the right and below.
     padded = [(width + packing.padding, height + packing.padding, turns) for width, height, turns in boxes]
-    side = longest_side(packing) + packing.padding
+    side = longest_side(packing) + _slack(packing)
     waiting = set(range(len(boxes)))
     area = sum(width * height for width, height, _ in padded)
     stock = None
@@ -58,7 +63,7 @@ def arrange(boxes: Sequence[Box], packing: Packing, progress: Progress = no_prog
 
 def _smallest_page(boxes: Sequence[Box], indexes: list[int], area: int, packing: Packing) -> Arranged | None:
     """The best of several tries that holds all these boxes, if any does."""
-    side = longest_side(packing) + packing.padding
+    side = longest_side(packing) + _slack(packing)
     stocks = [Stock(boxes, indexes, turning=False)]
     if any(boxes[index][2] for index in indexes):
         stocks.append(Stock(boxes, indexes))
@@ -72,7 +77,7 @@ def _smallest_page(boxes: Sequence[Box], indexes: list[int], area: int, packing:
             if len(filling.spots) == len(indexes):
                 page = _page(filling, packing)
                 best = min(best or page, page, key=_cost)
-        if best and (best.width + packing.padding) * (best.height + packing.padding) <= good_enough:
+        if best and (best.width + _slack(packing)) * (best.height + _slack(packing)) <= good_enough:
             break
     return best
 
@@ -83,7 +88,7 @@ def _cost(page: Arranged) -> tuple[int, int]:
 
 def _widths(boxes: Sequence[Box], area: int, packing: Packing) -> Iterator[int]:
     """Page widths to try, without end, spread so that any first few of them cover the useful range."""
-    side = longest_side(packing) + packing.padding
+    side = longest_side(packing) + _slack(packing)
     stretch = math.sqrt(min(packing.max_aspect, 4))
     narrowest = max(min(width, height) if turns else width for width, height, turns in boxes)
     widest = max(width for width, _, _ in boxes)
@@ -93,7 +98,7 @@ def _widths(boxes: Sequence[Box], area: int, packing: Packing) -> Iterator[int]:
     for attempt in count():
         width = math.ceil(low + (high - low) * ((0.4 + attempt * _GOLDEN_RATIO) % 1))
         if packing.power_of_two:
-            yield _power_of_two(width - packing.padding) + packing.padding
+            yield _power_of_two(width - _slack(packing)) + _slack(packing)
         else:
             # Frames often share a width, and then whole columns of it waste nothing.
             yield min(math.ceil(width / common) * common, side)
@@ -105,7 +110,7 @@ def _widths(boxes: Sequence[Box], area: int, packing: Packing) -> Iterator[int]:
 
 def _page(filling: Filling, packing: Packing) -> Arranged:
     """The least page that the settings allow around what was placed."""
-    width, height = filling.width - packing.padding, filling.height - packing.padding
+    width, height = filling.width - _slack(packing), filling.height - _slack(packing)
     if packing.power_of_two:
         width, height = _power_of_two(width), _power_of_two(height)
     shortest = math.ceil(max(width, height) / packing.max_aspect)

@@ -1,4 +1,4 @@
-"""Drawing a packed page: exact copies, then extrusion, then alpha bleed."""
+"""Drawing a packed page: exact copies, then extrusion, then alpha bleed or premultiplying."""
 
 from collections.abc import Iterable
 
@@ -21,7 +21,15 @@ def draw_page(
         page[new.y : new.y + new.h, new.x : new.x + new.w] = stored
         if packing.extrude:
             _extrude(page, new, packing.extrude)
+    if packing.premultiply:
+        return _premultiplied(page)
     return bled(page) if packing.bleed else page
+
+
+def _premultiplied(page: Pixels) -> Pixels:
+    for channel in range(3):
+        page[:, :, channel] = (page[:, :, channel].astype(np.uint16) * page[:, :, 3] + 127) // 255
+    return page
 
 
 def _extrude(page: Pixels, region: Region, ring: int) -> None:

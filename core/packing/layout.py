@@ -1,5 +1,7 @@
 """Where everything goes, as a plain value that can be stored and later drawn."""
 
+from collections.abc import Mapping
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -22,15 +24,17 @@ class Layout(Struct, frozen=True):
     sprites: tuple[Sprite, ...]
 
 
-def lay_out(atlas: Atlas, packing: Packing, constraints: Constraints, progress: Progress) -> Layout:
-    pieces, cuts = measure(atlas, packing, constraints, progress)
+def lay_out(
+    atlas: Atlas, maps: Mapping[str, Atlas], packing: Packing, constraints: Constraints, progress: Progress
+) -> Layout:
+    pieces, cuts = measure(atlas, maps, packing, constraints, progress)
     pages = _arranged(pieces, packing, constraints, progress)
     spots = {index: (number, *spot) for number, page in enumerate(pages) for index, *spot in page.spots}
 
     def region(cut: Cut) -> Region:
         page, x, y, is_turned = spots[cut.piece]
         width, height, _, _ = pieces[cut.piece]
-        x, y = x + packing.extrude, y + packing.extrude
+        x, y = x + packing.extrude + packing.border, y + packing.extrude + packing.border
         if is_turned:
             return Region(page, x, y, height, width, constraints.rotation, cut.left, cut.top)
         return Region(page, x, y, width, height, 0, cut.left, cut.top)
@@ -56,7 +60,8 @@ def _arranged(
     ring = 2 * packing.extrude
     boxes = [(piece.width + ring, piece.height + ring, piece.may_turn) for piece in pieces]
     side = longest_side(packing)
-    oversized = [piece for piece in pieces if max(piece.width, piece.height) + ring > side]
+    around = ring + 2 * packing.border
+    oversized = [piece for piece in pieces if max(piece.width, piece.height) + around > side]
     if not oversized:
         pages = arrange(boxes, packing, progress)
         if len(pages) <= 1 or not constraints.one_page:
@@ -66,7 +71,10 @@ def _arranged(
     if not oversized:
         raise SpritewrightError(f"this format has one page, and the sprites do not fit in {side}×{side}")
     piece = oversized[0]
-    size = f"{piece.width + ring}×{piece.height + ring}" + (" with its extrusion" if ring else "")
+    added = [name for name, is_set in (("its extrusion", ring), ("the border", packing.border)) if is_set]
+    size = f"{piece.width + around}×{piece.height + around}" + (
+        f" with {' and '.join(added)}" if added else ""
+    )
     others = f"; {counted(len(oversized) - 1, 'other sprite')} cannot either" if oversized[1:] else ""
     raise SpritewrightError(
         f"{quoted(piece.sprite, 200)} is {size} and cannot fit on a page of at most {side}×{side}{others}"

@@ -20,12 +20,17 @@ from spritewright.core.storage.image_codec import Pixels, blank
 from spritewright.core.text import number_text, quoted
 
 
-def scale_sheet(sheet: Sheet, scale: float) -> Sheet:
-    """Each sprite and layer gets an untrimmed page of its own, so that no neighbour is filtered into it."""
+def scale_sheet(sheet: Sheet, scale: float, fractions: bool = False) -> Sheet:
+    """Each sprite and layer gets an untrimmed page of its own, so that no neighbour is filtered into it.
+
+    With `fractions`, pivots and markers are scaled exactly. Without, whole numbers stay whole.
+    """
     if scale == 1:
         return sheet
     atlas = _scaled_atlas(sheet.atlas, scale)
-    return replace(sheet, atlas=atlas, annotations=_scaled_annotations(sheet.annotations, atlas, scale))
+    return replace(
+        sheet, atlas=atlas, annotations=scale_annotations(sheet.annotations, atlas, scale, fractions)
+    )
 
 
 def scaled_number(value: float, scale: float) -> float:
@@ -83,13 +88,16 @@ def _scaled_layer(atlas: Atlas, sprite: Sprite, region: Region, width: int, heig
     return resized(layer_pixels(atlas, sprite, region), width, height)
 
 
-def _scaled_annotations(annotations: Annotations, scaled: Atlas, scale: float) -> Annotations:
-    convert = cache(partial(scaled_number, scale=scale))
+def scale_annotations(annotations: Annotations, scaled: Atlas, scale: float, fractions: bool) -> Annotations:
+    """The part of `scale_sheet` that needs no pixels. `scaled` is the atlas at its new size."""
+    whole = cache(partial(scaled_number, scale=scale))
+    # Nine decimals drop the noise of binary fractions, so that 3 × 0.1 is 0.3.
+    convert = cache(lambda number: tidy(round(number * scale, 9))) if fractions else whole
     sprites = {
         path: Notes(
             notes.pivot and (convert(notes.pivot[0]), convert(notes.pivot[1])),
             tuple(map_numbers(marker, convert) for marker in notes.markers),
-            notes.slice and _scaled_slice(notes.slice, scaled.sprites.get(path), convert),
+            notes.slice and _scaled_slice(notes.slice, scaled.sprites.get(path), whole),
         )
         for path, notes in annotations.sprites.items()
     }

@@ -122,7 +122,7 @@ def pack_project(asset: Asset, previous: Asset | None, progress: Progress) -> As
     loose = asset.sheet.atlas
     if packing is None or not loose.sprites:
         return asset
-    packing = replace(packing, scale=1, optimize=False)
+    packing = replace(packing, scale=1, optimize=False, premultiply=False, image_format="png")
     if previous and previous.packed_with == packing and _is_same(previous.sources.sheet.atlas, loose):
         return replace(asset, sheet=replace(asset.sheet, atlas=previous.sheet.atlas), packed_with=packing)
     atlas, faults = _packed_atlas(loose, packing, asset.path, progress)

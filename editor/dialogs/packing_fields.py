@@ -9,7 +9,7 @@ from spritewright.core.limits import MAX_IMAGE_SIDE
 from spritewright.core.model.markers import Value
 from spritewright.core.model.project import Export
 from spritewright.core.text import number_text
-from spritewright.editor.toolkit.fields import Check, Field, Label, number
+from spritewright.editor.toolkit.fields import Check, Choice, Field, Label, number
 from spritewright.editor.toolkit.form import Form
 
 _SETTINGS = {
@@ -19,20 +19,25 @@ _SETTINGS = {
     "bleed": ("Alpha bleed", "Give clear pixels the nearest colour, against dark fringes."),
     "power_of_two": ("Power of 2", "Each side of a page is a power of two."),
     "optimize": ("Optimize", "Recompress the exported PNGs losslessly. Slow; meant for releases."),
+    "premultiply": ("Premultiply", "Multiply the colours of exported pages by their alpha."),
     "padding": ("Padding", "Clear pixels between sprites"),
+    "border": ("Border", "Clear pixels at the edge of each page"),
     "extrude": ("Extrude", "Pixels by which each sprite's edge is repeated outwards"),
     "max_size": ("Max size", "The longest side of a page"),
     "max_aspect": ("Max aspect", "The most that a page's long side may be, as a multiple of the short one"),
     "scale": ("Scale", "Resizes art and annotations in exports. The editor shows them at 1."),
+    "image_format": ("Pages", "The kind of image that exports write"),
 }
+_IMAGE_FORMATS = {"png": "PNG", "indexed": "Indexed PNG", "webp": "WebP"}
 _BOUNDS: dict[str, tuple[float, float]] = {
     "padding": (0, 256),
+    "border": (0, 256),
     "extrude": (0, 256),
     "max_size": (1, MAX_IMAGE_SIDE),
     "max_aspect": (1, MAX_IMAGE_SIDE),
     "scale": (0.01, 64),
 }
-_WIDE_ROWS = [("scale", "padding", "extrude"), ("max_size", "max_aspect")]
+_WIDE_ROWS = [("padding", "border", "extrude"), ("max_size", "max_aspect", "scale"), ("image_format",)]
 _FRACTIONAL = ("max_aspect", "scale")
 
 
@@ -43,6 +48,8 @@ def build_packing_fields(
 
     def field(setting: str) -> Field:
         title, tip = _SETTINGS[setting]
+        if setting == "image_format":
+            return Choice(title, _IMAGE_FORMATS, partial(get, setting), partial(put, setting), tip=tip)
         if setting not in _BOUNDS:
             return Check(title, partial(get, setting), partial(put, setting), tip=tip)
         return number(
@@ -53,10 +60,11 @@ def build_packing_fields(
             tip=tip,
         )
 
-    switches, across = [setting for setting in _SETTINGS if setting not in _BOUNDS], 3 if is_wide else 2
+    captioned = [*_BOUNDS, "image_format"]
+    switches, across = [setting for setting in _SETTINGS if setting not in captioned], 3 if is_wide else 2
     for start in range(0, len(switches), across):
         form.row(None, *map(field, switches[start : start + across]))
-    rows = _WIDE_ROWS if is_wide else [(setting,) for setting in _BOUNDS]
+    rows = _WIDE_ROWS if is_wide else [(setting,) for setting in captioned]
     for row in rows:
         pairs = ((Label(_SETTINGS[setting][0], width=78), field(setting)) for setting in row)
         form.row(

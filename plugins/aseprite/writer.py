@@ -41,6 +41,8 @@ def new_file(sheet: Sheet, as_array: bool, report: Report) -> bytes:
         slices.add_notes(position, sprites[path], sheet.annotations.notes(path))
     meta = {
         "app": APP,
+        # Bevy's loader requires a version. This is the one of Aseprite whose JSON is written.
+        "version": "1.3",
         **header_document(next(iter(sheet.atlas.pages), None), str(tidy(sheet.atlas.scale))),
         "frameTags": tags,
         "layers": [],

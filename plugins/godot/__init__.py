@@ -34,6 +34,7 @@ _IN_SCENE = frozenset(
 class GodotFormat(Format):
     title = "Godot 4 SpriteFrames and scene"
     suffixes = (".tres", ".tscn")
+    image_suffixes = (".png", ".webp", ".jpg", ".jpeg", ".bmp")
     holds = _IN_RESOURCE | _IN_SCENE
     options = (
         Option("scene", True, "Also write a scene, which holds the pivots, markers and flips."),

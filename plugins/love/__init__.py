@@ -52,6 +52,7 @@ end
 class LoveFormat(Format):
     title = "LÖVE table in Lua"
     suffixes = (".lua",)
+    image_suffixes = (".png", ".jpg", ".jpeg", ".bmp")
     holds = frozenset(
         {
             Feature.PIVOTS,

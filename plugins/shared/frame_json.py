@@ -223,4 +223,12 @@ def header_document(page: Page | None, scale: float | str) -> Document:
     if page is None:
         return {"scale": scale}
     size = OneLine({"w": page.width, "h": page.height})
-    return {"image": page.name.replace("\\", "/"), "format": "RGBA8888", "size": size, "scale": scale}
+    maps = {page_map.kind: page_map.name.replace("\\", "/") for page_map in page.maps}
+    normals = {"normalMap": maps["normal"]} if "normal" in maps else {}
+    return {
+        "image": page.name.replace("\\", "/"),
+        **normals,
+        "format": "RGBA8888",
+        "size": size,
+        "scale": scale,
+    }

@@ -1,8 +1,9 @@
 """What sprat-sdl would refuse or get wrong in a file that is otherwise well formed."""
 
+from collections import Counter
 from collections.abc import Iterator
 
-from spritewright.core import Problem, Sheet, is_safe_name, quoted
+from spritewright.core import Annotations, Problem, Report, Sheet, is_safe_name, quoted, replace
 from spritewright.plugins.sprat.raw.document import Document, RawFile, marked_pivot
 from spritewright.plugins.sprat.raw.grammar import EARLY_1, Dialect
 
@@ -13,6 +14,8 @@ def loader_problems(sheet: Sheet) -> Iterator[Problem]:
     if not document.dialect.loads_in_sdl:
         yield Problem(_version_message(document.dialect), "note", "sprat-version", sheet.path)
     yield from _path_problems(document, sheet)
+    with_first_markers(sheet.annotations, report := Report())
+    yield from (Problem(warning, code="repeated-marker", path=sheet.path) for warning in report.warnings)
     for sprite in document.sprites:
         x, y = fields = sprite.pivot or (0, 0)
         marked = marked_pivot(sprite.markers)
@@ -22,6 +25,19 @@ def loader_problems(sheet: Sheet) -> Iterator[Problem]:
                 f"but its pivot marker says {marked[0]},{marked[1]}"
             )
             yield Problem(message, code="pivot-mismatch", path=sheet.path, sprite=sprite.path)
+
+
+def with_first_markers(annotations: Annotations, report: Report) -> Annotations:
+    """The markers that sprat-sdl finds when a game asks for them by name."""
+    changed = {}
+    for path, notes in annotations.sprites.items():
+        firsts = {marker.name: marker for marker in reversed(notes.markers)}
+        if len(firsts) < len(notes.markers):
+            names = [marker.name for marker in notes.markers]
+            sentence = "sprat-sdl finds only the first marker of a name, so the other shapes never collide"
+            report.warn(sentence, *(name for name, count in Counter(names).items() if count > 1))
+            changed[path] = replace(notes, markers=tuple(firsts.values()))
+    return annotations.with_notes(changed)
 
 
 def _version_message(dialect: Dialect) -> str:

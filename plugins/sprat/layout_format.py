@@ -15,12 +15,13 @@ _ATLAS = re.compile(rb"(?:^|\r)[ \t]*+atlas[ \t]+[0-9]+[, ][0-9]+[ \t]*(?:\r|$)"
 class LayoutFormat(Format):
     title = "sprat layout, markers and animations"
     suffixes = (".layout.txt", "layout.txt")
+    image_suffixes = (".png",)
     holds = HOLDS - {Feature.MAPS}
     options = (
         Option(
             "syntax",
             "auto",
-            "With auto, a layout keeps its syntax and a new one has the current.",
+            "sprat-cli up to 0.12 needs positional; later ones need current, which auto gives a new file.",
             choices=("auto", "current", "positional"),
         ),
         Option("layout", True, "Off, only the markers and animations files are written."),

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from spritewright.core import (
+    Annotations,
     Feature,
     Format,
     Option,
@@ -56,6 +57,7 @@ _VERSION = Option(
 class SpratFormat(Format):
     title = "sprat sheet"
     suffixes = (".sprat",)
+    image_suffixes = (".png",)
     holds = HOLDS
     options = (_VERSION,)
 
@@ -102,7 +104,14 @@ class SpratFormat(Format):
                 data = BOM_UTF8 + data
             else:
                 report.change("the byte-order mark, which sprat-sdl refuses, is left out")
-        return Output({target.path.name: data}, report.losses, report.changes)
+        if not target.in_place:
+            self.as_loaded(sheet, target, report)
+        return Output({target.path.name: data}, report.losses, report.changes, warnings=report.warnings)
+
+    def as_loaded(self, sheet: Sheet, target: Target, report: Report) -> Annotations:
+        from spritewright.plugins.sprat.checks import with_first_markers
+
+        return with_first_markers(sheet.annotations, report)
 
     def check(self, sheet: Sheet) -> Iterable[Problem]:
         from spritewright.plugins.sprat.checks import loader_problems

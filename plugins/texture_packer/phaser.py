@@ -25,6 +25,7 @@ from spritewright.core import (
     read_metadata,
     tidy,
 )
+from spritewright.plugins.shared.default_pivots import with_pivots_at
 from spritewright.plugins.shared.frame_json import (
     APP,
     Document,
@@ -98,8 +99,23 @@ class PhaserFormat(Format):
             sheet = replace(sheet, annotations=engine_limits.with_steady_pivots(sheet.annotations, report))
             atlas = format_json(_atlas_document(sheet, bool(target.options.get("multiatlas"))))
             engine_limits.report_flips(sheet.annotations.animations, report)
+            if len(sheet.atlas.pages) > 1 and not target.options.get("multiatlas"):
+                report.warn(
+                    f"the sprites need {len(sheet.atlas.pages)} pages, so this is a multi-atlas, which "
+                    "load.atlas reads only in part; use load.multiatlas and set multiatlas=true, "
+                    "or raise max_size"
+                )
         files = {target.path.name: atlas} | _animation_file(sheet, target, source, report)
-        return Output(files | JAVASCRIPT.files_for(target), report.losses, report.changes)
+        files |= JAVASCRIPT.files_for(target)
+        return Output(files, report.losses, report.changes, warnings=report.warnings)
+
+    def as_loaded(self, sheet: Sheet, target: Target, report: Report) -> Annotations:
+        steady = engine_limits.with_steady_pivots(sheet.annotations, Report())
+        if marked := [
+            path for path, notes in steady.sprites.items() if notes.pivot is None and notes.markers
+        ]:
+            report.warn("Phaser centres a sprite that has no pivot, so give one to", *marked)
+        return with_pivots_at(replace(sheet, annotations=steady), (0.5, 0.5))
 
     def check(self, sheet: Sheet) -> Iterator[Problem]:
         yield from engine_limits.rotated_frames(sheet, "warning")

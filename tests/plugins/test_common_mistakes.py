@@ -21,7 +21,10 @@ from tests.support.projects import save_frames
 WITH_HITBOXES = [
     plugin.name
     for plugin in built_in_formats()
-    if plugin.can_read and plugin.holds >= {Feature.RECTANGLES, Feature.ANIMATIONS}
+    if plugin.can_read
+    and plugin.holds >= {Feature.RECTANGLES, Feature.ANIMATIONS}
+    # Its clips are written and not read.
+    and plugin.name != "unity"
 ]
 HIT = Notes(markers=(Rectangle("hit", 1, 1, 2, 2),))
 TURNING = Packing(rotate=True)

@@ -41,6 +41,9 @@ WRITERS = [plugin.name for plugin in FORMATS if plugin.can_write]
 BOTH_WAYS = [plugin.name for plugin in FORMATS if plugin.can_write and plugin.can_read]
 REDRAWING = ("pet", "ichiloto")
 """These draw chosen frames into a game's fixed cells, so their sprites are not the source's."""
+UNREAD = {"unity": {Feature.ANIMATIONS, Feature.RECTANGLES, Feature.CIRCLES, Feature.POLYGONS}}
+"""Unity's clips are written and not read, and only markers of one name are kept. Its own tests cover both."""
+READ_AS = {name: [name] for name in BOTH_WAYS} | {"texturepacker": ["phaser"]}
 KEEPING_SPRITES = [name for name in BOTH_WAYS if name not in REDRAWING]
 
 
@@ -111,6 +114,8 @@ def test_what_a_format_holds_lands_on_the_same_pixels_and_the_rest_is_reported(t
     sheet = awkward_sheet()
     plan = written(sheet, name, tmp_path, packing)
     for feature, word in differences(sheet, read_sheet(plan.path)):
+        if feature in UNREAD.get(name, ()):
+            continue
         assert feature not in get_format(name).holds
         assert word in "\n".join(plan.losses)
 
@@ -186,8 +191,8 @@ def assert_saves_unchanged(path):
 @pytest.mark.parametrize("name", WRITERS)
 def test_only_its_own_format_recognises_an_export_and_it_saves_unchanged(tmp_path, name):
     plan = written(with_walks(read_sheet(HERO)) if name == "ichiloto" else read_sheet(HERO), name, tmp_path)
-    assert recognisers_of(plan.path) == [name] * (name in BOTH_WAYS)
-    assert all(recognisers_of(path) in ([], [name]) for path in plan.files)
+    assert recognisers_of(plan.path) == READ_AS.get(name, [])
+    assert all(recognisers_of(path) in ([], READ_AS.get(name)) for path in plan.files)
     if name in BOTH_WAYS:
         assert_saves_unchanged(plan.path)
 

@@ -90,6 +90,7 @@ EXPORTED = {
 """These take a sheet to write after the folder."""
 TEXTS = EXPORTED | {
     "spratframes": _frame_list,
+    "unity": partial(_exported, "unity", "a.png.meta", physics="hit"),
     "sheet": partial(_copied, SAMPLES / "glob2", "unit.sheet"),
     "ichiloto": partial(_copied, SAMPLES / "ichiloto", "assets/Data/Entities/player.php"),
     "pet": partial(_copied, SAMPLES / "pet", "pet.json"),

@@ -14,7 +14,7 @@ from spritewright.core.formats.options import Options, resolve_options
 from spritewright.core.formats.report import Report
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.packing import Constraints, Packing
-from spritewright.core.model.picture import FilePicture, Picture
+from spritewright.core.model.picture import FilePicture, IndexedPicture, Picture
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress
 from spritewright.core.project.sources.derived import DerivedPicture
@@ -63,7 +63,11 @@ class Reuse:
         pages = digest(art, packing, layout)
         for index, page in enumerate(packed.atlas.pages):
             self._keys[page.picture] = digest(pages, index)
+            self._keys |= {page_map.picture: digest(pages, index, page_map.kind) for page_map in page.maps}
         return packed
+
+    def count_colours(self, picture: IndexedPicture) -> int:
+        return self._cache.remember(("colours", self.key(picture)), int, picture.count_colours)
 
     def note_arranged(
         self, plan: ExportPlan, sheet: Sheet, plugin: Format, options: Options, packing: Packing | None
@@ -105,7 +109,8 @@ class Reuse:
 
     def _art_key(self, atlas: Atlas) -> str:
         pages = [self.key(page.picture) for page in atlas.pages]
-        return digest(pages, list(atlas.sprites.values()), atlas.scale)
+        maps = [(at, m.kind, self.key(m.picture)) for at, page in enumerate(atlas.pages) for m in page.maps]
+        return digest(pages, maps, list(atlas.sprites.values()), atlas.scale)
 
 
 def _only_file(plan: ExportPlan) -> bytes:

@@ -21,6 +21,10 @@ from spritewright.plugins.sprat.text.scaling import Scale
 from spritewright.plugins.sprat.text.toolchain import Companion, TextFiles, Understood, companion_name
 
 _SYNTAXES: dict[object, Syntax] = {"current": "current", "positional": "positional"}
+_READERS: dict[Syntax, str] = {
+    "current": "the layout is for sprat-cli after 0.12; for 0.12 and earlier, set syntax=positional",
+    "positional": "the layout is for sprat-cli 0.12 and earlier; for later ones, set syntax=current",
+}
 
 
 def write_toolchain(sheet: Sheet, target: Target) -> Output:
@@ -65,6 +69,8 @@ def write_toolchain(sheet: Sheet, target: Target) -> Output:
             files[_name_from(target.path.parent, file.path)] = file
     if has_layout:
         files[target.path.name] = layout
+        if not target.in_place:
+            report.change(_READERS[parse_layout(layout).syntax])
     unchanged = old.layout if old and target.in_place else None
     contents = {name: _content(file, unchanged, report) for name, file in files.items()}
     return Output(contents, report.losses, report.changes)

@@ -86,11 +86,11 @@ def test_a_single_page_that_outgrows_the_maximum_is_reported(sheet):
 
 
 @pytest.mark.parametrize(("holds", "packing"), [(all_but(Feature.MAPS), None), (EVERYTHING, Packing())])
-def test_maps_that_cannot_follow_are_reported(sheet, holds, packing):
+def test_a_map_of_another_size_than_its_page_is_reported(sheet, holds, packing):
     first, second = sheet.atlas.pages
-    first = replace(first, maps=(PageMap("normal", "n.png", first.picture),))
+    first = replace(first, maps=(PageMap("normal", "n.png", page_of(noise(1, 1)).picture),))
     result, report = fitted(replace(sheet, atlas=replace(sheet.atlas, pages=(first, second))), holds, packing)
-    assert report.losses == ('normal maps are left out: "n.png"',)
+    assert report.losses == ('normal maps that are not of their page\'s size are left out: "n.png"',)
     assert not any(page.maps for page in result.atlas.pages)
 
 

@@ -152,7 +152,7 @@ def test_maps_travel_with_the_sheet(tmp_path, cli):
     assert {path.name for path in (tmp_path / "out").iterdir()} == {"b.sprat", "hero.png", "n.png", "c.png"}
     assert (tmp_path / "out" / "b.sprat").read_bytes() == sheet.path.read_bytes()
     assert (
-        "normal maps are left out"
+        "maps are written beside their pages"
         in cli("convert", sheet.path, tmp_path / "c.sprat", "--set", "version=11").err
     )
 

@@ -1,0 +1,62 @@
+"""Fitting the image files of an export to what its game can load, and naming them."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from spritewright.core.formats.contract import Format, Target
+from spritewright.core.formats.features import Feature
+from spritewright.core.formats.page_names import is_loadable, name_pages
+from spritewright.core.formats.report import Report
+from spritewright.core.model.atlas import Page
+from spritewright.core.model.packing import Packing
+from spritewright.core.model.picture import IndexedPicture
+from spritewright.core.model.sheet import Sheet
+
+ColourCounter = Callable[[IndexedPicture], int]
+"""Gives what `count_colours` would. A build passes one that remembers its results."""
+
+_WEBP_SIDE = 16_383
+_PALETTE_SIZE = 256
+
+
+def fit_images(
+    sheet: Sheet,
+    target: Target,
+    plugin: Format,
+    packing: Packing | None,
+    sources: Iterable[Path],
+    report: Report,
+    count_colours: ColourCounter,
+) -> tuple[Page, ...]:
+    """The sheet's pages and their maps under the names that they will be written with."""
+    loadable = plugin.image_suffixes
+    for page in sheet.atlas.pages:
+        if page.name and not is_loadable(page.name, loadable):
+            report.change("images that the game cannot load are written as PNG", page.name)
+    suffix = _new_suffix(sheet, plugin, packing, report)
+    pages = name_pages(sheet.atlas.pages, target.path, sources, plugin.name, suffix, loadable)
+    if (names := plugin.page_names(sheet, target)) is not None:
+        renamed = zip(pages, names, strict=True)
+        pages = tuple(replace(page, name=name, maps=page.maps if name else ()) for page, name in renamed)
+    names_maps = Feature.MAPS in plugin.holds_for(sheet, target)
+    for page in pages:
+        if page.maps and not names_maps:
+            sentence = "maps are written beside their pages, for the game to load by itself"
+            report.change(sentence, *(page_map.name for page_map in page.maps))
+        if isinstance(page.picture, IndexedPicture) and count_colours(page.picture) > _PALETTE_SIZE:
+            report.lose(f"indexed pages are reduced to {_PALETTE_SIZE} colours", page.name)
+    return pages
+
+
+def _new_suffix(sheet: Sheet, plugin: Format, packing: Packing | None, report: Report) -> str:
+    if packing is None or packing.image_format != "webp":
+        return ".png"
+    if not is_loadable("page.webp", plugin.image_suffixes):
+        report.change("the pages are written as PNG, since the game cannot load WebP")
+    elif any(max(page.width, page.height) > _WEBP_SIDE for page in sheet.atlas.pages):
+        report.change(f"the pages are written as PNG, since a WebP has at most {_WEBP_SIDE:,} pixels a side")
+    else:
+        return ".webp"
+    return ".png"

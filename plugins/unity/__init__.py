@@ -1,0 +1,100 @@
+"""Unity: the `.meta` file that slices a texture into sprites, and an `.anim` clip for each animation."""
+
+import re
+from pathlib import Path
+
+from spritewright.core import (
+    Annotations,
+    Feature,
+    Format,
+    Option,
+    Options,
+    Output,
+    Probe,
+    Report,
+    Sheet,
+    Target,
+    game,
+    replace,
+)
+from spritewright.plugins.shared.default_pivots import DEFAULT_PIVOT, with_default_pivots
+from spritewright.plugins.unity.settings import FILTER, FILTER_MODES, PIXELS_PER_UNIT
+
+_IMPORTER = re.compile(rb"^TextureImporter:", re.M)
+_IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".psd", ".tga", ".gif", ".bmp", ".tif", ".tiff")
+
+_IN_META = frozenset(
+    {
+        Feature.PIVOTS,
+        Feature.RECTANGLES,
+        Feature.CIRCLES,
+        Feature.POLYGONS,
+        Feature.FRACTIONS,
+        Feature.NINE_SLICES,
+    }
+)
+_IN_CLIPS = frozenset({Feature.ANIMATIONS, Feature.DURATIONS, Feature.PLAY_ONCE, Feature.FLIPS})
+
+
+class UnityFormat(Format, game.Hooks):
+    title = "Unity sprites and clips"
+    suffixes = (".png.meta", ".meta")
+    holds = _IN_META | _IN_CLIPS
+    options = (
+        Option("physics", "physics", "The name of the markers that become each sprite's physics shape."),
+        DEFAULT_PIVOT,
+        Option("trim", False, "Let packing trim the sprites. Their pivots move to match."),
+        Option(
+            FILTER.name,
+            "keep",
+            "How Unity scales the image; keep is as in the source or the existing file, else point.",
+            ("keep", *FILTER_MODES),
+        ),
+        Option(
+            PIXELS_PER_UNIT.name,
+            0.0,
+            "Pixels in one unit; 0 is as in the source or the existing file, else 100.",
+            minimum=0,
+            maximum=1_000_000,
+        ),
+    )
+    image_suffixes = (".png",)
+    settings = (FILTER, PIXELS_PER_UNIT)
+
+    def recognises(self, probe: Probe) -> bool:
+        return b"fileFormatVersion" in probe.data[:64] and bool(_IMPORTER.search(probe.data, 0, 4096))
+
+    def read(self, path: Path, options: Options) -> Sheet:
+        from spritewright.plugins.unity.reader import read_meta
+
+        return read_meta(path)
+
+    def write(self, sheet: Sheet, target: Target) -> Output:
+        from spritewright.plugins.unity.writer import write_meta
+
+        return write_meta(sheet, target)
+
+    def holds_for(self, sheet: Sheet, target: Target) -> frozenset[Feature]:
+        """Clips are not read, so a save in place has none to keep."""
+        if target.in_place:
+            return _IN_META
+        return self.holds | {Feature.TRIM} if target.options["trim"] else self.holds
+
+    def as_loaded(self, sheet: Sheet, target: Target, report: Report) -> Annotations:
+        from spritewright.plugins.unity.writer import with_physics_shapes
+
+        shapes = with_physics_shapes(sheet.annotations, str(target.options["physics"]), report)
+        return with_default_pivots(replace(sheet, annotations=shapes), target.options)
+
+    def page_names(self, sheet: Sheet, target: Target) -> tuple[str, ...]:
+        return (target.path.stem,) * len(sheet.atlas.pages)
+
+    def main_file(self, destination: Path) -> Path:
+        """`hero`, `hero.png` and `hero.meta` all mean `hero.png.meta`."""
+        is_meta = destination.suffix.lower() == ".meta"
+        image = destination.stem if is_meta else destination.name
+        if is_meta and (image.lower().endswith(_IMAGE_SUFFIXES) and destination.is_file()):
+            return destination
+        return destination.with_name(
+            f"{image}.meta" if image.lower().endswith(".png") else f"{image}.png.meta"
+        )

@@ -1,0 +1,117 @@
+"""Between a sprite's annotations and Unity's fields, which count y upwards.
+
+A pivot is a fraction of the sprite's rectangle, and a physics shape is in pixels from its centre.
+"""
+
+import math
+from collections.abc import Iterable
+from typing import assert_never
+
+from msgspec import Struct
+
+from spritewright.core import (
+    Circle,
+    Limits,
+    Marker,
+    NineSlice,
+    Notes,
+    Point,
+    Polygon,
+    Rectangle,
+    Vec,
+    round_half_away,
+    tidy,
+)
+from spritewright.plugins.unity.syntax import Document, Fields, Node, vector
+
+PHYSICS = "physics"
+"""The name that physics shapes have as markers."""
+CIRCLE_SIDES = 16
+
+_ALIGNMENTS = ((0.5, 0.5), (0, 1), (0.5, 1), (1, 1), (0, 0.5), (1, 0.5), (0, 0), (0.5, 0), (1, 0))
+"""The pivots that `SpriteAlignment` names. The next number means that the `pivot` field counts."""
+
+
+class FieldNames(Struct, frozen=True):
+    """A sprite of a sheet and an image that is a single sprite spell these differently."""
+
+    pivot: str
+    border: str
+
+
+IN_SHEET = FieldNames("pivot", "border")
+SINGLE = FieldNames("spritePivot", "spriteBorder")
+
+
+class Rect(Struct, frozen=True):
+    """What Unity takes for the sprite, in the pixels of the untrimmed sprite."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+def read_notes(document: Document, owner: Node, shapes: Node, names: FieldNames, rect: Rect) -> Notes:
+    """`owner` has the pivot and the border, and `shapes` the physics shapes."""
+    alignment = document.number(owner, "alignment", 0)
+    if alignment in range(len(_ALIGNMENTS)):
+        x, y = _ALIGNMENTS[int(alignment)]
+    else:
+        x, y = _vec(document, document.mapping(owner, names.pivot))
+    pivot = _pixels(rect.left + x * rect.width), _pixels(rect.top + (1 - y) * rect.height)
+    insets = None
+    if owner.get(names.border):
+        border = document.mapping(owner, names.border)
+        left, bottom, right, top = (round_half_away(document.number(border, key)) for key in "xyzw")
+        if left or bottom or right or top:
+            insets = NineSlice(left, top, right, bottom).fitted(round(rect.width), round(rect.height))
+    outlines = document.items(shapes, "physicsShape", list)
+    return Notes(pivot, tuple(_polygon(document, o, rect) for o in outlines if o.children), insets)
+
+
+def pivot_fields(pivot: Vec, names: FieldNames, rect: Rect) -> Fields:
+    fraction = (pivot[0] - rect.left) / (rect.width or 1), 1 - (pivot[1] - rect.top) / (rect.height or 1)
+    alignment = _ALIGNMENTS.index(fraction) if fraction in _ALIGNMENTS else len(_ALIGNMENTS)
+    return {"alignment": str(alignment), names.pivot: vector(*fraction)}
+
+
+def border_fields(insets: NineSlice | None, names: FieldNames) -> Fields:
+    left, top, right, bottom = insets.sides if insets else (0, 0, 0, 0)
+    return {names.border: vector(left, bottom, right, top)}
+
+
+def shape_fields(markers: Iterable[Marker], rect: Rect) -> Fields:
+    centre_x, centre_y = rect.left + rect.width / 2, rect.top + rect.height / 2
+    return {"physicsShape": [[vector(x - centre_x, centre_y - y) for x, y in outline_of(m)] for m in markers]}
+
+
+def outline_of(marker: Marker) -> tuple[Vec, ...]:
+    match marker:
+        case Point(x=x, y=y):
+            return ((x, y),)
+        case Rectangle(x=x, y=y, w=w, h=h):
+            return (x, y), (x, y + h), (x + w, y + h), (x + w, y)
+        case Circle(x=x, y=y, radius=radius):
+            angles = (math.tau * side / CIRCLE_SIDES for side in range(CIRCLE_SIDES))
+            return tuple((x + radius * math.cos(angle), y - radius * math.sin(angle)) for angle in angles)
+        case Polygon(vertices=vertices):
+            return vertices
+        case _:
+            assert_never(marker)
+
+
+def _polygon(document: Document, outline: Node, rect: Rect) -> Polygon:
+    Limits.require(document.path, vertices=len(outline.children))
+    centre_x, centre_y = rect.left + rect.width / 2, rect.top + rect.height / 2
+    points = (_vec(document, point) for point in outline.children)
+    return Polygon(PHYSICS, tuple((_pixels(centre_x + x), _pixels(centre_y - y)) for x, y in points))
+
+
+def _vec(document: Document, node: Node) -> Vec:
+    return document.number(node, "x"), document.number(node, "y")
+
+
+def _pixels(number: float) -> float:
+    """Without the noise of 32-bit fractions: 0.33333334 of 48 is 16."""
+    return tidy(round(min(max(number, -Limits.coordinate), Limits.coordinate), 3))

@@ -1,0 +1,260 @@
+"""Unity does not run here, so what is written is read with a plain YAML parser and Unity's own rules."""
+
+import re
+import zlib
+
+import numpy as np
+import pytest
+import yaml
+from msgspec.structs import replace
+from PIL import Image
+
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.formats.export import plan_save
+from spritewright.core.formats.read_sheet import read_sheet
+from spritewright.core.model.animation import Animation, Frame
+from spritewright.core.model.annotations import NineSlice, Notes
+from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle
+from spritewright.core.model.packing import Packing
+from tests.support.awkward_sheets import (
+    HOSTILE_NAMES,
+    animation,
+    awkward_sheet,
+    export,
+    hostile_sheet,
+    pixels_of,
+    read_written,
+    row_of,
+    save,
+    write_noise,
+)
+
+GUID = "00112233445566778899aabbccddeeff"
+SPRITE = """\
+    - serializedVersion: 2
+      name: {name}
+      rect:
+        serializedVersion: 2
+        x: {x}
+        y: 2
+        width: 8
+        height: 10
+      alignment: {alignment}
+      pivot: {{x: 0.25, y: 0.1}}
+      border: {{x: 1, y: 2, z: 3, w: 4}}
+      outline: []
+      physicsShape:
+      - - {{x: -4, y: 5}}
+        - {{x: -4, y: -5}}
+        - {{x: 1.5, y: -5}}
+      customData: mine
+{identifier}"""
+TABLES = {
+    "2018": "  fileIDToRecycleName:\n    21300000: cat_0\n    21300004: cat_1\n",
+    "2020": "  internalIDToNameTable:\n  - first:\n      213: 21300000\n    second: cat_0\n"
+    "  - first:\n      213: 21300004\n    second: cat_1\n",
+    "2022": "  internalIDToNameTable: []\n",
+}
+
+
+def meta_text(era="2022", mode=2):
+    identifiers = [f"      internalID: {n}\n" * (era == "2022") for n in (21300000, 21300004)]
+    return (
+        f"fileFormatVersion: 2\nguid: {GUID}\nTextureImporter:\n{TABLES[era]}"
+        "  maxTextureSize: 32\n  textureSettings:\n    filterMode: -1\n"
+        f"  spriteMode: {mode}\n  alignment: 7\n  spritePivot: {{x: 0.5, y: 0.5}}\n"
+        "  spritePixelsToUnits: 16\n  spriteBorder: {x: 0, y: 0, z: 0, w: 0}\n  spriteSheet:\n    sprites:\n"
+        + SPRITE.format(name="cat_0", x=0, alignment=9, identifier=identifiers[0])
+        + SPRITE.format(name="cat_1", x=8, alignment=3, identifier=identifiers[1])
+        + "    physicsShape: []\n  userData: \n"
+    )
+
+
+@pytest.fixture
+def cat(tmp_path):
+    write_noise(tmp_path / "cat.png", 16, 16)
+    return tmp_path / "cat.png.meta"
+
+
+def loaded(path):
+    text = re.sub(r"^--- !u!\d+ ", "--- ", path.read_text(encoding="utf-8"), flags=re.M)
+    return yaml.load(text, yaml.CSafeLoader)
+
+
+def entries(path):
+    return {entry["name"]: entry for entry in loaded(path)["TextureImporter"]["spriteSheet"]["sprites"]}
+
+
+def identifiers(path):
+    return {name: entry["internalID"] for name, entry in entries(path).items()}
+
+
+def test_rectangles_pivots_borders_and_shapes_count_upwards_in_the_file(cat):
+    sheet = read_written(cat, meta_text())
+    region = sheet.atlas.sprites["cat_1"].region
+    assert (region.x, region.y, region.w, region.h) == (8, 4, 8, 10)
+    shape = Polygon("physics", ((0, 0), (0, 10), (5.5, 10)))
+    assert sheet.annotations.notes("cat_0") == Notes((2, 9), (shape,), NineSlice(1, 4, 3, 2))
+    assert sheet.annotations.pivot("cat_1") == (8, 0)
+    assert sheet.annotations.settings == {"filter_mode": "bilinear", "pixels_per_unit": 16}
+
+
+def test_a_single_sprite_is_the_whole_image(cat):
+    sheet = read_written(cat, meta_text(mode=1))
+    assert sheet.annotations.sprites == {"cat": Notes((8, 16))}
+    notes = Notes((4, 4), (Polygon("physics", ((0, 0), (16, 0), (8, 8))),), NineSlice(1, 2, 3, 4))
+    assert save(sheet, {"cat": notes})[1].annotations.sprites == {"cat": notes}
+    importer = loaded(cat)["TextureImporter"]
+    assert (importer["alignment"], importer["spritePivot"]) == (9, {"x": 0.25, "y": 0.75})
+
+
+@pytest.mark.parametrize("respell", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
+def test_a_save_changes_only_the_edited_lines(cat, respell):
+    text = meta_text().replace("cat_0", '"chat_é 勇"').replace("  userData", "\n  # note\n  userData")
+    sheet = read_written(cat, respell(text))
+    assert plan_save(sheet).contents() == {cat: cat.read_bytes()}
+    sheet = replace(sheet, annotations=replace(sheet.annotations, settings={"filter_mode": "point"}))
+    save(sheet, {"cat_1": replace(sheet.annotations.notes("cat_1"), pivot=(2, 9))})
+    expected = text.replace("alignment: 3", "alignment: 9").replace("filterMode: -1", "filterMode: 0")
+    assert cat.read_bytes() == respell(expected).encode()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("spriteMode: 2", "spriteMode: 0", "without sprites"),
+        ("x: 8", "x: eight", 'expected a number, found "eight"'),
+        ("width: 8", "width: -8", "negative size"),
+        (GUID, "12", "32 hexadecimal digits"),
+        ("  userData: ", "<<<<<<< HEAD\n  userData: ", "not valid YAML"),
+        ("userData: ", "userData: " + "[" * 100_000, "nesting"),
+        ("userData: ", "a: &a [1]\n  b: *a", "aliases"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_faulty_file_gets_a_message(cat, old, new, message):
+    with pytest.raises(SpritewrightError, match=message):
+        read_written(cat, meta_text().replace(old, new))
+
+
+@pytest.mark.parametrize("trim", [False, True])
+def test_pixels_and_shapes_lie_where_the_editor_shows_them_around_the_pivot(tmp_path, trim):
+    sheet, path = awkward_sheet(), tmp_path / "a.png.meta"
+    export(sheet, path, "unity", Packing(rotate=True), trim=trim, physics="hit")
+    upwards = np.asarray(Image.open(tmp_path / "a.png"))[::-1]
+    entry = entries(path)["a_2"]
+    x, y, w, h = (entry["rect"][key] for key in ("x", "y", "width", "height"))
+    assert (w, h) == ((10, 30) if trim else (20, 40))
+    pivot_x, pivot_y = entry["pivot"]["x"] * w, entry["pivot"]["y"] * h
+    left, top = round(3 - pivot_x), round(37 - (h - pivot_y))
+    shown = upwards[y : y + h, x : x + w][::-1]
+    assert np.array_equal(shown * (shown[:, :, 3:] > 0), pixels_of(sheet, "a_2.png")[top:, left:][:h, :w])
+    box = [(p["x"] + w / 2 - pivot_x, p["y"] + h / 2 - pivot_y) for p in entry["physicsShape"][0]]
+    assert np.allclose(box, [(-1, 28), (-1, 8), (6, 8), (6, 28)], atol=1e-4)
+    assert entries(path)["panel"]["border"] == {"x": 5, "y": 4, "z": 7, "w": 6}
+
+
+def test_markers_that_are_no_physics_shape_are_reported(tmp_path):
+    markers = Rectangle("hit", 0, 0, 2, 2), Circle("physics", 4, 4, 3), Point("hand", 1, 1)
+    plan = export(row_of(["a"], {"a": Notes(None, markers)}), tmp_path / "a.png", "unity")
+    assert [len(shape) for shape in entries(plan.path)["a"]["physicsShape"]] == [16]
+    assert [loss.rpartition(": ")[2] for loss in plan.losses] == ['"hand"', '"hit"']
+
+
+def test_clips_show_each_sprite_for_its_time(tmp_path):
+    uneven = Animation("drop", (Frame("b", 70), Frame("a", 250)), loop="once")
+    animations = [
+        animation("run", "a", "b", "a", fps=12),
+        uneven,
+        Animation("left", alias_of="run", flip="h"),
+    ]
+    path = export(row_of("ab", animations=animations), tmp_path / "cat.png.meta", "unity").path
+    names = {number: name for name, number in identifiers(path).items()}
+
+    def played(name):
+        clip = loaded(tmp_path / f"cat_{name}.anim")["AnimationClip"]
+        (curve,), (flip,), settings = (
+            clip["m_PPtrCurves"],
+            clip["m_FloatCurves"],
+            clip["m_AnimationClipSettings"],
+        )
+        assert {key["value"]["guid"] for key in curve["curve"]} == {loaded(path)["guid"]}
+        # Unity works the length out again from the last key whenever the clip is edited.
+        assert settings["m_StopTime"] == pytest.approx(curve["curve"][-1]["time"] + 1 / clip["m_SampleRate"])
+        bound = [binding["attribute"] for binding in clip["m_ClipBindingConstant"]["genericBindings"]]
+        assert bound == [0, zlib.crc32(flip["attribute"].encode())]
+        keys = [(round(key["time"], 3), names[key["value"]["fileID"]]) for key in curve["curve"]]
+        return keys, settings["m_StopTime"], settings["m_LoopTime"], flip["curve"]["m_Curve"][0]["value"]
+
+    run = [(0, "a"), (0.083, "b"), (0.167, "a")]
+    assert played("run") == (run, 0.25, 1, 0)
+    assert played("left") == (run, 0.25, 1, 1)
+    assert played("drop") == ([(0, "b"), (0.07, "a"), (0.31, "a")], 0.32, 0, 0)
+    assert len({loaded(meta)["guid"] for meta in tmp_path.glob("*.meta")}) == 4
+
+
+def test_identifiers_follow_from_names_and_from_the_place_in_the_project(tmp_path):
+    def written(folder, names):
+        path = export(row_of(names), tmp_path / folder / "cat.png.meta", "unity").path
+        return loaded(path)["guid"], identifiers(path)
+
+    guid, numbers = written("here/Assets/Art", "ab")
+    again, more = written("there/Assets/Art", "cba")
+    assert guid == again != written("here/Assets/Other", "ab")[0]
+    assert numbers.items() < more.items()
+    assert len(set(more.values())) == 3
+
+
+@pytest.mark.parametrize("era", TABLES)
+def test_an_export_over_a_file_keeps_its_identifiers_and_settings(cat, era):
+    cat.write_text(meta_text(era))
+    plan = export(row_of(["new", "cat_1"]), cat, "unity")
+    importer, numbers = loaded(cat)["TextureImporter"], identifiers(cat)
+    assert (loaded(cat)["guid"], numbers["cat_1"]) == (GUID, 21300004)
+    assert numbers["new"] not in (21300000, 21300004)
+    assert (importer["spritePixelsToUnits"], importer["maxTextureSize"]) == (16, 128)
+    assert entries(cat)["cat_1"]["customData"] == "mine"
+    assert len(entries(cat)["cat_1"]["physicsShape"]) == 1
+    assert any('removed from it: "cat_0"' in change for change in plan.changes)
+    export(row_of(["cat_0", "cat_1", "new"]), cat, "unity")
+    assert identifiers(cat) == numbers | {"cat_0": 21300000}
+
+
+def test_a_renamed_sprite_keeps_its_identifier(tmp_path):
+    before = identifiers(export(row_of("ab"), tmp_path / "a.png.meta", "unity").path)
+    after = identifiers(export(row_of("ax"), tmp_path / "a.png.meta", "unity").path)
+    assert after == {"a": before["a"], "x": before["b"]}
+
+
+def test_a_clip_keeps_what_was_added_to_it_in_unity(tmp_path):
+    path, clip, meta = (tmp_path / name for name in ("a.png.meta", "a_run.anim", "a_run.anim.meta"))
+    export(row_of("ab", animations=[animation("run", "a")]), path, "unity")
+    events = "m_Events:\n  - time: 0\n    functionName: Step"
+    clip.write_text(clip.read_text().replace("m_Events: []", events).replace("path: \n", "path: Body\n"))
+    meta.write_text(f"fileFormatVersion: 2\nguid: {GUID}\n")
+    sheet = row_of("ab", animations=[animation("run", "b", "a", flip="v")])
+    export(sheet, path, "unity")
+    now = loaded(clip)["AnimationClip"]
+    assert now["m_Events"] == [{"time": 0, "functionName": "Step"}]
+    assert [(curve["path"], len(curve["curve"])) for curve in now["m_PPtrCurves"]] == [("Body", 2)]
+    assert [(curve["path"], curve["attribute"]) for curve in now["m_FloatCurves"]] == [("Body", "m_FlipY")]
+    assert loaded(meta)["guid"] == GUID
+    assert export(sheet, path, "unity").write() == []
+
+
+def test_a_clip_of_other_sprites_is_not_replaced(tmp_path):
+    (tmp_path / "a_run.anim").write_text("AnimationClip:\n  m_Name: a_run\n")
+    with pytest.raises(SpritewrightError, match="shows other sprites"):
+        export(row_of("a", animations=[animation("run", "a")]), tmp_path / "a.png.meta", "unity")
+    assert [path.name for path in tmp_path.iterdir()] == ["a_run.anim"]
+
+
+def test_names_stay_text(tmp_path):
+    names = ["007", "no", "a #b", "- c", "{d}", "&e", "!f", "1e3", "é 勇者 🙂", "\u2028"]
+    path = export(row_of(names), tmp_path / "a.png.meta", "unity").path
+    assert list(entries(path)) == names == list(read_sheet(path).atlas.sprites)
+    assert sorted(loaded(path)["TextureImporter"]["spriteSheet"]["nameFileIdTable"]) == sorted(names)
+    export(hostile_sheet(), tmp_path / "b.png.meta", "unity")
+    clips = {clip.stem: loaded(clip)["AnimationClip"]["m_Name"] for clip in tmp_path.glob("*.anim")}
+    assert list(clips) == list(clips.values())
+    assert len(clips) == len(HOSTILE_NAMES)
