@@ -63,6 +63,7 @@ class FolderSource(_Stored, frozen=True, tag="folder"):
     `prefix` goes before each sprite's path and animation's name, to keep several sources apart.
     `include` and `exclude` are patterns that choose among the files. With `strips`, each image is cut by that
     grid, cleared of `colour_key`, and played as one animation. `cuts` has the grids of the files that differ.
+    `options` are for the format that reads a drawing program's own files, where those are included.
     """
 
     path: FilePath
@@ -72,6 +73,7 @@ class FolderSource(_Stored, frozen=True, tag="folder"):
     strips: Grid | None = None
     cuts: Mapping[str, Grid] = {}
     colour_key: ColourKey = ""
+    options: Mapping[str, Value] = {}
 
 
 class ImageSource(_Stored, frozen=True, tag="image"):

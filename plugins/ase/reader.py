@@ -1,5 +1,6 @@
 """A parsed `.aseprite` file as a sheet: a sprite for each frame, with its tags, slices and user data."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 
 import msgspec
@@ -18,6 +19,7 @@ from spritewright.core import (
     Region,
     Sheet,
     Sprite,
+    SpritewrightError,
     Value,
     Values,
 )
@@ -36,7 +38,7 @@ def sheet_of(document: Document, options: Options) -> Sheet:
     timeline = [(path, frame.duration) for path, frame in zip(atlas.sprites, document.frames, strict=True)]
     warnings: list[Problem] = list(roles.problems)
     slices = [its.fields | {"data": user_data(its.values)} for its in document.slices]
-    whole = Labelled({"name": document.path.stem, "from": 0, "to": len(timeline) - 1})
+    whole = Labelled({"name": _title(document), "from": 0, "to": len(timeline) - 1})
     labelled = document.tags or ([whole] if len(timeline) > 1 else [])
     tags = [msgspec.convert(its.fields, Tag) for its in labelled]
     keys_hold = options.get("slice_keys") != "frame"
@@ -55,9 +57,17 @@ def sheet_of(document: Document, options: Options) -> Sheet:
     return Sheet(atlas, annotations, tuple(warnings), _outline(document, roles))
 
 
+def _title(document: Document) -> str:
+    """A file's name may be decomposed on macOS and composed in a checkout of the same file elsewhere."""
+    try:
+        return unicodedata.normalize("NFC", document.path.stem.encode().decode())
+    except UnicodeEncodeError:
+        raise SpritewrightError("the file's name is not UTF-8; rename it", document.path) from None
+
+
 def _atlas(document: Document, pictures: FramePictures) -> Atlas:
     """Each distinct frame is a page."""
-    stem, count, size = document.path.stem, len(document.frames), (document.width, document.height)
+    stem, count, size = _title(document), len(document.frames), (document.width, document.height)
     pages: dict[Picture, int] = {}
     sprites = {}
     for position in range(count):

@@ -55,7 +55,8 @@ def read_animated(file: FilePicture, name: str, size: tuple[int, int], cache: Ca
         Frame(frame.path, None if duration == 1000 / fps else tidy(duration))
         for frame, duration in zip(frames, durations, strict=True)
     )
-    return ImageFrames(file, tuple(frames), Animation(stem, tuple(steps), fps, "loop" if repeats else "once"))
+    animation = Animation(stem, tuple(steps), fps, "loop" if repeats else "once")
+    return ImageFrames(file, tuple(frames), (animation,))
 
 
 def _frames(file: FilePicture) -> Iterator[Image.Image]:

@@ -16,6 +16,7 @@ from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import FolderSource
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress, no_progress
+from spritewright.core.project.sources.artwork import artwork_suffixes, is_artwork, without_partial_mismatches
 from spritewright.core.project.sources.frames import ImageFrames, read_frames, sheet_of_frames
 from spritewright.core.project.sources.strips import can_be_strip
 from spritewright.core.storage.cache import NO_CACHE
@@ -88,6 +89,17 @@ def list_images(
     return Listing(ordered, tuple(folders.values()), tuple(problems))
 
 
+def folder_source(folder: Path, name: str) -> FolderSource:
+    """A new source for a folder, with `name` as its path. If it has no images, it includes artwork files."""
+    with suppress(OSError), os.scandir(folder) as scan:
+        if any(entry.name.lower().endswith(IMAGE_SUFFIXES) and entry.name[0] != "." for entry in scan):
+            return FolderSource(name)
+    if list_images(folder).images:
+        return FolderSource(name)
+    patterns = tuple(f"*{suffix}" for suffix in artwork_suffixes())
+    return FolderSource(name, include=patterns if list_images(folder, include=patterns).images else ())
+
+
 def still_images(
     root: Path, source: FolderSource, known: Mapping[Path, FilePicture]
 ) -> dict[str, FilePicture]:
@@ -122,7 +134,8 @@ def sheet_of_listing(
             problem = Problem.from_error(error, "unreadable-image")
             images.append(ImageFrames(FilePicture(path), (), problems=(problem,)))
     sheet = sheet_of_frames(images, root)
-    return replace(sheet, warnings=listing.problems + sheet.warnings, inputs=listing.folders + sheet.inputs)
+    warnings = without_partial_mismatches(sheet.warnings, sum(bool(image.artwork) for image in images))
+    return replace(sheet, warnings=listing.problems + warnings, inputs=listing.folders + sheet.inputs)
 
 
 def _is_taken(name: str, include: Sequence[str], exclude: Sequence[str]) -> bool:
@@ -134,7 +147,8 @@ def _is_taken(name: str, include: Sequence[str], exclude: Sequence[str]) -> bool
         return is_selected(name, include, exclude)
     suffix = PurePosixPath(name).suffix.lower()
     naming = [pattern for pattern in include if pattern.lower().endswith(suffix)]
-    return suffix in OPTIONAL_SUFFIXES and bool(naming) and is_selected(name, naming, exclude)
+    is_named = bool(naming) and is_selected(name, naming, exclude)
+    return is_named and (suffix in OPTIONAL_SUFFIXES or is_artwork(name))
 
 
 def _read_anew(path: Path, name: str) -> ImageFrames:

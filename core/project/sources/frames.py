@@ -27,10 +27,13 @@ class LooseFrame(Struct, frozen=True, gc=False):
 
 
 class ImageFrames(Struct, frozen=True):
+    """What one file of a folder gives. `artwork` is the sheet as read, for a drawing program's own file."""
+
     file: FilePicture
     frames: tuple[LooseFrame, ...]
-    animation: Animation | None = None
+    animations: tuple[Animation, ...] = ()
     problems: tuple[Problem, ...] = ()
+    artwork: Sheet | None = None
 
 
 def read_frames(file: FilePicture, name: str, cache: Cache) -> ImageFrames:
@@ -76,8 +79,7 @@ def sheet_of_frames(images: Iterable[ImageFrames], path: Path) -> Sheet:
             if frame.notes is not NO_NOTES:
                 notes[frame.path] = frame.notes
         require_sprite_count(len(sprites), path)
-        if image.animation:
-            animations.append(image.animation)
+        animations += image.animations
         if not image.frames or image.frames[0].picture is not image.file:
             inputs.append(image.file.path)
         problems += image.problems

@@ -17,6 +17,7 @@ from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import FolderSource, ImageSource, SheetSource, Source
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress
+from spritewright.core.project.sources.artwork import is_artwork, read_artwork
 from spritewright.core.project.sources.frames import ImageFrames, read_frames
 from spritewright.core.project.sources.joining import join_sheets, prefixed
 from spritewright.core.project.sources.strips import read_strip
@@ -121,7 +122,7 @@ class _Reader:
         self.faults += (problem for problem in sheet.warnings if problem.severity == "error")
         return replace(sheet, warnings=tuple(w for w in sheet.warnings if w.severity != "error"))
 
-    def _file(self, picture: FilePicture) -> FilePicture:
+    def _file(self, picture: FilePicture, is_image: bool = True) -> FilePicture:
         """The image file as a picture.
 
         If its bytes are unchanged the earlier picture is reused, which keeps its decoded pixels and its
@@ -132,8 +133,9 @@ class _Reader:
             self.files[picture.path] = earlier
             if earlier.data() == data:
                 return earlier
-            # A file that is still being written has a good header, and must not replace a whole picture.
-            picture.pixels()
+            if is_image:
+                # A file that is still being written has a good header, and must not replace a whole picture.
+                picture.pixels()
         self.files[picture.path] = picture
         return picture
 
@@ -145,12 +147,15 @@ class _Reader:
 
     def _frames(self, source: FolderSource, path: Path, name: str) -> ImageFrames:
         grid = source.cuts.get(name, source.strips)
-        key = path, name, grid and (grid, source.colour_key)
+        is_drawing = is_artwork(name)
+        key = path, name, repr(source.options) if is_drawing else grid and (grid, source.colour_key)
         image = self._previous.images.get(key)
         try:
-            file = self._file(FilePicture(path))
+            file = self._file(FilePicture(path), is_image=not is_drawing)
             if image is None or image.file is not file:
-                if grid:
+                if is_drawing:
+                    image = read_artwork(file, name, source.options)
+                elif grid:
                     image = read_strip(file, name, grid, source.colour_key, self._cache)
                 else:
                     image = read_frames(file, name, self._cache)

@@ -50,7 +50,7 @@ def read_strip(file: FilePicture, name: str, grid: Grid, colour_key: str, cache:
     frames = tuple(frame(number, rect) for number, rect in enumerate(rects))
     animation = Animation(stem, tuple(Frame(frame.path) for frame in frames))
     problems = (Problem(warning, code="strip-cut", path=file.path, animation=stem),) if warning else ()
-    return ImageFrames(file, frames, animation, problems)
+    return ImageFrames(file, frames, (animation,), problems)
 
 
 def can_be_strip(file: FilePicture, name: str) -> bool:

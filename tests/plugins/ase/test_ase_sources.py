@@ -1,0 +1,60 @@
+"""`.aseprite` files as the sources of a project, alone and in folders."""
+
+import pytest
+
+import spritewright.core as sw
+from spritewright.core.model.project import FolderSource, Project
+from spritewright.core.workflows.open import open_project
+from tests.support import ase_files as ase
+from tests.support.ase_files import write_fighter
+from tests.support.awkward_sheets import write_noise
+
+
+@pytest.fixture
+def folder(tmp_path):
+    write_fighter(tmp_path / "art" / "hero.aseprite")
+    write_fighter(tmp_path / "art" / "foes" / "orc.ASE", poses=(0, 1))
+    ase.write_ase(tmp_path / "art" / "spark.aseprite", (4, 4), [], [])
+    return tmp_path / "art"
+
+
+def project_of(folder, previous=None, **options):
+    source = FolderSource(".", include=("*.aseprite", "*.ase"), options=options)
+    return open_project(folder / "a.spritewright.json", Project((source,)), previous=previous)
+
+
+def test_each_file_of_a_folder_gives_its_frames_and_its_tags_under_its_own_name(folder):
+    animations = project_of(folder).whole_sheet().annotations.animations
+    assert {a.name: a.frames[-1].sprite for a in animations} == {
+        "foes/orc/punch": "foes/orc_1.png",
+        "hero/punch": "hero_2.png",
+        "spark": "spark_1.png",
+    }
+
+
+def test_a_layer_is_missed_only_if_no_file_of_the_folder_has_it(folder):
+    sheet = project_of(folder, boxes="hitbox", hide="cape").sheet
+    assert sheet.annotations.notes("hero_2.png").marker("hitbox")
+    assert [problem.message.partition(";")[0] for problem in sheet.warnings] == [
+        'hide: there is no layer "cape"'
+    ]
+
+
+def test_a_half_written_file_stays_as_it_was_and_a_save_redraws_only_what_changed(folder):
+    first = project_of(folder)
+    (folder / "hero.aseprite").write_bytes((folder / "hero.aseprite").read_bytes()[:200])
+    broken = project_of(folder, first)
+    assert "damaged" in broken.faults[0].message
+    assert list(broken.sheet.atlas.sprites) == list(first.sheet.atlas.sprites)
+    write_fighter(folder / "hero.aseprite", poses=(0, 3, 1, 2))
+    mended = project_of(folder, broken)
+    before, after = ({page.picture for page in it.sources.sheet.atlas.pages} for it in (first, mended))
+    assert (mended.faults, len(after - before)) == ((), 1)
+
+
+def test_a_folder_that_also_has_images_gains_no_sprites(folder, cli, tmp_path):
+    write_noise(folder / "foes" / "orc.png", 4, 4)
+    assert cli("pack", folder, tmp_path / "out" / "a.json").code == 0
+    assert cli("init", folder).code == 0
+    for path in (folder, tmp_path / "out" / "a.json"):
+        assert list(sw.open_sheet(path).atlas.sprites) == ["foes/orc.png"]
