@@ -28,11 +28,11 @@ def _open_window(path: Path | None) -> "Window":
         probe = pool.submit(probe_display)
 
         from spritewright.core.session.document.document import Document
-        from spritewright.core.session.document.snapshot import read_document
+        from spritewright.core.session.document.new_project import open_document
         from spritewright.editor.state.own_samples import read_sample
         from spritewright.samples.catalogue import samples
 
-        document = Document(read_sample(samples()[0]) if path is None else read_document(path))
+        document = Document(read_sample(samples()[0]) if path is None else open_document(path))
     screen = probe.result()
 
     from spritewright.editor.shell.window import Window

@@ -6,12 +6,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from spritewright.core.editing.naming import animations_from_names
+from spritewright.core.formats.registry import format_for_destination, recognise
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import sprite_name
-from spritewright.core.model.project import Export
+from spritewright.core.model.packing import Packing
+from spritewright.core.model.project import Export, Project, Source
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.project.paths import project_name
-from spritewright.core.storage.paths import PROJECT_SUFFIX, safe_name
+from spritewright.core.storage.paths import PROJECT_SUFFIX, is_project_name, safe_name
 
 EXPORT_FOLDER = "export"
 
@@ -32,10 +34,21 @@ def unused_project_path(art: Path) -> Path:
     return path
 
 
+def is_artwork_file(path: Path) -> bool:
+    """Whether this is a drawing program's own file, whose frames have no layout."""
+    if is_project_name(path) or not path.is_file():
+        return False
+    plugin = recognise(path)
+    return plugin is not None and plugin.is_artwork
+
+
+def project_of(source: Source, art: Path) -> Project:
+    """A new project. A lone sheet would keep its pages, but artwork has none worth keeping."""
+    return Project((source,), Packing() if is_artwork_file(art) else None)
+
+
 def default_export(project_path: Path, format_name: str = "") -> Export:
     """Without a format, the one that the suffix `.json` stands for."""
-    from spritewright.core.formats.registry import format_for_destination
-
     plugin = format_for_destination(Path("sheet.json"), format_name)
     suffix = next(iter(plugin.suffixes), "")
     stem = f"{EXPORT_FOLDER}/{safe_name(project_name(project_path))}"

@@ -14,7 +14,6 @@ from spritewright.core.model.project import (
     Grid,
     ImageSource,
     Islands,
-    Project,
     SheetSource,
     Source,
 )
@@ -23,7 +22,12 @@ from spritewright.core.project.asset import Asset
 from spritewright.core.project.paths import project_in
 from spritewright.core.project.sources.cell_guess import guess_sheet, guess_strips
 from spritewright.core.project.sources.folder import still_images
-from spritewright.core.project.starting import default_export, project_path_for, with_named_animations
+from spritewright.core.project.starting import (
+    default_export,
+    project_of,
+    project_path_for,
+    with_named_animations,
+)
 from spritewright.core.storage.paths import is_project_name
 from spritewright.core.workflows.open import loose_source, open_project, require_existing
 from spritewright.core.workflows.save import write_annotated
@@ -61,7 +65,7 @@ def init_project(
         raise UsageError("only a folder's files can be included or excluded", art)
     else:
         source = _source_for(art, layout, cut, colour_key)
-    project = Project((source,), exports=(default_export(path, format_name),))
+    project = replace(project_of(source, art), exports=(default_export(path, format_name),))
     asset = open_project(path, project, progress=progress, packed=False)
     sheet = asset.sheet if asset.sheet.atlas.sprites else asset.whole_sheet()
     if not (sheet.format and sheet.annotations.animations):

@@ -41,7 +41,9 @@ def open_path(
     if not is_project_name(path) and source is None:
         sheet = read_sheet(path, plugin, options)
         return Asset(sheet.path or path, sheet, inherited=sheet.annotations, options=options or {})
-    if options:
+    if options and isinstance(source, FolderSource) and source.include:
+        source = replace(source, options=dict(options))
+    elif options:
         raise UsageError(
             'reading options are for sheets; a project gives them in a source\'s "options"', path
         )
@@ -92,10 +94,11 @@ def require_existing(path: Path) -> None:
 
 def loose_source(path: Path) -> Source | None:
     """A folder or an image as the source of a project in or beside it; None for anything else."""
+    from spritewright.core.project.sources.folder import folder_source
     from spritewright.core.storage.image_header import IMAGE_SUFFIXES
 
     if path.is_dir():
-        return FolderSource(".")
+        return folder_source(path, ".")
     return ImageSource(path.name) if path.suffix.lower() in IMAGE_SUFFIXES else None
 
 

@@ -9,8 +9,8 @@ from spritewright.core.formats.registry import all_formats
 from spritewright.core.progress import Progress
 from spritewright.core.session.background.reloading import DISK
 from spritewright.core.session.document.document import Document
+from spritewright.core.session.document.new_project import open_document
 from spritewright.core.session.document.recovery import Abandoned, find_abandoned
-from spritewright.core.session.document.snapshot import read_document
 from spritewright.core.storage.image_header import IMAGE_SUFFIXES
 from spritewright.core.text import quoted
 from spritewright.editor.actions.saving import leave_document
@@ -57,7 +57,7 @@ def make_offers(app: App) -> None:
 
 
 def open_file(app: App, path: Path) -> None:
-    load(app, lambda progress: Document(read_document(path, progress)))
+    load(app, lambda progress: Document(open_document(path, progress)))
 
 
 def recent_items(app: App) -> list[Action]:

@@ -23,6 +23,7 @@ from spritewright.editor.dialogs.cut_offer import show_strips
 from spritewright.editor.dialogs.packing_fields import describe_overrides
 from spritewright.editor.dialogs.project_export import ProjectExportDialog
 from spritewright.editor.inspector.project_packing import build_packing
+from spritewright.editor.inspector.read_options import build_read_options
 from spritewright.editor.state.app import App
 from spritewright.editor.state.project_state import Section, project_state
 from spritewright.editor.toolkit import look
@@ -131,6 +132,7 @@ def _build_source(form: Form, app: App, index: int, source: Source) -> None:
     form.row("Prefix", prefix)
     if isinstance(source, FolderSource):
         _build_patterns(form, app.session, index)
+    build_read_options(form, app, index)
 
 
 def _build_patterns(form: Form, session: Session, index: int) -> None:

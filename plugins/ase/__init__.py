@@ -35,7 +35,8 @@ class AseFormat(Format):
 
     def layer_names(self, sheet: Sheet) -> list[str]:
         layers = sheet.extras.roles if isinstance(sheet.extras, Outline) else {}
-        return [layer.path for layer in reversed(layers)]
+        top_down = sorted(layers, key=lambda layer: [-member.index for member in layer.lineage])
+        return [layer.path for layer in top_down]
 
     def losses_elsewhere(self, sheet: Sheet) -> tuple[str, ...]:
         if not isinstance(outline := sheet.extras, Outline):

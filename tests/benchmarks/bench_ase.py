@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from spritewright.core.formats.read_sheet import read_sheet
-from spritewright.core.session.document.snapshot import read_again, read_document
+from spritewright.core.session.document.new_project import open_document
+from spritewright.core.session.document.snapshot import read_again
 from tests.benchmarks.measure import Figure, cpu_seconds, ms
 from tests.support.ase_files import cel, layer, tags, write_ase
 
@@ -46,7 +47,7 @@ def run():
         path = write(Path(folder, "large.aseprite"), frames)
         seconds = cpu_seconds(lambda: read_sheet(path))
         yield Figure(f"Read an Aseprite file, {what}", ms(seconds), baseline, "2 s", seconds <= 2)
-        seconds = cpu_seconds(lambda: opened.append(read_document(path)))
+        seconds = cpu_seconds(lambda: opened.append(open_document(path)))
         yield Figure("Open it for the editor, drawn and packed", ms(seconds), baseline, "2 s", seconds <= 2)
         write(path, [*frames[:-1], frames[-1][1:]])
         seconds = cpu_seconds(lambda: read_again(opened[0], opened[0].stored_project))

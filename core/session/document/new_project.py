@@ -5,13 +5,39 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from spritewright.core.errors import file_error
-from spritewright.core.model.project import FolderSource, Project, Source
+from spritewright.core.model.project import FolderSource, SheetSource, Source
 from spritewright.core.progress import Progress, no_progress
+from spritewright.core.project.file import decode_project
 from spritewright.core.project.paths import project_in, relative_name
-from spritewright.core.project.starting import unused_project_path, with_named_animations
+from spritewright.core.project.sources.folder import folder_source
+from spritewright.core.project.starting import (
+    is_artwork_file,
+    project_of,
+    project_path_for,
+    unused_project_path,
+    with_named_animations,
+)
 from spritewright.core.session.document.snapshot import Snapshot, read_document, snapshot_of
-from spritewright.core.storage.paths import is_project_name
+from spritewright.core.storage.paths import beside, is_project_name, is_same_file
+from spritewright.core.storage.read_files import read_metadata
 from spritewright.core.workflows.open import open_project, require_existing
+
+
+def open_document(path: Path, progress: Progress = no_progress) -> Snapshot:
+    """What the editor shows for a path that the author opens.
+
+    A drawing program's own file is never written, so it opens as a project: the one beside it that is named
+    after it and has it as a source, or else a new one.
+    """
+    if not is_artwork_file(path):
+        return read_document(path, progress)
+    path = path.absolute()
+    beside_it = project_path_for(path)
+    if beside_it.is_file():
+        project, _ = decode_project(read_metadata(beside_it), beside_it)
+        if any(is_same_file(beside(beside_it, source.path), path) for source in project.sources):
+            return read_document(beside_it, progress)
+    return start_project(SheetSource, path, progress)
 
 
 def start_project(kind: type[Source], art: Path, progress: Progress = no_progress) -> Snapshot:
@@ -25,7 +51,9 @@ def start_project(kind: type[Source], art: Path, progress: Progress = no_progres
     if is_project_name(art) or (art.is_dir() and project_in(art)):
         return read_document(art, progress)
     path = unused_project_path(art)
-    asset = open_project(path, Project((kind(relative_name(art, path.parent)),)), progress=progress)
+    name = relative_name(art, path.parent)
+    source = folder_source(art, name) if kind is FolderSource else kind(name)
+    asset = open_project(path, project_of(source, art), progress=progress)
     sheet = asset.sheet if asset.sheet.atlas.sprites else asset.whole_sheet()
     if kind is FolderSource:
         sheet = replace(sheet, annotations=with_named_animations(sheet))

@@ -58,3 +58,23 @@ def test_a_folder_that_also_has_images_gains_no_sprites(folder, cli, tmp_path):
     assert cli("init", folder).code == 0
     for path in (folder, tmp_path / "out" / "a.json"):
         assert list(sw.open_sheet(path).atlas.sprites) == ["foes/orc.png"]
+
+
+def test_a_folder_of_nothing_else_opens_and_inits_as_one_source(folder, cli):
+    assert sw.open_sheet(folder, options={"boxes": "hitbox"}).annotations.notes("hero_2.png").markers
+    assert cli("init", folder).code == 0
+    write_fighter(folder / "later.ase")
+    assert cli("build", folder).code == 0
+    assert len(sw.open_sheet(folder / "export" / "art.json").atlas.sprites) == 10
+
+
+def test_a_marker_stays_with_its_picture_when_a_frame_is_inserted(tmp_path, cli):
+    file = write_fighter(tmp_path / "hero.aseprite")
+    cli("init", file)
+    project = tmp_path / "hero.spritewright.json"
+    sheet, fist = sw.open_sheet(project), sw.Notes(markers=(sw.Point("fist", 12, 7),))
+    sw.save_sheet(sw.replace(sheet, annotations=sheet.annotations.with_notes({"hero_2.png": fist})))
+    write_fighter(file, poses=(0, 3, 1, 2))
+    annotations = sw.open_sheet(project).annotations
+    assert annotations.sprites == {"hero_3.png": fist}
+    assert len(annotations.animation("punch").frames) == 4
