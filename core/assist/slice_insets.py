@@ -1,12 +1,16 @@
 """Finding the nine-slice of a panel or a button: the part of it that can grow without spoiling the art."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.imaging.sprites import opaque_bounds, sprite_pixels
-from spritewright.core.model.annotations import FillMode, NineSlice
+from spritewright.core.model.annotations import Annotations, FillMode, NineSlice
 from spritewright.core.model.atlas import Atlas
+from spritewright.core.progress import Progress, no_progress
 from spritewright.core.storage.image_codec import Pixels
 
 Lines = NDArray[np.int16]
@@ -21,6 +25,19 @@ _WIDEST_SEAM = 2
 _LONGEST_PERIOD = 64
 _MOST_SAMPLES = 512
 """A longer line is sampled evenly."""
+
+
+def detect_slices(
+    annotations: Annotations, atlas: Atlas, paths: Sequence[str], progress: Progress = no_progress
+) -> Annotations:
+    """Gives each sprite the nine-slice that suits its art. Content padding stays as it is."""
+    changes = {}
+    for done, path in enumerate(paths):
+        progress("Detecting nine-slices", done, len(paths))
+        notes = annotations.notes(path)
+        insets = replace(detect_slice(atlas, path), padding=notes.slice and notes.slice.padding)
+        changes[path] = replace(notes, slice=insets)
+    return annotations.with_notes(changes)
 
 
 def detect_slice(atlas: Atlas, path: str) -> NineSlice:

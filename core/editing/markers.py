@@ -1,13 +1,13 @@
 """Edits to the pivots, markers and nine-slices of one sprite or many."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import assert_never
 
 from msgspec.structs import replace
 
 from spritewright.core.editing.naming import fresh_name
 from spritewright.core.limits import MAX_COORDINATE
-from spritewright.core.model.annotations import Annotations, NineSlice, Notes
+from spritewright.core.model.annotations import SIDES, Annotations, NineSlice, Notes
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.markers import (
     Circle,
@@ -183,20 +183,28 @@ def with_middle_moved(insets: NineSlice, dx: int, dy: int) -> NineSlice:
     )
 
 
+def with_padding(insets: NineSlice, changes: Mapping[str, int]) -> NineSlice:
+    """Sets sides of the content padding by name. Where there was none, the others are as the insets."""
+    sides = dict(zip(SIDES, insets.padding or insets.sides, strict=True)) | dict(changes)
+    left, top, right, bottom = (max(sides[side], 0) for side in SIDES)
+    return replace(insets, padding=(left, top, right, bottom))
+
+
 def edit_slices(
     annotations: Annotations,
     atlas: Atlas,
     paths: Iterable[str],
     edit: Callable[[NineSlice], NineSlice | None],
+    start: Callable[[str], NineSlice] = lambda _: NineSlice(0, 0, 0, 0),
 ) -> Annotations:
-    """A sprite without a nine-slice starts from thirds. The result is valid whatever `edit` returns.
+    """`start` gives a nine-slice to a sprite that has none. The result is valid whatever `edit` returns.
 
     An inset that is pushed into the opposite one stops there.
     """
 
     def edited(path: str, notes: Notes) -> Notes:
         width, height = atlas.sprites[path].width, atlas.sprites[path].height
-        old = notes.slice or NineSlice(width // 3, height // 3, width // 3, height // 3)
+        old = notes.slice or start(path)
         new = edit(old)
         if new is None:
             return replace(notes, slice=None)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from spritewright.core.model.annotations import NineSlice
+from spritewright.core.model.annotations import NineSlice, Sides
 from spritewright.core.model.markers import Box
 
 Cuts = tuple[float, float, float, float]
@@ -27,6 +27,13 @@ def cuts(start: float, length: float, before: float, after: float, corner_scale:
         meeting = start + length * before / (before + after)
         return start, meeting, meeting, start + length
     return start, start + before, start + length - after, start + length
+
+
+def content_box(padding: Sides, width: float, height: float) -> Box | None:
+    """Where the content of a panel of this size goes. None if the padding is larger than the panel."""
+    left, top, right, bottom = padding
+    fits = left + right <= width and top + bottom <= height
+    return (left, top, width - right, height - bottom) if fits else None
 
 
 def cells(

@@ -3,11 +3,14 @@
 from functools import partial
 from typing import Literal
 
+from msgspec.structs import replace
+
 from spritewright.core.assist.fitting import fit_markers, preset_pivots
-from spritewright.core.editing.markers import edit_slices, set_pivot
+from spritewright.core.assist.slice_insets import detect_slices
+from spritewright.core.editing.markers import edit_slices, set_pivot, with_padding
 from spritewright.core.model.markers import Vec
 from spritewright.core.session.document.session import Session
-from spritewright.core.session.tools.slicing import add_slice, slices
+from spritewright.core.session.tools.slicing import change_slices, slices
 from spritewright.editor.actions.background import edit_in_background
 from spritewright.editor.actions.edit import has_sprite, on_session
 from spritewright.editor.state.app import Action, App
@@ -48,6 +51,31 @@ def _fit(app: App, shape: Literal["rectangle", "circle"]) -> None:
 
 def _remove_pivot(session: Session) -> None:
     session.edit("Remove pivot", set_pivot(session.annotations, session.selection.sprites, None))
+
+
+def _detect_slices(app: App, again: bool) -> None:
+    """Detects the nine-slices of the selected sprites that lack one, or `again`, of them all."""
+    session, atlas = app.session, app.session.atlas
+    paths = [path for path in session.selection.sprites if again or not session.annotations.notes(path).slice]
+    edit_in_background(
+        app,
+        "Detect nine-slice" if again else "Add nine-slice",
+        lambda notes, progress: detect_slices(notes, atlas, paths, progress),
+    )
+
+
+def _add_padding(session: Session) -> None:
+    change_slices(session, "Add content padding", lambda insets: with_padding(insets, {}))
+
+
+def _remove_padding(session: Session) -> None:
+    sliced = [path for path in session.selection.sprites if session.annotations.notes(path).slice]
+    without = edit_slices(session.annotations, session.atlas, sliced, lambda old: replace(old, padding=None))
+    session.edit("Remove content padding", without)
+
+
+def has_padding(app: App) -> bool:
+    return any(insets and insets.padding for insets in slices(app.session))
 
 
 def _remove_slice(session: Session) -> None:
@@ -91,7 +119,7 @@ ACTIONS = (
     Action(
         "add-slice",
         "Add nine-slice",
-        on_session(add_slice),
+        partial(_detect_slices, again=False),
         enabled=lambda app: not all(slices(app.session)),
         icon="plus",
     ),
@@ -100,6 +128,27 @@ ACTIONS = (
         "Remove nine-slice",
         on_session(_remove_slice),
         enabled=lambda app: any(slices(app.session)),
+        icon="close",
+    ),
+    Action(
+        "detect-slice",
+        "Detect the nine-slice from the art",
+        partial(_detect_slices, again=True),
+        enabled=has_sprite,
+        icon="auto_fix",
+    ),
+    Action(
+        "add-padding",
+        "Add content padding",
+        on_session(_add_padding),
+        enabled=lambda app: not all(insets and insets.padding for insets in slices(app.session)),
+        icon="plus",
+    ),
+    Action(
+        "remove-padding",
+        "Remove content padding",
+        on_session(_remove_padding),
+        enabled=has_padding,
         icon="close",
     ),
     *PIVOT_ACTIONS[False],

@@ -1,27 +1,33 @@
 """The preview: the animation as it plays, or a nine-slice at any size."""
 
 from functools import partial
+from itertools import cycle
 
 from spritewright.core.geometry.boxes import mapped_box, union
+from spritewright.core.geometry.nine_slice import content_box
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.annotations import NineSlice
 from spritewright.core.model.atlas import Sprite
-from spritewright.core.model.markers import Vec
+from spritewright.core.model.markers import Box, Vec
 from spritewright.core.model.transform import Affine, Placement, place
 from spritewright.core.playback.clip import Clip
 from spritewright.core.rendering.art import Art
 from spritewright.core.rendering.framing import measured
 from spritewright.core.rendering.nine_slice import render_nine_slice
 from spritewright.core.session.tools.camera import Camera, fitted
+from spritewright.core.storage.image_codec import Pixels
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look, overlays
 from spritewright.editor.toolkit.input import LEFT
-from spritewright.editor.toolkit.look import px
+from spritewright.editor.toolkit.labels import text_width
+from spritewright.editor.toolkit.look import Colour, px
 from spritewright.editor.toolkit.painter import Painter
 from spritewright.editor.toolkit.surface import Mouse, Surface
 
 _MARGIN = 10
 _MOST_STEPS = 6
+_SAMPLE_TEXT = "The quick brown fox jumps over the lazy dog."
+_LINE_HEIGHT = 16
 
 
 class Preview(Surface):
@@ -119,9 +125,36 @@ class Preview(Surface):
             pixels = sprite_pixels(self._app.session.atlas, sprite)
             fitting = insets.fitted(sprite.width, sprite.height)
             panel = render_nine_slice(pixels, fitting, width, height, self._app.preferences.stretch_only)
-            painter.art(Art(panel), Affine(zoom, 0, 0, zoom, margin, margin))
+            to_screen = Affine(zoom, 0, 0, zoom, margin, margin)
+            painter.art(Art(panel), to_screen)
+            if insets.padding and (box := content_box(insets.padding, width, height)):
+                ink = _ink_on(panel, box, self._app.preferences.background_colour)
+                _draw_content(painter, mapped_box(box, to_screen), ink)
         else:
             overlays.draw_placeholder(painter, (margin, margin, right, bottom))
         caption = f"{width}×{height} at {zoom:.0%}"
         painter.tag((self.size[0] / 2, self.size[1] - px(10)), caption, look.TEXT, align=0.5)
         painter.fill((right - px(4), bottom - px(4), right + px(4), bottom + px(4)), look.WHITE, px(1))
+
+
+def _ink_on(panel: Pixels, box: Box, backdrop: Colour) -> Colour:
+    """Dark or light, whichever can be read on that part of the panel."""
+    left, top, right, bottom = map(int, box)
+    face = panel[top:bottom, left:right].reshape(-1, 4)[::7] / 255
+    if not len(face):
+        return look.WHITE
+    colours = face[:, :3] * face[:, 3:] + (1 - face[:, 3:]) * backdrop / 255
+    return look.WINDOW if colours.mean(axis=0) @ (0.3, 0.59, 0.11) > 0.5 else look.WHITE
+
+
+def _draw_content(painter: Painter, box: Box, ink: Colour) -> None:
+    """Fills the box with as many words as it holds, and outlines it."""
+    left, top, right, bottom = box
+    words = cycle(_SAMPLE_TEXT.split())
+    word = next(words)
+    for row in range(int((bottom - top) // px(_LINE_HEIGHT))):
+        line = ""
+        while 0 < text_width(line + word, look.SMALL_SIZE) <= right - left:
+            line, word = f"{line}{word} ", next(words)
+        painter.text((left, top + (row + 0.5) * px(_LINE_HEIGHT)), line, ink, look.SMALL_SIZE)
+    overlays.draw_content_box(painter, box)

@@ -1,11 +1,12 @@
 """Markers, pivots, guides and grids, drawn over art. `to_screen` maps sprite pixels to the surface."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import assert_never
 
 from spritewright.core.geometry.boxes import mapped_box
+from spritewright.core.geometry.nine_slice import content_box
 from spritewright.core.geometry.overlap import outline, placed, triangles
 from spritewright.core.model.annotations import NineSlice, Notes
 from spritewright.core.model.atlas import Sprite
@@ -112,16 +113,40 @@ def draw_pivot(painter: Painter, at: Vec, is_selected: bool = False, size: float
 def draw_slice(
     painter: Painter, sprite: Sprite, insets: NineSlice, to_screen: Affine, is_active: bool
 ) -> None:
-    width, height = sprite.width, sprite.height
-    colour = look.faded(look.GUIDE, 1 if is_active else 0.6)
-    beyond = px(10) / math.hypot(to_screen.a, to_screen.c) if is_active else 0
-    for x in (insets.left, width - insets.right):
-        painter.line(to_screen((x, -beyond)), to_screen((x, height + beyond)), colour, px(1))
-    for y in (insets.top, height - insets.bottom):
-        painter.line(to_screen((-beyond, y)), to_screen((width + beyond, y)), colour, px(1))
-    if is_active:
-        centre = insets.left, insets.top, width - insets.right, height - insets.bottom
-        painter.fill(mapped_box(centre, to_screen), look.faded(look.GUIDE, 0.1))
+    width, height, opacity = sprite.width, sprite.height, 1 if is_active else 0.7
+    beyond = px(14) / math.hypot(to_screen.a, to_screen.c) if is_active else 0
+    guides: list[tuple[Vec, Vec]] = [
+        ((x, -beyond), (x, height + beyond)) for x in (insets.left, width - insets.right)
+    ]
+    guides += [((-beyond, y), (width + beyond, y)) for y in (insets.top, height - insets.bottom)]
+    lines = [(to_screen(start), to_screen(end)) for start, end in guides]
+    _draw_cased(painter, lines, look.GUIDE, opacity)
+    if insets.padding and (box := content_box(insets.padding, width, height)):
+        draw_content_box(painter, mapped_box(box, to_screen), opacity)
+
+
+def draw_content_box(painter: Painter, box: Box, opacity: float = 1) -> None:
+    """Draws a dashed outline, through which a guide that lies under it can be seen."""
+    left, top, right, bottom = map(round, box)
+    seen, dash = painter.visible, px(6)
+
+    def dashes(start: int, end: int, axis: int) -> Iterator[tuple[int, int]]:
+        skipped = max(int(seen[axis]) - start, 0) // (2 * dash) * 2 * dash
+        starts = range(start + skipped, min(end, math.ceil(seen[axis + 2])), 2 * dash)
+        return ((at, min(at + dash, end)) for at in starts)
+
+    lines: list[tuple[Vec, Vec]] = [
+        ((a, y), (b, y)) for y in (top, bottom) for a, b in dashes(left, right, 0)
+    ]
+    lines += [((x, a), (x, b)) for x in (left, right) for a, b in dashes(top, bottom, 1)]
+    _draw_cased(painter, lines, look.CONTENT, opacity)
+
+
+def _draw_cased(painter: Painter, lines: Sequence[tuple[Vec, Vec]], colour: Colour, opacity: float) -> None:
+    """Draws bright lines on wider dark ones, so that one or the other stands out on any colour."""
+    for pen, width in ((look.faded(look.WINDOW, 0.85 * opacity), px(1) + 2), (colour, px(1))):
+        for start, end in lines:
+            painter.line(start, end, pen, width)
 
 
 def draw_grid(painter: Painter, box: Box, zoom: float) -> None:

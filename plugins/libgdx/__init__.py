@@ -24,6 +24,7 @@ class LibgdxFormat(Format):
             Feature.RECTANGLES,
             Feature.CIRCLES,
             Feature.NINE_SLICES,
+            Feature.CONTENT_PADDING,
             Feature.ANIMATIONS,
             Feature.PLAY_ONCE,
             Feature.PAGES,

@@ -62,12 +62,14 @@ def index_of(text: AtlasText, block: Block) -> int:
 
 
 def unknown_lines(source: Source, path: str) -> list[str]:
-    """The keys of a sprite that the model has no place for, such as `pad`."""
+    """The keys of a sprite that the model has no place for, such as a `pad` without a nine-slice."""
+    insets = source.annotations.notes(path).slice
+    read_keys = _READ_KEYS | {"pad"} if insets and insets.padding else _READ_KEYS
     entries = source.blocks[path].entries if path in source.blocks else []
     return [
         source.text.lines[entry.row].strip(BLANKS)
         for entry in entries
-        if entry.key not in _READ_KEYS and not entry.key.startswith(MARKER_PREFIX)
+        if entry.key not in read_keys and not entry.key.startswith(MARKER_PREFIX)
     ]
 
 
@@ -191,7 +193,7 @@ def _slice(text: AtlasText, block: Block, sprite: Sprite) -> NineSlice | None:
     if "pad" in block.keyed and "xy" in block.keyed and not any((left, right, top, bottom)):
         # The old syntax has no pad without a split.
         return None
-    stated = NineSlice(left, top, right, bottom)
+    stated = NineSlice(left, top, right, bottom, padding=_padding(text, block, (left, right, top, bottom)))
     insets = stated.fitted(sprite.width, sprite.height)
     if insets != stated or not can_be_patch(sprite):
         fault = "has splits that do not fit it" if insets != stated else "is trimmed or rotated"
@@ -200,6 +202,20 @@ def _slice(text: AtlasText, block: Block, sprite: Sprite) -> NineSlice | None:
             Problem(message, "warning", "libgdx-patch", text.path, entry.row + 1, 0, sprite.path)
         )
     return insets
+
+
+def _padding(
+    text: AtlasText, block: Block, split: tuple[int, int, int, int]
+) -> tuple[int, int, int, int] | None:
+    """A side of -1 takes the split. A pad that says nothing else, or is negative, stays an unknown key."""
+    try:
+        pad = text.numbers(block.keyed["pad"], 4, least=-1) if "pad" in block.keyed else [-1]
+    except SpritewrightError:
+        return None
+    if max(pad) < 0:
+        return None
+    left, right, top, bottom = (inset if side < 0 else side for side, inset in zip(pad, split, strict=True))
+    return (left, top, right, bottom) if min(left, top, right, bottom) >= 0 else None
 
 
 def can_be_patch(sprite: Sprite) -> bool:

@@ -78,6 +78,13 @@ def _split(notes: Notes) -> list[Field]:
     return [("split", (insets.left, insets.right, insets.top, insets.bottom))] if insets else []
 
 
+def _pad(notes: Notes) -> list[Field]:
+    if not notes.slice or not notes.slice.padding:
+        return []
+    left, top, right, bottom = notes.slice.padding
+    return [("pad", (left, right, top, bottom))]
+
+
 def _pivot(notes: Notes) -> list[Field]:
     return [("pivot", notes.pivot)] if notes.pivot else []
 
@@ -101,7 +108,13 @@ def _marker(marker: Marker, report: Report) -> Field:
 
 
 def _sprite_fields(sprite: Sprite, notes: Notes, report: Report) -> list[Field]:
-    return [*_geometry(sprite), *_split(notes), *_pivot(notes), *_markers(notes, report)]
+    return [*_geometry(sprite), *_split(notes), *_pad(notes), *_pivot(notes), *_markers(notes, report)]
+
+
+def _body(fields: list[Field], unknown: Iterable[str]) -> list[str]:
+    """A region's lines. An unknown key gives way to a field of the same name."""
+    keys = {key for key, _ in fields}
+    return [*map(_line, fields), *(line for line in unknown if line.partition(":")[0].strip() not in keys)]
 
 
 def _region_lines(label: Label, body: Iterable[str]) -> list[str]:
@@ -126,7 +139,7 @@ def _exported(sheet: Sheet, source: Source | None, texture_filter: str, report: 
     labels = label_regions(sheet, source, report)
     sprites = sorted(sheet.atlas.sprites.values(), key=lambda sprite: sprite.regions[0].page)
     pages = [_page_lines(page, source, texture_filter) for page in sheet.atlas.pages]
-    # Unknown keys such as `pad` hold pixels, which would be wrong at another scale.
+    # Unknown keys may hold pixels, which would be wrong at another scale.
     unscaled = sheet.atlas.sprites if sheet.atlas.scale == 1 else {}
     for sentence in (
         unknown_key_losses(source, (p for p in source.blocks if p not in unscaled)) if source else ()
@@ -136,7 +149,7 @@ def _exported(sheet: Sheet, source: Source | None, texture_filter: str, report: 
     for sprite in sprites:
         fields = _sprite_fields(sprite, sheet.annotations.notes(sprite.path), report)
         unknown = unknown_lines(source, sprite.path) if source and sprite.path in unscaled else []
-        body = bodies[sprite.path] = [*map(_line, fields), *unknown]
+        body = bodies[sprite.path] = _body(fields, unknown)
         pages[sprite.regions[0].page] += _region_lines(labels.sprites[sprite.path], body)
     for page, lines in _repeat_lines(labels, sprites, lambda sprite: bodies[sprite.path]).items():
         pages[page] += lines
@@ -191,15 +204,22 @@ class _Saving:
         if notes.slice and not old.slice and not can_be_patch(self._sheet.atlas.sprites[path]):
             self._report.lose("nine-slices of trimmed or rotated sprites are left out", path)
             return replace(notes, slice=None)
+        if notes.slice and old.slice and _split(notes) != _split(old) and _pad(old) and not _pad(notes):
+            # A script that sets new insets need not know of padding, and must not wipe it.
+            self._report.change("new insets without content padding keep the pad that the file has", path)
+            return replace(notes, slice=replace(notes.slice, padding=old.slice.padding))
         return notes
 
     def _set_notes(self, block: Block, path: str) -> None:
         notes, old = self._notes(path), self._source.annotations.notes(path)
-        if notes.slice != old.slice:
-            needs_split = "pad" in block.keyed and "xy" in block.keyed
+        # Before version 1.9.13, libGDX looks for the split right after the size, and for the pad after that.
+        before_split = "size" if "xy" in block.keyed else "bounds"
+        if _split(notes) != _split(old):
+            needs_split = "pad" in block.keyed and "xy" in block.keyed and not _pad(old)
             fields = _split(notes) or [("split", (0, 0, 0, 0))] * needs_split
-            # Before version 1.9.13, libGDX looks for the split right after the size.
-            self._set(block, "split".__eq__, fields, after="size" if "xy" in block.keyed else "bounds")
+            self._set(block, "split".__eq__, fields, after=before_split)
+        if _pad(notes) != _pad(old):
+            self._set(block, "pad".__eq__, _pad(notes), "split" if "split" in block.keyed else before_split)
         if notes.pivot != old.pivot:
             self._set(block, "pivot".__eq__, _pivot(notes))
         if notes.markers != old.markers:
@@ -222,7 +242,7 @@ class _Saving:
 
         def body(sprite: Sprite) -> list[str]:
             fields = _sprite_fields(sprite, self._notes(sprite.path), self._report)
-            return [*map(_line, fields), *unknown_lines(source, sprite.path)]
+            return _body(fields, unknown_lines(source, sprite.path))
 
         for page, lines in _repeat_lines(labels, self._sheet.atlas.sprites.values(), body).items():
             last = source.text.pages[page][1][-1]
@@ -240,7 +260,7 @@ class _Saving:
         row = entries[-1].row if entries else block.keyed[after].row if after else block.end - 1
         for field in fields[len(entries) :]:
             self._added[row].append(self._styled(field, block))
-            if field[0] != "split":
+            if field[0] not in ("split", "pad"):
                 self._report_new_syntax(block)
 
     def _styled(self, field: Field, block: Block) -> str:

@@ -101,7 +101,9 @@ def test_both_syntaxes_read_alike_and_save_unchanged(path, text):
     expected[4:10, 1:5] = np.rot90(page.picture.pixels()[:4, :6], -1)
     assert np.array_equal(pixels_of(sheet, "walk_10"), expected)
     assert (page.width, page.height, sheet.warnings) == (32, 16, ())
-    assert sheet.annotations.sprites == {"big button": Notes(slice=NineSlice(1, 3, 2, 4))}
+    assert sheet.annotations.sprites == {
+        "big button": Notes(slice=NineSlice(1, 3, 2, 4, padding=(5, 1, 5, 1)))
+    }
     assert sheet.annotations.animations == (animation("walk", "walk_2", "walk_10"),)
     plan, _ = save(sheet)
     assert (plan.losses, plan.changes, path.read_bytes()) == ((), (), text.encode())
@@ -171,16 +173,18 @@ def test_saving_adds_and_changes_only_the_edited_lines(path):
     plan, saved = save(read_written(path, text), notes)
     added = "\r\npivot:6,12\r\nmarker.hit:1,2,3,4\r\nmarker.hit:-5,6,7\r\n"
     assert path.read_bytes().decode() == text.replace("split:1,2,3,4", "split:2,2,2,2") + added
-    assert (plan.losses, saved.annotations.sprites) == ((), notes)
+    padded = Notes((6, 12), markers, NineSlice(2, 2, 2, 2, padding=(5, 1, 5, 1)))
+    assert (plan.losses, saved.annotations.sprites) == ((), {"big button": padded})
     save(saved, {"big button": Notes(slice=NineSlice(1, 3, 2, 4))})
     assert path.read_bytes().decode() == text + "\r\n"
 
 
 def test_nine_slices_keep_the_order_of_keys_that_old_libgdx_needs(path):
-    panel = Notes(slice=NineSlice(1, 2, 1, 0))
+    panel = Notes(slice=NineSlice(1, 2, 1, 0, padding=(1, 2, 3, 4)))
     plan, saved = save(read_written(path, OLD), {"walk_2": panel, "walk_10": panel, "big button": Notes()})
-    expected = OLD.replace("1, 2, 3, 4", "0, 0, 0, 0")
-    assert path.read_text() == expected.replace("  orig: 4, 6", "  split: 1, 1, 2, 0\n  orig: 4, 6")
+    expected = OLD.replace("  split: 1, 2, 3, 4\n  pad: 5, 5, 1, 1\n", "")
+    added = "  split: 1, 1, 2, 0\n  pad: 1, 3, 2, 4\n"
+    assert path.read_text() == expected.replace("  orig: 4, 6", added + "  orig: 4, 6")
     assert saved.annotations.sprites == {"walk_2": panel}
     assert plan.losses == ('nine-slices of trimmed or rotated sprites are left out: "walk_10"',)
     assert plan.changes == ()
@@ -255,7 +259,7 @@ def test_names_that_would_break_the_syntax_are_renamed_and_reported(path):
 
 
 def test_unknown_keys_go_to_another_atlas_and_are_reported_elsewhere(path):
-    sheet = read_written(path, OLD)
+    sheet = read_written(path, OLD.replace("  split: 1, 2, 3, 4\n", ""))
     export(sheet, path.with_name("copy.atlas"), "libgdx")
     text = path.with_name("copy.atlas").read_text()
     assert regions_of(text)[2]["pad"] == "5, 5, 1, 1"
@@ -266,9 +270,31 @@ def test_unknown_keys_go_to_another_atlas_and_are_reported_elsewhere(path):
 
 
 def test_unknown_keys_are_not_carried_to_another_scale(path):
-    plan = export(read_written(path, OLD), path.with_name("big.atlas"), "libgdx", Packing(scale=2))
-    assert plan.losses == ('keys that only libGDX has are left out: "pad"',)
-    assert "pad" not in plan.path.read_text()
+    plan = export(read_written(path, NEW), path.with_name("big.atlas"), "libgdx", Packing(scale=2))
+    assert plan.losses == ('keys that only libGDX has are left out: "sparkle"',)
+    assert "sparkle" not in plan.path.read_text()
+    assert "pad:10,10,2,2" in plan.path.read_text()
+
+
+@pytest.mark.parametrize(
+    ("pad", "padding"),
+    [("-1,-1,7,8", (1, 7, 2, 8)), ("-1,-1,-1,-1", None), ("-3,0,0,0", None), ("1,2", None)],
+)
+def test_a_pad_that_leaves_sides_to_the_split_or_cannot_be_held_survives(path, pad, padding):
+    text = NEW.replace("5,5,1,1", pad)
+    sheet = read_written(path, text)
+    assert sheet.annotations.notes("big button").slice.padding == padding
+    save(sheet)
+    assert path.read_text() == text
+
+
+def test_padding_is_changed_and_removed_in_its_own_line(path):
+    _, saved = save(
+        read_written(path, NEW), {"big button": Notes(slice=NineSlice(1, 3, 2, 4, padding=(9, 8, 7, 6)))}
+    )
+    assert path.read_text() == NEW.replace("5,5,1,1", "9,7,8,6")
+    save(saved, {"big button": Notes(slice=NineSlice(1, 3, 2, 4))})
+    assert path.read_text() == NEW.replace("pad:5,5,1,1\n", "")
 
 
 def test_premultiplied_pages_get_straight_alpha(path):

@@ -296,7 +296,8 @@ def _option(statement: Statement, at: int, name: str, text: str) -> object:
     left, top, right, bottom = _sizes(statement, at, "L,T,R,B", ",".join(parts[:4]))
     if len(parts) not in (4, 6) or not set(parts[4:]) <= set(FILL_MODES):
         raise statement.expected(f"two fill modes or none, from {', '.join(FILL_MODES)}", at)
-    return NineSlice(left, top, right, bottom, *cast(list[FillMode], parts[4:]))
+    h_mode, v_mode = cast(list[FillMode], parts[4:] or ["stretch", "stretch"])
+    return NineSlice(left, top, right, bottom, h_mode, v_mode)
 
 
 def _sizes(statement: Statement, at: int, shape: str, text: str | None = None) -> tuple[int, ...]:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from spritewright.core.assist.slice_insets import slice_of
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.annotations import NineSlice, Notes
 from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle
@@ -169,7 +170,18 @@ def test_a_nine_slice_is_drawn_and_its_guides_never_cross(hand):
     assert hand.notes.slice == NineSlice(25, 9, 7, 23)
     marker_commands.delete(hand.session)
     hand.click(12, 12)
-    assert hand.notes.slice == NineSlice(10, 10, 10, 10)
+    assert hand.notes.slice == slice_of(sprite_pixels(hand.session.atlas, hand.session.shown))
+
+
+def test_content_padding_is_drawn_with_ctrl_and_its_edges_are_dragged(hand):
+    hand.toolbox.choose(TOOL["slice"])
+    hand.drag((4, 4), (28, 28))
+    hand.drag((4, 10), (20, 40), ctrl=True)
+    assert hand.notes.slice == NineSlice(4, 4, 4, 4, padding=(4, 10, 12, 0))
+    hand.drag((4, 20), (30, 20))
+    assert hand.notes.slice == NineSlice(4, 4, 4, 4, padding=(20, 10, 12, 0))
+    hand.drag((4, 20), (6, 20))
+    assert hand.notes.slice == NineSlice(6, 4, 4, 4, padding=(20, 10, 12, 0))
 
 
 @pytest.mark.parametrize("tool", ["select", "pivot", "point", "rectangle", "circle", "slice"])
