@@ -38,13 +38,13 @@ def _image_problems(page: Page, picture: Picture, kind: str) -> Iterator[Problem
     if (width, height) != (page.width, page.height) and not (kind == "collision" and in_proportion):
         what, expected = (f"{kind} map", "its page is") if kind else ("image", "the sheet says")
         message = f"the {what} is {width}×{height}, but {expected} {page.width}×{page.height}"
-        if _is_padded(page, picture):
+        if is_padded(page, picture):
             yield Problem(f"{message}; it is only padded", "warning", "padded-image", picture.path)
         else:
             yield Problem(message, "error", "image", picture.path)
 
 
-def _is_padded(page: Page, picture: Picture) -> bool:
+def is_padded(page: Page, picture: Picture) -> bool:
     """Whether the image is the page with a blank or plain border added to its right and below it."""
     pixels = picture.pixels()
     if pixels.shape[0] < page.height or pixels.shape[1] < page.width:

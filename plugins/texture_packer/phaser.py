@@ -38,7 +38,7 @@ from spritewright.plugins.shared.json_revising import revise_json
 from spritewright.plugins.shared.json_values import decode_json
 from spritewright.plugins.shared.runtimes import JAVASCRIPT, RUNTIME
 from spritewright.plugins.texture_packer import engine_limits
-from spritewright.plugins.texture_packer.frames import FrameList, PageReader, entries_by_page
+from spritewright.plugins.texture_packer.frames import FrameList, PageReader, entries_by_page, mesh_losses
 from spritewright.plugins.texture_packer.phaser_animations import (
     AnimationFile,
     animation_path,
@@ -95,6 +95,8 @@ class PhaserFormat(Format):
         if source:
             atlas = _revised_atlas(sheet, source)
         else:
+            for sentence in self.losses_elsewhere(sheet):
+                report.lose(sentence)
             sheet = engine_limits.with_usable_sprite_names(sheet, _RESERVED_NAMES, report)
             sheet = replace(sheet, annotations=engine_limits.with_steady_pivots(sheet.annotations, report))
             atlas = format_json(_atlas_document(sheet, bool(target.options.get("multiatlas"))))
@@ -116,6 +118,9 @@ class PhaserFormat(Format):
         ]:
             report.warn("Phaser centres a sprite that has no pivot, so give one to", *marked)
         return with_pivots_at(replace(sheet, annotations=steady), (0.5, 0.5))
+
+    def losses_elsewhere(self, sheet: Sheet) -> tuple[str, ...]:
+        return mesh_losses(sheet.extras.lists) if isinstance(sheet.extras, _Source) else ()
 
     def check(self, sheet: Sheet) -> Iterator[Problem]:
         yield from engine_limits.rotated_frames(sheet, "warning")

@@ -35,7 +35,7 @@ from spritewright.plugins.shared.json_revising import revise_json
 from spritewright.plugins.shared.json_values import decode_json
 from spritewright.plugins.shared.runtimes import JAVASCRIPT, RUNTIME
 from spritewright.plugins.texture_packer import engine_limits
-from spritewright.plugins.texture_packer.frames import FrameList, PageReader, entries_by_page
+from spritewright.plugins.texture_packer.frames import FrameList, PageReader, entries_by_page, mesh_losses
 from spritewright.plugins.texture_packer.pixi_animations import Playback, animations_document
 
 _RESERVED_NAMES = ("__proto__",)
@@ -98,9 +98,15 @@ class PixiFormat(Format):
             return Output(_revised_packs(sheet, source, target.path) | helper, changes=report.changes)
         annotations = replace(sheet.annotations, animations=animations)
         sheet = replace(sheet, annotations=engine_limits.with_steady_pivots(annotations, report))
+        for sentence in self.losses_elsewhere(sheet):
+            report.lose(sentence)
         sheet = engine_limits.with_usable_sprite_names(sheet, _RESERVED_NAMES, report)
         engine_limits.report_flips(animations, report)
         return Output(_new_packs(sheet, target.path) | helper, report.losses, report.changes)
+
+    def losses_elsewhere(self, sheet: Sheet) -> tuple[str, ...]:
+        packs = sheet.extras.packs if isinstance(sheet.extras, _Source) else ()
+        return mesh_losses(pack.frames for pack in packs)
 
     def check(self, sheet: Sheet) -> Iterator[Problem]:
         yield from engine_limits.rotated_frames(sheet, "note")

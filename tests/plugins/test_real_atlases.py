@@ -175,6 +175,10 @@ def test_a_polygon_packed_frame_is_masked_by_its_mesh(tmp_path, page, rotated, k
     y, x = np.indices((6, 6))
     wanted = np.rot90(page[1:7, 2:8], int(rotated)) * (x + y < 6)[:, :, None]
     assert np.array_equal(pixels_of(path)["a"], wanted)
+    for name in ("pixi", "phaser"):
+        losses = sw.export_sheet(sw.open_sheet(path), tmp_path / name / "a.json", format=name).losses
+        assert ["vertices" in loss for loss in losses] == [True]
+        assert np.array_equal(pixels_of(tmp_path / name / "a.json")["a"], wanted)
 
 
 @pytest.mark.parametrize(

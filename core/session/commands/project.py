@@ -19,6 +19,7 @@ from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset, packing_of
 from spritewright.core.project.paths import relative_name
+from spritewright.core.project.sources.folder import folder_source
 from spritewright.core.project.sources.loading import LoadedSources, load_sources
 from spritewright.core.project.starting import with_named_animations
 from spritewright.core.session.document.session import Session
@@ -41,7 +42,8 @@ def inspect_source(
 ) -> NewSource:
     """Reads art that is to join a project. It gets a prefix if its names are taken. May run on any thread."""
     assert asset.project
-    known, source = asset.project.sources, kind(relative_name(path, asset.path.parent))
+    known, name = asset.project.sources, relative_name(path, asset.path.parent)
+    source = folder_source(path, name) if kind is FolderSource else kind(name)
     if kind is FolderSource and any(beside(asset.path, s.path).resolve() == path.resolve() for s in known):
         raise SpritewrightError("this folder is a source already", path)
 

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.art_change import ArtChange
+from spritewright.core.checks.images import is_padded
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Atlas, Page
@@ -163,7 +164,7 @@ def _decode_pages(atlas: Atlas, progress: Progress) -> tuple[frozenset[Path], li
         except SpritewrightError as error:
             faults.append(error)
             continue
-        if (width, height) != (page.width, page.height):
+        if (width, height) != (page.width, page.height) and not is_padded(page, page.picture):
             sizes = f"the image is {width}×{height}, but the sheet says {page.width}×{page.height}"
             faults.append(SpritewrightError(sizes, path))
         elif path:
