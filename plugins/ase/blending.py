@@ -4,6 +4,7 @@ The modes are those of the W3C's Compositing and Blending, with addition, subtra
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,7 @@ _OPAQUE = 0xFF000000
 _LEAST_VISIBLE = 0x01000000
 # Working on this many pixels at a time keeps the wide intermediate arrays small.
 _BATCH = 1 << 16
+_WORTH_A_TABLE = 1 << 12
 
 
 def blend_mode(number: int, is_old: bool) -> Mode | None:
@@ -35,15 +37,28 @@ def blend_onto(canvas: Pixels, image: Pixels, opacity: int, mode: Mode | None) -
     rows = max(_BATCH // canvas.shape[1], 1)
     for top in range(0, len(canvas), rows):
         below, above = (part[top : top + rows].view("<u4")[:, :, 0] for part in (canvas, image))
-        mixed = above >= _LEAST_VISIBLE
+        # Most pixel art is wholly opaque or wholly clear, and needs little arithmetic.
+        pending, covers = above >= _LEAST_VISIBLE, above >= _OPAQUE
         if not mode and opacity == 255:
-            # Most pixel art is wholly opaque or wholly clear, and needs no arithmetic.
-            covers = above >= _OPAQUE
             np.copyto(below, above, where=covers)
-            mixed ^= covers
-        if mixed.any():
-            result = _blended(_levels(below[mixed]), _levels(above[mixed]), opacity, mode)
-            below[mixed] = result[0] | result[1] << 8 | result[2] << 16 | result[3] << 24
+            pending ^= covers
+        elif below.size >= _WORTH_A_TABLE and mode not in _WHOLE_COLOUR_MODES:
+            on_solid, on_clear = covers & (below >= _OPAQUE), covers & (below < _LEAST_VISIBLE)
+            pairs = below[on_solid].view(np.uint8).astype(np.uint16) << 8 | above[on_solid].view(np.uint8)
+            below[on_solid] = _table(opacity, mode).take(pairs).view("<u4") | _OPAQUE
+            np.copyto(below, above & 0xFFFFFF | opacity << 24, where=on_clear)
+            pending ^= on_solid | on_clear
+        if pending.any():
+            result = _blended(_levels(below[pending]), _levels(above[pending]), opacity, mode)
+            below[pending] = result[0] | result[1] << 8 | result[2] << 16 | result[3] << 24
+
+
+@lru_cache(maxsize=256)
+def _table(opacity: int, mode: Mode | None) -> NDArray[np.uint8]:
+    """One channel of an opaque pixel drawn onto another, by 256 times the level below plus that above."""
+    below, above = np.full((2, 4, 1 << 16), 255, np.int32)
+    below[:3], above[:3] = np.divmod(np.arange(1 << 16), 256)
+    return np.asarray(_blended(below, above, opacity, mode)[0], np.uint8)
 
 
 def combined_opacity(first: int, second: int) -> int:
@@ -160,3 +175,5 @@ _OLD_MODES: dict[int, Mode] = {
     12: lambda below, above: _with_luminosity(_with_old_saturation(above, below), below),
     13: lambda below, above: _with_luminosity(_with_old_saturation(below, above), below),
 }
+_WHOLE_COLOUR_MODES = {*_MODES[11:15], *_OLD_MODES.values()}
+"""Those that cannot be worked out one channel at a time."""

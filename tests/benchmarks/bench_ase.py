@@ -48,7 +48,9 @@ def run():
         seconds = cpu_seconds(lambda: read_sheet(path))
         yield Figure(f"Read an Aseprite file, {what}", ms(seconds), baseline, "2 s", seconds <= 2)
         seconds = cpu_seconds(lambda: opened.append(open_document(path)))
-        yield Figure("Open it for the editor, drawn and packed", ms(seconds), baseline, "2 s", seconds <= 2)
+        yield Figure(
+            "Open it for the editor, with every frame drawn", ms(seconds), baseline, "2 s", seconds <= 2
+        )
         write(path, [*frames[:-1], frames[-1][1:]])
         seconds = cpu_seconds(lambda: read_again(opened[0], opened[0].stored_project))
         yield Figure("Follow a save that changed one frame", ms(seconds), baseline)

@@ -109,6 +109,18 @@ def test_the_other_modes_take_hue_saturation_or_luminosity_from_above(file, mode
     assert qualities(blended(file, mode, below, above)) == pytest.approx(wanted, abs=1.5)
 
 
+@pytest.mark.parametrize("mode", [0, 1, 9, 12, 17])
+def test_a_large_cel_is_blended_as_its_rows_would_be_alone(file, mode):
+    """Large cels go through a table."""
+    chance = np.random.default_rng(mode)
+    images = chance.integers(0, 256, (2, 64, 64, 4), np.uint8)
+    images[..., 3] = chance.choice([0, 90, 255], (2, 64, 64))
+    layers = [layer("a"), layer("b", mode=mode, opacity=150)]
+    (whole,) = frames_of(write_ase(file, (64, 64), [*layers, cel(0, images[0]), cel(1, images[1])]))
+    first, *others = ([cel(0, images[0, y : y + 1]), cel(1, images[1, y : y + 1])] for y in range(64))
+    assert np.array_equal(whole, np.vstack(frames_of(write_ase(file, (64, 1), layers + first, *others))))
+
+
 def test_hidden_and_reference_layers_are_drawn_only_when_named(file):
     layers = [layer("seen"), layer("off", 0, is_group=True), layer("inner", level=1)]
     layers += [layer("draft", 0, level=1), layer("Photo [1]", ase.VISIBLE | ase.REFERENCE)]
