@@ -54,7 +54,7 @@ def started_over(before: Asset, after: Asset, state: DocumentState) -> tuple[Ass
 
 
 def _followed(before: Asset, after: Asset, state: DocumentState) -> tuple[Asset, ArtChange]:
-    lineage, status, change = before.lineage, before.art_status, ArtChange()
+    lineage, status, change = before.lineage, replace(before.art_status, summary=""), ArtChange()
     old, new = _version(before), _version(after)
     if old.atlas != new.atlas or old.is_whole != new.is_whole or _sources(before) != _sources(after):
         edits = SourceRenames(_sources(before), _sources(after), before.sources.sheets)

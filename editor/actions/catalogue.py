@@ -5,6 +5,7 @@ from functools import partial
 from spritewright.core.session.commands.markers import delete_everywhere
 from spritewright.editor.actions import (
     animation,
+    art_changes,
     assist,
     character,
     edit,
@@ -19,7 +20,7 @@ from spritewright.editor.actions.menu import SEPARATOR, Entry, Submenu, ids
 from spritewright.editor.actions.opening import recent_items
 from spritewright.editor.state.app import Action
 
-_MODULES = (file, edit, sprite, view, animation, project, assist, character, rules)
+_MODULES = (file, edit, sprite, view, animation, project, assist, art_changes, character, rules)
 ACTIONS: dict[str, Action] = {action.id: action for module in _MODULES for action in module.ACTIONS}
 
 FITS = "fit-body", "fit-beyond", "fit-rectangle", "fit-circle"
@@ -97,6 +98,7 @@ MENU_BAR = (
             SEPARATOR,
             *("add-slice", "remove-slice"),
             *assist.SPRITE_MENU,
+            *art_changes.SPRITE_MENU,
         ),
     ),
     Submenu(

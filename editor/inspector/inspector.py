@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from spritewright.editor.inspector.animation import build_animation
+from spritewright.editor.inspector.art_changes import build_art_changes
 from spritewright.editor.inspector.assist import build_assist, build_preview
 from spritewright.editor.inspector.game import build_settings
 from spritewright.editor.inspector.markers import MarkerSection
@@ -56,4 +57,5 @@ def build_inspector(form: Form, app: App, view_pages: Mapping[str, Page]) -> Non
         )
 
     form.row(None, switch("Sprite page", own_title, False), switch("Project page", lambda: "Project", True))
+    build_art_changes(form, app)
     form.part(page, lambda part: page()(part, app))

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from spritewright.core.model.markers import Box
 from spritewright.core.model.problem import Problem
+from spritewright.editor.actions.art_changes import review_art
 from spritewright.editor.actions.conflicts import ask_about_replaced
 from spritewright.editor.state import tabs
 from spritewright.editor.state.app import App
@@ -54,5 +55,7 @@ class ProblemList(Rows):
             self._app.view.show_sprite()
         if problem.code == "drift":
             self._app.run("review-drift")
+        elif problem.code in ("unsure", "orphan"):
+            review_art(self._app, problem.sprite or "")
         elif problem.code == "replaced":
             ask_about_replaced(self._app)

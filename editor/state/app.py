@@ -86,6 +86,7 @@ class App:
         self.revision = 0
         self.is_quitting = False
         self.context = DocumentContext(document, self.jobs, self._on_reload)
+        self._tell_of_art(document.snapshot.asset.art_status.summary)
 
     @property
     def session(self) -> Session:
@@ -103,6 +104,7 @@ class App:
         """Replaces the open document, dropping its unsaved edits."""
         self.context.close()
         self.context = DocumentContext(document, self.jobs, self._on_reload)
+        self._tell_of_art(document.snapshot.asset.art_status.summary)
         self.notices.disk = Notices.disk
 
     def run(self, action_id: str) -> None:
@@ -156,3 +158,12 @@ class App:
             self.notify(text, look.WARNING, seconds=8)
         elif open_conflicts:
             self.notify("Another program wrote over edits that you saved. See Problems.", look.WARNING, 8)
+        else:
+            self._tell_of_art(self.context.reloader.summary)
+
+    def _tell_of_art(self, summary: str) -> None:
+        """Says what a change of the art did to the markers."""
+        if summary and (ends := self.context.review.questions.ends):
+            self.notify(f"{summary}. {counted(len(ends), 'picture')} to review.", look.WARNING, seconds=8)
+        elif summary:
+            self.notify(summary, seconds=8)

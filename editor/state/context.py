@@ -14,6 +14,7 @@ from spritewright.core.session.background.jobs import Jobs
 from spritewright.core.session.background.linked_sheets import LinkedSheets
 from spritewright.core.session.background.live_checks import LiveChecks
 from spritewright.core.session.background.live_drift import LiveDrift
+from spritewright.core.session.background.live_review import LiveReview
 from spritewright.core.session.background.live_stage import LiveStage
 from spritewright.core.session.background.reloading import Reloader
 from spritewright.core.session.commands.conflicts import open_conflicts
@@ -69,6 +70,7 @@ class DocumentContext:
         self.reloader = Reloader(self.session, jobs, on_reload)
         self.checks = LiveChecks(document, jobs)
         self.drift = LiveDrift(self.session, jobs)
+        self.review = LiveReview(self.session, jobs)
         self.assist_preview = AssistPreview(self.session, jobs)
         self.linked_sheets = LinkedSheets(jobs, self.checks.start_over)
         self.scene = LiveStage(self.session, self.linked_sheets)
@@ -101,12 +103,14 @@ class DocumentContext:
         faults = [self.reloader.fault] if self.reloader.fault else []
         faults += [Problem(self.autosave.fault, code="recovery")] if self.autosave.fault else []
         faults += [Problem.from_error(error, "stage") for error in self.linked_sheets.faults.values()]
-        return (*faults, *open_conflicts(self.session.document), *self.checks.problems, *self.drift.problems)
+        art = *self.review.questions.problems, *self.drift.problems
+        return (*faults, *open_conflicts(self.session.document), *self.checks.problems, *art)
 
     def update(self, is_busy: bool) -> None:
         self.toolbox.sync_with_selection()
         self.reloader.update()
         self.drift.update()
+        self.review.update()
         self.assist_preview.update()
         self.checks.update(is_busy)
 

@@ -208,7 +208,7 @@ class _Step:
                 continue
             copy = known.get(outline.content)
             if copy is None and room > 0 and self._before.get(path) == outline:
-                copy = copy_of(sprite_pixels(self._old, self._old.sprites[path]), room)
+                copy = copy_of(sprite_pixels(self._old, self._old.sprites[path]))
             if copy:
                 copies[outline.content], room = copy, room - copy.pixels.nbytes
         return copies

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from spritewright.core.assist.art_changes.drift import Drift
 from spritewright.core.assist.art_changes.record import Bounds
 from spritewright.core.assist.follow.guesses import carried
-from spritewright.core.model.annotations import Annotations, NineSlice, Notes
+from spritewright.core.model.annotations import Annotations, NineSlice, Notes, Sides
 from spritewright.core.model.markers import map_numbers, moved, round_half_away, tidy
 from spritewright.core.model.state import DocumentState
 
@@ -49,11 +49,15 @@ def _moved_notes(annotations: Annotations, drift: Drift) -> Notes:
 def _moved_slice(insets: NineSlice, drift: Drift) -> NineSlice:
     """Each cut keeps its distance from the nearest edge of the art."""
     old, new = _margins(drift.old_size, drift.old_bounds), _margins(drift.new_size, drift.new_bounds)
-    left, top, right, bottom = (
-        round_half_away((inset - before) * drift.scale) + after if inset else 0
-        for inset, before, after in zip(insets.sides, old, new, strict=True)
-    )
-    return replace(insets, left=left, top=top, right=right, bottom=bottom).fitted(*drift.new_size)
+
+    def moved_sides(sides: Sides) -> Sides:
+        left, top, right, bottom = (
+            round_half_away((inset - before) * drift.scale) + after if inset else 0
+            for inset, before, after in zip(sides, old, new, strict=True)
+        )
+        return left, top, right, bottom
+
+    return insets.map_sides(moved_sides).fitted(*drift.new_size)
 
 
 def _margins(size: tuple[int, int], bounds: Bounds | None) -> Bounds:

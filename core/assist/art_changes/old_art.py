@@ -7,18 +7,17 @@ from msgspec import Struct
 from spritewright.core.storage.image_codec import Pixels
 
 MOST_OLD_ART_BYTES = 32 * 2**20
-_LONGEST_SIDE = 512
 
 
 class OldArt(Struct, frozen=True, eq=False):
-    """A copy of every `step`th pixel of a sprite. It shares no memory with its page."""
+    """A copy of every `step`th pixel of a sprite from `left`, `top` on. It shares no memory with its page."""
 
     pixels: Pixels
     step: int
+    left: int = 0
+    top: int = 0
 
 
-def copy_of(pixels: Pixels, room: int) -> OldArt | None:
-    """None if it would take more than `room` bytes."""
-    step = max(math.ceil(max(pixels.shape[:2]) / _LONGEST_SIDE), 1)
-    sampled = pixels[::step, ::step]
-    return OldArt(sampled.copy(), step) if sampled.nbytes <= room else None
+def copy_of(pixels: Pixels, longest_side: int = 512) -> OldArt:
+    step = max(math.ceil(max(pixels.shape[:2]) / longest_side), 1)
+    return OldArt(pixels[::step, ::step].copy(), step)

@@ -12,8 +12,10 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from spritewright.core.assist.art_changes.looks import Colours
+from spritewright.core.assist.art_changes.old_art import OldArt
 from spritewright.core.assist.art_changes.record import Bounds
 
 Cells = NDArray[np.float32]
@@ -116,6 +118,21 @@ def _peeled(colours: Colours) -> Colours:
         opaque[:-2, 1:-1] & opaque[2:, 1:-1] & opaque[1:-1, :-2] & opaque[1:-1, 2:]
     )
     return inner
+
+
+def picture_of_sketch(sketch: str, bounds: Bounds) -> OldArt | None:
+    """A blurred grey picture of what a sketch shows, for when nothing better is left."""
+    if len(sketch) != LENGTH:
+        return None
+    coverage, _, brightness = cells_of([sketch])[0]
+    grey = np.minimum(brightness / np.maximum(coverage, 1), 1) * 155 + 100
+    pixels = np.dstack((grey, grey, grey, np.sqrt(coverage / FULL) * 255)).astype(np.uint8)
+    width, height = max(bounds[2] - bounds[0], 1), max(bounds[3] - bounds[1], 1)
+    step = math.ceil(max(width, height) / _MOST_SAMPLES)
+    size = math.ceil(width / step), math.ceil(height / step)
+    return OldArt(
+        np.array(Image.fromarray(pixels).resize(size, Image.Resampling.BILINEAR)), step, *bounds[:2]
+    )
 
 
 def cells_of(sketches: Sequence[str]) -> Cells:

@@ -143,9 +143,9 @@ class _Surveyor:
             self.fitting[path] = record
             return
         if before is not None and not (recorded and drift_of(path, record, look_of(before))):
-            past = replace(
-                past, art=copy_of(before, MOST_OLD_ART_BYTES - self._bytes + _weight(self.pasts.get(path)))
-            )
+            # Once the memory for old art is spent, only its bounds are known.
+            has_room = self._bytes - _weight(self.pasts.get(path)) < MOST_OLD_ART_BYTES
+            past = replace(past, art=copy_of(before) if has_room else None)
         self._bytes += _weight(past) - _weight(self.pasts.get(path))
         self.pasts[path] = past
         if not recorded:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from spritewright.core.assist.art_changes.summary import summary_of
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.problem import Problem
 from spritewright.core.session.background.jobs import Jobs
@@ -26,6 +27,8 @@ class Reloader:
 
     def __init__(self, session: Session, jobs: Jobs, on_reload: Callable[[list[Problem]], None]) -> None:
         self.fault: Problem | None = None
+        self.summary = ""
+        """What the last reload did to frames and markers, if pictures came, went or moved."""
         self._session = session
         self._jobs = jobs
         self._on_reload = on_reload
@@ -103,6 +106,11 @@ class Reloader:
             conflicts = document.absorb(outcome)
             news = conflicts or [problem for problem in open_conflicts(document) if problem not in known]
             renames = outcome.change.renames
+            self.summary = outcome.asset.art_status.summary
+            if outcome.stored_project is None and not outcome.change.is_empty:
+                self.summary = summary_of(
+                    renames, state.annotations, session.annotations, session.atlas.sprites
+                )
             session.follow_renames(
                 {old: new for old, new in renames.sprites.items() if new in document.atlas.sprites}
             )
@@ -110,6 +118,6 @@ class Reloader:
             self.update()
             # A folder also changes when an export is written into it.
             has_changed = document.atlas is not atlas or document.committed is not state
-            if news or (has_changed and not was_asked_for):
+            if news or self.summary or (has_changed and not was_asked_for):
                 self._on_reload(news)
         document.look_for_file()
