@@ -15,6 +15,11 @@ from spritewright.core.project.sources.name_hints import hinted_grid
 
 # A strip takes the cell of the others unless a cell of its own scores this much better.
 _CONFORMITY = 0.5
+# What it costs a strip to be cut both ways. Long ones are sometimes wrapped, but most are not.
+_WRAPPING = 0.4
+# A guess is offered unasked only above this score.
+_NOTICEABLE = 0.5
+_MOST_SAMPLED = 24
 
 
 def guess_sheet(source: ImageSource, picture: Picture) -> ImageSource:
@@ -26,14 +31,25 @@ def guess_sheet(source: ImageSource, picture: Picture) -> ImageSource:
 
 
 def looks_like_sheet(name: str, picture: Picture) -> bool:
-    scores = _scores(name, picture, "")
-    cell = max(scores, key=scores.__getitem__)
-    return cell != picture.size() and scores[cell] > 0.5
+    return _evident_cells(name, picture) > 1
 
 
 def looks_like_strips(pictures: Mapping[str, Picture]) -> bool:
-    sample = list(pictures.items())[:: len(pictures) // 24 + 1]
-    return 2 * sum(looks_like_sheet(*each) for each in sample) > len(sample)
+    """Whether at least half of the pictures clearly have several cells.
+
+    Ordinary frames are all of one size, and may show a pair of things such as wings or eyes. So pictures of
+    one size need three cells.
+    """
+    sample = list(pictures.items())[:: len(pictures) // _MOST_SAMPLED + 1]
+    least = 2 if len({picture.size() for _, picture in sample}) > 1 else 3
+    counts = [_evident_cells(name, picture) for name, picture in sample]
+    return 2 * sum(count >= least for count in counts) >= max(len(sample), 1)
+
+
+def _evident_cells(name: str, picture: Picture) -> int:
+    scores = _scores(name, picture, "")
+    (w, h), (width, height) = max(scores, key=scores.__getitem__), picture.size()
+    return width // w * (height // h) if scores[w, h] > _NOTICEABLE else 1
 
 
 def guess_strips(
@@ -45,7 +61,7 @@ def guess_strips(
     scores = {}
     for done, (name, picture) in enumerate(pictures.items()):
         progress("Looking for cells", done, len(pictures))
-        scores[name] = _scores(name, picture, source.colour_key)
+        scores[name] = _strip_scores(name, picture, source.colour_key)
     support: Counter[Size] = Counter()
     choices = {}
     for name, own in scores.items():
@@ -56,6 +72,12 @@ def guess_strips(
     [(usual, _)] = Counter(cells.values()).most_common(1)
     cuts = {name: Grid(*cell) for name, cell in cells.items() if cell != usual}
     return replace(source, strips=Grid(*usual), cuts=cuts)
+
+
+def _strip_scores(name: str, picture: Picture, colour_key: str) -> dict[Size, float]:
+    width, height = picture.size()
+    scores = _scores(name, picture, colour_key)
+    return {(w, h): score - _WRAPPING * (w < width and h < height) for (w, h), score in scores.items()}
 
 
 def _scores(name: str, picture: Picture, colour_key: str) -> dict[Size, float]:
