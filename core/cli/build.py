@@ -54,7 +54,7 @@ def init(
     exclude: tuple[str, ...],
 ) -> None:
     """Start a project."""
-    from spritewright.core.workflows.init import init_project
+    from spritewright.core.workflows.init import init_project, is_left_uncut
 
     cut = _cut(cell, grid, margin, spacing, islands, gap)
     if strips and rows:
@@ -80,6 +80,8 @@ def init(
         sizes = Counter(f"{sprite.width}×{sprite.height}" for sprite in sheet.atlas.sprites.values())
         guessed = listed([size for size, _ in sizes.most_common()]).replace('"', "")
         warn("note", f"the cells were guessed to be {guessed}; --cell states their size")
+    elif is_left_uncut(asset):
+        warn("note", "these images look like strips; to cut them, delete the project and give --strips")
     elif len(sheet.atlas.sprites) == 1 and cut is None and not sheet.format and art.is_file():
         warn("note", "the whole image is one sprite; --rows, --cell, --grid or --islands would cut it")
     sprites, animations = len(sheet.atlas.sprites), len(sheet.annotations.animations)

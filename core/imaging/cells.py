@@ -81,12 +81,12 @@ def _axis_scores(colours: Colours, opaque: Mask) -> dict[int, float]:
 
 
 def _repeat(lines: Colours, size: int) -> float:
-    """From 0 to 1, how much better the art matches itself `size` pixels on than slightly nearer or further."""
+    """From 0 to 1, how much better the art matches itself `size` pixels on than a little before or after."""
 
     def match(shift: int) -> float:
         left, right = lines[:, :-shift], lines[:, shift:]
-        return int(np.count_nonzero((left == right) & (left != 0))) / max(
-            int(np.count_nonzero(left | right)), 1
-        )
+        same = np.count_nonzero((left == right) & (left != 0))
+        drawn = np.count_nonzero(left | right)
+        return float(same / (drawn or 1))
 
     return max(match(size) - max(match(size - 2), match(size + 2)), 0)

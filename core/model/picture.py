@@ -69,12 +69,12 @@ class FilePicture(Picture):
         return self._data
 
     def size(self) -> tuple[int, int]:
-        from spritewright.core.storage.image_header import open_image
+        from spritewright.core.storage.image_header import open_image, upright_size
 
-        return open_image(self.data(), self.path).size
+        return upright_size(open_image(self.data(), self.path))
 
     def kind(self) -> str:
-        """What the content is, whatever the suffix says: `PNG`, `WEBP`, `BMP`, `JPEG` or `GIF`."""
+        """What the content is, whatever the suffix says, such as `PNG`, `WEBP` or `JPEG`."""
         from spritewright.core.storage.image_header import open_image
 
         return open_image(self.data(), self.path).format or ""

@@ -5,15 +5,26 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageFile
 
-from spritewright.core.storage.image_header import image_errors, open_image
+from spritewright.core.storage.image_header import image_errors, jpeg_orientation, open_image
 from spritewright.core.storage.png import write_png
 
 Pixels = NDArray[np.uint8]
 """Shape (height, width, 4): red, green, blue and straight alpha."""
 
 _STRIP_ROWS = 256
+_PNG_DEPTH_AT = 24
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+"""What sets a JPEG upright, by its Exif orientation."""
 
 
 def blank(width: int, height: int) -> Pixels:
@@ -38,10 +49,41 @@ def to_pixels(image: Image.Image) -> Pixels:
 
 
 def decode(data: bytes, path: Path) -> Pixels:
-    """The first frame of an image file. `path` is for messages."""
+    """The first frame of an image file, upright. `path` is for messages."""
     image = open_image(data, path)
     with image_errors(path):
+        if (orientation := jpeg_orientation(image)) in _TURNS:
+            return to_pixels(image.transpose(_TURNS[orientation]))
+        if image.format == "PSD" and image.mode == "RGBA" and getattr(image, "layers", None):
+            return _without_white_matte(to_pixels(image))
+        if image.format == "PNG" and "transparency" in image.info:
+            depth, clear = data[_PNG_DEPTH_AT], image.info["transparency"]
+            if image.mode == "RGB" and depth == 16:
+                return _deep_colour_pixels(image, open_image(data, path))
+            if image.mode == "L" and clear < 2**depth:
+                # Pillow widens greys of 2 and 4 bits to 8, but not the one that stands for clear.
+                image.info["transparency"] = clear * 255 // (2**depth - 1)
         return to_pixels(image)
+
+
+def _deep_colour_pixels(image: Image.Image, again: Image.Image) -> Pixels:
+    """A 16-bit RGB PNG with a transparent colour, given twice.
+
+    Pillow keeps only the high byte of each sample. Decoding it again as little-endian gives the low bytes.
+    """
+    assert isinstance(again, ImageFile.ImageFile)
+    again.tile = [tile._replace(args="RGB;16L") for tile in again.tile]
+    high, low = np.asarray(image), np.asarray(again)
+    clear_high, clear_low = np.divmod(image.info["transparency"], 256)
+    is_clear = ((high == clear_high) & (low == clear_low)).all(axis=2)
+    return np.dstack((high, np.where(is_clear, 0, 255).astype(np.uint8)))
+
+
+def _without_white_matte(pixels: Pixels) -> Pixels:
+    """Photoshop stores the merged image of a document as it looks on white."""
+    alpha = pixels[:, :, 3:].astype(np.float32)
+    colours = 255 - (255 - pixels[:, :, :3]) / np.maximum(alpha, 1) * 255
+    return np.dstack((colours.clip(0, 255).round().astype(np.uint8), pixels[:, :, 3]))
 
 
 def encode(pixels: Pixels, suffix: str = ".png") -> bytes:

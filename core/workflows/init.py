@@ -1,6 +1,7 @@
 """Writing the first project file for some art."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -20,8 +21,8 @@ from spritewright.core.model.project import (
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset
 from spritewright.core.project.paths import project_in
-from spritewright.core.project.sources.cell_guess import guess_sheet, guess_strips
-from spritewright.core.project.sources.folder import still_images
+from spritewright.core.project.sources.cell_guess import guess_sheet, guess_strips, looks_like_strips
+from spritewright.core.project.sources.folder import folder_source, still_images
 from spritewright.core.project.starting import (
     default_export,
     project_of,
@@ -58,9 +59,8 @@ def init_project(
     if os.path.lexists(path):
         raise SpritewrightError("this project exists already, and is left as it is", path)
     if art.is_dir() and (layout or include or exclude):
-        source: Source = _folder_source(
-            art, FolderSource(".", "", include, exclude), layout, cut, colour_key, progress
-        )
+        chosen = FolderSource(".", include=include or folder_source(art, ".").include, exclude=exclude)
+        source: Source = _folder_source(art, chosen, layout, cut, colour_key, progress)
     elif include or exclude:
         raise UsageError("only a folder's files can be included or excluded", art)
     else:
@@ -72,6 +72,15 @@ def init_project(
         sheet = replace(sheet, annotations=with_named_animations(sheet))
     write_annotated(asset, sheet.annotations, path)
     return replace(asset, sheet=sheet)
+
+
+def is_left_uncut(asset: Asset) -> bool:
+    """Whether a new project takes whole images from a folder that looks like one of strips."""
+    match asset.project.sources if asset.project else ():
+        case (FolderSource(strips=None) as source,):
+            with suppress(SpritewrightError):
+                return looks_like_strips(still_images(asset.path.parent, source, asset.sources.files))
+    return False
 
 
 def _folder_source(

@@ -95,11 +95,11 @@ def require_existing(path: Path) -> None:
 def loose_source(path: Path) -> Source | None:
     """A folder or an image as the source of a project in or beside it; None for anything else."""
     from spritewright.core.project.sources.folder import folder_source
-    from spritewright.core.storage.image_header import IMAGE_SUFFIXES
+    from spritewright.core.storage.image_header import IMAGE_SUFFIXES, RARER_IMAGE_SUFFIXES
 
     if path.is_dir():
         return folder_source(path, ".")
-    return ImageSource(path.name) if path.suffix.lower() in IMAGE_SUFFIXES else None
+    return ImageSource(path.name) if path.suffix.lower() in IMAGE_SUFFIXES + RARER_IMAGE_SUFFIXES else None
 
 
 def _open_loose(art: Path, source: Source, previous: Asset | None, progress: Progress) -> Asset:

@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
@@ -18,15 +18,28 @@ from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.sources.artwork import artwork_suffixes, is_artwork, without_partial_mismatches
 from spritewright.core.project.sources.frames import ImageFrames, read_frames, sheet_of_frames
-from spritewright.core.project.sources.strips import can_be_strip
+from spritewright.core.project.sources.strips import can_be_strip, strip_name
 from spritewright.core.storage.cache import NO_CACHE
-from spritewright.core.storage.image_header import IMAGE_SUFFIXES
+from spritewright.core.storage.image_header import IMAGE_SUFFIXES, RARER_IMAGE_SUFFIXES
 from spritewright.core.storage.name_patterns import is_selected
 from spritewright.core.storage.outputs import is_stamped, recorded_outputs
 from spritewright.core.storage.paths import real_path
-from spritewright.core.text import natural_order
+from spritewright.core.text import listed, natural_order
 
-OPTIONAL_SUFFIXES = (".tga", ".tif", ".tiff", ".psd")
+_UNREAD_SUFFIXES = (
+    ".xcf",
+    ".kra",
+    ".clip",
+    ".svg",
+    ".avif",
+    ".heic",
+    ".jxl",
+    ".exr",
+    ".dds",
+    ".ktx",
+    ".pcx",
+    ".qoi",
+)
 
 
 class Listing(Struct, frozen=True):
@@ -60,6 +73,7 @@ def list_images(
     images: dict[str, Path] = {}
     folders: dict[str, Path] = {}
     problems: list[Problem] = []
+    others: list[str] = []
     pending = [(root, "")]
     linked: list[tuple[Path, str]] = []
     # Links come last, so that a folder which is also linked to keeps its own name.
@@ -84,20 +98,29 @@ def list_images(
                 (linked if entry.is_symlink() else pending).append((folder / name, f"{prefix}{name}/"))
             elif real + os.sep + name not in skipped and _is_taken(prefix + name, include, exclude):
                 images[prefix + name] = folder / name
+            elif real + os.sep + name not in skipped:
+                others.append(prefix + name)
         require_sprite_count(len(images), root)
+    problems += _notes_on_skipped(
+        root, [name for name in others if _could_be_chosen(name, include, exclude)], images
+    )
     ordered = {name: images[name] for name in natural_order(images)}
     return Listing(ordered, tuple(folders.values()), tuple(problems))
 
 
 def folder_source(folder: Path, name: str) -> FolderSource:
-    """A new source for a folder, with `name` as its path. If it has no images, it includes artwork files."""
+    """A new source for a folder, with `name` as its path. With no usual images, it takes the other kinds."""
     with suppress(OSError), os.scandir(folder) as scan:
         if any(entry.name.lower().endswith(IMAGE_SUFFIXES) and entry.name[0] != "." for entry in scan):
             return FolderSource(name)
     if list_images(folder).images:
         return FolderSource(name)
-    patterns = tuple(f"*{suffix}" for suffix in artwork_suffixes())
-    return FolderSource(name, include=patterns if list_images(folder, include=patterns).images else ())
+    # Exports are preferred to the documents that they were made from.
+    for suffixes in (".tga", ".tif", ".tiff"), artwork_suffixes(), (".psd",):
+        patterns = tuple(f"*{suffix}" for suffix in suffixes)
+        if patterns and list_images(folder, include=patterns).images:
+            return FolderSource(name, include=patterns)
+    return FolderSource(name)
 
 
 def still_images(
@@ -133,9 +156,19 @@ def sheet_of_listing(
         except SpritewrightError as error:
             problem = Problem.from_error(error, "unreadable-image")
             images.append(ImageFrames(FilePicture(path), (), problems=(problem,)))
-    sheet = sheet_of_frames(images, root)
+    sheet = sheet_of_frames(_without_previews(images), root)
     warnings = without_partial_mismatches(sheet.warnings, sum(bool(image.artwork) for image in images))
     return replace(sheet, warnings=listing.problems + warnings, inputs=listing.folders + sheet.inputs)
+
+
+def _without_previews(images: list[ImageFrames]) -> list[ImageFrames]:
+    """Packs come with `Run.gif` to show what the strip `Run.png` holds. The animation is made only once."""
+    strips = {image.file.path.with_suffix("") for image in images if image.is_strip}
+    return [
+        i
+        for i in images
+        if not strips or i.is_strip or i.artwork or i.file.path.with_suffix("") not in strips
+    ]
 
 
 def _is_taken(name: str, include: Sequence[str], exclude: Sequence[str]) -> bool:
@@ -148,7 +181,33 @@ def _is_taken(name: str, include: Sequence[str], exclude: Sequence[str]) -> bool
     suffix = PurePosixPath(name).suffix.lower()
     naming = [pattern for pattern in include if pattern.lower().endswith(suffix)]
     is_named = bool(naming) and is_selected(name, naming, exclude)
-    return is_named and (suffix in OPTIONAL_SUFFIXES or is_artwork(name))
+    return is_named and (suffix in RARER_IMAGE_SUFFIXES or is_artwork(name))
+
+
+def _could_be_chosen(name: str, include: Sequence[str], exclude: Sequence[str]) -> bool:
+    """Whether the patterns would take this file if it were a PNG, and so do not leave it out on purpose."""
+    as_png = f"{strip_name(name)}.png"
+    return is_selected(name, (), exclude) and (
+        is_selected(name, include, ()) or is_selected(as_png, include, ())
+    )
+
+
+def _notes_on_skipped(root: Path, names: Iterable[str], taken: Iterable[str]) -> Iterator[Problem]:
+    """A note for each kind of image that is left out. One that has an export beside it needs none."""
+    by_suffix: dict[str, list[str]] = {}
+    for name in names:
+        suffix = PurePosixPath(name).suffix.lower()
+        if suffix in RARER_IMAGE_SUFFIXES + _UNREAD_SUFFIXES or is_artwork(name):
+            by_suffix.setdefault(suffix, []).append(name)
+    exported = {strip_name(name).lower() for name in taken} if by_suffix else set()
+    for suffix, group in by_suffix.items():
+        if skipped := [name for name in natural_order(group) if strip_name(name).lower() not in exported]:
+            advice = (
+                f"{suffix} files cannot be read, so export them as PNG"
+                if suffix in _UNREAD_SUFFIXES
+                else f'a project takes such files if the source\'s "include" has "*{suffix}"'
+            )
+            yield Problem(f"skipped {listed(skipped)}; {advice}", "note", "skipped-image", root)
 
 
 def _read_anew(path: Path, name: str) -> ImageFrames:

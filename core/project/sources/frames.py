@@ -34,6 +34,7 @@ class ImageFrames(Struct, frozen=True):
     animations: tuple[Animation, ...] = ()
     problems: tuple[Problem, ...] = ()
     artwork: Sheet | None = None
+    is_strip: bool = False
 
 
 def read_frames(file: FilePicture, name: str, cache: Cache) -> ImageFrames:
@@ -52,11 +53,11 @@ def read_frames(file: FilePicture, name: str, cache: Cache) -> ImageFrames:
 
 def inspect_image(data: bytes, path: Path) -> tuple[tuple[int, int], bool]:
     """The size, and whether there are several frames."""
-    from spritewright.core.storage.image_header import image_errors, open_image
+    from spritewright.core.storage.image_header import image_errors, open_image, upright_size
 
     image = open_image(data, path)
     with image_errors(path):
-        return image.size, getattr(image, "is_animated", False)
+        return upright_size(image), getattr(image, "is_animated", False)
 
 
 def sheet_of_frames(images: Iterable[ImageFrames], path: Path) -> Sheet:

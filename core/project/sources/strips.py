@@ -50,7 +50,7 @@ def read_strip(file: FilePicture, name: str, grid: Grid, colour_key: str, cache:
     frames = tuple(frame(number, rect) for number, rect in enumerate(rects))
     animation = Animation(stem, tuple(Frame(frame.path) for frame in frames))
     problems = (Problem(warning, code="strip-cut", path=file.path, animation=stem),) if warning else ()
-    return ImageFrames(file, frames, (animation,), problems)
+    return ImageFrames(file, frames, (animation,), problems, is_strip=True)
 
 
 def can_be_strip(file: FilePicture, name: str) -> bool:
@@ -82,7 +82,7 @@ def _cells(file: FilePicture, name: str, grid: Grid, colour_key: str) -> tuple[l
             while grid.skip_empty and len(rects) > 1 and not _part(opaque, rects[-1]).any():
                 rects.pop()
             return rects, ""
-    advice = 'give it a cut of its own in the source\'s "cuts"'
+    advice = "give it a cell of its own"
     return [
         (0, 0, width, height)
     ], f"the cells do not fit this image of {width}×{height}, so it is one frame; {advice}"
