@@ -5,7 +5,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from spritewright.core.editing.naming import animations_from_names
 from spritewright.core.formats.registry import format_for_destination, recognise
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import sprite_name
@@ -57,9 +56,8 @@ def default_export(project_path: Path, format_name: str = "") -> Export:
 
 
 def with_named_animations(sheet: Sheet) -> Annotations:
-    """The sheet's annotations, with an animation for each numbered series that none plays yet."""
-    existing = sheet.annotations.animations
-    played = {frame.sprite for animation in existing for frame in animation.frames}
-    names = {animation.name for animation in existing}
-    found = animations_from_names(path for path in sheet.atlas.sprites if path not in played)
-    return replace(sheet.annotations, animations=(*existing, *(a for a in found if a.name not in names)))
+    """The sheet's annotations, with an animation for each series of frames that none plays yet."""
+    from spritewright.core.assist.named_animations import suggested_animations
+
+    animations = (*sheet.annotations.animations, *suggested_animations(sheet))
+    return replace(sheet.annotations, animations=animations)

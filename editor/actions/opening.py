@@ -12,12 +12,13 @@ from spritewright.core.session.document.document import Document
 from spritewright.core.session.document.new_project import open_document
 from spritewright.core.session.document.recovery import Abandoned, find_abandoned
 from spritewright.core.storage.image_header import IMAGE_SUFFIXES
-from spritewright.core.text import quoted
+from spritewright.core.text import counted, quoted
 from spritewright.editor.actions.saving import leave_document
 from spritewright.editor.dialogs.browser import Browser
 from spritewright.editor.dialogs.cut_offer import offer_cut
 from spritewright.editor.state.app import Action, App
 from spritewright.editor.state.own_samples import read_sample
+from spritewright.editor.state.suggestions import offered_animations
 from spritewright.editor.toolkit.labels import elided
 from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.message import Message
@@ -51,9 +52,15 @@ def load(app: App, read: Callable[[Progress], Document], then: Callable[[], obje
 
 
 def make_offers(app: App) -> None:
-    """Offers to cut loose art that has just been opened, if it looks like strips or rows."""
+    """Offers to cut loose art that has just been opened, if it looks like strips or rows.
+
+    A sheet with numbered frames and no animations gets a notice, and a button in the list of animations.
+    """
     if app.document.is_project and not app.document.path.exists() and not app.document.is_dirty:
         offer_cut(app)
+    if suggested := offered_animations(app):
+        text = f"The names of these sprites give {counted(len(suggested), 'animation')}"
+        app.notify(f"{text}. Make them with the button under Animations.", seconds=8)
 
 
 def open_file(app: App, path: Path) -> None:

@@ -1,9 +1,12 @@
 """The list of animations."""
 
 from spritewright.core.model.markers import Box
+from spritewright.core.session.commands.animations import create_suggested
+from spritewright.core.text import listed
 from spritewright.editor.actions.catalogue import ANIMATION_MENU
 from spritewright.editor.actions.menu import pop_up
 from spritewright.editor.state.app import App
+from spritewright.editor.state.suggestions import offered_animations
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.input import LEFT, RIGHT
 from spritewright.editor.toolkit.look import px
@@ -38,6 +41,8 @@ class AnimationList(Rows):
             (Same(animations), name, session.selection.animations),
             "None yet: select sprites, press +",
         )
+        suggested = offered_animations(self._app)
+        self.paint("offer", Same(suggested), self._draw_offer)
         # A new row can only be scrolled to once the list has been laid out with it.
         if had_rows and (name, len(animations)) != self._revealed:
             self._revealed = name, len(animations)
@@ -46,6 +51,26 @@ class AnimationList(Rows):
             self._app.view.hint = (
                 "Click to show this animation; double-click to select its frames; Ctrl and Shift select more"
             )
+
+    def _offer_box(self) -> Box:
+        return px(10), px(34), self.size[0] - px(10), px(34 + look.CONTROL_HEIGHT)
+
+    def _draw_offer(self, painter: Painter) -> None:
+        if suggested := offered_animations(self._app):
+            box, centre = self._offer_box(), self.size[0] / 2
+            width = box[2] - box[0] - px(8)
+            painter.fill(box, look.SELECTED, px(4))
+            painter.frame(box, look.ACCENT, rounding=px(4))
+            painter.text((centre, middle(box)), f"Make {len(suggested):,} from names", width=width, align=0.5)
+            names = listed(animation.name for animation in suggested)
+            painter.text((centre, box[3] + px(14)), names, look.DIM, look.SMALL_SIZE, width, align=0.5)
+
+    def pressed(self, mouse: Mouse) -> None:
+        suggested, (_, top, _, bottom) = offered_animations(self._app), self._offer_box()
+        if suggested and mouse.button == LEFT and top <= mouse.at[1] < bottom:
+            create_suggested(self._app.session, suggested)
+        else:
+            super().pressed(mouse)
 
     def draw_row(self, painter: Painter, index: int, box: Box) -> None:
         animation, y = self._app.document.committed.annotations.animations[index], middle(box)

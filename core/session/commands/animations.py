@@ -49,6 +49,11 @@ def create_from_names(session: Session) -> int:
     return len(made)
 
 
+def create_suggested(session: Session, animations: Sequence[Animation]) -> None:
+    session.edit("Animations from names", reduce(edits.add_animation, animations, session.annotations))
+    session.select_animation(animations[0].name)
+
+
 def create_flipped_alias(session: Session) -> None:
     if clip := session.clip:
         _add(session, "New alias", Animation(f"{clip.name}-flipped", flip="h", alias_of=clip.name))
