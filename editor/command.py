@@ -12,7 +12,7 @@ from spritewright.core.cli.app import make_app, run
 @click.command(short_help="Open the editor. This is the default command.")
 @click.argument("path", type=Path, required=False, help="A sheet, a project, an image or a folder of frames.")
 def edit(path: Path | None) -> None:
-    """Open the editor; with no path, on a copy of the sample."""
+    """Open the editor; with no path, it offers recent files and the samples."""
     from spritewright.editor.launch import launch
 
     launch(path)

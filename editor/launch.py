@@ -16,7 +16,7 @@ def launch(path: Path | None) -> None:
     with collector_paused():
         window = _open_window(path)
     with window:
-        if path is None:
+        if path is None and not window.offers_start:
             folder = window.app.document.path.parent
             window.app.notify(f"This is your copy of the sample, in {folder}", seconds=6)
         window.run()
@@ -36,5 +36,6 @@ def _open_window(path: Path | None) -> "Window":
     screen = probe.result()
 
     from spritewright.editor.shell.window import Window
+    from spritewright.editor.state.preferences import is_first_start
 
-    return Window(document, screen)
+    return Window(document, screen, offers_start=path is None and not is_first_start())

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     "--offset", metavar="X,Y", default="0,0", show_default=True, help="From A's pivot to B's, y down."
 )
 @click.option("--flip-b", is_flag=True, help="Mirror B left to right about its pivot.")
+@click.option("--ticks", is_flag=True, help="Give the timing in ticks of 1/60 s. JSON stays in milliseconds.")
 @json_flag
 def hits(
     a: Path,
@@ -44,6 +45,7 @@ def hits(
     marker_b: str,
     offset: str,
     flip_b: bool,
+    ticks: bool,
     as_json: bool,
 ) -> None:
     """List the frames on which two markers overlap. Also gives the attack's timing and reach."""
@@ -61,7 +63,7 @@ def hits(
     if as_json:
         say_json(_plain(table))
     else:
-        _describe(table)
+        _describe(table, ticks)
 
 
 def _parse_offset(text: str) -> Vec:
@@ -96,14 +98,15 @@ def _plain(table: HitTable) -> dict[str, object]:
     return {"pairs": table.pairs, "frame_data": timing and asdict(timing), "reach": reach(table.a, table.b)}
 
 
-def _describe(table: HitTable) -> None:
+def _describe(table: HitTable, ticks: bool) -> None:
     from spritewright.core.checks.wording import describe_rule, frames_text
     from spritewright.core.collisions.frame_data import frame_data
     from spritewright.core.collisions.reach import describe_reach, reach
+    from spritewright.core.playback.time_units import MILLISECONDS, TICKS
 
     say(describe_rule(table.as_rule()))
     for position, pairs in groupby(table.pairs, key=lambda pair: pair[0]):
         say(f"  frame {position} hits {frames_text(other for _, other in pairs)}")
     if timing := frame_data(table.a):
-        say(str(timing))
+        say(timing.text(TICKS if ticks else MILLISECONDS))
     say(describe_reach(reach(table.a, table.b)))

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from spritewright.core.collisions.hit_table import Track
 from spritewright.core.model.markers import tidy
-from spritewright.core.text import number_text
+from spritewright.core.playback.time_units import MILLISECONDS, TimeUnit
 
 
 class FrameData(Struct, frozen=True):
@@ -21,12 +21,14 @@ class FrameData(Struct, frozen=True):
     recovery_ms: float
     windows_ms: tuple[tuple[float, float], ...]
 
-    def __str__(self) -> str:
+    def text(self, unit: TimeUnit = MILLISECONDS) -> str:
         times = {"start-up": self.startup_ms, "active": self.active_ms, "recovery": self.recovery_ms}
-        text = ", ".join(f"{name} {number_text(round(time, 1))} ms" for name, time in times.items())
+        text = ", ".join(f"{name} {unit.text(time)}" for name, time in times.items())
         if self.gap_ms:
-            text += f", {number_text(round(self.gap_ms, 1))} ms between {len(self.windows_ms):,} windows"
+            text += f", {unit.text(self.gap_ms)} between {len(self.windows_ms):,} windows"
         return text
+
+    __str__ = text
 
 
 def frame_data(attack: Track) -> FrameData | None:

@@ -133,7 +133,10 @@ def _nudge(app: App, dx: int, dy: int, is_large: bool) -> None:
         flip = shown_flip(session)
         nudge_art(session, (-dx if "h" in flip else dx) * distance, (-dy if "v" in flip else dy) * distance)
     elif session.selected_markers or session.selection.part in ("pivot", "slice"):
-        markers.nudge(session, dx * distance, dy * distance)
+        flip = shown_flip(session) if app.view.tab != tabs.ATLAS else ""
+        markers.nudge(
+            session, (-dx if "h" in flip else dx) * distance, (-dy if "v" in flip else dy) * distance
+        )
     else:
         app.run("next-frame" if dx + dy > 0 else "previous-frame")
 
@@ -142,9 +145,9 @@ def _select_all(app: App) -> None:
     """The frames of the animation first, and then every sprite in the list."""
     session = app.session
     before, sprite = session.selection, session.selection.sprite
-    if before.position is not None:
-        animation_commands.select_all_frames(session)
     order = app.view.outline.order
+    if before.position is not None and not (order and set(before.sprites).issuperset(order)):
+        animation_commands.select_all_frames(session)
     if session.selection == before and order:
         session.select_sprite(sprite if sprite is not None and sprite in order else order[0], order)
 

@@ -61,10 +61,12 @@ class Menu:
         self.refresh()
 
     def is_within_reach(self) -> bool:
-        """Whether a menu of the bar is open, or could be at the next click. A closed one has no size."""
-        return self._app.devices.at[1] < look.px(_BAR_REACH) or any(
-            dpg.get_item_rect_size(submenu)[0] for submenu in self._submenus
-        )
+        """Whether a menu of the bar is open, or could be at the next click."""
+        return self._app.devices.at[1] < look.px(_BAR_REACH) or self.is_open()
+
+    def is_open(self) -> bool:
+        """Whether a menu of the bar is open. A closed one has no size."""
+        return any(dpg.get_item_rect_size(submenu)[0] for submenu in self._submenus)
 
     def refresh(self) -> None:
         for item, action in self._items:

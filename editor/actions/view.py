@@ -67,6 +67,12 @@ TOGGLES = (
 ACTIONS = (
     *TOOL_ACTIONS,
     *TOGGLES,
+    Action(
+        "ticks",
+        "Durations in ticks of 1/60 s",
+        lambda app: setattr(app.preferences, "ticks", not app.preferences.ticks),
+        checked=lambda app: app.preferences.ticks,
+    ),
     Action("zoom-in", "Zoom in", partial(_zoom, steps=1), ("=",), icon="magnify_plus_outline", repeats=True),
     Action(
         "zoom-out", "Zoom out", partial(_zoom, steps=-1), ("-",), icon="magnify_minus_outline", repeats=True

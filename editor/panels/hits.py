@@ -139,7 +139,7 @@ class HitsPanel:
         timing = frame_data(matchup.table.a) if matchup and is_animated else None
         if timing is None:
             return "-"
-        text = f"{number_text(round(getattr(timing, field), 1))} ms"
+        text = self._app.preferences.time_unit.text(getattr(timing, field))
         is_split = field == "active_ms" and timing.gap_ms
         return f"{text} in {counted(len(timing.windows_ms), 'window')}" if is_split else text
 

@@ -115,9 +115,11 @@ class Preview(Surface):
         self.paint("art", (sprite, app.context.gallery.serial, to_screen, notes, app.session.hidden), draw)
 
     def _draw_panel(self, painter: Painter, sprite: Sprite, insets: NineSlice) -> None:
-        """Until the wheel says otherwise, zoomed as far as leaves the sprite some room to stretch."""
+        """Until the wheel says otherwise, enlarged only as far as leaves the sprite some room to stretch."""
         margin, room = px(_MARGIN), (self.size[0] - 2 * px(_MARGIN), self.size[1] - 2 * px(_MARGIN))
         camera = fitted((0, 0, sprite.width * 2, sprite.height * 1.25), room, most=px(4))
+        if camera.zoom < 1:
+            camera = fitted((0, 0, sprite.width, sprite.height), room, most=1)
         zoom = camera.zoomed_by(self._zoom_steps, (0, 0)).zoom
         width, height = (min(max(round(room[axis] * self._stretch[axis] / zoom), 1), 4096) for axis in (0, 1))
         right, bottom = margin + width * zoom, margin + height * zoom
@@ -149,7 +151,7 @@ def _ink_on(panel: Pixels, box: Box, backdrop: Colour) -> Colour:
 
 def _draw_content(painter: Painter, box: Box, ink: Colour) -> None:
     """Fills the box with as many words as it holds, and outlines it."""
-    left, top, right, bottom = box
+    left, top, right, bottom = box[0] + px(3), box[1], box[2] - px(2), box[3]
     words = cycle(_SAMPLE_TEXT.split())
     word = next(words)
     for row in range(int((bottom - top) // px(_LINE_HEIGHT))):

@@ -1,5 +1,6 @@
 """Where each panel stands, and the splitters that move them."""
 
+import math
 from dataclasses import dataclass
 
 import dearpygui.dearpygui as dpg
@@ -12,6 +13,7 @@ from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.surface import Mouse, Surface
 
 _MENU, _BAR, _STATUS, _GAP = 24, 34, 28, 4
+_INSPECTOR_MARGIN = 24
 _CANVAS = 300
 """The height that the timeline leaves to the canvas, except in a very low window."""
 
@@ -38,8 +40,11 @@ SPLITS = (
 )
 
 
-def arrange(size: Vec, preferences: Preferences) -> dict[str, Box]:
-    """In a small window the panels give way, so that the canvas always has room."""
+def arrange(size: Vec, preferences: Preferences, inspector_height: float = math.inf) -> dict[str, Box]:
+    """In a small window the panels give way, so that the canvas always has room.
+
+    Until the author sizes it, the preview takes the room that the inspector's fields leave.
+    """
     (width, height), gap, bar = size, px(_GAP), px(_BAR)
     top, foot = px(_MENU) + bar + gap, height - px(_STATUS)
     left = min(px(preferences.left_width), width * 0.3)
@@ -48,7 +53,10 @@ def arrange(size: Vec, preferences: Preferences) -> dict[str, Box]:
     bottom = foot - gap - min(px(preferences.bottom_height), spare)
     floor = bottom - gap
     animations = floor - min(px(preferences.animations_height), (floor - top) * 0.5)
-    preview = foot - gap - min(px(preferences.preview_height), (foot - top) * 0.6)
+    preview_height: float = px(preferences.preview_height)
+    if preferences.preview_height == Preferences().preview_height:
+        preview_height = max(preview_height, foot - top - 2 * gap - inspector_height)
+    preview = foot - gap - min(preview_height, (foot - top) * 0.6)
     return {
         "toolbar": (0, px(_MENU), width, top - gap),
         "filter": (0, top, left, top + bar),
@@ -77,6 +85,7 @@ class Frames:
         self._root, self._preferences = root, preferences
         self._windows: dict[str, int] = {}
         self._boxes: dict[str, Box] = {}
+        self._inspector: tuple[object, float, float] = None, 0, 0
 
     def add(self, name: str, theme: str = "", scrolls: bool = False) -> int:
         window = self._windows[name] = dpg.add_child_window(
@@ -95,8 +104,27 @@ class Frames:
         left, _, right, _ = (self._boxes or self._arranged())[name]
         return (right - left) * 100 / px(100)
 
+    def size_of(self, split: Split) -> float:
+        """The size of the panel that a splitter resizes, in unscaled pixels."""
+        if split.preference != "preview_height":
+            return float(getattr(self._preferences, split.preference))
+        _, top, _, bottom = self._boxes["preview"]
+        return (bottom - top) * 100 / px(100)
+
+    def note_inspector(self, page: object, height: float) -> None:
+        """Keeps room for the tallest that this page has been, so that the preview seldom changes size."""
+        last_page, last_height, tallest = self._inspector
+        if page != last_page:
+            tallest = 0
+        elif height == last_height:
+            # A page is measured a frame late, and takes another to be laid out.
+            tallest = max(tallest, height)
+        self._inspector = page, height if page == last_page else 0, tallest
+
     def _arranged(self) -> dict[str, Box]:
-        return arrange((dpg.get_viewport_client_width(), dpg.get_viewport_client_height()), self._preferences)
+        size = dpg.get_viewport_client_width(), dpg.get_viewport_client_height()
+        tallest = self._inspector[2]
+        return arrange(size, self._preferences, tallest + px(_INSPECTOR_MARGIN) if tallest else math.inf)
 
     def update(self) -> None:
         boxes = self._arranged()
@@ -112,15 +140,15 @@ class Frames:
 class Splitter(Surface):
     """The strip between two panels, which is dragged to resize them."""
 
-    def __init__(self, parent: int, app: App, split: Split) -> None:
-        super().__init__(parent, split.preference, app.textures, theme="gap")
-        self._app, self._split = app, split
-        self._start = (0.0, 0)
+    def __init__(self, frames: Frames, app: App, split: Split) -> None:
+        super().__init__(frames.add(split.preference), split.preference, app.textures, theme="gap")
+        self._frames, self._app, self._split = frames, app, split
+        self._start = (0.0, 0.0)
 
     def pressed(self, mouse: Mouse) -> None:
         self._start = (
             self._app.devices.at[self._split.axis],
-            getattr(self._app.preferences, self._split.preference),
+            self._frames.size_of(self._split),
         )
 
     def dragged(self, mouse: Mouse) -> None:

@@ -14,6 +14,7 @@ from spritewright.core.session.document.document import Document
 from spritewright.core.text import printable
 from spritewright.editor.actions.menu import close_popup, is_popup_open, perform
 from spritewright.editor.actions.opening import ask_to_recover, make_offers
+from spritewright.editor.shell.start import StartDialog
 from spritewright.editor.shell.views import ACTIONS
 from spritewright.editor.shell.workspace import Workspace
 from spritewright.editor.state import tabs
@@ -39,15 +40,18 @@ _ACTION_OF_CHORD = {chord: action for action in ACTIONS.values() for chord in ac
 class Window:
     """The editor's window and main loop.
 
-    `work_seconds` is the time that the last frame took in our own code, rendering aside.
+    `work_seconds` is the time that the last frame took in our own code, rendering aside. With
+    `offers_start`, the document is only a stand-in behind the start dialog.
     """
 
-    def __init__(self, document: Document, screen: tuple[int, int] | None) -> None:
+    def __init__(
+        self, document: Document, screen: tuple[int, int] | None, offers_start: bool = False
+    ) -> None:
         start_logging()
         # A worker that is busy in Python hands the interpreter back this soon.
         sys.setswitchinterval(0.0005)
         preferences = load_preferences()
-        if document.path.exists():
+        if document.path.exists() and not offers_start:
             preferences.remember(document.path)
         self._system_scale = system_scale()
         dpg.create_context()
@@ -57,6 +61,7 @@ class Window:
         self.app.devices.listen()
         self.workspace: Workspace | None = None
         self.work_seconds = 0.0
+        self.offers_start = offers_start
         self._look: object = None
         self._built_for: object = None
         self._title = ""
@@ -83,7 +88,8 @@ class Window:
         if self._size != wanted or look.px(_LEAST_WIDTH) > self._size[0]:
             dpg.maximize_viewport()
         with self.app.guard():
-            ask_to_recover(self.app)
+            if not ask_to_recover(self.app) and offers_start:
+                self.app.dialogs.show(StartDialog(self.app))
             make_offers(self.app)
         gc.freeze()
 
@@ -177,6 +183,8 @@ class Window:
             if is_popup_open():
                 if key.chord == "Esc":
                     close_popup()
+            elif key.chord == "Esc" and self.workspace and self.workspace.close_menus():
+                pass
             elif action and not app.dialogs.is_open and (action.repeats or not key.is_repeat):
                 if not text_entry.is_typing() or action.id in _KEYS_WHILE_TYPING:
                     perform(app, action)

@@ -15,6 +15,7 @@ from spritewright.editor.shell.status import StatusBar
 from spritewright.editor.shell.views import PANELS, VIEWS
 from spritewright.editor.state import tabs
 from spritewright.editor.state.app import App
+from spritewright.editor.state.project_state import project_state
 from spritewright.editor.timeline.transport_bar import Extra, extras_within, transport_fields
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Button, Field, Label, Text
@@ -47,7 +48,7 @@ class Workspace:
             self.sprites,
             self.animations,
             Preview(frames.add("preview"), app),
-            *(Splitter(frames.add(split.preference), app, split) for split in SPLITS),
+            *(Splitter(frames, app, split) for split in SPLITS),
         ]
         self._status = StatusBar(frames.add("status"), app)
         self._inspector = Form(frames.add("inspector", "padded", scrolls=True), caption_width=78)
@@ -74,6 +75,7 @@ class Workspace:
             self._built_in = None
             text_width.cache_clear()
             self._refreshed.clear()
+        self._frames.note_inspector(self._inspector_page(), dpg.get_item_rect_size(self._inspector.group)[1])
         self._frames.update()
         self._show_tabs()
         app.view.hint = ""
@@ -84,6 +86,13 @@ class Workspace:
                 update(app.devices)
         self._refresh_widgets()
         self._status.update(app.devices)
+
+    def close_menus(self) -> bool:
+        """Closes the open menu of the bar, or any drop-down list. Returns whether a menu was open."""
+        if not self._app.dialogs.is_open:
+            # Dear PyGui has no call for this, but a popup closes when the window under it takes the focus.
+            dpg.focus_item(self.root)
+        return self._menu.is_open()
 
     def _refresh_widgets(self) -> None:
         app, session = self._app, self._app.session
@@ -107,6 +116,9 @@ class Workspace:
             name, app.view.focus = app.view.focus, ""
             for form in (self._inspector, *self._bars):
                 form.focus(name)
+
+    def _inspector_page(self) -> object:
+        return self._app.view.tab in tabs.EDITING or self._app.view.tab, project_state(self._app).is_shown
 
     def _is_stale(self, what: str, state: object) -> bool:
         is_stale, self._refreshed[what] = self._refreshed.get(what) != state, state

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +11,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from spritewright.core.errors import SpritewrightError
+from spritewright.core.playback.time_units import MILLISECONDS, TICKS, TimeUnit
 from spritewright.core.storage.home import own_folder
 from spritewright.core.storage.read_files import read_metadata
 from spritewright.core.storage.write_files import write_files
@@ -45,6 +47,7 @@ class Preferences(Struct):
     markers: bool = True
     half_pixels: bool = False
     stretch_only: bool = False
+    ticks: bool = False
     export_format: str = ""
     recent: tuple[str, ...] = ()
     saves_into_generated: tuple[str, ...] = ()
@@ -59,8 +62,17 @@ class Preferences(Struct):
     def snap(self) -> float:
         return 0.5 if self.half_pixels else 1
 
+    @property
+    def time_unit(self) -> TimeUnit:
+        return TICKS if self.ticks else MILLISECONDS
+
     def remember(self, path: Path) -> None:
         self.recent = tuple(dict.fromkeys((str(path), *self.recent)))[:_MOST_RECENT]
+
+
+def is_first_start() -> bool:
+    """Whether the editor has never run before. Every run leaves its preferences behind."""
+    return not os.path.lexists(_file())
 
 
 def _file() -> Path:

@@ -3,6 +3,7 @@
 from spritewright.core.assist.follow.guesses import key_statuses
 from spritewright.core.model.markers import Vec
 from spritewright.core.model.transform import Placement, place
+from spritewright.core.playback.time_units import TICKS
 from spritewright.core.rendering.art import thumbnail_zoom
 from spritewright.core.rendering.colours import marker_colour
 from spritewright.core.rendering.framing import aligned, animation_box
@@ -10,6 +11,7 @@ from spritewright.core.text import counted, number_text
 from spritewright.editor.state.app import App
 from spritewright.editor.timeline.layout import GUTTER, LANE, RULER, STRIP, Layout, lane_state
 from spritewright.editor.toolkit import look
+from spritewright.editor.toolkit.labels import text_width
 from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.painter import Painter
 
@@ -57,10 +59,9 @@ def draw_frames(painter: Painter, app: App, layout: Layout) -> None:
             painter.icon((centre, (top + bottom) / 2), "image_broken_variant", look.ERROR)
         if right - left >= px(22) or position % 5 == 0:
             painter.text((left + px(4), px(RULER / 2)), str(position), look.DIM, look.SMALL_SIZE)
-        if right - left >= px(34):
-            duration = number_text(round(clip.durations_ms[position])) + (
-                " ms" if right - left >= px(52) else ""
-            )
+        unit, duration_ms = app.preferences.time_unit, clip.durations_ms[position]
+        texts = unit.text(duration_ms), unit.number(duration_ms)
+        if duration := next((text for text in texts if text_width(text, 13) <= right - left - px(6)), ""):
             colour = look.DIM if frame.duration_ms is None else look.TEXT
             painter.text((centre, bottom - px(8)), duration, colour, 13, align=0.5)
         if frame.values:
@@ -114,7 +115,9 @@ def draw_gutter(painter: Painter, app: App, layout: Layout) -> None:
     painter.fill((left, 0, left + px(GUTTER - 3), painter.visible[3]), look.PANEL)
     if clip:
         painter.text((left + px(10), px(RULER + 10)), clip.name, width=px(GUTTER - 20))
-        count = f"{counted(len(clip.frames), 'frame')}, {number_text(round(clip.seconds, 2))} s"
+        seconds = f"{number_text(round(clip.seconds, 2))} s"
+        length = TICKS.text(clip.seconds * 1000) if app.preferences.ticks else seconds
+        count = f"{counted(len(clip.frames), 'frame')}, {length}"
         painter.text((left + px(10), px(RULER + 30)), count, look.DIM, look.SMALL_SIZE, px(GUTTER - 20))
     selected = {name for name, _ in session.selection.markers}
     for lane, name in enumerate(layout.lanes):

@@ -7,7 +7,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from spritewright.core.model.markers import Vec
+from spritewright.core.model.markers import Vec, tidy
 from spritewright.core.playback.poses import replay_time
 from spritewright.core.session.commands import animations as commands
 from spritewright.core.session.commands import markers as marker_commands
@@ -25,8 +25,6 @@ from spritewright.editor.toolkit.input import LEFT, RIGHT
 from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.painter import Painter
 from spritewright.editor.toolkit.surface import Mouse, Same, Surface
-
-_DURATION_STEP_MS = 5
 
 
 @dataclass(frozen=True)
@@ -88,7 +86,7 @@ class Timeline(Surface):
         )
         self.paint(
             "frames",
-            (track, app.context.gallery.serial, self._pivots()),
+            (track, app.context.gallery.serial, self._pivots(), app.preferences.ticks),
             lambda p: drawing.draw_frames(p, app, layout),
             px(80),
         )
@@ -98,7 +96,7 @@ class Timeline(Surface):
         self.paint("flags", guesses, lambda p: drawing.draw_flags(p, app, layout), px(80))
         marks = self._playhead_x(), self._gap, self._painting
         self.paint("marks", (marks, layout.height), self._draw_marks)
-        names = track, layout.lanes, restrictions, selection.markers
+        names = track, layout.lanes, restrictions, selection.markers, app.preferences.ticks
         self.paint("gutter", names, lambda p: drawing.draw_gutter(p, app, layout))
         if (selection.animation, selection.position) != self._revealed and self.captured is None:
             self._revealed = selection.animation, selection.position
@@ -231,11 +229,9 @@ class Timeline(Surface):
         positions = session.selection.positions if position in session.selection.positions else (position,)
 
         def move(mouse: Mouse) -> None:
-            duration = (
-                round((before + (mouse.at[0] - start.at[0]) / self._per_ms) / _DURATION_STEP_MS)
-                * _DURATION_STEP_MS
-            )
-            stretched = commands.with_duration(session, positions, max(duration, _DURATION_STEP_MS))
+            wanted = before + (mouse.at[0] - start.at[0]) / self._per_ms
+            duration = tidy(self._app.preferences.time_unit.snapped(wanted))
+            stretched = commands.with_duration(session, positions, duration)
             document.preview(
                 replace(document.committed, annotations=stretched) if mouse.at[0] != start.at[0] else None
             )

@@ -4,6 +4,7 @@ from itertools import accumulate
 from typing import Any, Literal
 
 from spritewright.core.model.animation import Loop
+from spritewright.core.model.markers import tidy
 from spritewright.core.session.commands import animations as commands
 from spritewright.core.text import number_text
 from spritewright.editor.actions.menu import action_button
@@ -21,7 +22,7 @@ _SPEEDS = {speed: f"{number_text(speed)}×" for speed in (0.1, 0.25, 0.5, 1, 2, 
 Extra = Literal["duration", "speed", "frame edits", "timing"]
 
 _BUTTONS_WIDTH = 150
-_EXTRA_WIDTHS: dict[Extra, int] = {"duration": 86, "speed": 72, "frame edits": 150, "timing": 206}
+_EXTRA_WIDTHS: dict[Extra, int] = {"duration": 112, "speed": 72, "frame edits": 150, "timing": 206}
 """The most needed first: the menus also have the frame edits, and the inspector the timing."""
 
 
@@ -67,12 +68,11 @@ def transport_fields(app: App, extras: tuple[Extra, ...]) -> list[Field]:
         clip, positions = session.clip, session.selection.positions
         if clip is None or not positions:
             return ""
-        return common(number_text(round(clip.durations_ms[position], 1)) for position in positions)
+        return common(app.preferences.time_unit.number(clip.durations_ms[position]) for position in positions)
 
     def set_duration(text: str) -> None:
-        changed = commands.with_duration(
-            session, session.selection.positions, parse_number(text) if text else None
-        )
+        duration_ms = tidy(app.preferences.time_unit.to_ms(parse_number(text))) if text else None
+        changed = commands.with_duration(session, session.selection.positions, duration_ms)
         session.edit("Set duration", changed)
 
     duration_field = Text(
@@ -83,6 +83,14 @@ def transport_fields(app: App, extras: tuple[Extra, ...]) -> list[Field]:
         enabled=lambda: bool(session.selection.positions),
         tip="How long the selected frames last. Clear it to go back to the fps.",
     )
+    unit = action_button(
+        app,
+        "ticks",
+        text=lambda: app.preferences.time_unit.name,
+        lit=None,
+        width=48,
+        tip="Click to switch between milliseconds and ticks of 1/60 s",
+    )
     speed = Choice(
         "Speed", _SPEEDS, lambda: abs(transport.speed), set_speed, width=68, tip="Speed of playback"
     )
@@ -90,7 +98,7 @@ def transport_fields(app: App, extras: tuple[Extra, ...]) -> list[Field]:
     groups: dict[Extra, list[Field]] = {
         "speed": [speed],
         "timing": [loop_field(app, "Loop mode", 132), fps_field(app, "Frames per second", 42), Label("fps")],
-        "duration": [duration_field, Label("ms  ")],
+        "duration": [duration_field, unit],
         "frame edits": [action_button(app, action) for action in edits],
     }
     return [

@@ -67,7 +67,8 @@ class Dialogs:
     def __init__(self) -> None:
         self._stack: list[Dialog] = []
         self._shown: tuple[Dialog, int, Form] | None = None
-        self._taken_down_in = -1
+        # No dialog goes up in the very first frame either, as its texts could not be measured.
+        self._taken_down_in = 0
 
     @property
     def top(self) -> Dialog | None:
