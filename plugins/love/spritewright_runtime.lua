@@ -2,7 +2,7 @@
 -- Written by Spritewright. Exporting again replaces this file.
 -- Times are in seconds, angles in degrees clockwise, and y points down.
 
-local POLL_SECONDS = 0.2
+local POLL_SECONDS, SETTLE_SECONDS = 0.2, 0.05
 local EARLY = 1e-9 -- A frame ends this much early, so that five ticks of 1/60 make one of 1/12.
 local TOUCHING, FLAT = 1 + 1e-9, 1e-12
 
@@ -207,12 +207,12 @@ function Sheet:watch(on_error)
   self.loaded = fingerprint(self.files)
 end
 
--- Loads the files once they have changed and then stayed the same for one poll.
+-- Loads the files once they have changed and then stayed the same for a moment.
 local function poll(sheet)
   if not sheet.on_error or love.timer.getTime() < sheet.next_poll then return end
-  sheet.next_poll = love.timer.getTime() + POLL_SECONDS
   local before = sheet.seen
   sheet.seen = fingerprint(sheet.files)
+  sheet.next_poll = love.timer.getTime() + (sheet.seen == before and POLL_SECONDS or SETTLE_SECONDS)
   if sheet.seen ~= before or sheet.seen == sheet.loaded then return end
   local is_loaded, complaint = pcall(load_sheet, sheet)
   if is_loaded then

@@ -7,10 +7,9 @@ from msgspec import Struct
 
 from spritewright.core import Feature, Format, Option, Options, Output, Probe, Sheet, Target, format_json
 from spritewright.plugins.plain_json.reader import Source, read_json
-from spritewright.plugins.plain_json.schema import FORMAT
-from spritewright.plugins.plain_json.writer import resolved, revision, sheet_document
 from spritewright.plugins.shared.json_revising import revise_json
 from spritewright.plugins.shared.runtimes import C_SHARP, JAVASCRIPT, RUNTIME, Helper
+from spritewright.plugins.shared.sheet_json import FORMAT, resolved, revision, sheet_document
 
 _HELPERS = {
     "javascript": JAVASCRIPT,

@@ -29,7 +29,8 @@ from spritewright.core import (
     read_metadata,
     tidy,
 )
-from spritewright.plugins.plain_json.schema import FORMAT, VERSION, SheetFile, SheetPage, SheetSprite
+from spritewright.plugins.plain_json.schema import SheetFile, SheetPage, SheetSprite
+from spritewright.plugins.shared.sheet_json import FORMAT, VERSION
 
 
 class Source(Struct, frozen=True):

@@ -1,15 +1,12 @@
 """The shape of the file. The docstrings become the descriptions in docs/sheet.schema.json."""
 
 from collections.abc import Mapping
-from typing import Annotated, Final, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from spritewright.core import Limits, Rotation, StoredAnimation, StoredFrame, StoredMarker, StoredNotes, Value
 from spritewright.plugins.shared.json_values import Inset, Rate
-
-FORMAT: Final = "spritewright-sheet"
-VERSION: Final = 1
 
 _Length = Annotated[int, Meta(ge=0, le=Limits.coordinate)]
 _Side = Annotated[int, Meta(ge=0, le=Limits.image_side)]

@@ -19,7 +19,7 @@ import pygame
 Vec = tuple[float, float]
 Values = dict[str, Any]
 
-_POLL_SECONDS = 0.2
+_POLL_SECONDS, _SETTLE_SECONDS = 0.2, 0.05
 _EARLY = 1e-9  # A frame ends this much early, so that five ticks of 1/60 make one of 1/12.
 _TOUCHING = 1 + 1e-9
 _FLAT = 1e-12
@@ -235,13 +235,15 @@ class Sheet:
         return [(status.st_mtime_ns, status.st_size) for status in map(Path.stat, self._files)]
 
     def _poll(self) -> None:
-        """Loads the files once they have changed and then stayed the same for one poll."""
+        """Loads the files once they have changed and then stayed the same for a moment."""
         if not self._on_error or time.monotonic() < self._next_poll:
             return
         self._next_poll = time.monotonic() + _POLL_SECONDS
         try:
             before, self._seen = self._seen, self._stamps()
-            if before == self._seen != self._loaded:
+            if self._seen != before:
+                self._next_poll = time.monotonic() + _SETTLE_SECONDS
+            elif self._seen != self._loaded:
                 self._load()
                 self._loaded, self._complaint = self._seen, ""
         except Exception as error:  # A damaged file can fail in any way.

@@ -8,6 +8,9 @@ using System.Globalization;
 using System.IO;
 using System.Linq;
 using System.Text.RegularExpressions;
+#if UNITY_5_3_OR_NEWER
+using UnityEngine;
+#endif
 using Fields = System.Collections.Generic.Dictionary<string, object>;
 
 namespace Spritewright
@@ -196,7 +199,7 @@ namespace Spritewright
     /// <summary>An export in Spritewright JSON. The game loads the images that Pages names.</summary>
     public sealed class Sheet
     {
-        const double PollSeconds = 0.2;
+        const double PollSeconds = 0.2, SettleSeconds = 0.05;
 
         internal Dictionary<string, Clip> Clips;
         internal Action Poll;
@@ -229,15 +232,18 @@ namespace Spritewright
                 .Select(name => new FileInfo(name)).Select(file => file.LastWriteTimeUtc.Ticks + ":" + file.Length));
             var clock = System.Diagnostics.Stopwatch.StartNew();
             string seen = null, loaded = null, complaint = null;
-            // Loads the files once they have changed and then stayed the same for one poll.
+            var pause = 0.0;
+            // Loads the files once they have changed and then stayed the same for a moment.
             Poll = () =>
             {
-                if (clock.Elapsed.TotalSeconds < PollSeconds) return;
+                if (clock.Elapsed.TotalSeconds < pause) return;
                 clock.Restart();
+                pause = PollSeconds;
                 try
                 {
                     var before = seen;
                     seen = stamps();
+                    if (seen != before) pause = SettleSeconds;
                     if (seen != before || seen == loaded) return;
                     var fresh = new Sheet(File.ReadAllText(path));
                     loadImages?.Invoke(images(fresh));
@@ -339,6 +345,7 @@ namespace Spritewright
         public int Frame => Now.Step.Position;
         /// <summary>The path of the sprite that is shown.</summary>
         public string Sprite => Now.Step.Picture.Path;
+        internal Clip Clip => Now.Clip;
         Moment Now => shown[shown.Count - 1];
 
         /// <summary>Starts an animation, or shows the sprite with that path. One that is under way goes on.</summary>
@@ -369,6 +376,17 @@ namespace Spritewright
             if (!isNew && shown.Count > 1) shown.RemoveAt(0);
             isNew = false;
             return events;
+        }
+
+        /// <summary>Shows the sprite with this path while swings go on, where something else plays the animations.</summary>
+        public void Show(string path)
+        {
+            var clip = Find(path);
+            if (clip == null) throw new KeyNotFoundException($"the sheet has no sprite \"{path}\"");
+            Enter(clip, 0, Now);
+            shown.RemoveRange(0, shown.Count - 1);
+            Animation = path;
+            isNew = false;
         }
 
         /// <summary>The current frame's markers in the world: all, or those of one name.</summary>
@@ -482,6 +500,109 @@ namespace Spritewright
             return Shapes(moment, name).Find(shape => theirs.Exists(shape.Overlaps));
         }
     }
+
+#if UNITY_5_3_OR_NEWER
+    /// <summary>
+    /// Gives a Sprite Renderer its markers. It plays the animations itself, unless the object has an Animator. The
+    /// actor's markers are in world units, with y negated.
+    /// </summary>
+    [RequireComponent(typeof(SpriteRenderer)), DefaultExecutionOrder(-100)]
+    public sealed class SpritewrightRuntime : MonoBehaviour
+    {
+        static readonly Dictionary<string, Sheet> Sheets = new Dictionary<string, Sheet>();
+
+        [Tooltip("The .sheet.json file of the export.")] public TextAsset data;
+        [Tooltip("The sprites of the export. They are found from the one that the Sprite Renderer shows.")]
+        public Sprite[] sprites = new Sprite[0];
+        [Tooltip("In the editor, follow changes to the export while the game runs.")] public bool liveReload = true;
+
+        SpriteRenderer view;
+        Animator animator;
+
+        /// <summary>A frame with values has begun. With an Animator, use its clips' events instead.</summary>
+        public event Action<IReadOnlyDictionary<string, object>> FrameValues;
+
+        public Actor Actor { get; private set; }
+
+        public void Play(string animation, bool restart = false) => Actor.Play(animation, restart);
+
+        public Shape Hit(string marker, SpritewrightRuntime other, string otherMarker) =>
+            Placed().Hit(marker, other.Placed(), otherMarker);
+
+        public bool Overlaps(string marker, SpritewrightRuntime other, string otherMarker) =>
+            Placed().Overlaps(marker, other.Placed(), otherMarker);
+
+        /// <summary>The middle of a marker in the world, or null on a frame without it.</summary>
+        public Vector2? Position(string marker)
+        {
+            var shape = Placed().Marker(marker);
+            return shape == null ? (Vector2?)null : new Vector2((float)shape.X, (float)-shape.Y);
+        }
+
+        void Awake()
+        {
+            view = GetComponent<SpriteRenderer>();
+            animator = GetComponent<Animator>();
+            var json = data.text;
+            if (!Sheets.ContainsKey(json)) Sheets[json] = new Sheet(json);
+            Actor = new Actor(Sheets[json], view.sprite.name);
+#if UNITY_EDITOR
+            if (liveReload && Actor.Sheet.Poll == null)
+                Actor.Sheet.Watch(UnityEditor.AssetDatabase.GetAssetPath(data), _ => UnityEditor.AssetDatabase.Refresh(), Debug.LogException);
+#endif
+        }
+
+        void Update()
+        {
+            if (animator != null) return;
+            foreach (var values in Actor.Update(Time.deltaTime)) FrameValues?.Invoke(values);
+        }
+
+        void LateUpdate()
+        {
+            if (animator != null)
+            {
+                Actor.Sheet.Poll?.Invoke();
+                Actor.FlipX = view.flipX;
+                Actor.FlipY = view.flipY;
+                if (view.sprite != null && Actor.Sheet.Clips.ContainsKey(view.sprite.name)) Actor.Show(view.sprite.name);
+                return;
+            }
+            if (view.sprite.name != Actor.Sprite)
+                view.sprite = Array.Find(sprites, sprite => sprite != null && sprite.name == Actor.Sprite) ?? view.sprite;
+            view.flipX = Actor.FlipX != Actor.Clip.FlipX;
+            view.flipY = Actor.FlipY != Actor.Clip.FlipY;
+        }
+
+        // From the matrix, so that a half turn about the y axis flips the markers as it does the art.
+        Actor Placed()
+        {
+            var m = transform.localToWorldMatrix;
+            double width = new Vec(m.m00, m.m10).Length, unit = view.sprite == null ? 1 : view.sprite.pixelsPerUnit;
+            Actor.X = m.m03;
+            Actor.Y = -m.m13;
+            Actor.Angle = -Math.Atan2(m.m10, m.m00) * 180 / Math.PI;
+            Actor.ScaleX = width / unit;
+            Actor.ScaleY = (width > 0 ? (m.m00 * m.m11 - m.m01 * m.m10) / width : 0) / unit;
+            return Actor;
+        }
+
+        void OnDrawGizmos()
+        {
+            Gizmos.color = Color.magenta;
+            if (Actor != null)
+                Placed().DrawMarkers((p, q) => Gizmos.DrawLine(new Vector2((float)p.X, (float)-p.Y), new Vector2((float)q.X, (float)-q.Y)));
+        }
+
+#if UNITY_EDITOR
+        void OnValidate()
+        {
+            var path = UnityEditor.AssetDatabase.GetAssetPath(GetComponent<SpriteRenderer>().sprite);
+            if (!string.IsNullOrEmpty(path)) sprites = UnityEditor.AssetDatabase.LoadAllAssetsAtPath(path).OfType<Sprite>().ToArray();
+        }
+#endif
+    }
+#endif
 
     /// <summary>Reads JSON into dictionaries, lists and doubles. Unity and .NET have no reader in common.</summary>
     static class Json

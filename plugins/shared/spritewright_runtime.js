@@ -18,7 +18,7 @@
  * @typedef {(name: string) => Promise<Blob>} Read Gives a file of the export, by its name from the main file's folder.
  */
 
-const POLL_MS = 200;
+const POLL_MS = 200, SETTLE_MS = 50;
 const EARLY = 1e-9; // A frame ends this much early, so that five ticks of 1/60 make one of 1/12.
 const TOUCHING = 1 + 1e-9, FLAT = 1e-12;
 const { abs, hypot, max, min } = Math;
@@ -315,7 +315,7 @@ async function readImage(read, name, width, height) {
 }
 
 /**
- * Calls `load` whenever the files that it read have changed and then stayed the same for one poll. Servers give
+ * Calls `load` whenever the files that it read have changed and then stayed the same for a moment. Servers give
  * times in whole seconds, so the files are compared by content. Returns a function that ends the watch.
  * @param {string} url @param {(read: Read) => Promise<void>} load Must change nothing if it fails.
  * @param {(error: unknown) => void} onError
@@ -336,9 +336,15 @@ function watchFiles(url, load, onError) {
     return false;
   }
 
+  /** @param {number} ms */
+  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
   async function poll() {
-    if ((await Promise.all([...seen.keys()].map(hasChanged))).includes(true)) isStale = true;
-    else if (isStale && isWatching) {
+    while (isWatching && (await Promise.all([...seen.keys()].map(hasChanged))).includes(true)) {
+      isStale = true;
+      await pause(SETTLE_MS);
+    }
+    if (isStale && isWatching) {
       await load(async (name) => {
         if (!seen.has(name)) await hasChanged(name);
         const bytes = seen.get(name);
@@ -355,7 +361,7 @@ function watchFiles(url, load, onError) {
         if (String(error) !== complaint) onError(error);
         complaint = String(error);
       });
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      await pause(POLL_MS);
     }
   })();
   return () => { isWatching = false; };

@@ -18,6 +18,7 @@ from spritewright.core import (
     replace,
 )
 from spritewright.plugins.shared.default_pivots import DEFAULT_PIVOT, with_default_pivots
+from spritewright.plugins.shared.runtimes import RUNTIME
 from spritewright.plugins.unity.settings import FILTER, FILTER_MODES, PIXELS_PER_UNIT
 
 _IMPORTER = re.compile(rb"^TextureImporter:", re.M)
@@ -34,6 +35,7 @@ _IN_META = frozenset(
     }
 )
 _IN_CLIPS = frozenset({Feature.ANIMATIONS, Feature.DURATIONS, Feature.PLAY_ONCE, Feature.FLIPS})
+_FOR_HELPER = frozenset({Feature.POINTS, Feature.MARKER_VALUES, Feature.FRAME_VALUES})
 
 
 class UnityFormat(Format, game.Hooks):
@@ -57,6 +59,12 @@ class UnityFormat(Format, game.Hooks):
             minimum=0,
             maximum=1_000_000,
         ),
+        RUNTIME,
+        Option(
+            "script",
+            True,
+            "With runtime, false writes the helper's data alone, as a project needs one script.",
+        ),
     )
     image_suffixes = (".png",)
     settings = (FILTER, PIXELS_PER_UNIT)
@@ -78,11 +86,14 @@ class UnityFormat(Format, game.Hooks):
         """Clips are not read, so a save in place has none to keep."""
         if target.in_place:
             return _IN_META
-        return self.holds | {Feature.TRIM} if target.options["trim"] else self.holds
+        holds = self.holds | _FOR_HELPER if target.options[RUNTIME.name] else self.holds
+        return holds | {Feature.TRIM} if target.options["trim"] else holds
 
     def as_loaded(self, sheet: Sheet, target: Target, report: Report) -> Annotations:
         from spritewright.plugins.unity.writer import with_physics_shapes
 
+        if target.options[RUNTIME.name]:
+            return with_default_pivots(sheet, target.options)
         shapes = with_physics_shapes(sheet.annotations, str(target.options["physics"]), report)
         return with_default_pivots(replace(sheet, annotations=shapes), target.options)
 

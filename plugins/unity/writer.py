@@ -19,12 +19,16 @@ from spritewright.core import (
     SpritewrightError,
     Target,
     Value,
+    format_json,
     quoted,
     read_metadata,
+    rename_sprites,
 )
 from spritewright.plugins.shared.default_pivots import with_default_pivots
 from spritewright.plugins.shared.distinct_names import spellable_names
 from spritewright.plugins.shared.pairing import pair_up
+from spritewright.plugins.shared.runtimes import C_SHARP, RUNTIME
+from spritewright.plugins.shared.sheet_json import sheet_document
 from spritewright.plugins.unity import identifiers, templates
 from spritewright.plugins.unity.clips import clip_files
 from spritewright.plugins.unity.geometry import (
@@ -48,22 +52,36 @@ _NOT_IN_NAMES = re.compile(r'[/\\:*?"<>|\x00-\x1f\ud800-\udfff]')
 
 def write_meta(sheet: Sheet, target: Target) -> Output:
     report = Report()
-    annotations = with_physics_shapes(sheet.annotations, str(target.options["physics"]), report)
-    sheet = replace(sheet, annotations=annotations)
+    physics, has_helper = str(target.options["physics"]), bool(target.options[RUNTIME.name])
+    helper_files = _helper_files(sheet, target) if has_helper else {}
+    sheet = replace(sheet, annotations=with_physics_shapes(sheet.annotations, physics, report, has_helper))
     if target.in_place and isinstance(sheet.extras, Source):
         files = {target.path.name: _saved(sheet, sheet.extras, target)}
     else:
         files = _exported(sheet, target, report)
-    return Output(files, report.losses, report.changes)
+    return Output(files | helper_files, report.losses, report.changes)
 
 
-def with_physics_shapes(annotations: Annotations, name: str, report: Report) -> Annotations:
+def _helper_files(sheet: Sheet, target: Target) -> dict[str, bytes]:
+    """The helper, and the sheet for it to read: Spritewright JSON, with the sprites under Unity's names."""
+    names = dict(zip(sheet.atlas.sprites, sprite_names(sheet, Report()), strict=True))
+    sprites = {names[path]: replace(sprite, path=names[path]) for path, sprite in sheet.atlas.sprites.items()}
+    annotations = rename_sprites(with_default_pivots(sheet, target.options), names)
+    data = format_json(sheet_document(replace(sheet.atlas, sprites=sprites), annotations))
+    script = C_SHARP.files_for(target) if target.options["script"] else {}
+    return {f"{Path(target.path.stem).stem}.sheet.json": data} | script
+
+
+def with_physics_shapes(
+    annotations: Annotations, name: str, report: Report, has_helper: bool = False
+) -> Annotations:
     """Without any marker but those of this name, which become polygons."""
 
     def kept(marker: Marker) -> bool:
         if marker.name != name:
             sentence = f"{marker.type} markers are left out, unless the option physics names them"
-            report.lose(sentence, marker.name)
+            if not has_helper:
+                report.lose(sentence, marker.name)
         elif len(outline_of(marker)) < 3:
             report.lose("physics shapes with fewer than three vertices are left out", name)
         else:

@@ -1,4 +1,4 @@
--- Follows the manual's game, in one file with it, and reports as test_live_reload.py describes.
+-- Follows the manual's game, in one file with it, and reports as studio.py describes.
 local say, hits, complaints, draw = print, 0, 0, love.draw
 io.stdout:setvbuf("line")
 sheet:watch(function() complaints = complaints + 1 end)

@@ -1,4 +1,4 @@
-"""Runs the manual's game, and reports as test_live_reload.py describes."""
+"""Runs the manual's game, and reports as studio.py describes."""
 
 import io
 import sys

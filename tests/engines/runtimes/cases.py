@@ -28,6 +28,7 @@ from tests.support.awkward_sheets import sheet_of
 
 KINDS = ("point", "rectangle", "circle", "polygon")
 EACH_KIND = 12
+AN_HOUR = 3600.000371
 
 
 def random_marker(random, kind, name, number):
@@ -114,6 +115,11 @@ class Reference:
         self.shown = begun or range(turn, turn + 1)
         return [player.position, player.finished, *(n for at in begun for _, n in self.frame(at).values)]
 
+    def update_after_pause(self, seconds):
+        """Of many whole passes, the helpers report the events of only one."""
+        one_pass = self.clip.seconds / abs(self.speed)
+        return self.update(one_pass + seconds % one_pass)
+
     def shapes(self, name=None, turn=None):
         annotations, path = sheet().annotations, self.frame(self.shown[-1] if turn is None else turn).sprite
         affine = place(annotations.pivot(path), self.placement, self.clip.flip)
@@ -162,7 +168,6 @@ def add_fights(random, script):
         a = spawn(random, script, "a", name, speed)
         targets = {label: spawn(random, script, label, random.choice(names)) for label in "bc"}
         actors = {"a": a, **targets}
-        # Catching up on more than two passes at once is cut short, which has a test of its own.
         longest = min(actor.clip.seconds for actor in actors.values()) * 1.25
         seconds = min(1 / random.choice((4, 7, 12, 30, 60)), longest)
         for _ in range(14):
@@ -175,6 +180,7 @@ def add_fights(random, script):
             script += [(("update", label, seconds), actor.update(seconds)) for label, actor in actors.items()]
             for label, target in targets.items():
                 script.append((("hit", "a", "blade", label, "body"), a.hit("blade", target, "body")))
+        script.append((("update", "a", AN_HOUR), a.update_after_pause(AN_HOUR)))
         script.append((("hit", "a", "body", "a", "body"), []))
         script.append((("markers", "a"), a.markers()))
 

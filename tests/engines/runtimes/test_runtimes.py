@@ -12,13 +12,13 @@ import pytest
 from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.model.transform import Placement, onto_page, place
 from spritewright.plugins.plain_json.spritewright_runtime import Actor, Sheet
-from tests.engines import games
+from tests.engines import fights, games
 from tests.engines.runtimes import cases
 from tests.support.awkward_sheets import HERO, HOSTILE_NAMES, awkward_sheet, export, hostile_sheet, pixels_of
 from tests.support.display import virtual_display
 from tests.support.needs import program
 from tests.support.once import prepared_once
-from tests.support.pages import ROOT
+from tests.support.pages import ROOT, documented_code
 
 HERE = Path(__file__).parent
 
@@ -114,6 +114,36 @@ def test_c_sharps_quads_put_a_pages_pixels_where_the_core_does(tmp_path):
         ours = onto_page(sprite.region).inverse().then(place(sheet.annotations.pivot(sprite.path), at))
         for corner in ((left, top), (left + w, top), (left, top + h)):
             assert theirs(corner) == pytest.approx(ours(corner), abs=1e-3)
+
+
+def test_the_unity_component_hits_as_the_hit_table_says_in_a_stand_in_for_unity(tmp_path):
+    plan = export(read_sheet(HERO), tmp_path / "hero.png.meta", "unity", runtime=True)
+    assert not [loss for loss in plan.losses if "markers" in loss]
+    lines = []
+    for way in fights.FIGHTS.values():
+        # Unity's y points up, and the stand-in has 32 pixels in a unit.
+        m = place((0, 0), Placement(0, 0, *way["scale"], way["angle"]))
+        lines.append(f"{m.a} {-m.b} {-m.c} {m.d} {way['offset'] / 32} {way['speed']}")
+    (tmp_path / "fights.txt").write_text("\n".join(lines))
+    (tmp_path / "Fight.cs").write_text(documented_code("unity.md", "csharp"))
+    sources = (
+        "-define:UNITY_5_3_OR_NEWER;UNITY_EDITOR",
+        HERE / "UnityStandIn.cs",
+        "SpritewrightRuntime.cs",
+        "Fight.cs",
+    )
+    counts = games.output_of(games.mono_program(tmp_path, *sources), tmp_path, {"LC_ALL": "C"}).splitlines()
+    for (name, expected), count in zip(fights.expected_hits().items(), counts, strict=True):
+        by_itself, with_animator = map(int, count.split())
+        assert by_itself == expected, name
+        assert with_animator == expected or name.startswith("fast"), name
+
+
+def test_a_second_export_for_unity_can_leave_out_the_script(tmp_path):
+    export(awkward_sheet(), tmp_path / "foe.png.meta", "unity", runtime=True, script=False)
+    assert not list(tmp_path.glob("*.cs"))
+    notes = read_sheet(tmp_path / "foe.sheet.json").annotations.notes("a_2")
+    assert notes == awkward_sheet().annotations.notes("a_2.png")
 
 
 def test_c_sharp_reads_any_name(tmp_path):

@@ -1,4 +1,6 @@
-"""From a sheet to the file. Keys that a game needs are always there, so that its reader needs few cases."""
+"""Writing Spritewright JSON. Keys that a game needs are always there, so that its reader needs few cases."""
+
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -15,8 +17,10 @@ from spritewright.core import (
     plain_slice,
     tidy,
 )
-from spritewright.plugins.plain_json.schema import FORMAT, VERSION
 from spritewright.plugins.shared.json_values import markers_document
+
+FORMAT: Final = "spritewright-sheet"
+VERSION: Final = 1
 
 
 def sheet_document(atlas: Atlas, annotations: Annotations) -> dict[str, object]:

@@ -1,0 +1,85 @@
+// The few names of Unity that the helper uses, and a game that calls its component as Unity would. This is no proof
+// that it works in Unity: it checks that the component compiles, and its arithmetic.
+using System;
+using System.IO;
+using System.Linq;
+using System.Reflection;
+using Spritewright;
+using UnityEngine;
+
+namespace UnityEngine
+{
+    public class Object { public string name; }
+    public class Sprite : Object { public float pixelsPerUnit = 32; }
+    public class TextAsset : Object { public string text; }
+    public class SpriteRenderer { public Sprite sprite; public bool flipX, flipY; }
+    public class Animator { }
+    public class Transform { public Matrix4x4 localToWorldMatrix; }
+    public struct Matrix4x4 { public float m00, m01, m03, m10, m11, m13; }
+    public struct Vector2 { public float x, y; public Vector2(float x, float y) { this.x = x; this.y = y; } }
+    public enum Color { magenta }
+    public static class Gizmos { public static Color color; public static void DrawLine(Vector2 a, Vector2 b) { } }
+    public static class Time { public static float deltaTime = 1 / 60f; }
+    public static class Debug { public static void Log(object text) { } public static void LogException(Exception error) { throw error; } }
+    public class RequireComponent : Attribute { public RequireComponent(Type type) { } }
+    public class DefaultExecutionOrder : Attribute { public DefaultExecutionOrder(int order) { } }
+    public class TooltipAttribute : Attribute { public TooltipAttribute(string text) { } }
+
+    public class MonoBehaviour
+    {
+        public Transform transform = new Transform();
+        public object[] components;
+        public T GetComponent<T>() => components.OfType<T>().FirstOrDefault();
+    }
+}
+
+namespace UnityEditor
+{
+    public static class AssetDatabase
+    {
+        public static string GetAssetPath(UnityEngine.Object asset) => "hero.sheet.json";
+        public static void Refresh() { }
+        public static UnityEngine.Object[] LoadAllAssetsAtPath(string path) => File.ReadLines("hero.png.meta")
+            .Where(line => line.StartsWith("      name: ")).Select(line => new Sprite { name = line.Substring(12) }).ToArray();
+    }
+}
+
+static class Game
+{
+    static void Send(object to, params string[] messages)
+    {
+        foreach (var it in messages) to.GetType().GetMethod(it, BindingFlags.NonPublic | BindingFlags.Instance)?.Invoke(to, null);
+    }
+
+    static SpritewrightRuntime Spawn(string sprite, Matrix4x4 matrix, Animator animator = null)
+    {
+        var actor = new SpritewrightRuntime { data = new TextAsset { text = File.ReadAllText("hero.sheet.json") } };
+        actor.components = new object[] { new SpriteRenderer { sprite = new Sprite { name = sprite } }, animator };
+        actor.transform.localToWorldMatrix = matrix;
+        Send(actor, "OnValidate", "Awake");
+        return actor;
+    }
+
+    // Each line gives the hero's matrix, the slime's x and a speed. Prints the hits without an Animator, and with one.
+    static void Main()
+    {
+        foreach (var n in File.ReadLines("fights.txt").Select(line => Array.ConvertAll(line.Split(' '), float.Parse)))
+        {
+            var matrix = new Matrix4x4 { m00 = n[0], m01 = n[1], m10 = n[2], m11 = n[3], m13 = 5 };
+            var slime = Spawn("slime_idle_01", new Matrix4x4 { m00 = 1, m11 = 1, m03 = n[4], m13 = 5 });
+            SpritewrightRuntime hero = Spawn("hero_idle_01", matrix), twin = Spawn("hero_idle_01", matrix, new Animator());
+            hero.Actor.Speed = n[5];
+            hero.Play("attack");
+            int hits = 0, twinHits = 0;
+            for (var frame = 0; frame < 60; frame++)
+            {
+                Send(hero, "Update", "LateUpdate", "OnDrawGizmos");
+                twin.GetComponent<SpriteRenderer>().sprite = hero.GetComponent<SpriteRenderer>().sprite;
+                Send(twin, "Update", "LateUpdate");
+                if (hero.Hit("blade", slime, "hurtbox") != null) hits++;
+                if (twin.Hit("blade", slime, "hurtbox") != null) twinHits++;
+            }
+            Console.WriteLine(hits + " " + twinHits);
+        }
+    }
+}
