@@ -180,7 +180,7 @@ class ReviewView(EditingCanvas):
         if mouse.double:
             self.app.view.tab = tabs.FRAME
 
-    def _cells_in_view(self) -> list[tuple[Cell, Box]]:
+    def cells_in_view(self) -> list[tuple[Cell, Box]]:
         """Each with its box on the screen."""
         y, caption = self.camera.y, self._spacing.caption
         return [
@@ -195,7 +195,7 @@ class ReviewView(EditingCanvas):
             painter.text(
                 (width / 2, height / 2), "Select animations to see their frames", look.DIM, align=0.5
             )
-        for cell, box in self._cells_in_view():
+        for cell, box in self.cells_in_view():
             self.draw_backdrop(painter, box)
             sprite = gallery.atlas.sprites[cell.frame.path]
             overlays.draw_sprite(painter, sprite, gallery.sprite(sprite.path), self._cell_to_screen(cell))
@@ -206,7 +206,7 @@ class ReviewView(EditingCanvas):
     def _draw_cells(self, painter: Painter) -> None:
         session, selected = self.app.session, set(self.app.session.selection.sprites)
         state, shown = session.visible, session.shown and session.shown.path
-        for cell, (left, top, right, bottom) in self._cells_in_view():
+        for cell, (left, top, right, bottom) in self.cells_in_view():
             path, foot = cell.frame.path, bottom + self._spacing.caption
             if path in selected:
                 painter.fill(

@@ -1,7 +1,7 @@
 """The list of animations."""
 
 from spritewright.core.model.markers import Box
-from spritewright.core.session.commands.animations import create_suggested
+from spritewright.core.session.commands.animations import create_suggested, toggle_repeating
 from spritewright.core.text import listed
 from spritewright.editor.actions.catalogue import ANIMATION_MENU
 from spritewright.editor.actions.menu import pop_up
@@ -47,7 +47,9 @@ class AnimationList(Rows):
         if had_rows and (name, len(animations)) != self._revealed:
             self._revealed = name, len(animations)
             self.reveal(self.row_box(next((i for i, a in enumerate(animations) if a.name == name), 0)))
-        if self.hovered is not None:
+        if self.hovered is not None and self.mouse and self._is_on_loop_icon(self.hovered, self.mouse):
+            self._app.view.hint = "Click to switch between repeating and playing once"
+        elif self.hovered is not None:
             self._app.view.hint = (
                 "Click to show this animation; double-click to select its frames; Ctrl and Shift select more"
             )
@@ -86,10 +88,17 @@ class AnimationList(Rows):
 
     def row_pressed(self, index: int, mouse: Mouse) -> None:
         session, name = self._app.session, self._app.document.committed.annotations.animations[index].name
+        if mouse.button == LEFT and self._is_on_loop_icon(index, mouse):
+            toggle_repeating(session, name)
+            return
         if mouse.button == LEFT or name not in session.selection.animations:
             session.click_animation(name, mouse.shift, mouse.ctrl)
         if mouse.double and mouse.button == LEFT:
             self._app.run("select-frames")
+
+    def _is_on_loop_icon(self, index: int, mouse: Mouse) -> bool:
+        animation = self._app.document.committed.annotations.animations[index]
+        return mouse.at[0] < px(28) and animation.alias_of is None and not mouse.shift and not mouse.ctrl
 
     def released(self, mouse: Mouse) -> None:
         if mouse.button == RIGHT:

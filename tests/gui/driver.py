@@ -159,9 +159,10 @@ class Editor:
         left, top, _, _ = self.until(f"box({surface!r})")
         return left + point[0], top + point[1]
 
-    def on_sprite(self, x, y):
-        """The screen position of a point of the shown sprite, in the Frame or the Atlas view."""
-        point = self.ask(f"workspace.view.to_screen(session.shown)(({x}, {y}))")
+    def on_sprite(self, x, y, path=None):
+        """The screen position of a point of the shown sprite, or of another that the view shows."""
+        sprite = "session.shown" if path is None else f"session.atlas.sprites[{path!r}]"
+        point = self.ask(f"workspace.view.to_screen({sprite})(({x}, {y}))")
         return self.within(self.ask("app.view.tab") + " canvas", point)
 
     def in_world(self, x, y):
@@ -183,6 +184,10 @@ class Editor:
         self.ask(f"workspace.animations.reveal({row})")
         self.frames()
         return self.within("Animations", (90, self.ask(row)[1] + 12))
+
+    def loop_icon(self, name):
+        x, y = self.animation_row(name)
+        return x - 74, y
 
     def on_timeline(self, position, lane=None):
         layout = "workspace.bottom_panels['Timeline'].layout"

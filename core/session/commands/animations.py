@@ -10,13 +10,15 @@ from spritewright.core.editing import animations as edits
 from spritewright.core.editing.naming import series_name
 from spritewright.core.editing.renaming import rename_animation
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.model.animation import Animation, Flip, Frame
+from spritewright.core.model.animation import Animation, Flip, Frame, Loop
 from spritewright.core.model.annotations import Annotations
+from spritewright.core.playback.clip import clip_of
 from spritewright.core.session.document.session import Session
 from spritewright.core.text import natural_order, quoted
 
 FPS_RANGE = (0.01, 1000)
 DURATION_RANGE_MS = (1, 3_600_000)
+_ONCE: dict[Loop, Loop] = {"loop": "once", "pingpong": "once-pingpong"}
 
 
 def _selected_frames(session: Session) -> tuple[Frame, ...]:
@@ -93,6 +95,18 @@ def set_timing(session: Session, label: str, **fields: Any) -> None:
     _edit_each(
         session, label, lambda a, name: edits.edit_source(a, name, lambda source: replace(source, **fields))
     )
+
+
+def toggle_repeating(session: Session, name: str) -> None:
+    """Makes an animation play once if it repeats, and repeat otherwise. So do those selected with it."""
+    repeats = clip_of(session.annotations, name).repeats
+    changes: dict[Loop, Loop] = _ONCE if repeats else {once: loop for loop, once in _ONCE.items()}
+    annotations, several = session.annotations, session.selection.animations
+    for each in several if name in several else (name,):
+        annotations = edits.edit_source(
+            annotations, each, lambda source: replace(source, loop=changes.get(source.loop, source.loop))
+        )
+    session.edit("Set loop mode", annotations)
 
 
 def set_flip(session: Session, flip: Flip) -> None:

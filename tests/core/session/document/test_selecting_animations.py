@@ -68,3 +68,13 @@ def test_a_series_is_the_selected_frames_in_playing_order_or_else_the_whole_anim
     assert commands.frames_in_scope(session) == ["idle_1.png", "hit_0.png"]
     session.select_sprite("shadow.png")
     assert commands.frames_in_scope(session) == ["shadow.png"]
+
+
+def test_the_loop_icon_switches_its_own_animation_or_all_that_are_selected_with_it(session):
+    commands.set_timing(session, "Set loop mode", loop="pingpong")
+    session.click_animation("hit", shift=False, ctrl=True)
+    commands.toggle_repeating(session, "die")
+    commands.toggle_repeating(session, "hit")
+    assert [a.loop for a in session.annotations.animations] == ["loop", "once-pingpong", "once", "once"]
+    commands.toggle_repeating(session, "run")
+    assert [a.loop for a in session.annotations.animations] == ["loop", "pingpong", "loop", "once"]
