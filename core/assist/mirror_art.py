@@ -11,6 +11,7 @@ from spritewright.core.assist.body.figure import Figure
 from spritewright.core.editing.markers import coordinate, mirrored, overlaid, shifted
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.markers import Marker
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress, no_progress
 
@@ -24,6 +25,10 @@ class MirrorImage(Struct, frozen=True):
     source: str
     axis: float
     drop: int
+
+    def carry(self, marker: Marker) -> Marker:
+        """A marker of the source, as it lies on the mirror image."""
+        return shifted(mirrored(marker, (self.axis, 0), vertically=False), 0, self.drop)
 
 
 def find_mirror_images(
@@ -65,11 +70,7 @@ def take_from_mirror_images(
     changes = {}
     for path, image in images.items():
         source, notes = annotations.notes(image.source), annotations.notes(path)
-        markers = [
-            shifted(mirrored(marker, (image.axis, 0), vertically=False), 0, image.drop)
-            for marker in source.markers
-            if names is None or marker.name in names
-        ]
+        markers = [image.carry(marker) for marker in source.markers if names is None or marker.name in names]
         if pivot := annotations.stated_pivot(image.source):
             notes = replace(
                 notes, pivot=(coordinate(2 * image.axis - pivot[0]), coordinate(pivot[1] + image.drop))

@@ -48,12 +48,12 @@ class Palette(Struct, frozen=True):
     def box(self, figure: Figure, expected: Box | None = None, within: Box | None = None) -> Box | None:
         """The box around the body, or None if nothing of it is there.
 
-        As far as the body is hidden, by a smear or a flash, strange colours in the `expected` box stand in.
+        As far as the body is hidden, by a smear, a flash or a cape, what fills the `expected` box stands in.
         """
         weights, familiar = self.body(figure), self.familiar(figure)
         if expected:
             hidden = 1 - self.visible_share(figure)
-            cover = figure.painted(np.where(self.strange(figure), hidden, 0)) * figure.inside(expected)
+            cover = (figure.alpha - familiar) * figure.inside(expected) * hidden**2
             weights, familiar = weights + cover, familiar + cover
         if within:
             weights, familiar = weights * figure.inside(within), familiar * figure.inside(within)

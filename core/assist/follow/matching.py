@@ -1,195 +1,195 @@
-"""Finding the places in a frame that look like the pixels around a marker, turned or partly hidden.
+"""Finding the places in a frame that look like the pixels around a marker, turned, redrawn or partly hidden.
 
-A *pose* is a row of x, y and a clockwise angle in radians.
+Art is matched in *cells* of one pixel or more, so that large art takes no longer than small.
 """
 
 import math
-from functools import cached_property
 
 import numpy as np
 from msgspec import Struct
 from numpy.lib.stride_tricks import sliding_window_view
 
-from spritewright.core.assist.follow.patch import Art, Floats, Patch, difference
+from spritewright.core.assist.follow.patch import Art, Floats, Patch
 from spritewright.core.model.markers import Vec
 
-# The least radius of a feature: in pixels, and as a share of the art's longer side.
-_LEAST_RADIUS = 4
-_LEAST_SHARE = 0.125
-# Cells to a feature's radius. Large art is matched at a coarser scale, which bounds the work.
-_SEARCH_CELLS = 6
-_DETAIL_CELLS = 12
+_CELLS_ACROSS = 52
+_MOST_CELLS_ACROSS = 160
+_PLACES = 96
+_ANGLES = np.radians(
+    np.array([0, -25, 25, -50, 50, -75, 75, -100, 100, -125, 125, -150, 150, 180], np.float32)
+)
 
-_ANGLES = np.radians(np.arange(-120, 121, 20, dtype=np.float32))
-_STEPS = np.array([(x, y, turn) for x in (0, -1, 1) for y in (0, -1, 1) for turn in (0, -1, 1)], np.float32)
-_CANDIDATES = 10
-_LOOKALIKES = 3
+# Two patches are compared. The narrow one must match closely. In the wide one, colours may be further apart
+# and each pixel may slip by a cell, as in redrawn art. Their spreads are shares of the figure's size.
+_NARROW, _WIDE = 0.04, 0.08
+_CLOSE_COLOURS, _LOOSE_COLOURS = 0.12, 0.3
+_SLIP_COST = 0.15
+_TURN_COST = 0.015
+# What is clear beside a limb in one frame is often the body in the next.
+_CLEAR_WEIGHT = 0.3
 
-_TURN_COST = 0.03
-_LOOKALIKE_COST = 0.5
-_POOR_MATCH = 0.5
-# The lead over all other places that matching back must show, as a share of the match's mismatch.
-_CLEAR_LEAD = 0.3
+# What counts against a place, in log odds: the mismatch of each patch, how far it lies from where the whole
+# figure went, how much of that is up or down, and how well it fits another part of the key frame.
+_WIDE_COST, _NARROW_COST, _STRAY_COST, _RISE_COST, _RIVAL_COST = 16, 13, 2, 2.7, 0.3
+# A frame that is the key's art, only moved, outweighs what any other key suggests.
+_COPY_BONUS = 20
 
 
-class Match(Struct, frozen=True):
-    """A position and angle at which a feature was found.
+class Places(Struct, frozen=True):
+    """Where a feature may be in one frame: for each place a point, a clockwise angle and a cost."""
 
-    `mismatch` runs from 0, for the same pixels, to about 1.
-    """
-
-    point: Vec
-    angle: float = 0
-    mismatch: float = 0
-
-    @property
-    def pose(self) -> tuple[float, float, float]:
-        return *self.point, self.angle
+    points: Floats
+    angles: Floats
+    costs: Floats
 
 
 class Feature:
-    """What the art looks like within an ellipse around a point."""
+    """What the art looks like around a point. A marker with a `size` takes in what it covers."""
 
-    def __init__(self, art: Art, point: Vec, radii: Vec) -> None:
-        self.art, self.point, self._radii = art, point, radii
-        self._radius = math.sqrt(radii[0] * radii[1])
-        self.detail = self._patch(_DETAIL_CELLS)
-        self._rough = self._patch(_SEARCH_CELLS)
+    def __init__(self, art: Art, point: Vec, size: Vec = (0, 0), cell: int = 0) -> None:
+        self.art, self.point = art, point
+        self.cell = cell = cell or cell_for(art)
+        self._size = min(abs(size[0]), 2 * art.extent), min(abs(size[1]), 2 * art.extent)
+        self._span = max(art.size / cell, 8)
+        level = art.level(cell)
+        x, y = ((point[axis] - art.origin[axis]) / cell + 1 for axis in (0, 1))
+        self._column, self._row = math.floor(x), math.floor(y)
+        self._phase = x - self._column, y - self._row
+        rows, columns = np.nonzero(level[..., 3])
+        self._distances = np.hypot(columns - float(self._column), rows - float(self._row))
+        self.is_blank = not rows.size or self._distances.min() > 2 * self._span
+        if not self.is_blank:
+            self._own_points = self._points(art, rows, columns)
+            self._own_looks = _looks(level, rows, columns, self._span)
+            self._take_taps(level)
 
-    @property
-    def leeway(self) -> float:
-        """The distance within which two points count as the same place."""
-        return max(2.5, self._radius / 3)
+    def _take_taps(self, level: Floats) -> None:
+        """Samples the art, densely near the point and more thinly further out."""
+        # A marker beside the art takes in more.
+        wide = max(_WIDE * self._span, float(self._distances.min()))
+        spreads = [max(wide, side / self.cell / 3) for side in self._size]
+        self._radii = 2.5 * spreads[0] * self.cell, 2.5 * spreads[1] * self.cell
+        self._reach = reach = math.ceil(2.5 * max(spreads))
+        y, x = np.mgrid[-reach : reach + 1, -reach : reach + 1]
+        near = np.hypot(x, y) / max(1.2, _NARROW * self._span)
+        far = np.hypot(x / spreads[0], y / spreads[1])
+        stride = np.where(near <= 2.5, 1, max(1, round(math.sqrt(spreads[0] * spreads[1]) / 2)))
+        kept = ((far <= 2.5) | (near <= 2.5)) & (abs(x) <= reach) & (x % stride == 0) & (y % stride == 0)
+        x, y, near, far, stride = x[kept], y[kept], near[kept], far[kept], stride[kept]
+        colours = level[
+            np.clip(self._row + y, 0, len(level) - 1), np.clip(self._column + x, 0, level.shape[1] - 1)
+        ]
+        self._colours, self._kinds = np.unique(np.round(colours * 32) / 32, axis=0, return_inverse=True)
+        weights = bell(np.array([near, far])) * stride**2
+        weights *= _CLEAR_WEIGHT + (1 - _CLEAR_WEIGHT) * colours[:, 3]
+        self._weights = (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
+        self._is_near = near <= 2.5
+        cos, sin = np.cos(_ANGLES)[:, None], np.sin(_ANGLES)[:, None]
+        self._turned = np.rint([x * sin + y * cos, x * cos - y * sin]).astype(int).clip(-reach, reach) + reach
 
-    @property
-    def coverage(self) -> float:
-        """How much of the ellipse is opaque."""
-        return float(self.detail.colours[:, 3].mean())
+    def places(self, art: Art) -> Places | None:
+        """The likeliest places in a frame. None if it or the feature is blank, or if it is vastly larger."""
+        if self.is_blank or not art.extent or art.extent > _MOST_CELLS_ACROSS * self.cell:
+            return None
+        if art.is_copy_of(self.art):
+            point = np.array([np.add(self.point, art.origin) - self.art.origin], np.float32)
+            return Places(point, np.zeros(1, np.float32), np.array([-_COPY_BONUS], np.float32))
+        level = art.level(self.cell)
+        margin = min(math.ceil(self._distances.min()) + 1, self._reach)
+        height, width = level.shape[:2]
+        rows, columns = np.mgrid[-margin : height + margin, -margin : width + margin].reshape(2, -1)
+        wide, narrow, angles = self._mismatches(np.pad(level, ((margin + self._reach,) * 2,) * 2 + ((0, 0),)))
+        points = self._points(art, rows, columns)
+        across, down = (points - art.middle - (self.point - self.art.middle)).T / (self._span * self.cell)
+        costs = _WIDE_COST * wide + _NARROW_COST * narrow
+        costs += _STRAY_COST * np.hypot(across, down) + _RISE_COST * np.abs(down)
+        best = costs.argsort(kind="stable")[:_PLACES]
+        rivalry = self._rivalry(art, points[best], _looks(level, rows[best], columns[best], self._span))
+        return Places(points[best], angles[best], costs[best] + _RIVAL_COST * rivalry)
 
-    def matches(self, art: Art) -> list[Match]:
-        """The likeliest places in the whole frame. There are none if it or the feature is blank."""
-        if not art.extent or not self.coverage:
-            return []
-        poses = self._poses(art)
-        costs = _costs(self.detail, art, poses)
-        costs += _LOOKALIKE_COST * np.maximum(costs - self._lookalike_costs(art, poses), 0)
-        rows = zip(poses.tolist(), costs.tolist(), strict=True)
-        return [Match((x, y), angle, cost) for (x, y, angle), cost in rows]
+    def polished(self, art: Art, point: Vec, angle: float) -> tuple[Vec, float]:
+        """A place to the pixel and to a few degrees, where the search was in cells and wide steps."""
+        patch = Patch(self.art, self.point, self._radii, max(1, round(max(self._radii) / 14)))
+        pose = np.array([*(np.round(np.subtract(point, self.point)) + self.point), angle], np.float32)
+        moves = np.array(np.meshgrid(*[(0, -1, 1)] * 3), np.float32).reshape(3, -1).T
+        strides = [2**power for power in reversed(range((self.cell // 2).bit_length()))]
+        for stride, degrees in [*((stride, 12.5) for stride in strides), (1, 12.5), (1, 5), (0, 2.5)]:
+            poses = pose + moves * np.array([stride, stride, math.radians(degrees)], np.float32)
+            pose = poses[(patch.mismatch(art, poses) + np.abs(poses[:, 2]) * _TURN_COST).argmin()]
+        return (float(pose[0]), float(pose[1])), float(pose[2])
 
-    def confirms(self, art: Art, match: Match) -> bool:
-        """Whether the match is close, in its middle too, and matching it back leads clearly to this point."""
-        if not match.mismatch:
-            return True
-        middle = Patch(self.art, self.point, (self._radii[0] / 2, self._radii[1] / 2), self.detail.cell)
-        if max(match.mismatch, float(middle.mismatch(art, np.array(match.pose, np.float32)))) > _POOR_MATCH:
-            return False
-        found = Feature(art, match.point, self._radii)
-        home = found._refined(self.art, np.array([(*self.point, -match.angle)], np.float32))
-        others = self._apart(found._poses(self.art), self.leeway)
-        lead = found.detail.mismatch(self.art, others).min(initial=1) - found.detail.mismatch(self.art, home)
-        return bool(lead[0] >= _CLEAR_LEAD * match.mismatch)
+    def _mismatches(self, padded: Floats) -> tuple[Floats, Floats, Floats]:
+        """For each cell: how badly the wide and the narrow patch fit at best, and the wide one's angle."""
+        gaps = _squared_distances(self._colours, padded.reshape(-1, 4)).reshape(-1, *padded.shape[:2])
+        close, loose = gaps / (gaps + _CLOSE_COLOURS**2), gaps / (gaps + _LOOSE_COLOURS**2)
+        for planes in loose, loose.swapaxes(1, 2):
+            slipped = planes + np.float32(_SLIP_COST)
+            np.minimum(planes[:, 1:], slipped[:, :-1], out=planes[:, 1:])
+            np.minimum(planes[:, :-1], slipped[:, 1:], out=planes[:, :-1])
+        shape = padded.shape[0] - 2 * self._reach, padded.shape[1] - 2 * self._reach
 
-    def _patch(self, cells: int) -> Patch:
-        # The last term bounds the work for a marker that is long and thin.
-        cell = max(1, round(self._radius / cells), round(max(self._radii) / cells / 3))
-        return Patch(self.art, self.point, self._radii, cell)
+        def costs(planes: Floats, weights: Floats, taps: slice | np.ndarray) -> Floats:
+            windows, kinds = sliding_window_view(planes, shape, (1, 2)), self._kinds[taps]
+            turns = zip(*self._turned[:, :, taps], strict=True)
+            sums = [weights[taps] @ windows[kinds, y, x].reshape(len(kinds), -1) for y, x in turns]
+            total: Floats = np.array(sums) + np.abs(_ANGLES)[:, None] * _TURN_COST
+            return total
 
-    def _poses(self, art: Art) -> Floats:
-        return self._refined(art, _search(self._rough, art))
+        wide, narrow = (
+            costs(loose, self._weights[1], slice(None)),
+            costs(close, self._weights[0], self._is_near),
+        )
+        return wide.min(axis=0), narrow.min(axis=0), _ANGLES[wide.argmin(axis=0)]
 
-    def _refined(self, art: Art, poses: Floats) -> Floats:
-        """Walks each pose downhill in ever smaller steps, which keep it on whole pixels until the last."""
-        poses[:, :2] = np.round(poses[:, :2] - self.point) + self.point
-        strides = [2**power for power in reversed(range(self._rough.cell.bit_length()))]
-        for stride, degrees in [*((stride, 10) for stride in strides), (1, 10), (0.5, 5)]:
-            poses = _best_of(self.detail, art, _around(poses, stride, degrees))
-        return poses
+    def _rivalry(self, art: Art, points: Floats, looks: Floats) -> Floats:
+        """How much better each place fits another part of the key frame, such as the other hand."""
+        apart = _squared_distances(self._own_points - self.art.middle, points - art.middle)
+        costs = distances(self._own_looks, looks) + 1.5 * np.sqrt(apart) / (self._span * self.cell)
+        odds = np.exp(np.maximum(5 * (costs.min(axis=0) - costs), -30))
+        is_here = bell((self._distances - self._distances.min()) / (0.06 * self._span))
+        surprise: Floats = -np.log(is_here @ odds / odds.sum(axis=0) + 0.01)
+        return surprise
 
-    def _apart(self, poses: Floats, distance: float) -> Floats:
-        apart: Floats = poses[np.hypot(*(poses[:, :2] - self.point).T) > distance]
-        return apart
-
-    @cached_property
-    def _lookalikes(self) -> list[Patch]:
-        """The other places on the key frame that most resemble the feature, such as the other hand."""
-        poses = self._apart(self._poses(self.art), self._radius)
-        closest = poses[self.detail.mismatch(self.art, poses).argsort(kind="stable")[:_LOOKALIKES]]
-        return [Patch(self.art, (x, y), self._radii, self.detail.cell) for x, y, _ in closest.tolist()]
-
-    def _lookalike_costs(self, art: Art, poses: Floats) -> Floats:
-        """How well each pose is explained as one of the lookalikes instead."""
-        trials = np.repeat(poses[:, None], len(_ANGLES), axis=1)
-        trials[..., 2] = _ANGLES
-        best = np.ones(len(poses), np.float32)
-        for patch in self._lookalikes:
-            refined = _best_of(patch, art, _around(_best_of(patch, art, trials), self._rough.cell, 10))
-            best = np.minimum(best, _costs(patch, art, refined))
-        return best
-
-
-def feature_around(art: Art, point: Vec, size: Vec) -> Feature:
-    """The feature for a marker of this `size`.
-
-    It is enlarged for a small marker, and further for one that lies beside the art.
-    """
-    least = max(_LEAST_RADIUS, art.extent * _LEAST_SHARE)
-    width, height = (min(side, 2 * art.extent) for side in size)
-    for _ in range(5):
-        feature = Feature(art, point, (max(width * 0.6, least), max(height * 0.6, least)))
-        if feature.coverage > 0.15:
-            break
-        least *= 1.4
-    return feature
-
-
-def _costs(patch: Patch, art: Art, poses: Floats) -> Floats:
-    costs = patch.mismatch(art, poses)
-    costs += np.abs(poses[..., 2]) * _TURN_COST
-    return costs
-
-
-def _around(poses: Floats, stride: float, degrees: float) -> Floats:
-    return poses[:, None] + _STEPS * np.array([stride, stride, math.radians(degrees)], np.float32)
-
-
-def _best_of(patch: Patch, art: Art, trials: Floats) -> Floats:
-    """The best pose in each row of `trials`."""
-    best: Floats = trials[np.arange(len(trials)), _costs(patch, art, trials).argmin(axis=1)]
-    return best
-
-
-def _search(patch: Patch, art: Art) -> Floats:
-    """The poses at the lowest dips of the cost, trying every cell in and around the art at every angle."""
-    # A frame far larger than the key frame is searched in larger cells.
-    cell = max(patch.cell, art.extent // 128)
-    reach = math.ceil(float(np.hypot(patch.x, patch.y).max()) / cell) + 1
-    # Twice the reach, because a marker may lie beside the art.
-    level = np.pad(art.level(cell), ((2 * reach, 2 * reach), (2 * reach, 2 * reach), (0, 0)))
-    shape = level.shape[0] - 2 * reach, level.shape[1] - 2 * reach
-    phase_x, phase_y = patch.x[0] % cell, patch.y[0] % cell
-    x, y, cos, sin = patch.x[:, None], patch.y[:, None], np.cos(_ANGLES), np.sin(_ANGLES)
-    columns = np.rint((x * cos - y * sin - phase_x) / cell).astype(int) + reach
-    rows = np.rint((x * sin + y * cos - phase_y) / cell).astype(int) + reach
-    # Compared once for each distinct colour, of which pixel art has few.
-    palette, indexes = np.unique(level.view("V16")[:, :, 0], return_inverse=True)
-    penalties = difference(palette.view(np.float32).reshape(-1, 4), patch.colours[:, None])
-    plane = np.empty(level.shape[:2], np.float32)
-    windows = sliding_window_view(plane, shape)
-    costs = np.tile(np.abs(_ANGLES)[:, None, None] * np.float32(_TURN_COST), shape)
-    for tap, penalty in enumerate(penalties * patch.weights[:, None]):
-        penalty.take(indexes, out=plane, mode="clip")
-        costs += windows[rows[tap], columns[tap]]
-    poses = _dips(costs)
-    poses[:, :2] = (poses[:, :2] - reach - 0.5) * cell + art.origin - (phase_x, phase_y)
-    return poses
+    def _points(self, art: Art, rows: np.ndarray, columns: np.ndarray) -> Floats:
+        points: Floats = (np.column_stack((columns, rows)) + self._phase - 1) * self.cell + art.origin
+        return points.astype(np.float32)
 
 
-def _dips(costs: Floats) -> Floats:
-    """The column, row and angle of the lowest costs that are not next to one another."""
-    best, angles = costs.min(axis=0), _ANGLES[costs.argmin(axis=0)]
-    dips = []
-    for _ in range(_CANDIDATES):
-        row, column = divmod(int(best.argmin()), best.shape[1])
-        dips.append((column, row, angles[row, column]))
-        best[max(row - 2, 0) : row + 3, max(column - 2, 0) : column + 3] = np.inf
-    return np.array(dips, np.float32)
+def cell_for(art: Art) -> int:
+    return max(1, round(art.extent / _CELLS_ACROSS))
+
+
+def bell(deviations: np.ndarray) -> Floats:
+    """The normal curve, with a peak of 1. It ends at 0, since the tiniest floats are slow to compute with."""
+    heights: Floats = np.exp(-0.5 * np.minimum(deviations**2, 25)) * (abs(deviations) < 5)
+    return heights.astype(np.float32)
+
+
+def distances(first: Floats, second: Floats) -> Floats:
+    """From each row of `first` to each of `second`."""
+    roots: Floats = np.sqrt(_squared_distances(first, second))
+    return roots
+
+
+def _squared_distances(first: Floats, second: Floats) -> Floats:
+    squares = (first * first).sum(axis=1)[:, None] + (second * second).sum(axis=1) - 2 * first @ second.T
+    clipped: Floats = np.maximum(squares, 0)
+    return clipped
+
+
+def _looks(level: Floats, rows: np.ndarray, columns: np.ndarray, span: float) -> Floats:
+    """For each of these cells, the slightly blurred colours at five by five points around it."""
+    stride = max(1, round(_NARROW * span))
+
+    def blur(length: int) -> Floats:
+        cells = np.arange(length, dtype=np.float32)
+        spread: Floats = bell(2 * (cells[:, None] - cells) / stride) / np.float32(1.253 * stride)
+        return spread
+
+    height, width = level.shape[:2]
+    blurred = np.pad(blur(height) @ np.moveaxis(level, -1, 0) @ blur(width), ((0, 0), (1, 1), (1, 1)))
+    y, x = np.mgrid[-2:3, -2:3].reshape(2, -1)
+    down = np.clip(rows[:, None] + y * stride + 1, 0, height + 1)
+    across = np.clip(columns[:, None] + x * stride + 1, 0, width + 1)
+    weights = np.exp(-(x * x + y * y) / 8).astype(np.float32)
+    return np.moveaxis(blurred[:, down, across] * weights, 0, -1).reshape(len(rows), -1)

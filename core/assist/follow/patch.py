@@ -1,6 +1,7 @@
 """A patch of one frame's pixels, and how badly it fits another frame at some place and angle."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +30,28 @@ class Art:
         self.extent = max(right - left, bottom - top)
         self._pixels = pixels[top:bottom, left:right].copy()
         self._levels: dict[int, Floats] = {}
+
+    @cached_property
+    def size(self) -> float:
+        """About the height of a figure that covers this many pixels. A thin weapon hardly changes it."""
+        return 1.5 * math.sqrt(self._pixels[..., 3].sum(dtype=np.int64) / 255)
+
+    @cached_property
+    def middle(self) -> Floats:
+        """The centre of mass."""
+        sums = [self._pixels[..., 3].sum(axis=axis, dtype=np.int64) for axis in (0, 1)]
+        means = [(np.arange(len(own)) + 0.5) @ own / max(own.sum(), 1) for own in sums]
+        return np.add(means, self.origin).astype(np.float32)
+
+    @cached_property
+    def thumbnail(self) -> Floats:
+        """A few colours from around the middle, by which two frames are told to have a like pose."""
+        y, x = np.mgrid[-1:1:12j, -1:1:12j].reshape(2, -1).astype(np.float32) * np.float32(0.7 * self.size)
+        return self.sample(x + self.middle[0], y + self.middle[1], max(1, round(self.size / 10)))
+
+    def is_copy_of(self, other: "Art") -> bool:
+        """Whether both have the same pixels, wherever those lie in their sprites."""
+        return np.array_equal(self._pixels, other._pixels)
 
     def level(self, cell: int) -> Floats:
         """Premultiplied colours, a value for each square of `cell` pixels, within a clear border of one."""

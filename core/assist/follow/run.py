@@ -66,9 +66,8 @@ class Run(Struct, frozen=True, dict=True):
                 )
             if not self.shapes(position):
                 raise SpritewrightError(f"frame {position} of {animation} has no marker {quoted(self.name)}")
-            if any(abs(edge) > _FARTHEST for shape in self.shapes(position) for edge in bounds(shape)):
-                where = f"{quoted(self.name)} on frame {position} of {animation}"
-                raise SpritewrightError(f"{where} reaches more than {_FARTHEST:,} px from the sprite")
+            notes = self.annotations.notes(self.sprite(position))
+            require_near(notes, self.name, f"frame {position} of {animation}")
 
     def with_shapes(self, shapes: Mapping[str, Sequence[Marker]]) -> Annotations:
         """The annotations with these in place of each sprite's markers of the name."""
@@ -97,6 +96,14 @@ def run_of(annotations: Annotations, animation: str, marker: str) -> Run:
         hint = suggestion(marker, names) or "; place it on one frame first"
         raise SpritewrightError(f"no frame of {quoted(animation)} has a marker {quoted(marker)}{hint}")
     return run
+
+
+def require_near(notes: Notes, name: str, where: str) -> None:
+    """Raises `SpritewrightError` if the marker is too far from its sprite to compute with."""
+    if any(abs(edge) > _FARTHEST for m in notes.markers if m.name == name for edge in bounds(m)):
+        raise SpritewrightError(
+            f"{quoted(name)} on {where} reaches more than {_FARTHEST:,} px from the sprite"
+        )
 
 
 def snapped_like(marker: Marker, models: Iterable[Marker]) -> Marker:

@@ -49,10 +49,23 @@ def test_markers_move_exactly_with_the_art_in_both_directions(marker, loop):
     assert (result.keys, result.placed, result.unsure) == ((1,), (0, 2, 3), ())
 
 
+@pytest.mark.parametrize(
+    "marker", [Point("m", 20, 42), Rectangle("m", 19, 18, 14, 41), Circle("m", 27, 24, 8)]
+)
+def test_markers_move_exactly_although_the_frame_changes_elsewhere(marker):
+    frames = shifted_frames()
+    for frame in frames[1:]:
+        frame[2:6, 70:76] = 255
+    result = follow(sheet_of(frames, {0: [marker]}), "move", "m")
+    assert (markers_of(result), result.unsure) == ([(moved(marker, *shift),) for shift in SHIFTS], ())
+
+
 def test_large_smooth_art_is_followed_to_the_pixel():
     large = np.array(Image.fromarray(HERO).resize((640, 640), Image.Resampling.BICUBIC))
     eye = Point("m", 224, 208)
-    result = follow(sheet_of(shifted_frames(large), {0: [eye]}), "move", "m")
+    frames = shifted_frames(large)
+    frames[0][200, 400] = 255
+    result = follow(sheet_of(frames, {0: [eye]}), "move", "m")
     assert markers_of(result) == [(moved(eye, *shift),) for shift in SHIFTS]
 
 
@@ -154,14 +167,24 @@ def test_progress_counts_up_and_can_cancel():
 
     with pytest.raises(CancelledError):
         follow(sheet_of(shifted_frames(), {0: [EYE]}), "move", "m", progress=progress)
-    assert calls == [(0, 4), (1, 4), (2, 4)]
+    assert calls == [(0, 3), (1, 3), (2, 3)]
 
 
-@pytest.mark.parametrize("part", ["head", "hand", "near foot"])
-def test_the_running_swordsman_is_followed(part):
+def running(part, keys):
     sheet = sheet_of([draw_swordsman(pose) for pose in RUN], loop="loop")
-    errors = follow_errors(sheet, [PARTS[part](pose) for pose in RUN], [0])
-    assert max(error for error, _ in errors) <= 2
+    return follow_errors(sheet, [PARTS[part](pose) for pose in RUN], keys)
+
+
+@pytest.mark.parametrize(("part", "keys"), [("head", [0]), ("hand", [0, 3]), ("near foot", [0, 4])])
+def test_the_running_swordsman_is_followed(part, keys):
+    assert max(error for error, _ in running(part, keys)) <= 2
+
+
+@pytest.mark.parametrize("part", ["hand", "near foot"])
+def test_from_one_key_a_limb_that_passes_its_twin_is_right_or_flagged(part):
+    errors = running(part, [0])
+    assert all(error <= 2 or is_unsure for error, is_unsure in errors)
+    assert sum(error <= 2 for error, _ in errors) >= 4
 
 
 numbers = st.integers(-12, 24) | st.sampled_from([0.5, -30_000, 30_000])

@@ -1,0 +1,131 @@
+"""Follow across animations: a first draft of one marker for a whole character, and what to check in it."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from spritewright.core.assist.follow.guesses import UNSURE_BELOW, KeyStatus, key_statuses, with_key_statuses
+from spritewright.core.assist.follow.run import Run, require_near
+from spritewright.core.assist.follow.tracker import Guessed, Tracker
+from spritewright.core.assist.mirror_art import find_mirror_images
+from spritewright.core.editing.markers import names_on
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.project import Guesses
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.playback.clip import clip_of
+from spritewright.core.progress import Progress, no_progress
+from spritewright.core.text import quoted, suggestion
+
+# A key is taken to help a frame less by a factor of e for this much unlikeness between their poses.
+_HELP_RANGE = 0.1
+_MOST_CANDIDATES = 200
+
+
+class Draft(Struct, frozen=True):
+    """The result of following a marker, by sprite path.
+
+    `confidence` has each sprite that was placed, with the chance that its marker is right. `unsure` has
+    those that the author should check, least sure first. `next_key` is the one that is most worth correcting.
+    """
+
+    annotations: Annotations
+    guesses: Guesses
+    keys: tuple[str, ...]
+    confidence: Mapping[str, float]
+    unsure: tuple[str, ...]
+    next_key: str | None
+
+
+def follow_animations(
+    sheet: Sheet,
+    animations: Sequence[str],
+    marker: str,
+    guesses: Guesses,
+    only: Collection[str] | None = None,
+    progress: Progress = no_progress,
+    keys: Collection[str] | None = None,
+) -> Draft:
+    """Places the marker on each frame of the animations that is not a key, or on the sprites in `only`.
+
+    `keys` are the sprites whose marker is right, in any animation. By default they are all that have it,
+    other than as one of the `guesses`. They are never changed. Raises `SpritewrightError` if there is none.
+    """
+    annotations, sprites = sheet.annotations, sheet.atlas.sprites
+    runs = [Run(annotations, clip_of(annotations, name), marker) for name in animations]
+    shown = dict.fromkeys(path for run in runs for path in run.sprites)
+    keys = _keys_of(sheet, marker, guesses) if keys is None else list(dict.fromkeys(keys))
+    for path in keys:
+        require_near(annotations.notes(path), marker, quoted(path))
+    wanted = {path for path in shown if path in sprites and (only is None or path in only)}.difference(keys)
+    begun: set[str] = set()
+
+    def report(path: str) -> None:
+        progress(f"Following {marker}", len(begun), len(wanted))
+        begun.update(wanted & {path})
+
+    tracker = Tracker(sheet, marker, keys, report)
+    found: dict[str, Guessed] = {}
+    # A sprite that several animations show is placed by one that has a key, if any does.
+    for run in sorted(runs, key=lambda run: set(run.sprites).isdisjoint(keys)):
+        found |= tracker.along(run, wanted - found.keys())
+    found |= _from_mirror_images(sheet, runs, keys, found)
+    confidence = {path: round(found[path].confidence, 2) for path in shown if path in found}
+    unsure = sorted(
+        (path for path in confidence if confidence[path] < UNSURE_BELOW), key=confidence.__getitem__
+    )
+    if found:
+        annotations = runs[0].with_shapes({path: found[path].shapes for path in confidence})
+    statuses: dict[str, KeyStatus] = dict.fromkeys(keys, "key")
+    statuses |= {path: "unsure" if chance < UNSURE_BELOW else "guess" for path, chance in confidence.items()}
+    guesses = with_key_statuses(guesses, annotations, marker, statuses, confidence)
+    next_key = _most_useful_key(tracker, unsure, confidence)
+    return Draft(annotations, guesses, tuple(keys), confidence, tuple(unsure), next_key)
+
+
+def _keys_of(sheet: Sheet, marker: str, guesses: Guesses) -> list[str]:
+    annotations = sheet.annotations
+    paths = [path for path in annotations.sprites if path in sheet.atlas.sprites]
+    statuses = key_statuses(annotations, guesses, paths, marker)
+    if keys := [path for path, status in zip(paths, statuses, strict=True) if status == "key"]:
+        return keys
+    if any(status != "absent" for status in statuses):
+        raise SpritewrightError(
+            f"{quoted(marker)} is a guess on every frame; correct one, or keep it as a key"
+        )
+    hint = suggestion(marker, names_on(annotations, paths)) or "; place it on one frame first"
+    raise SpritewrightError(f"no sprite has a marker {quoted(marker)}{hint}")
+
+
+def _from_mirror_images(
+    sheet: Sheet, runs: Sequence[Run], keys: Sequence[str], found: Mapping[str, Guessed]
+) -> dict[str, Guessed]:
+    """An animation that mirrors others throughout takes their shapes, on the frames where they are surer."""
+    if not found or (len(runs) == 1 and set(keys) <= set(runs[0].sprites)):
+        return {}
+    known = dict(found)
+    for path in keys:
+        known[path] = Guessed(
+            tuple(m for m in sheet.annotations.notes(path).markers if m.name == runs[0].name), 1
+        )
+    paths = list(dict.fromkeys(path for run in runs for path in run.sprites))
+    images = find_mirror_images(sheet, paths, sorted(known, key=lambda path: -known[path].confidence))
+    taken = {}
+    for run in runs:
+        if all(path in images and images[path].source not in run.sprites for path in run.sprites):
+            for path in filter(found.__contains__, run.sprites):
+                source = known[images[path].source]
+                if source.confidence > found[path].confidence:
+                    taken[path] = Guessed(tuple(map(images[path].carry, source.shapes)), source.confidence)
+    return taken
+
+
+def _most_useful_key(tracker: Tracker, unsure: Sequence[str], confidence: Mapping[str, float]) -> str | None:
+    """A key helps the frames that resemble it, so this is the unsure sprite with the most doubt near it."""
+    paths, doubts = list(confidence), 1 - np.array(list(confidence.values()))
+    return max(
+        unsure[:_MOST_CANDIDATES],
+        key=lambda path: float(np.exp(-tracker.unlikeness(path, paths) / _HELP_RANGE) @ doubts),
+        default=None,
+    )
