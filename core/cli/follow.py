@@ -12,13 +12,21 @@ from spritewright.core.cli.arguments import (
     to_flag,
 )
 from spritewright.core.cli.console import parse_settings, progress_bar, say, warn, warn_plan, warn_problems
+from spritewright.core.errors import UsageError
 from spritewright.core.text import counted, quoted
 
 
 @click.command()
 @source_argument
 @click.argument("destination", metavar="DEST", type=Path, help="The sheet or project to write.")
-@click.option("--animation", metavar="NAME", required=True, help="The animation to go through.")
+@click.option(
+    "--animation",
+    "animations",
+    metavar="NAME",
+    multiple=True,
+    help="An animation to go through; may be repeated.",
+)
+@click.option("--all", "is_all", is_flag=True, help="Go through every animation.")
 @click.option("--marker", metavar="NAME", required=True, help="The marker to carry.")
 @click.option(
     "--from",
@@ -26,7 +34,8 @@ from spritewright.core.text import counted, quoted
     metavar="N",
     type=click.IntRange(0),
     multiple=True,
-    help="A key frame, counted from 0; may be repeated. By default, each frame that has the marker.",
+    help="A key frame of the first --animation, counted from 0; may be repeated. "
+    "By default, each frame on which you placed the marker.",
 )
 @to_flag
 @set_flag
@@ -34,29 +43,53 @@ from spritewright.core.text import counted, quoted
 def follow(
     source: Path,
     destination: Path,
-    animation: str,
+    animations: tuple[str, ...],
+    is_all: bool,
     marker: str,
     keys: tuple[int, ...],
     to: str | None,
     settings: Pairs,
     read: Pairs,
 ) -> None:
-    """Carry a marker through an animation, along with the art."""
-    from spritewright.core.assist.follow.follow import follow as follow_marker
+    """Carry a marker through animations, along with the art."""
+    from spritewright.core.assist.follow.draft import follow_animations
+    from spritewright.core.assist.follow.run import run_of
     from spritewright.core.playback.clip import clip_of
     from spritewright.core.workflows.open import open_path
     from spritewright.core.workflows.save import write_annotated
 
+    if not animations and not is_all:
+        raise UsageError("say which frames to go through, with --animation NAME or --all")
+    if keys and not animations:
+        raise UsageError("--from counts the frames of an animation, so name that one with --animation")
     with progress_bar() as progress:
         asset = open_path(source, parse_settings(read), progress)
-        result = follow_marker(asset.sheet, animation, marker, keys or None, progress=progress)
-        plan = write_annotated(asset, result.annotations, destination, to, progress, parse_settings(settings))
+        before, key_paths = asset.sheet.annotations, None
+        if keys:
+            run = run_of(before, animations[0], marker)
+            run.require_marked(keys)
+            key_paths = [run.sprites[position] for position in sorted(keys)]
+        names = list(dict.fromkeys((*animations, *(other.name for other in before.animations if is_all))))
+        draft = follow_animations(
+            asset.sheet, names, marker, asset.state.project.guesses, None, progress, key_paths
+        )
+        options = parse_settings(settings)
+        plan = write_annotated(asset, draft.annotations, destination, to, progress, options, draft.guesses)
     warn_problems(asset.sheet.warnings)
     warn_plan(plan)
-    frames = clip_of(result.annotations, animation).frames
-    for position in result.unsure:
-        warn("unsure", f"frame {position} of {quoted(animation)}, {quoted(frames[position].sprite)}")
-    if len(result.keys) == len(frames):
+    showings: dict[str, list[str]] = {}
+    for name in names:
+        for position, frame in enumerate(clip_of(before, name).frames):
+            showings.setdefault(frame.sprite, []).append(f"frame {position} of {quoted(name)}")
+    for path in draft.unsure:
+        for showing in showings[path]:
+            warn("unsure", f"{showing}, {quoted(path)}")
+    if draft.next_key and len(draft.unsure) > 1:
+        warn("note", f"a key on {showings[draft.next_key][0]} would help most")
+    if showings and showings.keys() <= set(draft.keys):
         warn("note", "every frame is a key, so nothing moved; choose the keys with --from")
-    placed = f"{quoted(marker)} placed on {counted(len(result.placed), 'frame')}"
-    say(f"{placed} from {counted(len(result.keys), 'key')}, {len(result.unsure)} unsure, in {plan.path}")
+    placed, unsure = (
+        sum(len(showings[path]) for path in paths) for paths in (draft.confidence, draft.unsure)
+    )
+    summary = f"{quoted(marker)} placed on {counted(placed, 'frame')} from {counted(len(draft.keys), 'key')}"
+    say(f"{summary}, {unsure} unsure, in {plan.path}")

@@ -15,17 +15,22 @@ from spritewright.core.errors import SpritewrightError, UsageError
 from spritewright.core.model.markers import Marker, Vec
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.transform import Placement
-from spritewright.core.playback.clip import clip_of
 from spritewright.core.text import quoted, suggestion
 
 _Sprites = str | Iterable[str] | None
 
 
 class Followed(Struct, frozen=True):
-    """The result of `follow_marker`. `unsure` has the paths of the sprites that someone should look at."""
+    """The result of `follow_marker`, by sprite path.
+
+    `unsure` has the sprites to look at, least sure first, and `next_key` the one that is most
+    worth correcting. `confidence` is the chance that the marker is right, for each sprite that was placed.
+    """
 
     sheet: Sheet
     unsure: tuple[str, ...]
+    confidence: Mapping[str, float] = {}
+    next_key: str | None = None
 
 
 class Hits(Struct, frozen=True):
@@ -104,6 +109,28 @@ def fit_marker(
     return replace(sheet, annotations=fitted)
 
 
+def fit_body(sheet: Sheet, name: str, *, sprites: _Sprites = None) -> Sheet:
+    """Gives each sprite a rectangle around its body, without weapon or smear."""
+    from spritewright.core.assist.body import boxes
+
+    return replace(sheet, annotations=boxes.fit_body(sheet, _paths(sheet, sprites), name))
+
+
+def fit_swing(sheet: Sheet, name: str, *, beyond: str, sprites: _Sprites = None) -> Sheet:
+    """Puts a rectangle around what reaches beyond the marker `beyond`, on the frames that have a swing."""
+    from spritewright.core.assist.body.boxes import fit_beyond
+
+    return replace(sheet, annotations=fit_beyond(sheet, _paths(sheet, sprites), name, beyond))
+
+
+def pivot_at_feet(sheet: Sheet, *, sprites: _Sprites = None, align: bool = False) -> Sheet:
+    """Puts the pivots under the body: one for all frames, or with `align` one each that holds it steady."""
+    from spritewright.core.assist.body import pivots
+
+    edit = pivots.align if align else pivots.pivots_at_feet
+    return replace(sheet, annotations=edit(sheet, _paths(sheet, sprites)))
+
+
 def trace_marker(
     sheet: Sheet,
     name: str,
@@ -126,20 +153,26 @@ def trace_marker(
     )
 
 
-def follow_marker(sheet: Sheet, name: str, *, animation: str, keys: _Sprites = None) -> Followed:
-    """Carries a marker through an animation, as `follow` does.
+def follow_marker(
+    sheet: Sheet, name: str, *, animation: str | Iterable[str] | None = None, keys: _Sprites = None
+) -> Followed:
+    """Carries a marker through one animation, several, or by default all, as `follow` does.
 
-    `keys` are the paths of the sprites on which it is right, by default all that have it.
+    `keys` are the paths of the sprites on which it is right, in any animation. By default they are all that
+    have it, other than as a guess that the project records.
     """
-    from spritewright.core.assist.follow.follow import follow
+    from spritewright.core.assist.follow.draft import follow_animations
 
-    shown = [frame.sprite for frame in clip_of(sheet.annotations, animation).frames]
-    key_paths = [] if keys is None else _paths(sheet, keys)
-    if absent := [path for path in key_paths if path not in shown]:
-        raise SpritewrightError(f"{quoted(animation)} does not show the key {quoted(absent[0])}")
-    result = follow(sheet, animation, name, [shown.index(path) for path in key_paths])
-    unsure = dict.fromkeys(shown[position] for position in result.unsure)
-    return Followed(replace(sheet, annotations=result.annotations), tuple(unsure))
+    if animation is None:
+        animation = [each.name for each in sheet.annotations.animations]
+    names = [animation] if isinstance(animation, str) else list(animation)
+    key_paths = None if keys is None else _paths(sheet, keys)
+    draft = follow_animations(
+        sheet, names, name, sheet.project.guesses if sheet.project else {}, keys=key_paths
+    )
+    return Followed(
+        replace(sheet, annotations=draft.annotations), draft.unsure, draft.confidence, draft.next_key
+    )
 
 
 def hit_table(

@@ -11,7 +11,7 @@ from spritewright.core.formats.options import Options
 from spritewright.core.formats.registry import format_for_destination
 from spritewright.core.formats.validation import validated
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.project import Project, SheetSource
+from spritewright.core.model.project import Guesses, Project, SheetSource
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset
@@ -34,14 +34,21 @@ def write_annotated(
     format_name: str | None = None,
     progress: Progress = no_progress,
     options: Options | None = None,
+    guesses: Guesses | None = None,
 ) -> ExportPlan:
-    """Writes the open art with these annotations, as a project if `destination` is named like one."""
+    """Writes the open art with these annotations, as a project if `destination` is named like one.
+
+    `guesses` replace the project's. Only a project can hold them.
+    """
     if is_project_name(destination):
         if format_name or options:
             raise UsageError(
                 "this is the name of a project, which has no format to choose or options to set", destination
             )
-        plan = plan_as_project(asset, replace(asset.state, annotations=annotations), destination).plan
+        state = replace(asset.state, annotations=annotations)
+        if guesses is not None:
+            state = replace(state, project=replace(state.project, guesses=guesses))
+        plan = plan_as_project(asset, state, destination).plan
     else:
         if not format_name and not asset.project and is_same_file(destination, asset.path):
             format_name = asset.sheet.format

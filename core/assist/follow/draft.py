@@ -55,9 +55,13 @@ def follow_animations(
     annotations, sprites = sheet.annotations, sheet.atlas.sprites
     runs = [Run(annotations, clip_of(annotations, name), marker) for name in animations]
     shown = dict.fromkeys(path for run in runs for path in run.sprites)
-    keys = _keys_of(sheet, marker, guesses) if keys is None else list(dict.fromkeys(keys))
+    keys = list(dict.fromkeys(keys)) if keys else _keys_of(sheet, marker, guesses)
     for path in keys:
+        if not annotations.notes(path).marker(marker):
+            raise SpritewrightError(f"the key {quoted(path)} has no marker {quoted(marker)}")
         require_near(annotations.notes(path), marker, quoted(path))
+    if sprites.keys().isdisjoint(keys):
+        raise SpritewrightError(f"the key frame {quoted(keys[0])} is not among the sprites")
     wanted = {path for path in shown if path in sprites and (only is None or path in only)}.difference(keys)
     begun: set[str] = set()
 

@@ -1,13 +1,16 @@
 import json
+import re
 
 import pytest
 
+from spritewright.core import Notes, open_sheet
 from spritewright.core.formats.export import plan_export
 from spritewright.core.formats.registry import get_format
-from spritewright.core.model.markers import Point
+from spritewright.core.model.markers import Point, Rectangle
 from spritewright.samples.art.poses import RUN
 from spritewright.samples.art.props import draw_coin
 from spritewright.samples.art.swordsman import draw_swordsman
+from tests.support.fighter import boxes_of, character_sheet, fighter
 from tests.support.tracking import sheet_of
 
 NAMES = "--animation", "move", "--marker", "head"
@@ -53,3 +56,45 @@ def test_bad_input_writes_nothing(cli, source, arguments, message):
     outcome = cli("follow", source, source.with_stem("out"), *arguments)
     assert (outcome.code, message in outcome.err) == (1, True)
     assert not source.with_stem("out").exists()
+
+
+@pytest.fixture
+def character(tmp_path):
+    moves = {
+        "idle": [fighter(), fighter(sword=9)],
+        "dash": [fighter(dx=20)],
+        "gone": [draw_coin(0), draw_coin(1)],
+    }
+    sheet = character_sheet(moves, {"idle/0": Notes(markers=(Rectangle("body", 30, 20, 12, 30),))})
+    plan_export(sheet, tmp_path / "in.sprat", get_format("sprat")).write()
+    return tmp_path / "in.sprat"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "placed"),
+    [
+        (("--animation", "dash"), {"dash/0"}),
+        (("--animation", "idle", "--animation", "dash", "--from", 0), {"idle/1", "dash/0"}),
+        (("--all",), {"idle/1", "dash/0", "gone/0", "gone/1"}),
+    ],
+)
+def test_a_key_in_one_animation_serves_several_or_all(cli, character, arguments, placed):
+    assert cli("follow", character, character, "--marker", "body", *arguments).code == 0
+    boxes = boxes_of(open_sheet(character).annotations, "body")
+    assert (boxes.keys() - {"idle/0"}, boxes["dash/0"]) == (placed, (50, 20, 62, 50))
+
+
+def test_a_project_remembers_which_frames_were_guessed(cli, character):
+    project = character.with_name("out.spritewright.json")
+    first = cli("follow", character, project, "--marker", "body", "--all")
+    assert re.search(r'note: a key on frame . of "gone" would help most', first.err)
+    assert json.loads(project.read_text())["guesses"]["gone/0"]["body"]["unsure"]
+    assert (
+        "on 4 frames from 1 key, 2 unsure" in cli("follow", project, project, "--marker", "body", "--all").out
+    )
+
+
+@pytest.mark.parametrize("arguments", [(), ("--all", "--from", 0)])
+def test_a_call_that_names_no_animation_where_it_must_is_wrong(cli, character, arguments):
+    outcome = cli("follow", character, character, "--marker", "body", *arguments)
+    assert (outcome.code, "--animation" in outcome.err) == (2, True)

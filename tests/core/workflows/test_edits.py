@@ -7,6 +7,7 @@ import pytest
 
 import spritewright.core as sw
 from spritewright.samples.catalogue import copy_sample, samples
+from tests.support.fighter import BODY, boxes_of, character_sheet, fighter
 
 IDLE, RUN = "hero/idle_01.png", "hero/run_01.png"
 BOX = sw.Rectangle("box", 1, 2, 3, 4)
@@ -135,9 +136,20 @@ def test_the_hit_table_agrees_with_testing_each_pair(sheet):
         (lambda s: sw.rename(s, animations={"idle": ""}), "not empty"),
         (lambda s: sw.fit_marker(s, "box", shape="star"), 'cannot fit the shape "star"'),
         (lambda s: sw.trace_marker(s, "skin", max_vertices=2), "number of vertices"),
-        (lambda s: sw.follow_marker(s, "hurtbox", animation="idle", keys=RUN), "does not show the key"),
+        (lambda s: sw.follow_marker(s, "nose", animation="idle", keys=RUN), "has no marker"),
     ],
 )
 def test_a_wrong_call_names_the_cause(sheet, edit, message):
     with pytest.raises(sw.SpritewrightError, match=message):
         edit(sheet)
+
+
+def test_a_script_boxes_a_whole_character():
+    sheet = character_sheet({"idle": [fighter()] * 3, "slash": [fighter(dx=2), fighter(smear=True)]})
+    followed = sw.follow_marker(sw.fit_body(sheet, "body", sprites="idle/0"), "body")
+    assert boxes_of(followed.sheet.annotations, "body")["slash/1"] == BODY
+    assert len(followed.confidence) == 4
+    swung = sw.fit_swing(followed.sheet, "hit", beyond="body")
+    assert boxes_of(swung.annotations, "hit") == {"slash/1": (52, 10, 70, 46)}
+    pivots = [sw.pivot_at_feet(sheet, align=align).annotations.pivot("slash/0") for align in (False, True)]
+    assert pivots == [(36, 50), (38, 50)]
