@@ -173,12 +173,14 @@ __all__ = [
 class Written(Struct, frozen=True):
     """The result of writing. `files` are those whose content changed.
 
-    `losses` says, a sentence each, what the files lack; `changes` what they hold in another form.
+    `losses` says, a sentence each, what the files lack; `changes` what they hold in another form;
+    `warnings` what the game may get wrong.
     """
 
     files: tuple[Path, ...]
     losses: tuple[str, ...] = ()
     changes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
 
 def open_sheet(
@@ -233,10 +235,11 @@ def export_sheet(
     """Writes the sheet with its images beside it, as `convert` does with `--to` and `--set`."""
     from spritewright.core.formats.export import plan_export
     from spritewright.core.formats.registry import format_for_destination
+    from spritewright.core.project.asset import packing_of
 
-    destination = Path(path)
-    plan = plan_export(sheet, destination, format_for_destination(destination, format), options)
-    return Written(tuple(plan.write()), plan.losses, plan.changes)
+    destination, packing = Path(path), sheet.project and packing_of(sheet.project)
+    plan = plan_export(sheet, destination, format_for_destination(destination, format), options, packing)
+    return Written(tuple(plan.write()), plan.losses, plan.changes, plan.warnings)
 
 
 def check_path(path: str | PathLike[str], *, options: Options | None = None) -> list[Problem]:
@@ -265,7 +268,8 @@ def build_project(path: str | PathLike[str]) -> Written:
     build = plan_build(asset, asset.project, asset.sheet.annotations, cache=cache)
     losses = tuple(f"{plan.path}: {loss}" for plan in build.exports for loss in plan.losses)
     changes = tuple(f"{plan.path}: {change}" for plan in build.exports for change in plan.changes)
-    return Written(tuple(build.write()), losses, changes)
+    warnings = tuple(str(problem) for problem in build.warnings if problem.severity != "note")
+    return Written(tuple(build.write()), losses, changes, warnings)
 
 
 def markers_overlap(a: Marker, a_to_world: Affine, b: Marker, b_to_world: Affine) -> bool:

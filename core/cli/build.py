@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 import re
-import sys
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from spritewright.core.cli.arguments import json_flag
 from spritewright.core.cli.console import progress_bar, say, warn, warn_problems
-from spritewright.core.errors import SpritewrightError, UsageError
+from spritewright.core.errors import UsageError
 from spritewright.core.limits import MAX_IMAGE_SIDE
 from spritewright.core.text import counted, listed, quoted
 
 if TYPE_CHECKING:
     from spritewright.core.model.project import Grid, Islands
-    from spritewright.core.project.asset import Asset
-    from spritewright.core.storage.cache import Cache
-    from spritewright.core.workflows.build.plan import Build
 
 _PIXELS = click.IntRange(0, MAX_IMAGE_SIDE)
 
@@ -93,29 +90,19 @@ def init(
 @click.option("--watch", is_flag=True, help="Build again after every change.")
 @click.option("--check", is_flag=True, help="Write nothing; fail if an output is stale.")
 @click.option("--depfile", metavar="FILE", type=Path, help="Also write the dependencies, for Make or Ninja.")
-@click.option("--strict", is_flag=True, help="Write nothing and fail if there is a warning.")
-def build(project: Path, watch: bool, check: bool, depfile: Path | None, strict: bool) -> None:
+@click.option("--strict", is_flag=True, help="Write nothing and fail if there is a loss or a warning.")
+@json_flag
+def build(project: Path, watch: bool, check: bool, depfile: Path | None, strict: bool, as_json: bool) -> None:
     """Write every export of a project."""
-    from spritewright.core.project.paths import find_project
-    from spritewright.core.storage.cache import user_cache
-    from spritewright.core.workflows.open import open_path
+    from spritewright.core.cli.building import BuildRun
 
     if check and (watch or depfile):
         raise UsageError("--check writes nothing, so it goes with neither --watch nor --depfile")
-    path = find_project(project)
-    cache = user_cache(writable=not check)
+    run = BuildRun(project, check, depfile, strict, as_json)
     if watch:
-        _keep_building(path, cache, depfile, strict)
-        return
-    with progress_bar() as progress:
-        asset = open_path(path, progress=progress, packed=False, cache=cache)
-    plan = _plan(asset, cache, strict)
-    if not check:
-        _write(plan, depfile)
-    elif stale := plan.stale():
-        for file in stale:
-            say(str(file))
-        raise SpritewrightError(f"{counted(len(stale), 'output is', 'outputs are')} out of date", path)
+        run.keep_building()
+    elif not run.build_once():
+        click.get_current_context().exit(1)
 
 
 def _cut(cell: str, grid: str, margin: int, spacing: int, islands: bool, gap: int) -> Grid | Islands | None:
@@ -142,46 +129,3 @@ def _pair(text: str, flag: str) -> tuple[int, int]:
             f"{flag} takes two numbers from 1 to {MAX_IMAGE_SIDE:,}, as in 8x4, not {quoted(text)}"
         )
     return first, second
-
-
-def _plan(asset: Asset, cache: Cache, strict: bool) -> Build:
-    from spritewright.core.workflows.build.plan import plan_build
-
-    assert asset.project is not None
-    with progress_bar() as progress:
-        plan = plan_build(asset, asset.project, asset.sheet.annotations, progress, cache)
-    warn_problems(plan.warnings)
-    if strict:
-        plan.require_no_warnings(asset.path)
-    return plan
-
-
-def _write(plan: Build, depfile: Path | None) -> None:
-    from spritewright.core.workflows.build.depfile import write_with_depfile
-
-    written = write_with_depfile(plan, depfile) if depfile else plan.write()
-    for export in plan.exports:
-        for kind, sentences in (("changed", export.changes), ("lost", export.losses)):
-            for sentence in sentences:
-                warn(kind, f"{export.path}: {sentence}")
-    for path in written:
-        if not path.name.startswith("."):
-            say(str(path))
-
-
-def _keep_building(path: Path, cache: Cache, depfile: Path | None, strict: bool) -> None:
-    from contextlib import suppress
-
-    from spritewright.core.workflows.build.watch import watch_project
-
-    with suppress(KeyboardInterrupt):
-        for outcome in watch_project(path, cache):
-            try:
-                if isinstance(outcome, SpritewrightError):
-                    raise outcome
-                _write(_plan(outcome, cache, strict), depfile)
-            except SpritewrightError as error:
-                warn("error", str(error))
-            sys.stdout.flush()
-            if sys.stderr.isatty():
-                warn("note", "watching for changes; Ctrl+C stops")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -14,12 +13,9 @@ from spritewright.core.cli.arguments import (
     path_argument,
     read_flag,
 )
-from spritewright.core.cli.console import parse_settings, progress_bar, say, say_json
+from spritewright.core.cli.console import parse_settings, plain_problem, progress_bar, say, say_json
 from spritewright.core.errors import SpritewrightError, UsageError
 from spritewright.core.text import counted
-
-if TYPE_CHECKING:
-    from spritewright.core.model.problem import Problem
 
 
 @click.command()
@@ -46,7 +42,7 @@ def check(path: Path, as_json: bool, strict: bool, read: Pairs) -> None:
     counts = Counter(problem.severity for problem in problems)
     failed = bool(counts["error"] or (strict and counts["warning"]))
     if as_json:
-        say_json({"ok": not failed, "problems": [_plain(problem) for problem in problems]})
+        say_json({"ok": not failed, "problems": [plain_problem(problem) for problem in problems]})
     else:
         for problem in problems:
             say(f"{problem.severity}: {problem}" + (f" [{problem.code}]" if problem.code else ""))
@@ -54,18 +50,3 @@ def check(path: Path, as_json: bool, strict: bool, read: Pairs) -> None:
         say(f"{path}: {totals or 'no problems'}")
     if failed:
         click.get_current_context().exit(1)
-
-
-def _plain(problem: Problem) -> dict[str, object]:
-    return {
-        "severity": problem.severity,
-        "code": problem.code,
-        "message": problem.message,
-        "path": problem.path and str(problem.path),
-        "line": problem.line or None,
-        "column": problem.column or None,
-        "sprite": problem.sprite,
-        "marker": problem.marker,
-        "animation": problem.animation,
-        "frame": problem.frame,
-    }

@@ -27,6 +27,22 @@ def say_json(document: object) -> None:
     print(json.dumps(document))
 
 
+def plain_problem(problem: Problem) -> dict[str, object]:
+    """A problem as `--json` prints it."""
+    return {
+        "severity": problem.severity,
+        "code": problem.code,
+        "message": problem.message,
+        "path": problem.path and str(problem.path),
+        "line": problem.line or None,
+        "column": problem.column or None,
+        "sprite": problem.sprite,
+        "marker": problem.marker,
+        "animation": problem.animation,
+        "frame": problem.frame,
+    }
+
+
 def warn(kind: str, message: str) -> None:
     print(f"{kind}: {printable(message)}", file=sys.stderr)
 

@@ -38,13 +38,15 @@ def convert(
     """Write a sheet in another format, with its images beside it."""
     from spritewright.core.formats.export import plan_export
     from spritewright.core.formats.registry import format_for_destination
+    from spritewright.core.project.asset import packing_of
     from spritewright.core.workflows.open import open_path
 
     plugin = format_for_destination(destination, to)
     with progress_bar() as progress:
-        sheet = open_path(source, parse_settings(read), progress).whole_sheet()
+        asset = open_path(source, parse_settings(read), progress, packed=False)
+        sheet, packing = asset.whole_sheet(), asset.project and packing_of(asset.project)
         with _if_image_missing(sheet, f"and {plugin.name} cannot be written without its pixels"):
-            plan = plan_export(sheet, destination, plugin, parse_settings(settings), progress=progress)
+            plan = plan_export(sheet, destination, plugin, parse_settings(settings), packing, progress)
         with _if_image_missing(sheet, "so it cannot be copied; --metadata-only converts without images"):
             written = (plan.without_images() if metadata_only else plan).write(progress)
     warn_problems(sheet.warnings)

@@ -36,7 +36,19 @@ _SIDE = click.IntRange(1, MAX_IMAGE_SIDE)
 @click.option(
     "--image-format", type=click.Choice(["png", "indexed", "webp"]), default="png", help="The kind of page."
 )
-def pack(folder: Path, destination: Path, to: str | None, settings: Pairs, **packing_flags: Any) -> None:
+@click.option(
+    "--normal-suffix", metavar="TEXT", default="", help="With _n, a_n.png is the normal map of a.png."
+)
+@click.option("--collision-suffix", metavar="TEXT", default="", help="The same for collision maps.")
+def pack(
+    folder: Path,
+    destination: Path,
+    to: str | None,
+    settings: Pairs,
+    normal_suffix: str,
+    collision_suffix: str,
+    **packing_flags: Any,
+) -> None:
     """Pack a folder of frames into an atlas."""
     from spritewright.core.collector import collector_paused
     from spritewright.core.formats.registry import format_for_destination
@@ -49,7 +61,15 @@ def pack(folder: Path, destination: Path, to: str | None, settings: Pairs, **pac
         raise UsageError(f"--scale must be above 0 and at most {_MAX_SCALE}, not {packing.scale:g}")
     plugin = format_for_destination(destination, to)
     with collector_paused(), progress_bar() as progress:
-        result = pack_folder(folder, destination, plugin, parse_settings(settings), packing, progress)
+        result = pack_folder(
+            folder,
+            destination,
+            plugin,
+            parse_settings(settings),
+            packing,
+            progress,
+            (normal_suffix, collision_suffix),
+        )
     warn_problems(result.source.warnings)
     warn_plan(result.plan)
     before, after = (

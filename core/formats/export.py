@@ -22,6 +22,7 @@ from spritewright.core.formats.registry import format_names, get_format
 from spritewright.core.formats.report import Report
 from spritewright.core.formats.validation import validated
 from spritewright.core.limits import require_frame_count, require_pixel_count
+from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.packing import Packing
 from spritewright.core.model.picture import DrawnPicture, IndexedPicture, Picture
@@ -131,11 +132,7 @@ def plan_export(
     else:
         annotations = fit_notes(sheet.annotations, sheet.atlas, holds, report)
         annotations = fit_animations(annotations, sheet.atlas, holds, report)
-    if target.options.get(CONVEX.name):
-        from spritewright.core.editing.convex import split_all_polygons
-
-        # Fitted again, since a polygon that crosses itself is cut between pixels.
-        annotations = fit_notes(split_all_polygons(annotations), sheet.atlas, holds, report)
+    annotations = with_convex_pieces(annotations, sheet.atlas, target, holds, report)
     if not plugin.keeps_everything:
         for name in sorted(annotations.settings.keys() - {setting.name for setting in hooks.settings}):
             report.lose("settings of another format are left out", name)
@@ -161,6 +158,18 @@ def plan_export(
     return ExportPlan(
         path, files, losses, changes, bool(packing and packing.optimize), packed, records, output.warnings
     )
+
+
+def with_convex_pieces(
+    annotations: Annotations, atlas: Atlas, target: Target, holds: frozenset[Feature], report: Report
+) -> Annotations:
+    """Splits the polygons if the export's options ask for that."""
+    if not target.options.get(CONVEX.name):
+        return annotations
+    from spritewright.core.editing.convex import split_all_polygons
+
+    # Fitted again, since a polygon that crosses itself is cut between pixels.
+    return fit_notes(split_all_polygons(annotations), atlas, holds, report)
 
 
 def plan_save(sheet: Sheet) -> ExportPlan:

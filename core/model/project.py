@@ -64,6 +64,7 @@ class FolderSource(_Stored, frozen=True, tag="folder"):
     `include` and `exclude` are patterns that choose among the files. With `strips`, each image is cut by that
     grid, cleared of `colour_key`, and played as one animation. `cuts` has the grids of the files that differ.
     `options` are for the format that reads a drawing program's own files, where those are included.
+    With a `normal_suffix` of `_n`, `hero_n.png` is the normal map of `hero.png`; `collision_suffix` is alike.
     """
 
     path: FilePath
@@ -74,12 +75,15 @@ class FolderSource(_Stored, frozen=True, tag="folder"):
     cuts: Mapping[str, Grid] = {}
     colour_key: ColourKey = ""
     options: Mapping[str, Value] = {}
+    normal_suffix: str = ""
+    collision_suffix: str = ""
 
 
 class ImageSource(_Stored, frozen=True, tag="image"):
     """One image, cut by a rule or into the rectangles listed. `colour_key` is `#rrggbb`, or empty.
 
     `animations` makes one animation of each row of frames, of each column, or of them all.
+    The suffixes name its maps, as for a folder.
     """
 
     path: FilePath
@@ -88,6 +92,8 @@ class ImageSource(_Stored, frozen=True, tag="image"):
     colour_key: ColourKey = ""
     prefix: str = ""
     animations: Grouping = ""
+    normal_suffix: str = ""
+    collision_suffix: str = ""
 
 
 class SheetSource(_Stored, frozen=True, tag="sheet"):
@@ -105,12 +111,15 @@ class Export(_Stored, frozen=True):
     """One file that a build writes, in one format.
 
     `packing` overrides fields of the project's packing settings, such as `scale`.
+    `include` and `exclude` are patterns that choose among the sprites by their paths.
     """
 
     format: str
     path: FilePath
     options: Mapping[str, Value] = {}
     packing: Mapping[str, Value] = {}
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
 
 
 class Guess(_Stored, frozen=True):

@@ -13,6 +13,11 @@ def is_selected(name: str, include: Sequence[str], exclude: Sequence[str]) -> bo
     return is_included and not any(matches(name, pattern) for pattern in exclude)
 
 
+def split_patterns(text: str) -> tuple[str, ...]:
+    """Patterns as typed into one field, with commas between them."""
+    return tuple(filter(None, map(str.strip, text.split(","))))
+
+
 def matches(name: str, pattern: str) -> bool:
     """Whether the pattern matches the path or one of its folders, in any letter case.
 

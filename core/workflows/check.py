@@ -1,6 +1,6 @@
 """Every check of an open sheet, split by what can change the result."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -9,16 +9,21 @@ from spritewright.core.checks.images import check_images
 from spritewright.core.checks.lints import Linter
 from spritewright.core.checks.verdicts import OtherSheet, check_rules
 from spritewright.core.errors import SpritewrightError
+from spritewright.core.formats.page_names import is_loadable
 from spritewright.core.formats.registry import get_format
-from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.problem import Problem
-from spritewright.core.model.project import SheetSource
+from spritewright.core.model.project import Project, SheetSource
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset
+from spritewright.core.storage.cache import user_cache
 from spritewright.core.storage.paths import beside
+from spritewright.core.text import listed
 from spritewright.core.workflows.art_problems import match_problems, relink_notes
-from spritewright.core.workflows.open import open_path
+from spritewright.core.workflows.build.exported_rules import exported_rule_problems
+from spritewright.core.workflows.build.exports import order_for
+from spritewright.core.workflows.build.plan import plan_build
+from spritewright.core.workflows.other_sheets import sheets_beside
 
 _SEVERITIES = ("error", "warning", "note")
 
@@ -26,7 +31,11 @@ _SEVERITIES = ("error", "warning", "note")
 def check_sheet(asset: Asset, progress: Progress = no_progress) -> list[Problem]:
     """Every problem that `check` reports, errors first."""
     return in_order(
-        check_files(asset, progress), relink_notes(asset), match_problems(asset), check_edits(asset)
+        check_files(asset, progress),
+        relink_notes(asset),
+        match_problems(asset),
+        check_edits(asset),
+        _build_problems(asset, progress),
     )
 
 
@@ -47,7 +56,7 @@ def check_files(asset: Asset, progress: Progress = no_progress) -> list[Problem]
 def check_edits(
     asset: Asset, linter: Linter | None = None, other_sheet: OtherSheet | None = None
 ) -> list[Problem]:
-    """What an edit can change: rules, lints and the format's own checks.
+    """What an edit can change: rules, the settings of exports, lints and the format's own checks.
 
     To rerun this often, keep one `Linter`, and one `sheets_beside` until other files may have changed.
     """
@@ -55,22 +64,11 @@ def check_edits(
     if asset.project:
         other_sheet = other_sheet or sheets_beside(asset.path)
         problems = check_rules(asset.project.rules, sheet.annotations, other_sheet)
+        problems += _export_problems(asset, asset.project, other_sheet)
     else:
         problems = _format_problems(sheet)
     problems += (linter or Linter()).lint(sheet)
     return [problem if problem.path else replace(problem, path=sheet.path) for problem in problems]
-
-
-def sheets_beside(path: Path) -> OtherSheet:
-    """Opens the sheets that the rules of the project at `path` name, each once."""
-    known: dict[str, Annotations] = {}
-
-    def annotations_of(name: str) -> Annotations:
-        if name not in known:
-            known[name] = open_path(beside(path, name), packed=False).sheet.annotations
-        return known[name]
-
-    return annotations_of
 
 
 def in_order(*parts: Iterable[Problem]) -> list[Problem]:
@@ -82,8 +80,41 @@ def in_order(*parts: Iterable[Problem]) -> list[Problem]:
     return list(distinct.values())
 
 
-def _format_problems(sheet: Sheet) -> list[Problem]:
+def _export_problems(asset: Asset, project: Project, other_sheet: OtherSheet) -> Iterator[Problem]:
+    """What can be told of each export without packing it."""
+    sheet = replace(asset.sources.sheet, annotations=asset.sheet.annotations)
+    for index in range(len(project.exports)) if sheet.atlas.sprites else ():
+        try:
+            yield from exported_rule_problems(
+                order_for(project, index, sheet, asset.path), project.rules, other_sheet
+            )
+        except SpritewrightError as error:
+            yield Problem.from_error(error, "export")
+
+
+def _build_problems(asset: Asset, progress: Progress) -> list[Problem]:
+    """Why a build would fail, or what its formats warn of. Faults in the art are reported elsewhere."""
+    if not (asset.project and asset.project.exports and asset.source_atlas.sprites) or asset.faults:
+        return []
     try:
-        return list(get_format(sheet.format).check(sheet)) if sheet.format else []
+        build = plan_build(
+            asset, asset.project, asset.sheet.annotations, progress, user_cache(writable=False)
+        )
+    except SpritewrightError as error:
+        return [Problem.from_error(error, "export")]
+    return [problem for problem in build.warnings if problem.code == "export"]
+
+
+def _format_problems(sheet: Sheet) -> list[Problem]:
+    if not sheet.format:
+        return []
+    try:
+        plugin = get_format(sheet.format)
+        names = [page.name for page in sheet.atlas.pages if Path(page.name).suffix]
+        problems = list(plugin.check(sheet))
+        if unloadable := [name for name in names if not is_loadable(name, plugin.image_suffixes)]:
+            message = f"the game may not load these images, which an export makes PNG: {listed(unloadable)}"
+            problems.append(Problem(message, code="image-kind", path=sheet.path))
+        return problems
     except SpritewrightError as error:
         return [Problem.from_error(error, "format")]

@@ -13,8 +13,11 @@ from spritewright.core.model.packing import Packing
 from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress
+from spritewright.core.project.asset import require_no_faults
 from spritewright.core.project.sources.folder import read_folder
-from spritewright.core.storage.outputs import stamped
+from spritewright.core.project.sources.maps import with_maps
+from spritewright.core.storage.outputs import records_among_sources, stamped
+from spritewright.core.storage.paths import FileSet
 from spritewright.core.storage.write_files import write_files
 
 
@@ -28,10 +31,21 @@ class PackedFolder(Struct, frozen=True):
 
 
 def pack_folder(
-    folder: Path, destination: Path, plugin: Format, options: Options, packing: Packing, progress: Progress
+    folder: Path,
+    destination: Path,
+    plugin: Format,
+    options: Options,
+    packing: Packing,
+    progress: Progress,
+    map_suffixes: tuple[str, str] = ("", ""),
 ) -> PackedFolder:
-    """Pages from earlier runs are not taken for frames, so the destination may lie inside the folder."""
+    """Pages from earlier runs are not taken for frames, so the destination may lie inside the folder.
+
+    `map_suffixes` are the endings of the names of normal maps and of collision maps.
+    """
     source = read_folder(folder, progress, _earlier_images(hooks_of(plugin).main_file(destination), plugin))
+    source = with_maps(source, *map_suffixes)
+    require_no_faults(tuple(problem for problem in source.warnings if problem.severity == "error"))
     if not source.atlas.sprites:
         raise SpritewrightError("there are no images in this folder", folder)
     plan = plan_export(source, destination, plugin, options, packing, progress)
@@ -40,7 +54,9 @@ def pack_folder(
         path: data if isinstance(plan.files[path], FilePicture) else stamped(data)
         for path, data in plan.contents(progress).items()
     }
-    write_files(contents)
+    # A WebP has no place for the stamp, so it is listed as a build's pages are.
+    unstamped = (path for path in contents if path.suffix == ".webp" and not plugin.arranges_images)
+    write_files(records_among_sources(unstamped, FileSet([folder])) | contents)
     return PackedFolder(source, plan, read, tuple(map(len, contents.values())))
 
 

@@ -14,7 +14,7 @@ from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.project import Guesses, Project, SheetSource
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
-from spritewright.core.project.asset import Asset
+from spritewright.core.project.asset import Asset, packing_of
 from spritewright.core.project.paths import relative_name, relocate
 from spritewright.core.project.save_plan import plan_project_save, stored_records
 from spritewright.core.storage.paths import is_project_name, is_same_file
@@ -54,7 +54,9 @@ def write_annotated(
             format_name = asset.sheet.format
         plugin = format_for_destination(destination, format_name)
         sheet = replace(asset.whole_sheet(), annotations=annotations)
-        plan = plan_export(sheet, destination, plugin, options, progress=progress)
+        plan = plan_export(
+            sheet, destination, plugin, options, asset.project and packing_of(asset.project), progress
+        )
     plan.write(progress)
     return plan
 

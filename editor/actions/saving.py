@@ -155,9 +155,10 @@ def build(app: App, then: Then = _nothing) -> None:
 
     def work(progress: Progress) -> tuple[list[Path], list[str]]:
         planned = plan_build(asset, project, asset.sheet.annotations, progress)
-        return planned.write(), [
-            f"{plan.path.name}: {loss}" for plan in planned.exports for loss in plan.losses
+        losses = [
+            f"{plan.path.name}: {text}" for plan in planned.exports for text in (*plan.losses, *plan.warnings)
         ]
+        return planned.write(), losses
 
     def done(outcome: tuple[list[Path], list[str]]) -> None:
         written, losses = outcome

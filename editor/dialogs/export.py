@@ -192,7 +192,7 @@ class ExportDialog(Dialog):
                 form.note(f"and {len(paths) - _MOST_FILES:,} more", colour)
         if not preview.plan.losses:
             form.note("Nothing is lost.", look.GOOD)
-        list_effects(form, preview.plan.losses, preview.plan.changes, most=None)
+        list_effects(form, (*preview.plan.losses, *preview.plan.warnings), preview.plan.changes, most=None)
 
     def _choose_format(self, name: str) -> None:
         """The folder that was chosen stays."""

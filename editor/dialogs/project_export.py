@@ -1,16 +1,18 @@
 """Adding one of a project's exports, or changing it. Nothing is written until the next build."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
 from spritewright.core.model.markers import Value
 from spritewright.core.model.project import Export, Project
 from spritewright.core.session.commands.project import export_packing, put_export, with_override
+from spritewright.core.storage.name_patterns import split_patterns
 from spritewright.editor.dialogs.export import ExportDialog
 from spritewright.editor.dialogs.packing_fields import build_packing_fields, describe_overrides
 from spritewright.editor.state.app import App
-from spritewright.editor.toolkit.fields import Button, Label
+from spritewright.editor.toolkit.fields import Button, Label, Text
 from spritewright.editor.toolkit.form import Form
 from spritewright.editor.toolkit.modal import CANCEL, Answer
 
@@ -21,7 +23,7 @@ class ProjectExportDialog(ExportDialog):
     `index` is that of the export to change, or None for a new one.
     """
 
-    project_rows = 6
+    project_rows = 11
 
     def __init__(self, app: App, index: int | None) -> None:
         self._place = index
@@ -49,9 +51,12 @@ class ProjectExportDialog(ExportDialog):
         return self._new(format_name)
 
     def _choose_format(self, name: str) -> None:
-        overrides = self.export.packing
+        old = self.export
         super()._choose_format(name)
-        self._change(replace(self.export, packing=overrides))
+        self._change(replace(self.export, packing=old.packing, include=old.include, exclude=old.exclude))
+
+    def _patterns(self, field: str) -> str:
+        return ", ".join(getattr(self.export, field))
 
     def _build_project_part(self, options: Form, result: Form) -> None:
         session = self._app.session
@@ -59,6 +64,14 @@ class ProjectExportDialog(ExportDialog):
         def put(setting: str, value: Value) -> None:
             self._change(with_override(session.project, self.export, setting, value))
 
+        def choose(field: str, text: str) -> None:
+            self._change(replace(self.export, **{field: split_patterns(text)}))
+
+        options.heading("Sprites")
+        tip = "Patterns for the sprites' paths, with commas between them, such as ui/, hero_*"
+        for field, hint in ("include", "all sprites"), ("exclude", "nothing"):
+            name, get = f"{field.capitalize()} sprites", partial(self._patterns, field)
+            options.row(field.capitalize(), Text(name, get, partial(choose, field), hint, tip=tip))
         reset = Button(
             "Use the project's packing",
             lambda: self._change(replace(self.export, packing={})),

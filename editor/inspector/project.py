@@ -9,6 +9,7 @@ from spritewright.core.formats.registry import all_formats
 from spritewright.core.model.project import Export, FolderSource, ImageSource, Source
 from spritewright.core.session.commands import project as commands
 from spritewright.core.session.document.session import Session
+from spritewright.core.storage.name_patterns import split_patterns
 from spritewright.core.storage.paths import beside
 from spritewright.core.text import counted
 from spritewright.editor.actions.menu import action_button, ids, pop_up
@@ -132,7 +133,32 @@ def _build_source(form: Form, app: App, index: int, source: Source) -> None:
     form.row("Prefix", prefix)
     if isinstance(source, FolderSource):
         _build_patterns(form, app.session, index)
+    if isinstance(source, FolderSource | ImageSource):
+        _build_map_suffixes(form, session, index)
     build_read_options(form, app, index)
+
+
+def _build_map_suffixes(form: Form, session: Session, index: int) -> None:
+    def get(field: str) -> str:
+        return str(getattr(session.project.sources[index], field))
+
+    def put(field: str, text: str) -> None:
+        source = replace(session.project.sources[index], **{field: text.strip()})
+        commands.set_source(session, "Change the maps", index, source)
+
+    for kind in "normal", "collision":
+        field, example = f"{kind}_suffix", f"_{kind[0]}"
+        tip = (
+            f"With {example}, hero{example}.png is the {kind} map of hero.png, and is packed in step with it"
+        )
+        text = Text(
+            f"{kind.capitalize()} maps {index + 1}",
+            partial(get, field),
+            partial(put, field),
+            f"such as {example}",
+            tip=tip,
+        )
+        form.row(kind.capitalize(), text)
 
 
 def _build_patterns(form: Form, session: Session, index: int) -> None:
@@ -140,8 +166,7 @@ def _build_patterns(form: Form, session: Session, index: int) -> None:
         return ", ".join(getattr(session.project.sources[index], field))
 
     def put(field: str, text: str) -> None:
-        patterns = tuple(filter(None, map(str.strip, text.split(","))))
-        source = replace(session.project.sources[index], **{field: patterns})
+        source = replace(session.project.sources[index], **{field: split_patterns(text)})
         commands.set_source(session, f"Change what to {field}", index, source)
 
     tip = "Patterns with commas between them, such as *.png, *.tga, old/"

@@ -17,6 +17,7 @@ _OPENING = re.compile(
 class LibgdxFormat(Format):
     title = "libGDX atlas"
     suffixes = (".atlas", ".atlas.txt")
+    image_suffixes = (".png", ".jpg", ".jpeg", ".bmp")
     holds = frozenset(
         {
             Feature.PIVOTS,

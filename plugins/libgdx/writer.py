@@ -45,7 +45,7 @@ def write_atlas(sheet: Sheet, target: Target) -> Output:
     if target.in_place and source:
         text = _Saving(sheet, source, report).text()
     else:
-        text = _exported(sheet, source, str(target.options["filter"]), report)
+        text = _exported(sheet, source, target, report)
     return Output({target.path.name: text.encode(errors="replace")}, report.losses, report.changes)
 
 
@@ -133,12 +133,12 @@ def _repeat_lines(
     return lines
 
 
-def _exported(sheet: Sheet, source: Source | None, texture_filter: str, report: Report) -> str:
+def _exported(sheet: Sheet, source: Source | None, target: Target, report: Report) -> str:
     if not sheet.atlas.sprites:
         raise SpritewrightError("there are no sprites to write")
     labels = label_regions(sheet, source, report)
     sprites = sorted(sheet.atlas.sprites.values(), key=lambda sprite: sprite.regions[0].page)
-    pages = [_page_lines(page, source, texture_filter) for page in sheet.atlas.pages]
+    pages = [_page_lines(page, source, target) for page in sheet.atlas.pages]
     # Unknown keys may hold pixels, which would be wrong at another scale.
     unscaled = sheet.atlas.sprites if sheet.atlas.scale == 1 else {}
     for sentence in (
@@ -156,15 +156,17 @@ def _exported(sheet: Sheet, source: Source | None, texture_filter: str, report: 
     return "\n\n".join("\n".join(lines) for lines in pages) + "\n"
 
 
-def _page_lines(page: Page, source: Source | None, texture_filter: str) -> list[str]:
+def _page_lines(page: Page, source: Source | None, target: Target) -> list[str]:
     if UNSPELLABLE.search(page.name):
         raise SpritewrightError("libGDX cannot read this image's name; rename the image", page.picture.path)
     keys = {"filter": "Nearest,Nearest", "repeat": "none"}
     if source:
         stated = source.text.pages[0][0].keyed
         keys |= {key: entry.text for key, entry in stated.items() if key not in ("", "size", "pma")}
-    if texture_filter != "auto":
+    if (texture_filter := str(target.options["filter"])) != "auto":
         keys["filter"] = f"{texture_filter.title()},{texture_filter.title()}"
+    if target.premultiplied:
+        keys["pma"] = "true"
     name = page.name.replace("\\", "/")
     return [name, f"size:{page.width},{page.height}", *(f"{key}:{text}" for key, text in keys.items())]
 

@@ -16,11 +16,18 @@ class DerivedPicture(DrawnPicture):
     """A picture made from an image file. The bytes of `file` and the `recipe` together decide the pixels."""
 
     def __init__(
-        self, file: FilePicture, recipe: object, size: tuple[int, int], draw: Callable[[], Pixels]
+        self,
+        file: FilePicture,
+        recipe: object,
+        size: tuple[int, int],
+        draw: Callable[[], Pixels],
+        corner: tuple[int, int] | None = None,
     ) -> None:
         super().__init__(*size, draw)
         self.file = file
         self.recipe = recipe
+        self.corner = corner
+        """Where in the file the picture lies, if it is a part cut out of it."""
 
 
 def picture_identity(picture: Picture) -> object:

@@ -20,6 +20,7 @@ from spritewright.core.progress import Progress
 from spritewright.core.project.sources.artwork import is_artwork, read_artwork
 from spritewright.core.project.sources.frames import ImageFrames, read_frames
 from spritewright.core.project.sources.joining import join_sheets, prefixed
+from spritewright.core.project.sources.maps import with_maps
 from spritewright.core.project.sources.strips import read_strip
 from spritewright.core.storage.cache import Cache
 from spritewright.core.storage.paths import beside, is_project_name
@@ -106,10 +107,10 @@ class _Reader:
         try:
             match source:
                 case FolderSource():
-                    return self._without_faults(self._folder(source, path))
+                    return self._with_maps(self._folder(source, path), source)
                 case ImageSource():
                     self.parts[key] = self._image(source, path)
-                    return self._without_faults(self.parts[key])
+                    return self._with_maps(self.parts[key], source)
                 case SheetSource():
                     self.parts[key] = self._sheet(source, path)
         except SpritewrightError as error:
@@ -117,6 +118,10 @@ class _Reader:
             self.faults.append(Problem.from_error(error, "unreadable-source"))
             self.parts[key] = self._previous.parts.get(key, Sheet(Atlas()))
         return self.parts[key]
+
+    def _with_maps(self, sheet: Sheet, source: FolderSource | ImageSource) -> Sheet:
+        suffixes = source.normal_suffix, source.collision_suffix
+        return self._without_faults(with_maps(sheet, *suffixes, lambda path: self._file(FilePicture(path))))
 
     def _without_faults(self, sheet: Sheet) -> Sheet:
         self.faults += (problem for problem in sheet.warnings if problem.severity == "error")

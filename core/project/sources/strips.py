@@ -44,7 +44,7 @@ def read_strip(file: FilePicture, name: str, grid: Grid, colour_key: str, cache:
 
     def frame(number: int, rect: Rect) -> LooseFrame:
         crop = partial(_cropped, file, rect, colour_key)
-        picture = DerivedPicture(file, ("cell", rect, colour_key), rect[2:], crop)
+        picture = DerivedPicture(file, ("cell", rect, colour_key), rect[2:], crop, rect[:2])
         return LooseFrame(f"{stem}_{number}.png", rect[2], rect[3], picture)
 
     frames = tuple(frame(number, rect) for number, rect in enumerate(rects))

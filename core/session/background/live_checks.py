@@ -10,7 +10,8 @@ from spritewright.core.session.background.jobs import Jobs
 from spritewright.core.session.background.recomputing import Recomputed
 from spritewright.core.session.document.document import Document
 from spritewright.core.session.document.snapshot import Snapshot
-from spritewright.core.workflows.check import check_edits, check_files, in_order, sheets_beside
+from spritewright.core.workflows.check import check_edits, check_files, in_order
+from spritewright.core.workflows.other_sheets import sheets_beside
 
 _QUIET_SECONDS = 0.25
 """Checks wait for a pause in the editing, since they would compete with it for the interpreter."""

@@ -20,6 +20,7 @@ from spritewright.core.storage.outputs import RECORD_NAME
 from spritewright.core.storage.paths import beside, with_suffix
 from spritewright.core.text import counted
 from spritewright.core.workflows.build.plan import Build, plan_build
+from spritewright.core.workflows.build.stale_pages import Tidying
 
 
 class ExportPreview(Struct, frozen=True):
@@ -89,4 +90,4 @@ def _plan_among_others(asset: Asset, project: Project, export: Export, progress:
     plan = build.exports[together.index(export)]
     of_others = {path for other in build.exports for path in other.files} - plan.files.keys()
     files = {path: data for path, data in build.files.items() if path not in of_others}
-    return replace(build, exports=(plan,), files=files)
+    return replace(build, exports=(plan,), files=files, tidying=Tidying())

@@ -12,7 +12,7 @@ from spritewright.core.model.stage import Actor
 from spritewright.core.project.asset import Asset
 from spritewright.core.session.commands.stage import free_actor_name, set_stage
 from spritewright.core.session.document.session import Session
-from spritewright.core.workflows.check import sheets_beside
+from spritewright.core.workflows.other_sheets import sheets_beside
 
 
 def add_rule(session: Session, rule: Rule) -> None:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.storage.paths import FileSet
-from spritewright.core.storage.write_files import write_files
 from spritewright.core.workflows.build.plan import Build
 
 _NEEDS_BACKSLASH = re.compile(r"[ #:]")
@@ -21,7 +20,7 @@ def write_with_depfile(build: Build, path: Path) -> list[Path]:
     if path in FileSet((*build.inputs, *build.files)):
         raise SpritewrightError("the depfile would replace a source or an export; choose another name", path)
     content = depfile_content((plan.path for plan in build.exports), _dependencies(build))
-    written = [file for file in write_files({path: content, **build.files}) if file != path]
+    written = build.write({path: content})
     # Swapping files into a folder of frames makes that folder newer than they are.
     for file in written:
         file.touch()

@@ -1,32 +1,33 @@
 """Planning every export of a project, so that all are written or none."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
-from spritewright.core.errors import SpritewrightError
+from spritewright.core.errors import SpritewrightError, file_error
 from spritewright.core.formats.export import ExportPlan, plan_export
-from spritewright.core.formats.registry import get_format
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.packing import Packing
 from spritewright.core.model.picture import Picture
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Export, FolderSource, Project
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
-from spritewright.core.project.asset import Asset, packing_of, require_no_faults
+from spritewright.core.project.asset import Asset, require_no_faults
 from spritewright.core.storage.cache import Cache, user_cache
-from spritewright.core.storage.json_reading import convert_json
 from spritewright.core.storage.outputs import output_records
 from spritewright.core.storage.paths import beside, folded, is_project_name, real_path, real_paths
 from spritewright.core.storage.write_files import is_current, write_files
 from spritewright.core.text import counted, quoted
 from spritewright.core.workflows.art_problems import art_problems, relink_notes
+from spritewright.core.workflows.build.exported_rules import exported_rule_problems
+from spritewright.core.workflows.build.exports import Order, blaming_export, order_for
 from spritewright.core.workflows.build.reuse import Reuse
+from spritewright.core.workflows.build.stale_pages import Tidying, plan_tidying
 from spritewright.core.workflows.open import open_project
+from spritewright.core.workflows.other_sheets import sheets_beside
 
 
 class Build(Struct, frozen=True):
@@ -40,19 +41,36 @@ class Build(Struct, frozen=True):
     files: dict[Path, bytes]
     inputs: tuple[Path, ...]
     warnings: tuple[Problem, ...]
+    tidying: Tidying = Tidying()
 
     def stale(self) -> list[Path]:
-        """The files that `write` would change."""
-        return [path for path, data in self.files.items() if not is_current(path, data)]
+        """The files that `write` would change or remove."""
+        return [path for path, data in self.files.items() if not is_current(path, data)] + [
+            *self.tidying.stale
+        ]
 
-    def require_no_warnings(self, project: Path) -> None:
-        """For a strict build. Notes do not count."""
-        if count := sum(problem.severity != "note" for problem in self.warnings):
-            raise SpritewrightError(f"nothing was written, because of {counted(count, 'warning')}", project)
+    def require_clean(self, project: Path) -> None:
+        """For a strict build, which allows notes and changes but no warning and no loss."""
+        warnings = sum(problem.severity != "note" for problem in self.warnings)
+        losses = sum(len(plan.losses) for plan in self.exports)
+        faults = [counted(warnings, "warning")] * bool(warnings) + [counted(losses, "loss", "losses")] * bool(
+            losses
+        )
+        if faults:
+            raise SpritewrightError(f"nothing was written, because of {' and '.join(faults)}", project)
 
-    def write(self) -> list[Path]:
-        """Returns the files that changed."""
-        return write_files(self.files)
+    def write(self, first: Mapping[Path, bytes] | None = None) -> list[Path]:
+        """Writes the files, with `first` before them, and then removes the stale pages.
+
+        Returns those of the build's own files that changed.
+        """
+        written = write_files({**(first or {}), **self.tidying.records, **self.files})
+        for page in self.tidying.stale:
+            try:
+                page.unlink(missing_ok=True)
+            except OSError as error:
+                raise file_error("remove this stale page", page, error) from None
+        return [path for path in written if path in self.files]
 
 
 def plan_build(
@@ -74,34 +92,29 @@ def plan_build(
     if not sheet.atlas.sprites:
         raise SpritewrightError("the project's sources hold no sprites", asset.path)
 
+    orders = [order_for(project, index, sheet, asset.path) for index in range(len(project.exports))]
     outputs = _Outputs(sheet, Reuse(cache), progress)
     plans = []
-    for index, export in enumerate(project.exports):
-        field = f"exports[{index}]"
-        packing = _packing_for(export, project, asset.path, field)
-        try:
-            plans.append(outputs.add(export, beside(asset.path, export.path), packing))
-        except SpritewrightError as error:
-            # A bad option in a file is bad input, where on the command line it is a wrong call.
-            if error.path is None:
-                raise SpritewrightError(str(error), asset.path, field=field) from None
-            raise
+    for index, order in enumerate(orders):
+        with blaming_export(index, asset.path):
+            plans.append(outputs.add(order))
     cache.trim()
     images = {path: data for path, data in outputs.files.items() if path in outputs.images}
     records = output_records(_among_frames(images, project, asset.path))
+    other_sheet = sheets_beside(asset.path)
     warnings = (
         *sheet.warnings,
         *relink_notes(asset),
         *art_problems(asset.with_state(DocumentState(annotations, project))),
+        *(Problem(text, code="export", path=plan.path) for plan in plans for text in plan.warnings),
+        *(
+            replace(problem, path=asset.path)
+            for order in orders
+            for problem in exported_rule_problems(order, project.rules, other_sheet)
+        ),
     )
-    return Build(tuple(plans), records | images | outputs.files, sheet.files(), warnings)
-
-
-def _packing_for(export: Export, project: Project, path: Path, field: str) -> Packing | None:
-    if not export.packing:
-        return packing_of(project)
-    settings = {**asdict(project.packing or Packing()), **export.packing}
-    return convert_json(settings, path, Packing, f"{field}.packing")
+    tidying = plan_tidying(plans, outputs.files, sheet.files())
+    return Build(tuple(plans), records | images | outputs.files, sheet.files(), warnings, tidying)
 
 
 def _among_frames(images: dict[Path, bytes], project: Project, path: Path) -> Iterator[Path]:
@@ -118,7 +131,6 @@ class _Outputs:
     """The files of the exports so far, none of which may land on a source or on different bytes."""
 
     def __init__(self, sheet: Sheet, reuse: Reuse, progress: Progress) -> None:
-        self._sheet = sheet
         self._reuse = reuse
         self._progress = progress
         self._sources = {folded(path) for path in real_paths(sheet.files())}
@@ -126,11 +138,12 @@ class _Outputs:
         self.files: dict[Path, bytes] = {}
         self.images: set[Path] = set()
 
-    def add(self, export: Export, destination: Path, packing: Packing | None) -> ExportPlan:
+    def add(self, order: Order) -> ExportPlan:
         """An image whose name another export has taken gets a different one, if the format lets it."""
+        export = order.export
         avoided: tuple[Path, ...] = ()
         while True:
-            plan = self._plan(export, destination, packing, avoided)
+            plan = self._plan(order, avoided)
             contents = self._contents(plan)
             clashes = [path for path, data in contents.items() if self._rival(path, data)]
             renameable = [path for path in clashes if isinstance(plan.files[path], Picture)]
@@ -150,17 +163,22 @@ class _Outputs:
         self.images |= {path for path, content in plan.files.items() if isinstance(content, Picture)}
         return plan
 
-    def _plan(
-        self, export: Export, destination: Path, packing: Packing | None, avoided: tuple[Path, ...]
-    ) -> ExportPlan:
-        plugin = get_format(export.format)
+    def _plan(self, order: Order, avoided: tuple[Path, ...]) -> ExportPlan:
+        plugin, options, reuse = order.plugin, order.export.options, self._reuse
         # Exports keep their images off a sheet's inputs.
-        sheet = replace(self._sheet, inputs=self._sheet.inputs + avoided)
+        sheet = replace(order.sheet, inputs=order.sheet.inputs + avoided)
         plan = plan_export(
-            sheet, destination, plugin, export.options, packing, self._progress, self._reuse.pack
+            sheet,
+            order.target.path,
+            plugin,
+            options,
+            order.packing,
+            self._progress,
+            reuse.pack,
+            reuse.count_colours,
         )
         if plugin.arranges_images:
-            self._reuse.note_arranged(plan, self._sheet, plugin, export.options, packing)
+            reuse.note_arranged(plan, order.sheet, plugin, options, order.packing)
         return plan
 
     def _contents(self, plan: ExportPlan) -> dict[Path, bytes]:

@@ -1,0 +1,69 @@
+"""What one of a project's exports asks for: its format, its packing and its sprites."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from spritewright.core.editing.subsets import only_sprites
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.formats.contract import Format, Target
+from spritewright.core.formats.export import export_options
+from spritewright.core.formats.fit_atlas import packing_like
+from spritewright.core.formats.game import hooks_of
+from spritewright.core.formats.options import resolve_options
+from spritewright.core.formats.registry import get_format
+from spritewright.core.model.packing import Packing
+from spritewright.core.model.project import Export, Project
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.project.asset import packing_of
+from spritewright.core.storage.json_reading import convert_json
+from spritewright.core.storage.name_patterns import is_selected
+from spritewright.core.storage.paths import beside
+
+
+class Order(Struct, frozen=True):
+    """An export with its settings checked. `sheet` has only the sprites that its patterns choose."""
+
+    export: Export
+    plugin: Format
+    target: Target
+    packing: Packing | None
+    sheet: Sheet
+
+
+def order_for(project: Project, index: int, sheet: Sheet, project_path: Path) -> Order:
+    """Reads no image. `sheet` is the project's, before packing."""
+    export, packing = project.exports[index], packing_of(project)
+    if export.packing:
+        settings = {**asdict(project.packing or Packing()), **export.packing}
+        packing = convert_json(settings, project_path, Packing, f"exports[{index}].packing")
+    with blaming_export(index, project_path):
+        plugin = get_format(export.format)
+        if not plugin.can_write:
+            raise SpritewrightError(f"the {plugin.name} format can be read but not written")
+        options = resolve_options(export_options(plugin), export.options, plugin.name)
+        if export.include or export.exclude:
+            # Its pages must not show the sprites that are left out, even where the project keeps a sheet's.
+            packing = packing or packing_like(sheet.atlas)
+            sheet = only_sprites(sheet, lambda path: is_selected(path, export.include, export.exclude))
+            if not sheet.atlas.sprites:
+                raise SpritewrightError('its "include" and "exclude" leave no sprites')
+    path = hooks_of(plugin).main_file(beside(project_path, export.path))
+    return Order(export, plugin, Target(path, options), packing, sheet)
+
+
+@contextmanager
+def blaming_export(index: int, project_path: Path) -> Iterator[None]:
+    """Gives an error that names no file the export's place in the project.
+
+    A bad option there is bad input, where on the command line it is a wrong call.
+    """
+    try:
+        yield
+    except SpritewrightError as error:
+        if error.path is None:
+            raise SpritewrightError(str(error), project_path, field=f"exports[{index}]") from None
+        raise

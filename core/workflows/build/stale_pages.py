@@ -1,0 +1,87 @@
+"""Finding the pages that an earlier build wrote and this one does not need.
+
+Each folder of exports has a hidden list of their pages, with a hash of each. A page that is not on it, or
+that someone has changed since, is never taken for stale.
+"""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct
+
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.formats.export import ExportPlan
+from spritewright.core.model.picture import Picture
+from spritewright.core.storage.json_reading import convert_json, parse_json
+from spritewright.core.storage.json_writing import format_json
+from spritewright.core.storage.paths import FileSet, inside
+from spritewright.core.storage.read_files import read_bytes, read_metadata
+
+RECORD_NAME = ".spritewright-pages"
+
+_Record = dict[str, dict[str, str]]
+"""For the file name of each export, the hash of each of its pages by name."""
+
+
+class Tidying(Struct, frozen=True):
+    """The lists to write with a build, and the pages to delete once it is written."""
+
+    records: Mapping[Path, bytes] = {}
+    stale: tuple[Path, ...] = ()
+
+
+def plan_tidying(plans: Iterable[ExportPlan], files: Mapping[Path, bytes], inputs: Iterable[Path]) -> Tidying:
+    """`files` is all that the build writes. None of them is stale, and neither is one of `inputs`."""
+    current: dict[Path, _Record] = {}
+    for plan in plans:
+        folder = plan.path.parent
+        pages = {page.relative_to(folder).as_posix(): _hash(files[page]) for page in _pages(plan)}
+        current.setdefault(folder, {})[plan.path.name] = pages
+    records, unwanted = {}, []
+    for folder, exports in current.items():
+        earlier = _read_record(folder)
+        # An export of another project, or one that has left this project, still needs its pages.
+        record = {name: pages for name, pages in earlier.items() if _exists(folder, name)} | exports
+        needed = {page for pages in record.values() for page in pages}
+        for name in exports:
+            dropped = {page: hashed for page, hashed in earlier.get(name, {}).items() if page not in needed}
+            unwanted += _unchanged(folder, dropped)
+        if earlier or needed:
+            records[folder / RECORD_NAME] = format_json(dict(sorted(record.items())))
+    in_use = FileSet((*files, *inputs) if unwanted else ())
+    return Tidying(records, tuple(dict.fromkeys(page for page in unwanted if page not in in_use)))
+
+
+def _pages(plan: ExportPlan) -> list[Path]:
+    """The images, and the file for each that a format with one file for each page writes."""
+    images = [path for path, content in plan.files.items() if isinstance(content, Picture)]
+    described = {image.with_suffix(plan.path.suffix) for image in images} - {plan.path}
+    pages = images + [path for path in plan.files if path in described]
+    return [page for page in pages if page.is_relative_to(plan.path.parent)]
+
+
+def _read_record(folder: Path) -> _Record:
+    """A missing or damaged list names nothing."""
+    path = folder / RECORD_NAME
+    with suppress(SpritewrightError):
+        return convert_json(parse_json(read_metadata(path), path), path, _Record)
+    return {}
+
+
+def _exists(folder: Path, name: str) -> bool:
+    with suppress(SpritewrightError, OSError):
+        return inside(folder, name).is_file()
+    return False
+
+
+def _unchanged(folder: Path, pages: Mapping[str, str]) -> Iterator[Path]:
+    for name, hashed in pages.items():
+        with suppress(SpritewrightError):
+            if _hash(read_bytes(path := inside(folder, name))) == hashed:
+                yield path
+
+
+def _hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
