@@ -14,6 +14,7 @@ from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.project.aligning import aligned
 from spritewright.core.project.file import VERSION_KEY, decode_project, encode_overrides
 from spritewright.core.project.merging import StoredProject, merge_stored
 from spritewright.core.storage.read_files import read_metadata
@@ -55,7 +56,7 @@ def _project_merging(base: Path, path: Path) -> _Merging:
         return open_project(path, old.project, packed=False).inherited
 
     def merge(other: Path, winner: Path, conflicts: list[Problem]) -> bytes:
-        merged = merge_stored(old, read(other), read(winner), inherited, conflicts)
+        merged = merge_stored(*aligned(old, read(other), read(winner)), inherited, conflicts)
         return encode_overrides(merged.project, merged.overrides)
 
     return merge

@@ -12,8 +12,11 @@ import pytest
 
 import spritewright.core as sw
 from spritewright.samples.catalogue import copy_sample, samples
+from tests.support.editing import LiveEditor, save
+from tests.support.loose_art import noise
 from tests.support.needs import program
 from tests.support.pages import blocks_of
+from tests.support.projects import save_image
 
 PATHS = ["run_1.png", "run_2.png", "run_3.png"]
 BASE = {
@@ -219,3 +222,75 @@ def test_git_stops_at_a_conflict_and_the_file_says_so_when_opened(git, cli, tmp_
     assert done.returncode == 1
     assert f'{name}: both sides changed marker "eye" of "hero/idle_01.png"' in done.stderr
     assert "unresolved merge conflict" in cli("info", hero.with_name(name)).err
+
+
+def draw_run(folder, *seeds):
+    """Numbers the pictures from 1, as an export does."""
+    for file in folder.glob("run_*.png"):
+        file.unlink()
+    for number, seed in enumerate(seeds, 1):
+        save_image(folder / f"run_{number}.png", noise(12, 12, seed))
+
+
+def mark_by_picture(project, name, seeds):
+    """Puts the marker at the x of each picture's seed."""
+    sheet = sw.open_sheet(project)
+    for number, seed in enumerate(seeds, 1):
+        sheet = sw.add_marker(sheet, sw.Point(name, seed, 0), sprites=[f"run_{number}.png"])
+    sw.save_sheet(sheet)
+
+
+def marked(project, name):
+    annotations = sw.open_sheet(project).annotations
+    found = (annotations.notes(frame.sprite).marker(name) for frame in annotations.animation("run").frames)
+    return [marker and marker.x for marker in found]
+
+
+@pytest.fixture
+def run(git, cli, tmp_path):
+    draw_run(tmp_path, 1, 2, 3, 4)
+    cli("init", tmp_path)
+    project = next(tmp_path.glob("*.spritewright.json"))
+    mark_by_picture(project, "hand", (1, 2, 3, 4))
+    git("add", ".")
+    git("commit", "-m", "Start")
+    return project
+
+
+def commit_all(git):
+    git("add", ".")
+    git("commit", "-m", "Edit")
+
+
+@pytest.mark.parametrize("into", ["main", "art"])
+@pytest.mark.parametrize("seeds", [(1, 9, 2, 3, 4), (4, 3, 2, 1)])
+def test_markers_from_one_branch_land_on_pictures_that_the_other_moved(git, cli, run, into, seeds):
+    git("checkout", "-b", "art")
+    draw_run(run.parent, *seeds)
+    assert cli("relink", run).code == 0
+    commit_all(git)
+    git("checkout", "main")
+    mark_by_picture(run, "eye", (1, 2, 3, 4))
+    commit_all(git)
+    git("checkout", into)
+    done = git("merge", "art" if into == "main" else "main")
+    assert done.returncode == 0, done.stderr
+    assert marked(run, "eye") == marked(run, "hand") == [seed if seed < 9 else None for seed in seeds]
+
+
+def test_a_save_after_a_checkout_writes_nothing_of_the_first_branch(git, cli, run):
+    git("checkout", "-b", "feature")
+    draw_run(run.parent, 1, 9, 2, 3, 4, 8)
+    cli("relink", run)
+    mark_by_picture(run, "eye", (1, 9, 2, 3, 4, 8))
+    commit_all(git)
+    editor = LiveEditor(run)
+    try:
+        for branch in ("main", "feature", "main"):
+            git("checkout", branch)
+            editor.catch_up()
+            assert not editor.document.is_dirty
+            save(editor.session)
+            assert git("status", "--porcelain").stdout == ""
+    finally:
+        editor.close()
