@@ -9,12 +9,14 @@ from spritewright.core.formats.registry import format_for_destination, recognise
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import sprite_name
 from spritewright.core.model.packing import Packing
-from spritewright.core.model.project import Export, Project, Source
+from spritewright.core.model.project import Export, Project, SheetSource, Source
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.project.paths import project_name
 from spritewright.core.storage.paths import PROJECT_SUFFIX, is_project_name, safe_name
 
 EXPORT_FOLDER = "export"
+NEW_PACKING = Packing(padding=2)
+"""Keeps neighbours from bleeding into a filtered sprite. A new project states it, as the default is 0."""
 
 
 def project_path_for(art: Path) -> Path:
@@ -42,8 +44,9 @@ def is_artwork_file(path: Path) -> bool:
 
 
 def project_of(source: Source, art: Path) -> Project:
-    """A new project. A lone sheet would keep its pages, but artwork has none worth keeping."""
-    return Project((source,), Packing() if is_artwork_file(art) else None)
+    """A new project. A lone sheet keeps its pages, but artwork has none worth keeping."""
+    keeps_pages = isinstance(source, SheetSource) and not is_artwork_file(art)
+    return Project((source,), None if keeps_pages else NEW_PACKING)
 
 
 def default_export(project_path: Path, format_name: str = "") -> Export:

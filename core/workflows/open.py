@@ -9,6 +9,7 @@ from spritewright.core.formats.options import Options
 from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import recognise
 from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.packing import Packing
 from spritewright.core.model.project import FolderSource, ImageSource, Project, Source
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
@@ -32,8 +33,11 @@ def open_path(
     previous: Asset | None = None,
     packed: bool = True,
     cache: Cache = NO_CACHE,
+    loose_packing: Packing | None = None,
 ) -> Asset:
-    """`options` are for the format that reads the file. The other arguments are as for `open_project`."""
+    """`options` are for the format that reads the file, and `loose_packing` for an image or a folder that has
+    no project. The other arguments are as for `open_project`.
+    """
     require_existing(path)
     path = (project_in(path) if path.is_dir() else None) or path
     plugin = None if is_project_name(path) else recognise(path)
@@ -53,7 +57,7 @@ def open_path(
             load_project(path, project, previous, cache, progress), project, overrides, cache
         )
     else:
-        asset = _open_loose(path, source, previous, progress)
+        asset = _open_loose(path, Project((source,), loose_packing), previous, progress)
     return pack_project(asset, previous, progress) if packed else asset
 
 
@@ -102,9 +106,9 @@ def loose_source(path: Path) -> Source | None:
     return ImageSource(path.name) if path.suffix.lower() in IMAGE_SUFFIXES + RARER_IMAGE_SUFFIXES else None
 
 
-def _open_loose(art: Path, source: Source, previous: Asset | None, progress: Progress) -> Asset:
+def _open_loose(art: Path, project: Project, previous: Asset | None, progress: Progress) -> Asset:
     path = unused_project_path(art)
-    asset = load_project(path, Project((source,)), previous, NO_CACHE, progress)
+    asset = load_project(path, project, previous, NO_CACHE, progress)
     if not asset.sheet.atlas.sprites:
         asset.whole_sheet()
         raise SpritewrightError("this folder holds no images, no project and no sheet in a known format", art)

@@ -7,8 +7,9 @@ from spritewright.editor.inspector.art_changes import build_art_changes
 from spritewright.editor.inspector.assist import build_assist, build_preview
 from spritewright.editor.inspector.game import build_settings
 from spritewright.editor.inspector.markers import MarkerSection
+from spritewright.editor.inspector.nine_slice import build_slice
 from spritewright.editor.inspector.project import build_project
-from spritewright.editor.inspector.sprite import build_pivot, build_slice, build_summary
+from spritewright.editor.inspector.sprite import build_pivot, build_summary
 from spritewright.editor.state.app import App
 from spritewright.editor.state.project_state import project_state
 from spritewright.editor.toolkit.fields import Button
@@ -30,32 +31,68 @@ def _build_sprite(form: Form, app: App) -> None:
     build_settings(form, app)
 
 
-def build_inspector(form: Form, app: App, view_pages: Mapping[str, Page]) -> None:
-    """`view_pages` has the page of each view that has one of its own, by the view's title."""
-    state = project_state(app)
+def _build_animation(form: Form, app: App) -> None:
+    def build(part: Form) -> None:
+        if app.session.clip:
+            build_animation(part, app)
+        else:
+            part.note("There is no animation yet. Select some sprites and press + under Animations.")
 
-    def own_title() -> str:
-        if app.view.tab in view_pages:
-            return app.view.tab
-        return "Preview" if app.context.assist_preview.edit else "Sprite"
+    form.part(lambda: app.session.clip is not None, build)
+    build_settings(form, app)
 
-    def page() -> Page:
-        """The page to show. Opening a view with its own page, or focusing a field, leaves Project."""
-        if (state.tab != app.view.tab and app.view.tab in view_pages) or app.view.focus not in ("", "Filter"):
-            state.is_shown = False
-        state.tab = app.view.tab
-        sprite_page = build_preview if app.context.assist_preview.edit else _build_sprite
-        return build_project if state.is_shown else view_pages.get(app.view.tab, sprite_page)
 
-    def switch(name: str, title: Callable[[], str], is_project: bool) -> Button:
-        return Button(
-            name,
-            lambda: setattr(state, "is_shown", is_project),
-            lit=lambda: (page() is build_project) == is_project,
-            theme="tab",
-            text=title,
+class Inspector:
+    """The inspector's pages, and the bar of tabs that stays above them as they scroll.
+
+    `view_pages` has the page of each view that has one of its own, by the view's title. The Animation page
+    repeats the end of the Sprite page, which a marker's fields can push out of a low window.
+    """
+
+    def __init__(self, bar: Form, form: Form, app: App, view_pages: Mapping[str, Page]) -> None:
+        self._app, self._view_pages, self._project = app, view_pages, project_state(app)
+        # While the Animation page shows, this is what the first page was about when it was left.
+        self._covered_subject: object = None
+        bar.row(
+            None,
+            self._tab("Sprite page", self._own_title, None),
+            self._tab("Animation page", lambda: "Animation", _build_animation),
+            self._tab("Project page", lambda: "Project", build_project),
         )
+        build_art_changes(form, app)
+        form.part(self._page, lambda part: self._page()(part, app))
 
-    form.row(None, switch("Sprite page", own_title, False), switch("Project page", lambda: "Project", True))
-    build_art_changes(form, app)
-    form.part(page, lambda part: page()(part, app))
+    def _own_title(self) -> str:
+        if self._app.view.tab in self._view_pages:
+            return self._app.view.tab
+        return "Preview" if self._app.context.assist_preview.edit else "Sprite"
+
+    def _own_page(self) -> Page:
+        sprite_page = build_preview if self._app.context.assist_preview.edit else _build_sprite
+        return self._view_pages.get(self._app.view.tab, sprite_page)
+
+    def _subject(self) -> object:
+        """What the first page is about. When that changes, it comes back in place of Animation."""
+        return self._own_page(), self._app.session.selection.markers
+
+    def _page(self) -> Page:
+        """The page to show. Opening a view with its own page, or focusing a field, leaves the others."""
+        view, project = self._app.view, self._project
+        is_focusing = view.focus not in ("", "Filter")
+        if is_focusing or (project.tab != view.tab and view.tab in self._view_pages):
+            project.is_shown = False
+        project.tab = view.tab
+        if is_focusing or self._covered_subject != self._subject():
+            self._covered_subject = None
+        if project.is_shown:
+            return build_project
+        return _build_animation if self._covered_subject else self._own_page()
+
+    def _tab(self, name: str, title: Callable[[], str], page: Page | None) -> Button:
+        def show() -> None:
+            self._project.is_shown = page is build_project
+            self._covered_subject = self._subject() if page is _build_animation else None
+
+        return Button(
+            name, show, lit=lambda: self._page() is (page or self._own_page()), theme="tab", text=title
+        )

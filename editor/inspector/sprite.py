@@ -1,13 +1,6 @@
-"""The selected sprites' name, pivot and nine-slice."""
+"""The selected sprites' name and pivot."""
 
-from functools import partial
-from typing import Any
-
-from msgspec.structs import replace
-
-from spritewright.core.editing.markers import edit_pivots, edit_slices
-from spritewright.core.model.annotations import FILL_MODES
-from spritewright.core.session.tools.slicing import slices
+from spritewright.core.editing.markers import edit_pivots
 from spritewright.core.text import counted, number_text
 from spritewright.editor.actions.menu import action_button
 from spritewright.editor.inspector.pivot_presets import show_pivot_presets
@@ -15,12 +8,9 @@ from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import (
     Button,
-    Check,
-    Choice,
     Label,
     Text,
     common,
-    number,
     parse_number,
 )
 from spritewright.editor.toolkit.form import Form
@@ -86,45 +76,3 @@ def build_pivot(form: Form, app: App) -> None:
         action_button(app, "remove-pivot"),
     )
     form.row("x, y", axis_field(0), axis_field(1))
-
-
-def build_slice(form: Form, app: App) -> None:
-    session = app.session
-
-    def get(name: str) -> Any:
-        return common(insets and getattr(insets, name) for insets in slices(session))
-
-    def put(name: str, value: Any) -> None:
-        change = {name: value if isinstance(value, str) else round(value)}
-        edited = edit_slices(
-            session.annotations, session.atlas, session.selection.sprites, lambda s: replace(s, **change)
-        )
-        session.edit("Edit nine-slice", edited)
-
-    def inset(side: str) -> Text:
-        return number(
-            f"Inset {side}", partial(get, side), partial(put, side), 0, tip=f"Inset from the {side}"
-        )
-
-    def mode(name: str, title: str) -> Choice[Any]:
-        return Choice(
-            title, {m: m.capitalize() for m in FILL_MODES}, partial(get, name), partial(put, name), tip=title
-        )
-
-    def build(part: Form) -> None:
-        has_any = any(slices(session))
-        part.heading("Nine-slice", action_button(app, "remove-slice" if has_any else "add-slice"))
-        if has_any:
-            part.row("Left, right", inset("left"), inset("right"))
-            part.row("Top, bottom", inset("top"), inset("bottom"))
-            part.row("Fill", mode("h_mode", "Fill across"), mode("v_mode", "Fill down"))
-            part.add(
-                Check(
-                    "Preview with stretch only",
-                    lambda: app.preferences.stretch_only,
-                    lambda on: setattr(app.preferences, "stretch_only", on),
-                    tip="As most engines draw it, whatever the fill modes",
-                )
-            )
-
-    form.part(lambda: any(slices(session)), build)

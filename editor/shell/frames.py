@@ -55,7 +55,7 @@ def arrange(size: Vec, preferences: Preferences, inspector_height: float = math.
     animations = floor - min(px(preferences.animations_height), (floor - top) * 0.5)
     preview_height: float = px(preferences.preview_height)
     if preferences.preview_height == Preferences().preview_height:
-        preview_height = max(preview_height, foot - top - 2 * gap - inspector_height)
+        preview_height = max(preview_height, foot - top - bar - 2 * gap - inspector_height)
     preview = foot - gap - min(preview_height, (foot - top) * 0.6)
     return {
         "toolbar": (0, px(_MENU), width, top - gap),
@@ -68,7 +68,8 @@ def arrange(size: Vec, preferences: Preferences, inspector_height: float = math.
         "tabs": (left + gap, top, right - gap, top + bar),
         "canvas": (left + gap, top + bar, right - gap, floor),
         "right_width": (right - gap, top, right, foot - gap),
-        "inspector": (right, top, width, preview - gap),
+        "inspector bar": (right, top, width, top + bar),
+        "inspector": (right, top + bar, width, preview - gap),
         "preview_height": (right, preview - gap, width, preview),
         "preview": (right, preview, width, foot - gap),
         "bottom_height": (0, floor, right - gap, bottom),

@@ -6,7 +6,7 @@ from spritewright.editor.actions.catalogue import MENU_BAR
 from spritewright.editor.actions.menu import Menu, action_button
 from spritewright.editor.actions.view import TOGGLES, TOOL_ACTIONS
 from spritewright.editor.canvas.canvas import Canvas
-from spritewright.editor.inspector.inspector import build_inspector
+from spritewright.editor.inspector.inspector import Inspector
 from spritewright.editor.panels.animations import AnimationList
 from spritewright.editor.panels.preview import Preview
 from spritewright.editor.panels.sprites import SpriteList
@@ -52,7 +52,9 @@ class Workspace:
         ]
         self._status = StatusBar(frames.add("status"), app)
         self._inspector = Form(frames.add("inspector", "padded", scrolls=True), caption_width=78)
-        build_inspector(self._inspector, app, {view.canvas.title: view.page for view in VIEWS if view.page})
+        self._inspector_bar = Form(frames.add("inspector bar", "bar"))
+        pages = {view.canvas.title: view.page for view in VIEWS if view.page}
+        Inspector(self._inspector_bar, self._inspector, app, pages)
         self._tabs = self._build_tabs(Form(frames.add("tabs", "bar")))
         self._bars = self._build_bars()
         self._shown: tuple[str, str] | None = None
@@ -109,6 +111,7 @@ class Workspace:
         is_dragged = self._is_stale("values", is_live and Same(app.document.state))
         if self._is_stale("inspector", (state, moment)):
             self._inspector.refresh()
+            self._inspector_bar.refresh()
         elif is_dragged:
             self._inspector.refresh(only=Text)
         self._tabs.refresh()

@@ -18,6 +18,7 @@ from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset, load_project, pack_project
 from spritewright.core.project.carrying import carried_over, started_over
+from spritewright.core.project.starting import NEW_PACKING
 from spritewright.core.storage.cache import NO_CACHE
 from spritewright.core.storage.stamps import Stamp, outdated_if_since, stamp_of
 from spritewright.core.workflows.open import open_path
@@ -42,7 +43,9 @@ class Snapshot(Struct, frozen=True):
 def read_document(path: Path, progress: Progress = no_progress, previous: Asset | None = None) -> Snapshot:
     started, path = time.time_ns(), path.absolute()
     stamp = stamp_of(path)
-    snapshot = snapshot_of(open_path(path, progress=progress, previous=previous), progress)
+    snapshot = snapshot_of(
+        open_path(path, progress=progress, previous=previous, loose_packing=NEW_PACKING), progress
+    )
     # A file that was written during the reading must be read again.
     stamps = {file: outdated_if_since(known, started) for file, known in snapshot.stamps.items()}
     if snapshot.asset.path == path:
