@@ -237,7 +237,7 @@ def export_sheet(
     from spritewright.core.formats.registry import format_for_destination
     from spritewright.core.project.asset import packing_of
 
-    destination, packing = Path(path), sheet.project and packing_of(sheet.project)
+    destination, packing = Path(path), packing_of(sheet.project) if sheet.project else None
     plan = plan_export(sheet, destination, format_for_destination(destination, format), options, packing)
     return Written(tuple(plan.write()), plan.losses, plan.changes, plan.warnings)
 

@@ -44,7 +44,7 @@ def convert(
     plugin = format_for_destination(destination, to)
     with progress_bar() as progress:
         asset = open_path(source, parse_settings(read), progress, packed=False)
-        sheet, packing = asset.whole_sheet(), asset.project and packing_of(asset.project)
+        sheet, packing = asset.whole_sheet(), packing_of(asset.project) if asset.project else None
         with _if_image_missing(sheet, f"and {plugin.name} cannot be written without its pixels"):
             plan = plan_export(sheet, destination, plugin, parse_settings(settings), packing, progress)
         with _if_image_missing(sheet, "so it cannot be copied; --metadata-only converts without images"):

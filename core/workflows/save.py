@@ -54,8 +54,9 @@ def write_annotated(
             format_name = asset.sheet.format
         plugin = format_for_destination(destination, format_name)
         sheet = replace(asset.whole_sheet(), annotations=annotations)
+        packing = packing_of(asset.project) if asset.project else None
         plan = plan_export(
-            sheet, destination, plugin, options, asset.project and packing_of(asset.project), progress
+            sheet, destination, plugin, options, packing, progress
         )
     plan.write(progress)
     return plan

@@ -39,7 +39,8 @@ def plan_tidying(plans: Iterable[ExportPlan], files: Mapping[Path, bytes], input
         folder = plan.path.parent
         pages = {page.relative_to(folder).as_posix(): _hash(files[page]) for page in _pages(plan)}
         current.setdefault(folder, {})[plan.path.name] = pages
-    records, unwanted = {}, []
+    records: dict[Path, bytes] = {}
+    unwanted: list[Path] = []
     for folder, exports in current.items():
         earlier = _read_record(folder)
         # An export of another project, or one that has left this project, still needs its pages.
