@@ -109,9 +109,12 @@ def plan_export(
     sheet = replace(sheet, annotations=within_limits(validated(sheet.annotations, path), report))
     in_place = packing is None and plugin.name == sheet.format and _is_read_from(sheet, path)
     options = resolve_options(export_options(plugin), options or {}, plugin.name)
-    target = Target(
-        path, options, in_place, bool(packing and packing.premultiply and not plugin.arranges_images)
-    )
+    target = Target(path, options, in_place)
+    if packing and packing.scale == 1 and _describes_source_image(sheet, plugin, target):
+        report.change("the source image is this format's page, so its sprites stay where they are")
+        packing = None
+    if packing and not plugin.arranges_images:
+        target = replace(target, premultiplied=packing.premultiply)
     sources = sheet.files()
     holds = plugin.holds_for(sheet, target)
     if sheet.format != plugin.name and sheet.format in format_names():
@@ -179,6 +182,14 @@ def plan_save(sheet: Sheet) -> ExportPlan:
     if not sheet.path.parent.is_dir():
         raise SpritewrightError("this folder has been moved or deleted", sheet.path.parent)
     return plan_export(sheet, sheet.path, get_format(sheet.format))
+
+
+def _describes_source_image(sheet: Sheet, plugin: Format, target: Target) -> bool:
+    """Whether the format dictates a name for its one page, and the sheet's one image is that very file."""
+    if plugin.arranges_images or len(sheet.atlas.pages) != 1:
+        return False
+    names = plugin.page_names(sheet, target) or ()
+    return any(name and sheet.atlas.pages[0].picture.is_at(beside(target.path, name)) for name in names)
 
 
 def _is_read_from(sheet: Sheet, path: Path) -> bool:

@@ -10,8 +10,8 @@ from spritewright.core.formats.options import Option, Options
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.text import quoted
 
-SUFFIXES = Option("name_suffix", True, "Keep the image suffix in sprite names: run_1.png, or run_1.")
-FOLDERS = Option("name_folders", True, "Keep the folders in sprite names: hero/run_1, or run_1.")
+SUFFIXES = Option("name_suffix", True, "Sprite names keep their image suffix.")
+FOLDERS = Option("name_folders", True, "Sprite names keep their folders.")
 
 _SUFFIX = re.compile(r"(?<=[^/\\])(\.9)?\.(a?png|webp|bmp|jpe?g|gif|tga|psd|ase|aseprite)\Z", re.I)
 _FOLDERS = re.compile(r"\A.*[/\\](?=.)", re.S)

@@ -23,7 +23,8 @@ def project_path_for(art: Path) -> Path:
     """In a folder, or beside a file, and named after it."""
     if art.is_dir():
         return art / ((art.resolve().name.lstrip(".") or "sprites") + PROJECT_SUFFIX)
-    return art.with_name(sprite_name(art.name) + PROJECT_SUFFIX)
+    # Some sheets are named after their image, suffix and all.
+    return art.with_name((sprite_name(art.name).removesuffix(".png") or "sprites") + PROJECT_SUFFIX)
 
 
 def unused_project_path(art: Path) -> Path:

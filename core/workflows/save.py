@@ -55,9 +55,7 @@ def write_annotated(
         plugin = format_for_destination(destination, format_name)
         sheet = replace(asset.whole_sheet(), annotations=annotations)
         packing = packing_of(asset.project) if asset.project else None
-        plan = plan_export(
-            sheet, destination, plugin, options, packing, progress
-        )
+        plan = plan_export(sheet, destination, plugin, options, packing, progress)
     plan.write(progress)
     return plan
 

@@ -39,7 +39,7 @@ from spritewright.editor.toolkit.message import list_effects
 from spritewright.editor.toolkit.modal import CANCEL, Answer, Dialog
 from spritewright.editor.toolkit.surface import Same
 
-_ROW_HEIGHT = 34
+_ROW_HEIGHT = 40
 _LEAST_ROWS = 7
 _MOST_FILES = 5
 _AROUND_PANES = 160

@@ -23,7 +23,7 @@ class ProjectExportDialog(ExportDialog):
     `index` is that of the export to change, or None for a new one.
     """
 
-    project_rows = 11
+    project_rows = 9
 
     def __init__(self, app: App, index: int | None) -> None:
         self._place = index

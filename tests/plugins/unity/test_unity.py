@@ -220,6 +220,17 @@ def test_an_export_over_a_file_keeps_its_identifiers_and_settings(cat, era):
     assert identifiers(cat) == numbers | {"cat_0": 21300000}
 
 
+def test_a_project_slices_its_own_image_where_it_lies(cli, cat):
+    image = cat.with_suffix("").read_bytes()
+    cat.write_text(meta_text())
+    assert cli("init", cat.with_suffix(""), "--cell", "8x8").code == 0
+    assert cli("convert", cat.with_name("cat.spritewright.json"), cat).code == 0
+    assert cat.with_suffix("").read_bytes() == image
+    corners = {name: (entry["rect"]["x"], entry["rect"]["y"]) for name, entry in entries(cat).items()}
+    assert corners == {"cat_0": (0, 8), "cat_1": (8, 8), "cat_2": (0, 0), "cat_3": (8, 0)}
+    assert identifiers(cat)["cat_1"] == 21300004
+
+
 def test_a_renamed_sprite_keeps_its_identifier(tmp_path):
     before = identifiers(export(row_of("ab"), tmp_path / "a.png.meta", "unity").path)
     after = identifiers(export(row_of("ax"), tmp_path / "a.png.meta", "unity").path)
