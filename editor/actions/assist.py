@@ -6,6 +6,7 @@ from functools import partial
 
 from spritewright.core.assist.tracing.outline import TraceSettings
 from spritewright.core.session.commands import assists as commands
+from spritewright.core.session.commands import keys
 from spritewright.core.session.commands.assist_edits import AssistEdit
 from spritewright.core.session.document.session import Session
 from spritewright.core.session.tools.catalogue import SELECT
@@ -99,23 +100,37 @@ ACTIONS = (
     Action(
         "next-unsure",
         "Go to the next unsure frame",
-        lambda app: commands.go_to_next_unsure(app.session),
+        lambda app: keys.go_to_next_unsure(app.session),
         ("U",),
-        lambda app: commands.unsure_frames(app.session),
+        lambda app: keys.doubts(app.session),
+    ),
+    Action(
+        "next-key",
+        "Go to the most useful next key",
+        lambda app: keys.go_to_most_useful_key(app.session),
+        (),
+        lambda app: keys.doubts(app.session),
     ),
     Action(
         "keep-key",
         "Keep as key",
-        lambda app: commands.keep_as_keys(app.session),
+        lambda app: keys.keep_as_keys(app.session),
         ("K",),
-        lambda app: not app.session.proposed and commands.guessed_names(app.session),
+        lambda app: not app.session.proposed and keys.guessed_names(app.session),
     ),
     Action(
         "review-drift", "Review moved art…", _review_drift, enabled=lambda app: app.context.drift.findings
     ),
 )
 SPRITE_MENU: tuple[Entry, ...] = (SEPARATOR, "trace", "split-convex", "review-drift")
-ANIMATION_MENU: tuple[Entry, ...] = (SEPARATOR, "follow", "interpolate", "stabilise", "next-unsure")
+ANIMATION_MENU: tuple[Entry, ...] = (
+    SEPARATOR,
+    "follow",
+    "interpolate",
+    "stabilise",
+    "next-unsure",
+    "next-key",
+)
 MARKER_MENU: tuple[Entry, ...] = (
     SEPARATOR,
     "follow",

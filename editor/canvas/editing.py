@@ -28,9 +28,7 @@ _PREVIEWING = "This is a preview: apply it (Ctrl+Enter) or cancel it (Esc) to ed
 
 
 class EditingCanvas(Canvas):
-    """A view in which the tools work on a sprite. With `edits_selection`, they reach all selected ones."""
-
-    edits_selection = True
+    """A view in which the tools work on a sprite."""
 
     def __init__(self, parent: int, app: App) -> None:
         super().__init__(parent, app)
@@ -43,6 +41,10 @@ class EditingCanvas(Canvas):
     def target(self, mouse: Mouse) -> Sprite | None:
         """The sprite that a press here is meant for."""
         return self.app.session.shown
+
+    def edited_count(self, mouse: Mouse | None) -> int:
+        """How many sprites an edit made here would reach."""
+        return len(self.app.session.selection.sprites)
 
     def pointer(self, mouse: Mouse, sprite: Sprite | None) -> Pointer | None:
         to_screen = self.to_screen(sprite) if sprite else None
@@ -102,7 +104,7 @@ class EditingCanvas(Canvas):
         key = mouse, self.camera, self.app.revision, session.shown
         if key != self._hint[0] and not toolbox.is_dragging:
             hint = self.hint_at(mouse) or Hint(toolbox.tool.hint)
-            if self.edits_selection and (count := len(session.selection.sprites)) > 1:
+            if (count := self.edited_count(mouse)) > 1:
                 hint = replace(hint, text=f"{hint.text}  ·  applies to {counted(count, 'sprite')}")
             self._hint = key, hint
         return self._hint[1]

@@ -7,6 +7,7 @@ from spritewright.core.model.markers import Box, Vec
 from spritewright.core.model.state import DocumentState
 from spritewright.core.model.transform import Affine
 from spritewright.core.session.commands.animations import select_all_frames
+from spritewright.core.session.commands.keys import most_useful_key
 from spritewright.core.session.tools import review_grid
 from spritewright.core.session.tools.camera import Camera
 from spritewright.core.session.tools.gesture import Hint
@@ -23,17 +24,15 @@ from spritewright.editor.toolkit.painter import Painter
 from spritewright.editor.toolkit.surface import Mouse, Same
 
 _SCROLL_BAR = 11
-_WHEEL_STEP = 120
 
 
 class ReviewView(EditingCanvas):
     """A grid that wraps to the width of the canvas and scrolls. Its camera's `x` is always 0.
 
-    A press on a picture selects that frame alone, so that a correction never reaches the others.
+    An edit reaches only the frame that is pressed, unless that is one of a few that the author has picked.
     """
 
     title = tabs.REVIEW
-    edits_selection = False
 
     def __init__(self, parent: int, app: App) -> None:
         super().__init__(parent, app)
@@ -51,6 +50,11 @@ class ReviewView(EditingCanvas):
     def target(self, mouse: Mouse) -> Sprite | None:
         cell = self._cell_at(mouse)
         return self.app.session.atlas.sprites.get(cell.frame.path) if cell else None
+
+    def edited_count(self, mouse: Mouse | None) -> int:
+        cell, selected = mouse and self._cell_at(mouse), self.app.session.selection.sprites
+        is_picked = cell and cell.frame.path in selected and len(selected) < len(self._frames)
+        return len(selected) if is_picked else 1
 
     def fit(self) -> Camera:
         room = self.size[0] - px(_SCROLL_BAR), self.size[1]
@@ -92,8 +96,12 @@ class ReviewView(EditingCanvas):
         elif self._is_on_caption(cell, mouse):
             self._click_caption(cell, mouse)
         else:
-            is_new = session.selection.sprites != (cell.frame.path,)
-            self._select(cell)
+            before = session.selection
+            if self.edited_count(mouse) > 1:
+                session.select_sprite(cell.frame.path, before.sprites)
+            else:
+                self._select(cell)
+            is_new = (before.sprite, before.sprites) != (session.selection.sprite, session.selection.sprites)
             # A click that only picks another frame leaves the marker selected, ready to be corrected there.
             if not is_new or (not session.proposed and self.hint_at(mouse)):
                 super().begin(mouse)
@@ -112,7 +120,7 @@ class ReviewView(EditingCanvas):
         if self.captured is None and mouse.ctrl:
             super().wheeled(mouse, steps)
         elif self.captured is None:
-            self._scroll_to(-self.camera.y - steps * px(_WHEEL_STEP))
+            self._scroll_to(self._grid.scrolled(-self.camera.y, -steps, 0.8 * self.size[1]))
 
     def draw(self) -> None:
         app, session = self.app, self.app.session
@@ -206,6 +214,7 @@ class ReviewView(EditingCanvas):
     def _draw_cells(self, painter: Painter) -> None:
         session, selected = self.app.session, set(self.app.session.selection.sprites)
         state, shown = session.visible, session.shown and session.shown.path
+        wanted = most_useful_key(session)
         for cell, (left, top, right, bottom) in self.cells_in_view():
             path, foot = cell.frame.path, bottom + self._spacing.caption
             if path in selected:
@@ -221,7 +230,8 @@ class ReviewView(EditingCanvas):
                 (left + px(4), y), cell.frame.animation, colour, look.SMALL_SIZE, right - left - px(24)
             )
             painter.text((right - px(4), y), str(cell.frame.position), colour, look.SMALL_SIZE, align=1)
-            self._draw_status(painter, state, path, (left + px(10), top + px(10)))
+            is_wanted = wanted is not None and wanted.path == path
+            self._draw_status(painter, state, path, is_wanted, (left + px(10), top + px(10)))
 
     def _draw_other_notes(self, painter: Painter, cell: Cell) -> None:
         session, to_screen = self.app.session, self._cell_to_screen(cell)
@@ -232,13 +242,14 @@ class ReviewView(EditingCanvas):
         if pivot := annotations.stated_pivot(cell.frame.path):
             overlays.draw_pivot(painter, to_screen(pivot), size=5)
 
-    def _draw_status(self, painter: Painter, state: DocumentState, path: str, at: Vec) -> None:
+    def _draw_status(
+        self, painter: Painter, state: DocumentState, path: str, is_wanted: bool, at: Vec
+    ) -> None:
         """A flag on an unsure frame, a star on the best next key, and a diamond on a key among guesses."""
         session, guesses = self.app.session, state.project.guesses
         names = [name for name in names_on(state.annotations, [path]) if name not in session.hidden]
         statuses = {name: key_statuses(state.annotations, guesses, [path], name)[0] for name in names}
         if "unsure" in statuses.values():
-            is_wanted = session.next_key and session.next_key[0] == path
             painter.icon(at, "star" if is_wanted else "flag", look.WARNING, 16)
         elif any(s == "key" and any(n in own for own in guesses.values()) for n, s in statuses.items()):
             painter.icon(at, "rhombus", look.WHITE, 12)

@@ -17,7 +17,8 @@ from spritewright.core.session.commands.assist_edits import (
     Stabilise,
     Trace,
 )
-from spritewright.core.session.commands.assists import animation_markers, guessed_names, unsure_frames
+from spritewright.core.session.commands.assists import animation_markers
+from spritewright.core.session.commands.keys import doubts, guessed_names, most_useful_key
 from spritewright.core.text import counted
 from spritewright.editor.actions.assist import LastTrace
 from spritewright.editor.actions.menu import action_button
@@ -47,7 +48,7 @@ def build_preview(form: Form, app: App) -> None:
 
 def build_assist(form: Form, app: App) -> None:
     form.part(lambda: bool(app.context.drift.findings) or None, partial(_build_drift, app=app))
-    form.part(lambda: bool(unsure_frames(app.session)) or None, partial(_build_unsure, app=app))
+    form.part(lambda: bool(doubts(app.session)) or None, partial(_build_unsure, app=app))
 
 
 def build_marker_assists(form: Form, app: App) -> None:
@@ -66,7 +67,7 @@ def _build_drift(form: Form, app: App) -> None:
 
 def _build_unsure(form: Form, app: App) -> None:
     def text() -> str:
-        return counted(len({position for position, _ in unsure_frames(app.session)}), "unsure frame")
+        return counted(len({doubt.path for doubt in doubts(app.session)}), "unsure frame")
 
     form.row(
         None,
@@ -74,10 +75,20 @@ def _build_unsure(form: Form, app: App) -> None:
         Label(text, look.WARNING),
         action_button(app, "next-unsure", name="Next", width=66),
     )
+    _build_next_key(form, app)
     form.part(
         lambda: bool(guessed_names(app.session)) or None,
         lambda part: part.row(None, Label("Drag it, or"), action_button(app, "keep-key", width=110)),
     )
+
+
+def _build_next_key(form: Form, app: App) -> None:
+    def text() -> str:
+        doubt = most_useful_key(app.session)
+        return f"Best next key: {doubt.animation} {doubt.position}" if doubt else ""
+
+    go = action_button(app, "next-key", name="Go", width=66)
+    form.row(None, Icon("star", look.WARNING), Label(text, look.WARNING, wraps=True), go)
 
 
 class _AssistSection:
@@ -129,7 +140,7 @@ class _AssistSection:
             lambda: (assist_preview.outcome and assist_preview.outcome.warnings) or None, self._build_warnings
         )
         form.part(
-            lambda: bool(unsure_frames(app.session)) or None,
+            lambda: bool(doubts(app.session)) or None,
             lambda part: part.row(None, action_button(app, "next-unsure", name="Next unsure frame")),
         )
         form.note("Step through the frames, or play them.")

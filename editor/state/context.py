@@ -14,6 +14,7 @@ from spritewright.core.session.background.jobs import Jobs
 from spritewright.core.session.background.linked_sheets import LinkedSheets
 from spritewright.core.session.background.live_checks import LiveChecks
 from spritewright.core.session.background.live_drift import LiveDrift
+from spritewright.core.session.background.live_follow import LiveFollow
 from spritewright.core.session.background.live_review import LiveReview
 from spritewright.core.session.background.live_stage import LiveStage
 from spritewright.core.session.background.reloading import Reloader
@@ -72,6 +73,7 @@ class DocumentContext:
         self.drift = LiveDrift(self.session, jobs)
         self.review = LiveReview(self.session, jobs)
         self.assist_preview = AssistPreview(self.session, jobs)
+        self.following = LiveFollow(self.session, jobs)
         self.linked_sheets = LinkedSheets(jobs, self.checks.start_over)
         self.scene = LiveStage(self.session, self.linked_sheets)
         self.autosave = Autosave(document)
@@ -112,10 +114,12 @@ class DocumentContext:
         self.drift.update()
         self.review.update()
         self.assist_preview.update()
+        self.following.update()
         self.checks.update(is_busy)
 
     def close(self, keep_unsaved: bool = False) -> None:
         self.assist_preview.cancel()
+        self.following.close()
         self.reloader.close()
         self.linked_sheets.close()
         self.autosave.close(keep_unsaved)

@@ -11,7 +11,7 @@ from spritewright.core.model.markers import Vec, tidy
 from spritewright.core.playback.poses import replay_time
 from spritewright.core.session.commands import animations as commands
 from spritewright.core.session.commands import markers as marker_commands
-from spritewright.core.session.commands.assists import is_unsure, show_frame
+from spritewright.core.session.commands.keys import is_unsure, show_frame
 from spritewright.core.session.document.selection import after_click
 from spritewright.core.text import quoted
 from spritewright.editor.actions.catalogue import FRAME_MENU, marker_name_menu
@@ -166,7 +166,7 @@ class Timeline(Surface):
             session = self._app.session
             if is_unsure(lane_state(session), layout.paths[position], name):
                 return f"Follow is unsure of {quoted(name)} here: click to look", partial(
-                    show_frame, session, position, name
+                    show_frame, session, session.selection.animation or "", position, name
                 )
             if session.proposed:
                 return "Drag to scrub through the preview", partial(self._scrub, mouse)

@@ -121,9 +121,13 @@ def test_follow_correct_stabilise_and_interpolate(launch, tmp_path):
     editor.drag(editor.on_sprite(3, 29), editor.on_sprite(*middles[3]))
     assert not shows(editor, editor.on_timeline(3, "point"), look.WARNING, 5)
     assert shows(editor, editor.on_timeline(3, "point"), look.WHITE), "a key has a diamond"
+    editor.idle()
     editor.click("Follow")
-    apply(editor, "Placed on 3 frames from 2 keys")
+    says(editor, "Placed on 3 frames from 2 keys")
+    assert not editor.ask("app.context.assist_preview.can_apply"), "the correction has done it already"
+    editor.click("Cancel")
     editor.click("Stabilise")
+    editor.choose("Steady", 1)
     editor.choose("Hold at", 1)
     apply(editor, "Moves 4 pivots")
     editor.save()

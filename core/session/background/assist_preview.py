@@ -136,6 +136,8 @@ class AssistPreview:
         if request is self._request:
             request.is_finished, self.outcome, self.fault = True, outcome, ""
             self._session.proposed = self._state(outcome)
+            if outcome.next_key:
+                self._session.next_key = outcome.next_key, request.edit.marker
 
     def _fail(self, request: _Request, error: Exception) -> None:
         if request is self._request:

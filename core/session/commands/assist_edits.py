@@ -1,6 +1,6 @@
 """The edits that are previewed before they apply. Each is an immutable value that runs on any thread."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import ClassVar, Literal
 
@@ -8,9 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from spritewright.core.assist.body.boxes import fit_beyond
+from spritewright.core.assist.follow.draft import follow_animations
 from spritewright.core.assist.follow.edits import interpolate, stabilise
-from spritewright.core.assist.follow.follow import follow
-from spritewright.core.assist.follow.guesses import KeyStatus, carried, key_statuses, with_key_statuses
+from spritewright.core.assist.follow.guesses import carried, key_statuses, with_key_statuses
 from spritewright.core.assist.follow.run import Run, run_of
 from spritewright.core.assist.tracing.outline import TraceSettings
 from spritewright.core.assist.tracing.sprites import trace_sprites
@@ -52,17 +52,28 @@ class Scope(Struct, frozen=True):
         clips = (clip_of(annotations, name) for name in self.names)
         return tuple(dict.fromkeys(frame.sprite for clip in clips for frame in clip.frames))
 
+    def describe(self, annotations: Annotations, paths: Collection[str]) -> str:
+        """Names some of its sprites: their positions in one animation, or their count in several."""
+        if self.animations:
+            return counted(len(paths), "frame")
+        frames = clip_of(annotations, self.animation).frames
+        return _frames([position for position, frame in enumerate(frames) if frame.sprite in paths])
+
     def frames(self, run: Run) -> list[int]:
         return [p for p in range(len(run.sprites)) if self.is_whole or p in self.positions]
 
 
 class Outcome(Struct, frozen=True):
-    """The result of an assisted edit, with the lines that its preview shows."""
+    """The result of an assisted edit, with the lines that its preview shows.
+
+    `next_key` is the sprite on which a correction would help the most.
+    """
 
     annotations: Annotations
     guesses: Guesses
     summary: str
     warnings: tuple[str, ...] = ()
+    next_key: str | None = None
 
 
 class AssistEdit(Struct, frozen=True):
@@ -153,30 +164,40 @@ class FitBeyond(AssistEdit, frozen=True):
 class Follow(AssistEdit, frozen=True):
     """Carries a marker from its keys to the other frames, by matching the art.
 
-    The keys are the frames that the author placed or corrected, or else just the frame that was shown.
+    The keys are the frames that the author placed or corrected, in any animation, or else just the frame
+    that was shown.
     """
 
     title: ClassVar[str] = "Follow"
     keys: Literal["placed", "shown"] = "placed"
 
     def run(self, sheet: Sheet, guesses: Guesses, progress: Progress) -> Outcome:
-        run = run_of(sheet.annotations, self.scope.animation, self.marker)
-        placed = key_positions(run, guesses)
-        keys = placed if self.keys == "placed" and placed else [self.scope.position]
-        result = follow(sheet, run.clip.name, self.marker, keys, self.scope.frames(run), progress)
-        changes: dict[str, KeyStatus] = {run.sprites[p]: "key" for p in result.keys}
-        changes |= {run.sprites[p]: "unsure" if p in result.unsure else "guess" for p in result.placed}
-        warnings = _replaced_keys(placed, result.placed)
-        if result.unsure:
-            warnings += (
-                f"Unsure of {_frames(result.unsure)}. Apply, correct what is wrong, and follow again.",
+        before, scope = sheet.annotations, self.scope
+        keys = None
+        if self.keys == "shown":
+            run = run_of(before, scope.animation, self.marker)
+            run.require_marked([scope.position])
+            keys = [run.sprites[scope.position]]
+        draft = follow_animations(
+            sheet, scope.names, self.marker, guesses, scope.paths(before), progress, keys
+        )
+        placed = list(draft.confidence)
+        statuses = zip(placed, key_statuses(before, guesses, placed, self.marker), strict=True)
+        warnings = []
+        if lost := [path for path, status in statuses if status == "key"]:
+            warnings.append(f"Replaces the marker that you placed on {scope.describe(before, lost)}")
+        if draft.unsure:
+            warnings.append(
+                f"Unsure of {scope.describe(before, draft.unsure)}. Apply, and correct what is wrong: "
+                "each correction improves the frames around it."
             )
-        summary = f"Placed on {counted(len(result.placed), 'frame')} from {counted(len(result.keys), 'key')}"
+        summary = f"Placed on {counted(len(placed), 'frame')} from {counted(len(draft.keys), 'key')}"
         return Outcome(
-            result.annotations,
-            with_key_statuses(guesses, result.annotations, self.marker, changes),
-            summary if result.placed else "Every frame is a key already",
-            warnings,
+            draft.annotations,
+            draft.guesses,
+            summary if placed else "Every frame is a key already",
+            tuple(warnings),
+            draft.next_key,
         )
 
 

@@ -1,14 +1,12 @@
-"""Setting an assisted edit up from the selection, and visiting the frames that Follow was unsure of."""
+"""Setting an assisted edit up from the selection."""
 
-from msgspec.structs import replace
+from functools import partial
 
-from spritewright.core.assist.follow.guesses import key_statuses, with_key_statuses
-from spritewright.core.assist.follow.run import run_of
+from spritewright.core.assist.follow.guesses import key_statuses
 from spritewright.core.assist.tracing.outline import TraceSettings
 from spritewright.core.editing.markers import names_on
 from spritewright.core.editing.naming import fresh_name
 from spritewright.core.model.markers import Polygon
-from spritewright.core.model.state import DocumentState
 from spritewright.core.session.commands.assist_edits import (
     FitBeyond,
     Follow,
@@ -17,7 +15,6 @@ from spritewright.core.session.commands.assist_edits import (
     Split,
     Stabilise,
     Trace,
-    key_positions,
 )
 from spritewright.core.session.commands.markers import BODY_NAME, SWING_NAME
 from spritewright.core.session.document.session import Session
@@ -25,18 +22,22 @@ from spritewright.core.session.document.session import Session
 _TRACED_NAME = "outline"
 
 
-def frame_paths(session: Session) -> list[str]:
-    return [frame.sprite for frame in session.clip.frames] if session.clip else []
-
-
 def animation_markers(session: Session) -> list[str]:
-    """The names in the animation: those selected first, then those on the sprite shown."""
+    """The names in the selected animations: those selected first, then those on the sprite shown.
+
+    A selected name counts even if only other animations have it, since Follow can bring it from there.
+    """
     if session.selection.position is None:
         return []
-    names = names_on(session.annotations, frame_paths(session))
-    shown = names_on(session.annotations, [session.selection.sprite or ""])
-    ranked = dict.fromkeys((*(name for name, _ in session.selection.markers), *shown, *names))
-    return [name for name in ranked if name in names and name not in session.locked]
+    annotations = session.annotations
+    names = names_on(annotations, session.animation_sprites)
+    selected = [
+        name
+        for name, _ in session.selection.markers
+        if name in names or any(notes.marker(name) for notes in annotations.sprites.values())
+    ]
+    shown = names_on(annotations, [session.selection.sprite or ""])
+    return [name for name in dict.fromkeys((*selected, *shown, *names)) if name not in session.locked]
 
 
 def polygon_names(session: Session) -> list[str]:
@@ -71,11 +72,13 @@ def fitting_beyond(session: Session) -> FitBeyond:
 
 
 def following(session: Session) -> Follow:
-    """If every frame is a key, as after copying a marker through, Follow starts from just the one shown."""
-    name, scope = animation_markers(session)[0], _scope(session, True)
-    run = run_of(session.annotations, scope.animation, name)
-    is_full = len(key_positions(run, session.project.guesses)) == len(run.sprites)
-    return Follow(name, scope, "shown" if is_full else "placed")
+    """Follow starts from just the frame shown if all are keys, as after copying a marker through, or none."""
+    name, scope = animation_markers(session)[0], _scope(session, True, across=True)
+    statuses = partial(key_statuses, session.annotations, session.project.guesses, name=name)
+    is_full = set(statuses(session.animation_sprites)) == {"key"}
+    return Follow(
+        name, scope, "placed" if not is_full and "key" in statuses(session.annotations.sprites) else "shown"
+    )
 
 
 def interpolating(session: Session) -> Interpolate:
@@ -86,55 +89,6 @@ def interpolating(session: Session) -> Interpolate:
 
 def stabilising(session: Session) -> Stabilise:
     return Stabilise(animation_markers(session)[0], _scope(session, True))
-
-
-def unsure_frames(session: Session) -> list[tuple[int, str]]:
-    """Each position of the animation with the name of a marker that is unsure there, as shown."""
-    state, paths = session.visible, frame_paths(session)
-    guesses = state.project.guesses
-    return [
-        (position, name)
-        for position, path in enumerate(paths)
-        if any(guess.unsure for guess in guesses.get(path, {}).values())
-        for name in names_on(state.annotations, [path])
-        if is_unsure(state, path, name)
-    ]
-
-
-def is_unsure(state: DocumentState, path: str, marker: str) -> bool:
-    return key_statuses(state.annotations, state.project.guesses, [path], marker) == ["unsure"]
-
-
-def go_to_next_unsure(session: Session) -> None:
-    found, position = unsure_frames(session), session.selection.position
-    here = [entry for entry in found if entry[0] == position and (entry[1], 0) in session.selection.markers]
-    if here:
-        show_frame(session, *found[(found.index(here[-1]) + 1) % len(found)])
-    elif found:
-        show_frame(session, *next((entry for entry in found if entry[0] >= (position or 0)), found[0]))
-
-
-def show_frame(session: Session, position: int, marker: str) -> None:
-    session.transport.playing = False
-    session.select_frames(position)
-    session.hidden -= {marker}
-    session.select_markers([(marker, 0)])
-
-
-def guessed_names(session: Session) -> list[str]:
-    """The selected markers that are not keys on the sprite shown."""
-    paths, guesses = [session.selection.sprite or ""], session.project.guesses
-    names = dict.fromkeys(name for name, _ in session.selected_markers)
-    return [name for name in names if key_statuses(session.annotations, guesses, paths, name) != ["key"]]
-
-
-def keep_as_keys(session: Session) -> None:
-    guesses = session.project.guesses
-    for name in dict.fromkeys(name for name, _ in session.selection.markers):
-        guesses = with_key_statuses(
-            guesses, session.annotations, name, dict.fromkeys(session.selection.sprites, "key")
-        )
-    session.edit("Keep as key", replace(session.project, guesses=guesses))
 
 
 def _scope(session: Session, prefers_whole: bool, across: bool = False) -> Scope:

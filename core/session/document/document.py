@@ -114,6 +114,11 @@ class Document:
         self.history.push(label, state, series)
         self._publish(self.file, self.version.lacks_file)
 
+    def amend(self, state: DocumentState) -> None:
+        """Makes a further change part of the latest step."""
+        self.history.amend(state)
+        self._publish(self.file, self.version.lacks_file)
+
     def go_to(self, position: int) -> None:
         self._draft = None
         self.history.go_to(position)

@@ -54,6 +54,16 @@ class Grid(Struct, frozen=True):
     height: int
     spacing: Spacing
 
+    def scrolled(self, top: float, rows: int, most: float) -> float:
+        """Where the view starts after going down by whole rows, or up, each time by `most` pixels at most."""
+        starts = sorted({cell.box[1] - self.spacing.gap for cell in self.cells.values()})
+        for _ in range(abs(rows)):
+            if rows > 0:
+                top = min(top + most, next((start for start in starts if start > top), math.inf))
+            else:
+                top = max(top - most, next((start for start in reversed(starts) if start < top), 0))
+        return top
+
     def cell_at(self, at: Vec) -> Cell | None:
         """The cell that has the point on its picture or on its caption."""
         (x, y), caption = at, self.spacing.caption

@@ -10,6 +10,7 @@ from spritewright.core.assist.tracing.outline import TraceSettings
 from spritewright.core.model.markers import Point, Polygon
 from spritewright.core.session.background.assist_preview import AssistPreview
 from spritewright.core.session.commands import assists as commands
+from spritewright.core.session.commands import keys
 from tests.support.background import run_out, strict_jobs
 from tests.support.loose_art import noise
 from tests.support.project_editing import reload, saved_and_reopened, session_on, set_pivot
@@ -176,15 +177,15 @@ def test_follow_flags_a_lost_frame_whose_correction_is_a_key_from_then_on(author
     assert [eyes(session.annotations)[position] for position in (0, 1, 2, 4)] == expected[:3] + expected[4:]
     assert status(saved_and_reopened(session)) == ["key", "guess", "guess", "unsure", "guess"]
 
-    commands.go_to_next_unsure(session)
+    keys.go_to_next_unsure(session)
     assert (session.selection.position, session.selection.markers) == (3, (("eye", 0),))
     author.place(3, Point("eye", 21, 23))
-    assert not commands.unsure_frames(session)
+    assert not keys.doubts(session)
     assert "from 2 keys" in author.apply(commands.following(session)).summary
     assert eyes(session.annotations) == [*expected[:3], (21, 23), expected[4]]
 
     session.select_frames(1)
-    commands.keep_as_keys(session)
+    keys.keep_as_keys(session)
     assert status(saved_and_reopened(session))[:4] == ["key", "key", "guess", "key"]
 
 

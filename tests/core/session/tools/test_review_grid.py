@@ -39,3 +39,9 @@ def test_an_animation_that_fits_a_row_is_kept_on_one():
 @pytest.mark.parametrize(("count", "side", "zoom"), [(2, 40, 8), (500, 40, 2), (500, 1000, 1 / 12)])
 def test_a_few_frames_fill_the_view_and_many_stay_legible(count, side, zoom):
     assert fitting_zoom(frames_of(idle=count), [(0, 0, side, side)] * count, (700, 400), SPACING) == zoom
+
+
+def test_the_wheel_goes_by_rows_unless_they_are_taller_than_the_view():
+    grid = lay_out(frames_of(idle=9), [(0, 0, 76, 50)] * 9, 1, 250, SPACING)
+    assert [grid.scrolled(10, rows, 300) for rows in (-1, 1, 2)] == [0, 72, 144]
+    assert grid.scrolled(0, 1, 40) == 40
