@@ -36,6 +36,30 @@ def find_islands(opaque: Mask, gap: int = 0, min_size: int = 1, in_rows: bool = 
     return [rect for row in (rows_of if in_rows else bands_of)(rects) for rect in row]
 
 
+def halves(opaque: Mask) -> list[Rect]:
+    """The bounds of the art on each side of its waist, for two figures that touch.
+
+    The waist is the line across the middle half of the art that cuts the smallest share of its widest part.
+    """
+    cuts = []
+    for axis, lines in enumerate((opaque.T, opaque)):
+        drawn = np.flatnonzero(lines.any(axis=1))
+        joined = np.count_nonzero(lines[1:] & lines[:-1], axis=1)
+        first, end = (int(drawn[0]), int(drawn[-1]) + 1) if drawn.size else (0, 0)
+        margin = max((end - first) // 4, 1)
+        for at in range(first + margin, end - margin + 1):
+            cuts.append(
+                (joined[at - 1] / max(joined.max(), 1), first - end, abs(2 * at - first - end), axis, at)
+            )
+    if not cuts:
+        return []
+    *_, axis, at = min(cuts)
+    ys, xs = np.nonzero(opaque)
+    is_first = (ys if axis else xs) < at
+    sides = ((xs[side], ys[side]) for side in (is_first, ~is_first))
+    return [(int(x.min()), int(y.min()), int(np.ptp(x)) + 1, int(np.ptp(y)) + 1) for x, y in sides]
+
+
 def _grown(opaque: Mask, gap: int) -> Mask:
     """Smeared right and down by `gap`, with a clear last column so that no run wraps to the next row."""
     grown = np.pad(opaque, ((0, gap), (0, gap + 1)))

@@ -13,7 +13,8 @@ _PANEL_SIZES = ("left_width", "right_width", "bottom_height", "animations_height
 def _tool_action(tool: Tool) -> Action:
     def choose(app: App) -> None:
         app.context.toolbox.choose(tool)
-        if tool is not SELECT:
+        draws_cut = app.view.tab == tabs.CUT and tool.id == "rectangle"
+        if tool is not SELECT and not draws_cut:
             app.preferences.markers = True
             app.view.show_sprite()
         if tool is ALIGN:

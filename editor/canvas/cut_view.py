@@ -35,7 +35,7 @@ class CutView(Canvas):
     def __init__(self, parent: int, app: App) -> None:
         super().__init__(parent, app)
         self._cutter = cutter_of(app)
-        self._tool = CutTool(self._cutter)
+        self._tool = CutTool(self._cutter, lambda: app.context.toolbox.tool.id == "rectangle")
         self._art: tuple[object, Art | None] = None, None
         self._selected: tuple[object, tuple[CutFrame, ...]] = None, ()
         self._hover: tuple[object, Hint, CutFrame | None] = None, Hint(""), None
@@ -67,13 +67,15 @@ class CutView(Canvas):
 
     def hint(self, mouse: Mouse | None) -> Hint:
         return (
-            self._hover[1] if mouse else Hint("Cut the image by a rule in the inspector, or drag rectangles")
+            self._hover[1]
+            if mouse
+            else Hint("Cut the image by a rule in the inspector, or press R and draw rectangles")
         )
 
     def begin(self, mouse: Mouse) -> None:
         self.app.session.hold()
         self._tool.press(self._pointer(mouse))
-        self._renames = mouse.double and not mouse.ctrl
+        self._renames = mouse.double and not (mouse.ctrl or mouse.shift)
 
     def proceed(self, mouse: Mouse) -> None:
         self._tool.move(self._pointer(mouse))
@@ -82,13 +84,25 @@ class CutView(Canvas):
         pointer, before = self._pointer(mouse), self.app.document.committed
         self._tool.release(pointer)
         if self._renames and self.app.document.committed is before and self._tool.frame_at(pointer.at):
-            self._ask_for_name()
+            self._ask_for("Frame name")
 
     def open_menu(self, mouse: Mouse) -> None:
         if frame := self._tool.frame_at(self.camera.to_world(mouse.at)):
             if frame not in self._cutter.selected:
                 self._cutter.select(frame.name)
-            pop_up(self.app, (Action("", "Rename", lambda _: self._ask_for_name()), "delete"))
+            cutter, is_one = self._cutter, len(self._cutter.selected) == 1
+            items = (
+                Action("", "Rename", lambda _: self._ask_for("Frame name"), enabled=lambda _: is_one),
+                Action(
+                    "",
+                    "Make an animation",
+                    lambda _: self._ask_for("Animation of the selection"),
+                    enabled=lambda _: not is_one,
+                ),
+                Action("", "Merge", lambda _: cutter.merge(), enabled=lambda _: not is_one),
+                Action("", "Split", lambda _: cutter.split()),
+            )
+            pop_up(self.app, (*items, "delete"))
 
     def draw(self) -> None:
         app, cutter = self.app, self._cutter
@@ -113,8 +127,17 @@ class CutView(Canvas):
         self.paint("art", (Same(art), camera, self.backdrop_key(), app.preferences.grid), self._draw_art)
         self.paint("rectangles", (frames, camera, art is None), self._draw_rectangles)
         self.paint(
-            "selected", (self._selected[1], hovered, camera), lambda p: self._draw_selected(p, hovered)
+            "selected",
+            (self._selected[1], hovered, camera, cutter.method),
+            lambda p: self._draw_selected(p, hovered),
         )
+        self.paint("band", (self._tool.band, camera), self._draw_band)
+
+    def _draw_band(self, painter: Painter) -> None:
+        if band := self._tool.band:
+            box = mapped_box(band, self.camera.affine)
+            painter.fill(box, look.faded(look.ACCENT, 0.15))
+            painter.frame(box, look.ACCENT)
 
     def _is_plain_image(self) -> bool:
         """Whether the document is a single image that is neither cut nor animated."""
@@ -124,9 +147,9 @@ class CutView(Canvas):
                 return len(document.atlas.sprites) == 1 and not document.path.exists()
         return False
 
-    def _ask_for_name(self) -> None:
+    def _ask_for(self, field: str) -> None:
         project_state(self.app).is_shown = False
-        self.app.view.focus = "Frame name"
+        self.app.view.focus = field
         self.app.revision += 1
 
     def _pointer(self, mouse: Mouse) -> Pointer:
@@ -186,7 +209,7 @@ class CutView(Canvas):
             painter.frame(self._box(frame), look.ACCENT, px(2))
         if hovered and hovered not in selected:
             painter.frame(self._box(hovered), look.WHITE, px(1))
-        if len(selected) == 1:
+        if self._tool.has_handles(selected):
             found = handles(rectangle_of(selected[0]), px(_REACH) / camera.zoom)
             overlays.draw_handles(painter, found, camera.affine, look.ACCENT, None)
         if named := hovered or (selected[0] if len(selected) == 1 else None):

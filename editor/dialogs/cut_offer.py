@@ -6,6 +6,7 @@ from functools import partial
 from spritewright.core.limits import MAX_IMAGE_SIDE
 from spritewright.core.model.project import FolderSource, Grouping, ImageSource
 from spritewright.core.session.background.cut_preview import CutPreview, Cuttable, noticed_cut, strips_of
+from spritewright.core.session.background.cutter import GROUPINGS
 from spritewright.core.session.commands.project import sheet_of_source
 from spritewright.core.text import counted, quoted
 from spritewright.editor.dialogs.animation_tiles import AnimationTiles
@@ -18,7 +19,6 @@ from spritewright.editor.toolkit.form import Form
 from spritewright.editor.toolkit.input import Input
 from spritewright.editor.toolkit.modal import Answer, Dialog
 
-GROUPINGS: dict[Grouping, str] = {"rows": "Each row", "columns": "Each column", "all": "All the frames"}
 _LANE = "cut offer"
 
 

@@ -5,8 +5,8 @@ from functools import partial
 from msgspec.structs import replace
 
 from spritewright.core.limits import MAX_IMAGE_SIDE
-from spritewright.core.model.project import Grid
-from spritewright.core.session.background.cutter import METHODS, Cutter
+from spritewright.core.model.project import Grid, Grouping, Islands
+from spritewright.core.session.background.cutter import GROUPINGS, METHODS, Cutter
 from spritewright.core.text import counted
 from spritewright.editor.actions.menu import action_button
 from spritewright.editor.state.app import App
@@ -40,6 +40,12 @@ def build_cut(form: Form, app: App) -> None:
         part.row("Cut by", Choice("Cut by", METHODS, lambda: cutter.method, cutter.set_method))
         _build_rule(part, cutter)
         _build_key(part, cutter)
+        groupings: dict[Grouping, str] = {"": "Nothing", **GROUPINGS}
+        tip = "Makes an animation of each row or column, which follows the image when it changes"
+        grouping = Choice(
+            "Animate", groupings, lambda: cutter.source.animations, cutter.set_grouping, tip=tip
+        )
+        part.row("Animate", grouping)
         part.part(lambda: cutter.fault or None, lambda inner: inner.note(cutter.fault, look.ERROR))
         part.part(lambda: min(len(cutter.selected), 2) or None, lambda inner: _build_frame(inner, app))
 
@@ -67,8 +73,12 @@ def _build_rule(form: Form, cutter: Cutter) -> None:
     if isinstance(cutter.source.cut, Grid):
         skips = partial(cutter.set_rule, "skip_empty")
         form.row("", Check("Skip empty cells", lambda: bool(get("skip_empty")), skips))
+    elif isinstance(cutter.source.cut, Islands):
+        tip = "Without this, rows that stand beside one tall island are numbered as one row"
+        in_rows = partial(cutter.set_rule, "in_rows")
+        form.row("", Check("Number row by row", lambda: bool(get("in_rows")), in_rows, tip=tip))
     elif cutter.method == "whole":
-        form.note("The image is one sprite. Choose how to cut it, or drag rectangles on it.")
+        form.note("The image is one sprite. Choose how to cut it, or press R and draw rectangles on it.")
 
 
 def _build_key(form: Form, cutter: Cutter) -> None:
@@ -111,10 +121,18 @@ def _build_frame(form: Form, app: App) -> None:
         return next((frame.name for frame in cutter.selected), "")
 
     remove = action_button(app, "delete", name="Remove rectangle")
+    split = Button(
+        "Split", cutter.split, tip="Make a rectangle of each island, or cut one where it is thinnest"
+    )
     if len(cutter.selected) > 1:
         form.heading(lambda: counted(len(cutter.selected), "rectangle"), remove)
+        tip = "Type a name and press Enter to make an animation of these frames"
+        animation = Text("Animation of the selection", lambda: "", cutter.animate, "type its name", tip=tip)
+        form.row("Animation", animation)
+        form.row("", Button("Merge", cutter.merge, tip="Make one rectangle of them"), split)
         return
     form.heading("Rectangle", remove)
     form.row("Name", Text("Frame name", name, rename))
     form.row("x, y", side("x"), side("y"))
     form.row("Size", side("w"), side("h"))
+    form.row("", split)

@@ -45,6 +45,7 @@ def test_an_image_is_keyed_cut_corrected_by_hand_and_reopened(launch, tmp_path):
     editor.type("coin")
     editor.key("Return")
     editor.until("session.selection.sprite == 'coin'")
+    editor.key("r")
     editor.drag(editor.in_world(36, 2), editor.in_world(46, 8))
     editor.until(f"len({SPRITES}) == 3")
 

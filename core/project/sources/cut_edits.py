@@ -3,13 +3,14 @@
 Each takes the source and its `frames` as `cut_frames` gives them, and returns the new source.
 """
 
-from collections.abc import Collection, Iterable
-from itertools import count
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, count
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
 from spritewright.core.errors import SpritewrightError
+from spritewright.core.imaging.islands import Mask, find_islands, halves
 from spritewright.core.model.project import CutFrame, Grid, ImageSource
 from spritewright.core.text import quoted
 
@@ -21,9 +22,7 @@ Size = tuple[int, int]
 
 def add_frame(source: ImageSource, frames: Frames, rect: Rect, image_size: Size) -> ImageSource:
     """The new frame is the last, and has a name that is free."""
-    stem = PurePosixPath(source.path.replace("\\", "/")).stem
-    taken = {frame.name for frame in frames}
-    name = next(name for number in count(len(frames)) if (name := f"{stem}_{number}.png") not in taken)
+    name = next(_free_names(source, frames))
     return _listed(source, (*frames, _clipped(name, rect, image_size)))
 
 
@@ -59,6 +58,33 @@ def remove_frames(source: ImageSource, frames: Frames, names: Collection[str]) -
     return _listed(source, (frame for frame in frames if frame.name not in names))
 
 
+def merge_frames(source: ImageSource, frames: Frames, names: Collection[str]) -> ImageSource:
+    """One rectangle around them all takes the name and the place of the first."""
+    first, *others = merging = [frame for frame in frames if frame.name in names]
+    x, y = min(f.x for f in merging), min(f.y for f in merging)
+    w, h = max(f.x + f.w for f in merging) - x, max(f.y + f.h for f in merging) - y
+    merged = CutFrame(first.name, x, y, w, h)
+    return _listed(source, (merged if f is first else f for f in frames if f not in others))
+
+
+def split_frame(source: ImageSource, frames: Frames, name: str, opaque: Mask) -> ImageSource:
+    """Splits a rectangle into its islands, or a single island at its waist. `opaque` is the whole image's.
+
+    The first part keeps the name, and the others follow it in the list.
+    """
+    frame = _named(frames, name)
+    inside = opaque[frame.y : frame.y + frame.h, frame.x : frame.x + frame.w]
+    rects = find_islands(inside)
+    if len(rects) == 1:
+        rects = halves(inside)
+    if len(rects) < 2:
+        raise SpritewrightError(f"there is too little art in {quoted(name)} to split it")
+    names = chain([name], _free_names(source, frames))
+    parts = [CutFrame(next(names), frame.x + x, frame.y + y, w, h) for x, y, w, h in rects]
+    at = frames.index(frame)
+    return _listed(source, (*frames[:at], *parts, *frames[at + 1 :]))
+
+
 def restated_grid(grid: Grid, image_size: Size, by_count: bool) -> Grid:
     """The nearest grid that is stated by the count of its cells alone, or by their size alone."""
 
@@ -72,6 +98,12 @@ def restated_grid(grid: Grid, image_size: Size, by_count: bool) -> Grid:
     if by_count:
         return replace(grid, cell_width=0, cell_height=0, columns=columns, rows=rows)
     return replace(grid, cell_width=width, cell_height=height, columns=0, rows=0)
+
+
+def _free_names(source: ImageSource, frames: Frames) -> Iterator[str]:
+    stem = PurePosixPath(source.path.replace("\\", "/")).stem
+    taken = {frame.name for frame in frames}
+    return (name for number in count(len(frames)) if (name := f"{stem}_{number}.png") not in taken)
 
 
 def _named(frames: Frames, name: str) -> CutFrame:

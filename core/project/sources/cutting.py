@@ -11,8 +11,6 @@ from spritewright.core.limits import require_sprite_count
 from spritewright.core.model.project import CutFrame, Grid, ImageSource, Islands
 from spritewright.core.storage.image_codec import Pixels
 
-_USUAL_CELL = 32
-
 
 def cut_frames(source: ImageSource, pixels: Pixels) -> tuple[CutFrame, ...]:
     """`pixels` are the image as it is on disk. With neither a rule nor a list, it is one frame.
@@ -30,29 +28,6 @@ def cut_frames(source: ImageSource, pixels: Pixels) -> tuple[CutFrame, ...]:
         case None:
             return source.frames or (CutFrame(image.name, 0, 0, pixels.shape[1], pixels.shape[0]),)
     return tuple(CutFrame(f"{image.stem}_{number}.png", *rect) for number, rect in rects.items())
-
-
-def guess_grid(pixels: Pixels, colour_key: str) -> Grid:
-    """A first try for the author to correct: the most equal cells that cut through no art."""
-    opaque = opaque_mask(pixels, colour_key)
-    height, width = opaque.shape
-    columns, rows = (_clean_count(np.asarray(opaque.any(axis=axis))) for axis in (0, 1))
-    if columns > 1 or rows > 1:
-        return Grid(width // columns, height // rows)
-    return Grid(min(_USUAL_CELL, width), min(_USUAL_CELL, height))
-
-
-def _clean_count(filled: Mask) -> int:
-    """The most equal cells on one axis whose borders cross no art.
-
-    `filled` says which lines have art, and there are never more cells than runs of such lines.
-    """
-    stretches = int(np.count_nonzero(np.diff(filled, prepend=False) & filled))
-    for count in range(stretches, 1, -1):
-        size, rest = divmod(len(filled), count)
-        if not rest and not (filled[size::size] & filled[size - 1 : -1 : size]).any():
-            return count
-    return 1
 
 
 def opaque_mask(pixels: Pixels, colour_key: str) -> Mask:

@@ -4,15 +4,19 @@ from collections.abc import Callable, Hashable, Iterable
 
 from msgspec.structs import replace
 
+from spritewright.core.editing.animations import add_animation
 from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations, Notes
+from spritewright.core.model.markers import Box
 from spritewright.core.model.picture import FilePicture
-from spritewright.core.model.project import CutFrame, Grid, ImageSource, Islands
+from spritewright.core.model.project import CutFrame, Grid, Grouping, ImageSource, Islands
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress
 from spritewright.core.project.sources import cut_edits
+from spritewright.core.project.sources.cell_guess import guess_sheet
 from spritewright.core.project.sources.cut_edits import Frames, Size
-from spritewright.core.project.sources.cutting import cut_frames, guess_grid
+from spritewright.core.project.sources.cutting import cut_frames, opaque_mask
 from spritewright.core.session.background.jobs import Jobs
 from spritewright.core.session.background.recomputing import Recomputed, or_its_error
 from spritewright.core.session.commands.project import set_source, with_source
@@ -28,6 +32,8 @@ METHODS = {
     "islands": "Islands",
     "hand": "By hand",
 }
+GROUPINGS: dict[Grouping, str] = {"rows": "Each row", "columns": "Each column", "all": "All the frames"}
+_USUAL_CELL = 32
 
 
 class Cutter:
@@ -137,26 +143,66 @@ class Cutter:
             if owners and self.index not in owners:
                 self.choose(owners[0])
 
-    def select(self, name: str, toggles: bool = False) -> None:
+    def select(self, name: str, toggles: bool = False, extends: bool = False) -> None:
+        """With `extends`, everything from the frame last clicked to this one is selected."""
         path = self.source.prefix + name
         self._coming = None if path in self.session.atlas.sprites else path
         if self._coming is None:
-            self.session.click_sprite(path, (), shift=False, ctrl=toggles)
+            self.session.click_sprite(path, self._paths(self.frames), shift=extends, ctrl=toggles)
         self.session.select_part("")
+
+    def select_within(self, band: Box, adds: bool) -> None:
+        """Selects the frames that a band touches."""
+        left, top, right, bottom = band
+        touched = (
+            f for f in self.frames if f.x < right and f.x + f.w > left and f.y < bottom and f.y + f.h > top
+        )
+        paths = list(dict.fromkeys(self._paths((*(self.selected if adds else ()), *touched))))
+        if paths:
+            self.session.select_sprite(paths[0], paths)
+            self.session.select_part("")
+
+    def _paths(self, frames: Iterable[CutFrame]) -> list[str]:
+        """Those of the frames' sprites that have been read."""
+        paths = (self.source.prefix + frame.name for frame in frames)
+        return [path for path in paths if path in self.session.atlas.sprites]
+
+    def animate(self, name: str) -> None:
+        """Makes an animation of the selected frames, in the order in which they are cut."""
+        session, name = self.session, name.strip()
+        if not (name and self.selected):
+            return
+        if session.annotations.animation(name):
+            raise SpritewrightError(f"there is already an animation {quoted(name)}")
+        frames = tuple(Frame(self.source.prefix + frame.name) for frame in self.selected)
+        session.edit("New animation", add_animation(session.annotations, Animation(name, frames)))
+        session.select_animation(name)
+        session.select_part("")
 
     def set_method(self, method: str) -> None:
         """A grid keeps its cells between size and count, and rectangles stay when taken over by hand."""
         source, pixels = self.source, self.pixels
         if method == self.method or pixels is None:
             return
-        cut: Grid | Islands | None = Islands() if method == "islands" else None
+        cut: Grid | Islands | None = Islands(in_rows=True) if method == "islands" else None
         if method in ("size", "count"):
-            grid = source.cut if isinstance(source.cut, Grid) else guess_grid(pixels, source.colour_key)
+            grid = source.cut if isinstance(source.cut, Grid) else self._first_grid()
             cut = cut_edits.restated_grid(grid, self.size, by_count=method == "count")
         frames: Frames = ()
         if method == "hand":
             frames = self.frames or cut_edits.add_frame(source, (), (0, 0, *self.size), self.size).frames
         self.commit("Change cut", replace(source, cut=cut, frames=frames))
+
+    def _first_grid(self) -> Grid:
+        """A first try for the author to correct."""
+        assert self.picture
+        guess, (width, height) = guess_sheet(self.source, self.picture).cut, self.size
+        if isinstance(guess, Grid) and guess != Grid(width, height):
+            return guess
+        return Grid(min(_USUAL_CELL, width), min(_USUAL_CELL, height))
+
+    def set_grouping(self, grouping: Grouping) -> None:
+        self.commit("Change cut's animations", replace(self.source, animations=grouping))
 
     def set_rule(self, setting: str, value: int | bool) -> None:
         if cut := self.source.cut:
@@ -212,6 +258,26 @@ class Cutter:
         self._commit_state("Remove rectangle", replace(state, annotations=annotations), left)
         if left.frames:
             self.select(left.frames[min(at, len(left.frames) - 1)].name)
+
+    def merge(self) -> None:
+        """The selected frames become one, which keeps the name and the annotations of the first."""
+        if not self.is_ready or len(parts := self.selected) < 2:
+            return
+        source, state = self.source, self.session.document.committed
+        merged = cut_edits.merge_frames(source, self.frames, {frame.name for frame in parts})
+        annotations = _without_sprites(state.annotations, [source.prefix + frame.name for frame in parts[1:]])
+        self._commit_state("Merge rectangles", replace(state, annotations=annotations), merged)
+        self.select(parts[0].name)
+
+    def split(self) -> None:
+        pixels, source, frames = self.pixels, self.source, self.frames
+        if not self.is_ready or pixels is None or not self.selected:
+            return
+        opaque = opaque_mask(pixels, source.colour_key)
+        for frame in self.selected:
+            source = cut_edits.split_frame(source, frames, frame.name, opaque)
+            frames = source.frames
+        self.commit("Split rectangle", source)
 
     def _commit_state(self, label: str, state: DocumentState, source: ImageSource) -> None:
         project = with_source(state.project, self.index, source)

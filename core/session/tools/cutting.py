@@ -1,12 +1,12 @@
-"""Drawing, moving and resizing the rectangles that an image is cut into. Positions are in its pixels."""
+"""Selecting, drawing, moving and resizing the rectangles of a cut image. Positions are in its pixels."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
-from spritewright.core.model.markers import Rectangle, Vec
-from spritewright.core.model.project import CutFrame, ImageSource
+from spritewright.core.model.markers import Box, Rectangle, Vec
+from spritewright.core.model.project import CutFrame, Grid, ImageSource
 from spritewright.core.project.sources import cut_edits
 from spritewright.core.session.background.cutter import Cutter
 from spritewright.core.session.tools.gesture import Hint, Pointer
@@ -32,11 +32,20 @@ def rectangle_of(frame: CutFrame) -> Rectangle:
     return Rectangle(frame.name, frame.x, frame.y, frame.w, frame.h)
 
 
-class CutTool:
-    """The tool of the Cut view, which draws, moves and resizes rectangles and picks the colour key."""
+def _is_drag(start: Pointer, pointer: Pointer) -> bool:
+    return math.dist(start.at, pointer.at) > pointer.reach * 0.6
 
-    def __init__(self, cutter: Cutter) -> None:
-        self._cutter = cutter
+
+class CutTool:
+    """The pointer in the Cut view. It selects, moves and resizes rectangles, and picks the colour key.
+
+    A drag makes a new rectangle only while `draws` says so. Otherwise it may pull out a `band` that selects.
+    """
+
+    def __init__(self, cutter: Cutter, draws: Callable[[], bool]) -> None:
+        self.band: Box | None = None
+        self._cutter, self._draws = cutter, draws
+        self._band_start: Pointer | None = None
         self._drag: _Drag | None = None
         self._has_moved = False
 
@@ -52,11 +61,13 @@ class CutTool:
             return Hint(f"Click to make {colour or 'a colour'} clear; Esc cancels", "add")
         if handle := self._handle_at(pointer):
             return Hint("Drag to resize", "resize", handle.side)
-        if frame := self.frame_at(pointer.at):
-            if pointer.ctrl:
-                return Hint("Click to select several; drag to draw a rectangle over this one", "draw")
-            return Hint(f"Drag to move {quoted(frame.name)}; double-click to rename; Ctrl draws", "move")
-        return Hint("Drag to draw a rectangle", "draw")
+        if self._draws():
+            return Hint("Drag to draw a rectangle; V goes back to selecting", "draw")
+        if frame := self._movable_at(pointer):
+            return Hint(
+                f"Drag to move {quoted(frame.name)}; double-click to rename; Shift selects more", "move"
+            )
+        return Hint("Click, or drag a band, to select; Shift and Ctrl select more; R draws rectangles")
 
     def press(self, start: Pointer) -> None:
         cutter, self._has_moved = self._cutter, False
@@ -65,19 +76,29 @@ class CutTool:
                 cutter.is_picking_key = False
                 cutter.set_key(colour)
         elif cutter.is_ready:
-            frame = self.frame_at(start.at)
             if handle := self._handle_at(start):
                 self._drag = self._resizing(start, handle)
-            elif frame and not start.ctrl:
+            elif self._draws():
+                self._drag = self._drawing(start)
+            elif frame := self._movable_at(start):
                 self._drag = self._moving(start, frame)
             else:
-                self._drag = self._drawing(start, frame)
+                self._band_start = start
 
     def move(self, pointer: Pointer) -> None:
-        if source := self._dragged(pointer):
+        if (start := self._band_start) and (self.band or _is_drag(start, pointer)):
+            (left, right), (top, bottom) = map(sorted, zip(start.at, pointer.at, strict=True))
+            self.band = left, top, right, bottom
+        elif source := self._dragged(pointer):
             self._cutter.preview(source)
 
     def release(self, pointer: Pointer) -> None:
+        if start := self._band_start:
+            self.move(pointer)
+            if self.band:
+                self._cutter.select_within(self.band, adds=start.shift or start.ctrl)
+            else:
+                self._click(start)
         source, drag = self._dragged(pointer), self._drag
         self.cancel()
         if drag and source:
@@ -88,9 +109,20 @@ class CutTool:
             drag.on_click()
 
     def cancel(self) -> None:
+        self.band = self._band_start = None
         if self._drag:
             self._drag = None
             self._cutter.session.document.preview(None)
+
+    def _click(self, pointer: Pointer) -> None:
+        if frame := self.frame_at(pointer.at):
+            self._cutter.select(frame.name, toggles=pointer.ctrl, extends=pointer.shift)
+
+    def _movable_at(self, pointer: Pointer) -> CutFrame | None:
+        """A grid leaves no room between its cells to start a band in, so its cells are not dragged."""
+        if pointer.shift or pointer.ctrl or isinstance(self._cutter.source.cut, Grid):
+            return None
+        return self.frame_at(pointer.at)
 
     def _dragged(self, pointer: Pointer) -> ImageSource | None:
         """The source as dragged. None for a tiny move, so that a shaky click does not replace a grid."""
@@ -98,12 +130,15 @@ class CutTool:
             self.cancel()
         if self._drag is None:
             return None
-        self._has_moved |= math.dist(self._drag.start.at, pointer.at) > pointer.reach * 0.6
+        self._has_moved |= _is_drag(self._drag.start, pointer)
         return self._drag.edit(pointer) if self._has_moved else None
+
+    def has_handles(self, selected: Sequence[CutFrame]) -> bool:
+        return len(selected) == 1 and not isinstance(self._cutter.source.cut, Grid)
 
     def _handle_at(self, pointer: Pointer) -> Handle | None:
         selected = self._cutter.selected
-        return handle_at(rectangle_of(selected[0]), pointer) if len(selected) == 1 else None
+        return handle_at(rectangle_of(selected[0]), pointer) if self.has_handles(selected) else None
 
     def _resizing(self, start: Pointer, handle: Handle) -> _Drag:
         source, frames, size = self._cutter.source, self._cutter.frames, self._cutter.size
@@ -129,7 +164,7 @@ class CutTool:
 
         return _Drag("Move rectangle", start, source, moved, lambda: cutter.select(frame.name))
 
-    def _drawing(self, start: Pointer, under: CutFrame | None) -> _Drag:
+    def _drawing(self, start: Pointer) -> _Drag:
         cutter = self._cutter
         source, frames, (x, y) = cutter.source, cutter.frames, map(int, start.snapped)
 
@@ -137,8 +172,4 @@ class CutTool:
             right, bottom = map(int, pointer.snapped)
             return cut_edits.add_frame(source, frames, (x, y, right - x, bottom - y), cutter.size)
 
-        def toggle() -> None:
-            if under:
-                cutter.select(under.name, toggles=True)
-
-        return _Drag("Add rectangle", start, source, drawn, toggle, adds=True)
+        return _Drag("Add rectangle", start, source, drawn, lambda: self._click(start), adds=True)

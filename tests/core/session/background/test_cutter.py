@@ -14,13 +14,15 @@ from spritewright.core.session.tools.gesture import Pointer
 from tests.support.background import run_out
 from tests.support.project_editing import pivots, reload, saved_and_reopened, session_on, set_pivot, step
 from tests.support.projects import save_image
+from tests.support.strips import save_rows
 
 
 class Bench:
     def __init__(self, path):
         self.session, self.jobs = session_on(path), Jobs(pytest.fail)
         self.cutter = Cutter(self.session, self.jobs)
-        self.tool = CutTool(self.cutter)
+        self.tool = CutTool(self.cutter, lambda: self.draws)
+        self.draws = False
         self.catch_up()
 
     def catch_up(self):
@@ -97,10 +99,13 @@ def test_a_shaky_click_selects_the_sprite_and_leaves_the_grid(bench):
 
 
 def test_moving_resizing_and_drawing_are_a_step_each(bench):
+    bench.cutter.set_method("hand")
+    bench.catch_up()
     position = bench.session.document.history.position
     assert bench.drag((18, 5), (20, 9))["a_1.png"] == (14, 0, 12, 10)
     assert bench.drag((14, 0), (17, 2))["a_1.png"] == (17, 2, 9, 8)
-    assert bench.drag((9, 8), (3, 2), ctrl=True)["a_4.png"] == (3, 2, 6, 6)
+    bench.draws = True
+    assert bench.drag((9, 8), (3, 2))["a_4.png"] == (3, 2, 6, 6)
     assert bench.session.selection.sprite == "a_4.png"
     assert bench.session.document.history.position == position + 3
 
@@ -116,11 +121,60 @@ def test_several_rectangles_are_nudged_as_one(bench):
 
 
 def test_a_drag_is_dropped_when_its_source_is_undone(bench):
+    bench.cutter.set_method("hand")
     bench.tool.press(Pointer((18, 5)))
     bench.tool.move(Pointer((22, 5)))
     step(bench.session, -1)
     bench.tool.release(Pointer((22, 5)))
-    assert not bench.session.document.is_dirty
+    assert bench.cutter.method == "size"
+
+
+def test_a_band_and_shift_select_frames_for_an_animation_and_cut_nothing(bench):
+    def selected():
+        return [frame.name for frame in bench.cutter.selected]
+
+    before = bench.catch_up()
+    assert bench.drag((30, 8), (2, 1)) == before
+    assert selected() == ["a_0.png", "a_1.png", "a_2.png"]
+    bench.drag((40, 5), (40, 5))
+    bench.drag((18, 5), (18, 5), shift=True)
+    bench.cutter.animate(" run ")
+    assert bench.session.annotations.animations == (
+        Animation("run", tuple(Frame(f"a_{i}.png") for i in (1, 2, 3))),
+    )
+    with pytest.raises(SpritewrightError, match="already"):
+        bench.cutter.animate("run")
+
+
+def test_each_column_can_be_an_animation(tmp_path):
+    bench = Bench(save_rows(tmp_path / "a.png", (3, 3, 2)))
+    bench.cutter.set_method("islands")
+    bench.cutter.set_grouping("columns")
+    bench.catch_up()
+    made = saved_and_reopened(bench.session).annotations.animations
+    assert [[frame.sprite[2] for frame in a.frames] for a in made] == [list("036"), list("147"), list("25")]
+
+
+def test_islands_are_merged_and_split_again(bench):
+    bench.cutter.set_method("islands")
+    before = list(bench.catch_up().values())
+    bench.drag((13, 0), (30, 9))
+    bench.cutter.merge()
+    assert list(bench.catch_up().values()) == [before[0], (14, 2, 17, 6), before[3]]
+    bench.cutter.split()
+    assert list(bench.catch_up().values()) == before
+
+
+def test_figures_that_touch_are_split_where_they_are_thinnest(tmp_path):
+    pixels = np.zeros((12, 24, 4), np.uint8)
+    pixels[1:11, 1:9] = pixels[3:11, 10:22] = pixels[5, 9] = 255
+    save_image(tmp_path / "a.png", pixels)
+    bench = Bench(tmp_path / "a.png")
+    bench.cutter.set_method("islands")
+    bench.catch_up()
+    bench.cutter.select("a_0.png")
+    bench.cutter.split()
+    assert list(bench.catch_up().values()) == [(1, 1, 9, 10), (10, 3, 12, 8)]
 
 
 def test_annotations_follow_a_rename_in_one_step(bench):
