@@ -8,13 +8,13 @@ from pathlib import Path
 from spritewright.core.formats.registry import all_formats
 from spritewright.core.progress import Progress
 from spritewright.core.session.background.reloading import DISK
+from spritewright.core.session.commands.project import start_project_from
 from spritewright.core.session.document.document import Document
 from spritewright.core.session.document.new_project import open_document
 from spritewright.core.session.document.recovery import Abandoned, find_abandoned
-from spritewright.core.storage.image_header import IMAGE_SUFFIXES
 from spritewright.core.text import counted, quoted
 from spritewright.editor.actions.saving import leave_document
-from spritewright.editor.dialogs.browser import Browser
+from spritewright.editor.dialogs.browser import OPENED_IMAGES, Browser
 from spritewright.editor.dialogs.cut_offer import offer_cut
 from spritewright.editor.state.app import Action, App
 from spritewright.editor.state.own_samples import read_sample
@@ -57,7 +57,7 @@ def make_offers(app: App) -> None:
     A sheet with numbered frames and no animations gets a notice, and a button in the list of animations.
     """
     if app.document.is_project and not app.document.path.exists() and not app.document.is_dirty:
-        offer_cut(app)
+        offer_cut(app, len(app.session.project.sources) - 1)
     if suggested := offered_animations(app):
         text = f"The names of these sprites give {counted(len(suggested), 'animation')}"
         app.notify(f"{text}. Make them with the button under Animations.", seconds=8)
@@ -65,6 +65,11 @@ def make_offers(app: App) -> None:
 
 def open_file(app: App, path: Path) -> None:
     load(app, lambda progress: Document(open_document(path, progress)))
+
+
+def open_files(app: App, paths: list[Path]) -> None:
+    """Opens several files of one folder as a new project."""
+    load(app, lambda progress: Document(start_project_from(paths, progress)))
 
 
 def recent_items(app: App) -> list[Action]:
@@ -83,9 +88,17 @@ def sheet_suffixes() -> tuple[str, ...]:
 
 
 def browse_to_open(app: App) -> None:
-    suffixes = (*sheet_suffixes(), *IMAGE_SUFFIXES)
+    suffixes, start = (*sheet_suffixes(), *OPENED_IMAGES), app.document.path.parent
     app.dialogs.show(
-        Browser(app, "Open", "open", app.document.path.parent, suffixes, partial(open_file, app))
+        Browser(
+            app,
+            "Open",
+            "open",
+            start,
+            suffixes,
+            partial(open_file, app),
+            accept_several=partial(open_files, app),
+        )
     )
 
 

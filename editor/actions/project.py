@@ -7,18 +7,20 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from spritewright.core.model.project import FolderSource, ImageSource, SheetSource, Source
+from spritewright.core.progress import Progress
+from spritewright.core.project.asset import Asset
 from spritewright.core.session.background.reloading import DISK
 from spritewright.core.session.commands import project as project_commands
+from spritewright.core.session.commands.project import NewSource, inspect_files, inspect_source
 from spritewright.core.session.document.document import Document
 from spritewright.core.session.document.new_project import start_project
 from spritewright.core.session.document.snapshot import read_document
-from spritewright.core.storage.image_header import IMAGE_SUFFIXES
-from spritewright.core.text import quoted
+from spritewright.core.text import listed, quoted
 from spritewright.editor.actions import saving
 from spritewright.editor.actions.menu import SEPARATOR, Entry, ids
-from spritewright.editor.actions.opening import load, sheet_suffixes
+from spritewright.editor.actions.opening import load, open_files, sheet_suffixes
 from spritewright.editor.actions.view import show_tab
-from spritewright.editor.dialogs.browser import Browser
+from spritewright.editor.dialogs.browser import OPENED_IMAGES, Browser
 from spritewright.editor.dialogs.cut_offer import offer_cut
 from spritewright.editor.dialogs.new_project import NewProjectDialog, Start
 from spritewright.editor.dialogs.project_export import ProjectExportDialog
@@ -35,14 +37,19 @@ SOURCE_KINDS: dict[type[Source], tuple[str, str]] = {
 """The noun and the icon of each."""
 
 
-def browse_for_art(app: App, kind: type[Source], accept: Callable[[Path], object]) -> None:
+def browse_for_art(
+    app: App,
+    kind: type[Source],
+    accept: Callable[[Path], object],
+    accept_several: Callable[[list[Path]], object] | None = None,
+) -> None:
     title, start = f"Choose the {SOURCE_KINDS[kind][0]}", app.document.path.parent
     if kind is FolderSource:
-        app.dialogs.show(Browser(app, title, "folder", start, tuple(IMAGE_SUFFIXES), accept))
+        app.dialogs.show(Browser(app, title, "folder", start, OPENED_IMAGES, accept))
     elif kind is ImageSource:
-        app.dialogs.show(Browser(app, title, "open file", start, tuple(IMAGE_SUFFIXES), accept))
+        app.dialogs.show(Browser(app, title, "open file", start, OPENED_IMAGES, accept, True, accept_several))
     else:
-        app.dialogs.show(Browser(app, title, "open", start, sheet_suffixes(), accept))
+        app.dialogs.show(Browser(app, title, "open", start, sheet_suffixes(), accept, True, accept_several))
 
 
 def show_section(app: App, section: Section) -> None:
@@ -82,7 +89,7 @@ def _start_from_template(app: App, sample: Sample) -> None:
 
 def _new_project(app: App) -> None:
     def from_art(kind: type[Source], title: str, detail: str) -> Start:
-        browse = partial(browse_for_art, app, kind, partial(_start_from, app, kind))
+        browse = partial(browse_for_art, app, kind, partial(_start_from, app, kind), partial(open_files, app))
         return Start(title, detail, SOURCE_KINDS[kind][1], browse)
 
     own = (
@@ -98,27 +105,33 @@ def _new_project(app: App) -> None:
     app.dialogs.show(NewProjectDialog(own, templates))
 
 
-def _add_source(app: App, kind: type[Source], path: Path) -> None:
+def _add_sources(app: App, inspect: Callable[[Asset, Progress], list[NewSource]]) -> None:
     session, asset = app.session, app.document.as_asset()
 
-    def done(new: project_commands.NewSource) -> None:
-        if session is not app.session:
+    def done(found: list[NewSource]) -> None:
+        if session is not app.session or not found:
             return
-        project_commands.add_source(session, new)
-        if new.source.prefix:
-            app.notify(f"Its names were taken, so it has the prefix {quoted(new.source.prefix)}", seconds=6)
-        if kind is ImageSource:
-            show_cut(app, len(session.project.sources) - 1)
+        project_commands.add_source(session, *found)
+        if prefixes := [new.source.prefix for new in found if new.source.prefix]:
+            app.notify(f"Its names were taken, so it has the prefix {listed(prefixes)}", seconds=6)
+        last = len(session.project.sources) - 1
+        if isinstance(found[-1].source, ImageSource):
+            show_cut(app, last)
         else:
             show_section(app, Section.SOURCES)
-        offer_cut(app, len(session.project.sources) - 1)
+        offer_cut(app, last)
 
-    inspect = partial(project_commands.inspect_source, asset, kind, path)
-    app.jobs.start(DISK, inspect, done, "Reading", app.failure("This cannot be added"))
+    app.jobs.start(DISK, partial(inspect, asset), done, "Reading", app.failure("This cannot be added"))
 
 
 def _browse_to_add(app: App, kind: type[Source]) -> None:
-    browse_for_art(app, kind, partial(_add_source, app, kind))
+    def add_one(path: Path) -> None:
+        _add_sources(app, lambda asset, progress: [inspect_source(asset, kind, path, progress)])
+
+    def add_several(paths: list[Path]) -> None:
+        _add_sources(app, lambda asset, progress: inspect_files(asset, paths, progress))
+
+    browse_for_art(app, kind, add_one, add_several)
 
 
 def _toggle_export_on_save(app: App) -> None:

@@ -1,6 +1,7 @@
 """Edits to a project's sources, packing and exports, each one step of the history."""
 
-from collections.abc import Hashable
+import glob
+from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,7 +14,7 @@ from spritewright.core.model.animation import Animation
 from spritewright.core.model.atlas import sprite_name
 from spritewright.core.model.markers import Value
 from spritewright.core.model.packing import Packing
-from spritewright.core.model.project import Export, FolderSource, Project, Source
+from spritewright.core.model.project import Export, FolderSource, ImageSource, Project, SheetSource, Source
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
@@ -21,11 +22,13 @@ from spritewright.core.project.asset import Asset, packing_of
 from spritewright.core.project.paths import relative_name
 from spritewright.core.project.sources.folder import folder_source
 from spritewright.core.project.sources.loading import LoadedSources, load_sources
-from spritewright.core.project.starting import with_named_animations
+from spritewright.core.project.starting import unused_project_path, with_named_animations
 from spritewright.core.session.document.session import Session
+from spritewright.core.session.document.snapshot import Snapshot, snapshot_of
 from spritewright.core.storage.cache import NO_CACHE
-from spritewright.core.storage.paths import beside
+from spritewright.core.storage.paths import beside, is_same_file
 from spritewright.core.text import listed, quoted
+from spritewright.core.workflows.open import loose_source, open_project
 
 T = TypeVar("T")
 
@@ -41,10 +44,37 @@ def inspect_source(
     asset: Asset, kind: type[Source], path: Path, progress: Progress = no_progress
 ) -> NewSource:
     """Reads art that is to join a project. It gets a prefix if its names are taken. May run on any thread."""
+    name = relative_name(path, asset.path.parent)
+    return _inspected(asset, folder_source(path, name) if kind is FolderSource else kind(name), progress)[0]
+
+
+def inspect_files(asset: Asset, paths: Sequence[Path], progress: Progress = no_progress) -> list[NewSource]:
+    """Like `inspect_source`, for several files of one folder.
+
+    Each sheet is a source. The images are one more, without those that are the pages of these sheets.
+    """
+    images = [path for path in paths if isinstance(loose_source(path), ImageSource)]
+    found = []
+    for path in paths:
+        if path not in images:
+            new, asset = _inspected(asset, SheetSource(relative_name(path, asset.path.parent)), progress)
+            found.append(new)
+    pages = {file for sheet in asset.sources.sheets if sheet.format for file in sheet.files()}
+    if images := [path for path in images if path not in pages]:
+        include = tuple(f"/{glob.escape(path.name)}" for path in images)
+        folder = FolderSource(relative_name(images[0].parent, asset.path.parent), include=include)
+        found.append(_inspected(asset, folder, progress)[0])
+    return found
+
+
+def _inspected(asset: Asset, source: Source, progress: Progress) -> tuple[NewSource, Asset]:
+    """Also returns the asset with the source read, for the next one to be checked against."""
     assert asset.project
-    known, name = asset.project.sources, relative_name(path, asset.path.parent)
-    source = folder_source(path, name) if kind is FolderSource else kind(name)
-    if kind is FolderSource and any(beside(asset.path, s.path).resolve() == path.resolve() for s in known):
+    known, path = asset.project.sources, beside(asset.path, source.path)
+    folders = (s for s in known if isinstance(s, FolderSource) and not s.include)
+    if isinstance(source, FolderSource) and any(
+        is_same_file(beside(asset.path, s.path), path) for s in folders
+    ):
         raise SpritewrightError("this folder is a source already", path)
 
     def load(previous: LoadedSources) -> LoadedSources:
@@ -56,24 +86,38 @@ def inspect_source(
         raise SpritewrightError(faults[0].message, faults[0].path)
     if any(fault.code.endswith("-clash") for fault in faults):
         prefixes = {other.prefix for other in known}
-        prefix = sprite_name(path.name) + "/"
+        prefix = sprite_name(path.resolve().name) + "/"
         source = replace(source, prefix=f"{prefix}{len(known) + 1}/" if prefix in prefixes else prefix)
         loaded = load(loaded)
     sheet = loaded.sheets[-1]
     own = sheet.annotations.animations
-    named = with_named_animations(sheet).animations[len(own) :] if kind is FolderSource else ()
-    return NewSource(source, named)
+    named = with_named_animations(sheet).animations[len(own) :] if isinstance(source, FolderSource) else ()
+    project = replace(asset.project, sources=(*known, source))
+    return NewSource(source, named), replace(asset, project=project, sources=loaded, faults=loaded.faults)
 
 
-def add_source(session: Session, new: NewSource) -> None:
-    state = session.document.committed
+def add_source(session: Session, *sources: NewSource) -> None:
+    session.edit("Add source", with_sources(session.document.committed, sources))
+
+
+def with_sources(state: DocumentState, sources: Sequence[NewSource]) -> DocumentState:
     animations = state.annotations.animations
-    for animation in new.animations:
-        taken = {other.name for other in animations}
-        wanted = new.source.prefix + animation.name if animation.name in taken else animation.name
-        animations += (replace(animation, name=fresh_name(wanted, taken)),)
-    project = replace(state.project, sources=(*state.project.sources, new.source))
-    session.edit("Add source", DocumentState(replace(state.annotations, animations=animations), project))
+    for new in sources:
+        for animation in new.animations:
+            taken = {other.name for other in animations}
+            wanted = new.source.prefix + animation.name if animation.name in taken else animation.name
+            animations += (replace(animation, name=fresh_name(wanted, taken)),)
+    project = replace(state.project, sources=(*state.project.sources, *(new.source for new in sources)))
+    return DocumentState(replace(state.annotations, animations=animations), project)
+
+
+def start_project_from(paths: Sequence[Path], progress: Progress = no_progress) -> Snapshot:
+    """A project of several files of one folder, which has no file until it is saved."""
+    empty = open_project(unused_project_path(paths[0].parent), Project())
+    found = inspect_files(empty, paths, progress)
+    asset = open_project(empty.path, Project(tuple(new.source for new in found)), progress=progress)
+    annotations = with_sources(asset.state, found).annotations
+    return snapshot_of(replace(asset, sheet=replace(asset.sheet, annotations=annotations)), progress)
 
 
 def remove_source(session: Session, index: int) -> None:

@@ -1,0 +1,55 @@
+import json
+
+from tests.support.strips import save_rows, save_strip
+
+ANIMATIONS = "{a.name: len(a.frames) for a in session.annotations.animations}"
+PREVIEW = "app.dialogs.top.preview"
+
+
+def wait_for_offer(editor):
+    editor.until(f"hasattr(app.dialogs.top, 'preview') and {PREVIEW}.is_current")
+
+
+def accept(editor):
+    editor.key("Return")
+    editor.until("not app.dialogs.is_open")
+
+
+def test_a_sheet_of_rows_is_offered_and_files_chosen_together_are_cut_as_strips(launch, tmp_path):
+    for name, count in ("Idle", 6), ("Run", 4), ("Unwanted", 3):
+        save_strip(tmp_path / f"{name}.png", count)
+    editor = launch(save_rows(tmp_path / "sheet.png", (4, 3)))
+    wait_for_offer(editor)
+    accept(editor)
+    assert editor.ask(ANIMATIONS) == {"sheet_row1": 4, "sheet_row2": 3}
+    editor.key("4")
+    editor.drag(editor.in_world(2, 40), editor.in_world(40, 60))
+    editor.fill("Animation of the selection", "hop")
+    assert editor.ask(ANIMATIONS)["hop"] == 2
+    editor.key("ctrl+z", "ctrl+z")
+    editor.until("len(session.atlas.sprites) == 1 and not app.document.is_dirty")
+
+    editor.key("ctrl+o")
+    editor.click(editor.within("Files", (200, 17)))
+    with editor.holding("shift"):
+        editor.click(editor.within("Files", (200, 51)))
+    editor.key("Return")
+    wait_for_offer(editor)
+    editor.click(editor.within("Animations to make", (220, 60)))
+    editor.fill("Cell width", "48")
+    editor.until("not app.dialogs.is_open")
+    assert editor.ask(ANIMATIONS) == {"Idle": 6, "Run": 2}
+    assert editor.ask("session.selection.animation") == "Idle"
+    editor.save()
+    [source] = json.loads(next(tmp_path.glob("*.json")).read_bytes())["sources"]
+    assert (source["include"], list(source["cuts"])) == (["/Idle.png", "/Run.png"], ["Run.png"])
+
+
+def test_an_atlas_offers_its_numbered_frames(launch, tmp_path, cli):
+    for name in ("run_0", "run_1", "card1", "card2"):
+        save_strip(tmp_path / f"frames/{name}.png", 1)
+    cli("pack", tmp_path / "frames", tmp_path / "atlas.json")
+    editor = launch(tmp_path / "atlas.json")
+    assert "1 animation" in editor.ask("app.notices.current.text")
+    editor.click(editor.within("Animations", (100, 46)))
+    assert editor.ask(ANIMATIONS) == {"run": 2}
