@@ -14,7 +14,7 @@ from spritewright.editor.state import tabs
 from spritewright.editor.state.app import App
 from spritewright.editor.state.project_state import project_state
 from spritewright.editor.toolkit import look
-from spritewright.editor.toolkit.fields import Button, Choice, Label, Text
+from spritewright.editor.toolkit.fields import Button, Check, Choice, Label, Text
 from spritewright.editor.toolkit.form import Form
 from spritewright.editor.toolkit.input import Input
 from spritewright.editor.toolkit.modal import Answer, Dialog
@@ -27,8 +27,8 @@ def offer_cut(app: App, index: int = 0) -> None:
     document, state = app.document, app.document.committed
 
     def done(source: Cuttable | None) -> None:
-        if source and app.document is document and document.committed is state and not app.dialogs.is_open:
-            app.dialogs.show(CutOffer(app, index, source))
+        if source and app.document is document and document.committed is state:
+            app.dialogs.show_last(CutOffer(app, index, source))
 
     app.jobs.start(_LANE, partial(noticed_cut, document.as_asset(), index), done, "Looking for frames")
 
@@ -74,7 +74,12 @@ class CutOffer(Dialog):
                 "Use for all strips", preview.use_one_cell, width=140, enabled=self._has_own_cells
             )
             form.row("Cell", *size, Label(self._scope), for_all)
+        form.part(lambda: preview.backdrop or None, self._build_key)
         form.part(self._trouble, lambda part: part.note(self._trouble() or "", look.WARNING))
+
+    def _build_key(self, form: Form) -> None:
+        preview, title = self.preview, f"Make the background {self.preview.backdrop} clear"
+        form.row("", Check(title, lambda: bool(preview.source.colour_key), preview.clear_backdrop))
 
     def answers(self) -> Sequence[Answer]:
         return Answer("Make animations", self._accept, stays=True), Answer("Leave as it is")

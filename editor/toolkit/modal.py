@@ -84,6 +84,10 @@ class Dialogs:
     def show(self, dialog: Dialog) -> None:
         self._stack.append(dialog)
 
+    def show_last(self, dialog: Dialog) -> None:
+        """Shows it once the dialogs that are open have closed."""
+        self._stack.insert(0, dialog)
+
     def take_down(self) -> None:
         """Removes the window. A later update puts up whichever dialog is on top."""
         if self._shown:

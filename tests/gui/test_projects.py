@@ -28,6 +28,7 @@ def test_an_image_is_keyed_cut_corrected_by_hand_and_reopened(launch, tmp_path):
     for left in (2, 18, 34):
         pixels[4:16, left : left + 10] = RED
     editor = launch(save_image(tmp_path / "rips.png", pixels))
+    editor.click("Leave as it is")
     assert editor.ask("app.view.tab") == "Cut"
     editor.click("Pick the colour key")
     editor.click(editor.in_world(24, 21))

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping
 from functools import partial
 from pathlib import Path
+from unicodedata import normalize
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -21,9 +22,10 @@ from spritewright.core.project.sources.artwork import is_artwork, read_artwork
 from spritewright.core.project.sources.frames import ImageFrames, read_frames
 from spritewright.core.project.sources.joining import join_sheets, prefixed
 from spritewright.core.project.sources.maps import with_maps
-from spritewright.core.project.sources.strips import read_strip
+from spritewright.core.project.sources.strips import grid_of_strip, read_strip
 from spritewright.core.storage.cache import Cache
 from spritewright.core.storage.paths import beside, is_project_name
+from spritewright.core.text import listed
 
 _ImageKey = tuple[Path, str, Hashable]
 """A file of a folder, its name there, and the settings that it was read with."""
@@ -148,19 +150,31 @@ class _Reader:
         from spritewright.core.project.sources.folder import list_images, sheet_of_listing
 
         listing = list_images(path, self._skip, source.include, source.exclude)
-        return sheet_of_listing(path, listing, self._progress, partial(self._frames, source))
+        sheet = sheet_of_listing(path, listing, self._progress, partial(self._frames, source))
+        if unused := sorted(
+            source.cuts and source.cuts.keys() - {normalize("NFC", name) for name in listing.images}
+        ):
+            note = Problem(
+                f'"cuts" names {listed(unused)}, which is not among the images', "note", "strip-cut", path
+            )
+            return replace(sheet, warnings=(*sheet.warnings, note))
+        return sheet
 
     def _frames(self, source: FolderSource, path: Path, name: str) -> ImageFrames:
         grid = source.cuts.get(name, source.strips)
         is_drawing = is_artwork(name)
-        key = path, name, repr(source.options) if is_drawing else grid and (grid, source.colour_key)
+        key = (
+            path,
+            name,
+            repr(source.options) if is_drawing else grid and (grid, name in source.cuts, source.colour_key),
+        )
         image = self._previous.images.get(key)
         try:
             file = self._file(FilePicture(path), is_image=not is_drawing)
             if image is None or image.file is not file:
                 if is_drawing:
                     image = read_artwork(file, name, source.options)
-                elif grid:
+                elif grid and (grid := grid_of_strip(source, name, file.size())):
                     image = read_strip(file, name, grid, source.colour_key, self._cache)
                 else:
                     image = read_frames(file, name, self._cache)

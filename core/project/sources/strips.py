@@ -13,7 +13,7 @@ from spritewright.core.imaging.rows import Rect
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.problem import Problem
-from spritewright.core.model.project import Grid
+from spritewright.core.model.project import FolderSource, Grid
 from spritewright.core.project.sources.derived import DerivedPicture
 from spritewright.core.project.sources.frames import ImageFrames, LooseFrame, inspect_image, read_frames
 from spritewright.core.project.sources.name_hints import hinted_grid
@@ -51,6 +51,18 @@ def read_strip(file: FilePicture, name: str, grid: Grid, colour_key: str, cache:
     animation = Animation(stem, tuple(Frame(frame.path) for frame in frames))
     problems = (Problem(warning, code="strip-cut", path=file.path, animation=stem),) if warning else ()
     return ImageFrames(file, frames, (animation,), problems, is_strip=True)
+
+
+def grid_of_strip(source: FolderSource, name: str, size: tuple[int, int]) -> Grid | None:
+    """The grid for one file of a folder, or None if it is not to be cut.
+
+    A strip that the folder's cell would cut both ways is usually a larger effect, so its name is believed.
+    """
+    grid = source.strips
+    if name in source.cuts or grid is None:
+        return source.cuts.get(name)
+    is_cut_both_ways = 0 < 2 * grid.cell_width <= size[0] and 0 < 2 * grid.cell_height <= size[1]
+    return (hinted_grid(name, size) if is_cut_both_ways else None) or grid
 
 
 def can_be_strip(file: FilePicture, name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -69,6 +70,7 @@ class CutPreview:
     def __init__(self, session: Session, jobs: Jobs, index: int, source: Cuttable) -> None:
         self.source = source
         self.strip: str | None = None
+        self._last_key = ""
         self._session, self._index = session, index
         self._read = Recomputed(jobs, "cut preview", lambda: (self.source,), self._prepare)
 
@@ -98,6 +100,21 @@ class CutPreview:
             source.cut if isinstance(source, ImageSource) else source.cuts.get(self.file or "", source.strips)
         )
         return grid if isinstance(grid, Grid) else Grid()
+
+    @property
+    def backdrop(self) -> str:
+        """The colour key, or else the colour in the corner of the first frame unless that is clear."""
+        if self.source.colour_key:
+            return self.source.colour_key
+        with suppress(SpritewrightError):
+            for page in self.sheet.atlas.pages[:1] if self.sheet else ():
+                corner = page.picture.pixels()[0, 0]
+                return "#" + bytes(corner[:3]).hex() if corner[3] == 255 else self._last_key
+        return ""
+
+    def clear_backdrop(self, clears: bool) -> None:
+        self._last_key = self.backdrop
+        self.source = replace(self.source, colour_key=self._last_key if clears else "")
 
     def update(self) -> None:
         self._read.update()

@@ -44,9 +44,19 @@ def test_strips_added_later_appear_and_one_that_does_not_fit_loses_no_art(pack, 
     save_strip(pack / "Run.png", 8)
     save_strip(pack / "Boom_strip2.png", 2, (70, 70))
     save_strip(pack / "Odd.png", 2, (20, 20))
+    save_strip(pack / "Appear (48x64).png", 3, (48, 64))
     found = animations(pack)
+    assert found["Appear (48x64)"] == (48, 64, 3)
     assert [found[name] for name in ("Run", "Boom_strip2", "Odd")] == [(24, 32, 8), (70, 70, 2), (40, 20, 1)]
     assert [(w.code, w.path.name) for w in open_path(pack).sheet.warnings] == [("strip-cut", "Odd.png")]
+
+
+def test_a_cut_for_a_file_that_is_not_there_is_noted(pack):
+    grid = {"type": "grid", "columns": 2}
+    source = {"type": "folder", "path": ".", "cuts": {"Idle.png": grid, "idel.png": grid}}
+    project = save_project(pack, sources=[source])
+    assert animations(project) == {"Idle": (72, 32, 2)}
+    assert ['"idel.png"' in note.message for note in open_path(project).sheet.warnings] == [True]
 
 
 def test_blank_cells_keep_the_timing_except_at_the_end(tmp_path, cli):
