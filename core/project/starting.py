@@ -17,6 +17,7 @@ from spritewright.core.storage.paths import PROJECT_SUFFIX, is_project_name, saf
 EXPORT_FOLDER = "export"
 NEW_PACKING = Packing(padding=2)
 """Keeps neighbours from bleeding into a filtered sprite. A new project states it, as the default is 0."""
+_LARGE_ARTWORK_BYTES = 2 << 20
 
 
 def project_path_for(art: Path) -> Path:
@@ -45,8 +46,12 @@ def is_artwork_file(path: Path) -> bool:
 
 
 def project_of(source: Source, art: Path) -> Project:
-    """A new project. A lone sheet keeps its pages, but artwork has none worth keeping."""
-    keeps_pages = isinstance(source, SheetSource) and not is_artwork_file(art)
+    """A new project. A lone sheet keeps its pages, but artwork has none worth keeping.
+
+    A very large artwork file is packed only when exported, since that would hold up every reload.
+    """
+    is_packed_artwork = is_artwork_file(art) and art.stat().st_size <= _LARGE_ARTWORK_BYTES
+    keeps_pages = isinstance(source, SheetSource) and not is_packed_artwork
     return Project((source,), None if keeps_pages else NEW_PACKING)
 
 
