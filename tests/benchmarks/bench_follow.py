@@ -1,15 +1,20 @@
-"""Follow against where the sample's skeleton puts the head, both hands and both feet.
+"""Follow beside copying the key, on other people's labelled art and on the sample.
 
-Follow's constants were chosen on the sample, so it is also scored on a random dance by the same figure.
+Set SPRITEWRIGHT_LABELLED to score another folder of clips than the corpus has.
 """
 
 import math
+import os
 import random
 import time
+from pathlib import Path
+from statistics import mean
 
 from spritewright.samples.art.poses import IDLE, POSES, Foot
 from spritewright.samples.art.swordsman import draw_swordsman
 from tests.benchmarks.measure import Figure, ms
+from tests.conftest import CORPUS
+from tests.support.labelled import copied, corrections, followed, read_tracks
 from tests.support.tracking import PARTS, follow_errors, sheet_of
 
 
@@ -66,15 +71,75 @@ def score(name, animations, choose_keys, has_target=False):
         yield Figure(f"{name}: time a frame", ms(seconds / len(errors)))
 
 
-def run():
-    sample = [(poses, "once" if name == "attack" else "loop") for name, poses in POSES.items()]
-    dances = [(dance(seed), "loop") for seed in range(6)]
-    yield from score("Sample, first frame as key", sample, lambda length: [[0]], has_target=True)
-    yield from score(
-        "Sample, each frame as key in turn",
-        sample,
-        lambda length: [[key] for key in range(length)],
-        has_target=True,
+def share(flags):
+    flags = list(flags)
+    return mean(flags) if flags else math.nan
+
+
+def score_real(kind, tracks):
+    start = time.process_time()
+    results = [(track, *followed(track, [0])) for track in tracks]
+    seconds = time.process_time() - start
+    frames = [
+        (track, p, guesses[p], p in said.unsure) for track, guesses, said in results for p in track.scored
+    ]
+    right = share(track.is_right(p, guess) for track, p, guess, _ in frames)
+    copy_right = (
+        f"{share(track.is_right(p, track.truth[0]) for track, p, *_ in frames):.1%} by copying the key"
     )
+    if kind == "Boxes":
+        ours = mean(track.overlap(p, guess) for track, p, guess, _ in frames)
+        theirs = mean(track.overlap(p, track.truth[0]) for track, p, *_ in frames)
+        yield Figure("Boxes: right from one key", f"{right:.1%} of {len(frames)}", copy_right)
+        yield Figure(
+            "Boxes: intersection over union", f"{ours:.3f}", f"{theirs:.3f}", "above copying", ours > theirs
+        )
+    else:
+        far = share(track.distance(p, guess) > 2 for track, p, guess, _ in frames)
+        copy_far = share(track.distance(p, track.truth[0]) > 2 for track, p, *_ in frames)
+        yield Figure(
+            "Points: right from one key", f"{right:.1%} of {len(frames)}", copy_right, "77%", right >= 0.77
+        )
+        yield Figure("Points: far off", f"{far:.1%}", f"{copy_far:.1%}", "18%", far <= 0.18)
+    flagged, unflagged = (
+        [track.is_right(p, guess) for track, p, guess, is_unsure in frames if is_unsure == wanted]
+        for wanted in (True, False)
+    )
+    yield Figure(
+        f"{kind}: right when not flagged",
+        f"{share(unflagged):.1%} of {len(unflagged)}",
+        f"{share(flagged):.1%} of the {len(flagged)} flagged",
+    )
+    yield Figure(f"{kind}: CPU time a frame", ms(seconds / sum(len(track.frames) - 1 for track in tracks)))
+    asked = [(track, said.next_key) for track, _, said in results if said.next_key is not None]
+    helped = right_with_second_key(asked)
+    middle = right_with_second_key([(track, track.scored[len(track.scored) // 2]) for track, _ in asked])
+    yield Figure(
+        f"{kind}: right with the key asked for, in {len(asked)} clips",
+        f"{helped:.1%}",
+        f"{middle:.1%} with one in mid-clip",
+    )
+    ours, theirs = (sum(corrections(track, method) for track in tracks) for method in (followed, copied))
+    yield Figure(
+        f"{kind}: corrections until all are right", str(ours), f"{theirs} by hand", "fewer", ours < theirs
+    )
+
+
+def right_with_second_key(choices):
+    results = [(track, followed(track, [0, key])[0]) for track, key in choices]
+    return share(track.is_right(p, guesses[p]) for track, guesses in results for p in track.scored)
+
+
+def run():
+    tracks = list(read_tracks(Path(os.environ.get("SPRITEWRIGHT_LABELLED", CORPUS / "labelled"))))
+    for kind, is_box in ("Points", False), ("Boxes", True):
+        if own := [track for track in tracks if track.is_box == is_box]:
+            yield from score_real(kind, own)
+    sample = [(poses, "once" if name == "attack" else "loop") for name, poses in POSES.items()]
+    yield from score("Sample, first frame as key", sample, lambda length: [[0]], has_target=True)
     yield from score("Sample, two keys", sample, lambda length: [[0, length // 2]])
-    yield from score("Random dances, first frame as key", dances, lambda length: [[0]])
+    yield from score(
+        "Random dances, first frame as key",
+        [(dance(seed), "loop") for seed in range(6)],
+        lambda length: [[0]],
+    )

@@ -18,8 +18,8 @@ from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.text import quoted, suggestion
 
-# A smear covers at least this share of the character's usual area.
-_LEAST_SMEAR = 0.2
+# A smear and a trail cover at least these shares of the character's usual area.
+_LEAST_SMEAR, _LEAST_TRAIL = 0.2, 0.01
 # Without a smear, the swing is on the frames that reach this share of the way from the animation's least
 # reach to its greatest, provided that those differ by this share of the body's longer side.
 _NEARLY_FULL_REACH = 0.7
@@ -76,7 +76,7 @@ def fit_beyond(
     }
     boxes: dict[str, Box | None] = {}
     for series in series_of(sheet, marked, "Fitting the swing", progress):
-        boxes |= _smears(series, bodies) or _thrusts(series, bodies)
+        boxes |= _smears(series, bodies) or _with_trails(series, _thrusts(series, bodies))
     return _with_rectangles(annotations, name, boxes)
 
 
@@ -106,6 +106,20 @@ def _thrusts(series: Series, bodies: Mapping[str, Box]) -> dict[str, Box | None]
         for (path, own), gain in zip(sides.items(), gains, strict=True)
         if gain.max() >= enough
     }
+
+
+def _with_trails(series: Series, thrusts: dict[str, Box | None]) -> dict[str, Box | None]:
+    """If the weapon leaves a thin trail on some frames, it is only held out on the others."""
+    palette, trailing = series.character.palette, {}
+    for path, box in thrusts.items():
+        figure = series.figures[path]
+        if (
+            box
+            and figure.count(figure.inside(box))[palette.strange(figure)].sum()
+            >= _LEAST_TRAIL * palette.usual.sum()
+        ):
+            trailing[path] = box
+    return trailing or thrusts
 
 
 def _sides(figure: Figure, body: Box) -> list[tuple[float, Box | None]]:

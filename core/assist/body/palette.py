@@ -83,6 +83,8 @@ def shared_palette(figures: Sequence[Figure]) -> Palette:
     for figure, place in zip(figures, places, strict=True):
         steadiness += figure.count(crowding[place])
     steadiness /= counts.sum(axis=0) + _TINY
+    # A cape may stay near the body, but its area changes from frame to frame far more than a face's does.
+    steadiness *= np.minimum(counts, usual).sum(axis=0) / (np.maximum(counts, usual).sum(axis=0) + _TINY)
     typical = (steadiness**2 @ usual) / (steadiness @ usual + _TINY)
     return Palette(usual, np.minimum(1, steadiness / (typical + _TINY)) ** _SHARPNESS)
 

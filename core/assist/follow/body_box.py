@@ -22,7 +22,7 @@ _LEAST_FIT = 0.4
 # The key's box stays while it overlaps the estimate this well.
 _STILL = 0.9
 # Two boxes that overlap this well are much the same. A key's box is snug if it is much the same as the body.
-_ALIKE = 0.82
+_ALIKE = 0.8
 # A pose is redrawn if less than this share of the key's pixels are found again.
 _REDRAWN = 0.75
 # A box suits a frame while it holds this share of the body, and the art fills this share of it.
@@ -75,7 +75,9 @@ class BodyBox:
         left, top, right, bottom = map(median, zip(kept, carried, fitted, strict=True))
         estimate = left, top, right, bottom
         box = self._trimmed(figure, estimate)
-        if overlap_ratio(box, estimate) < _FILLED:
+        if overlap_ratio(box, estimate) >= _ALIKE:
+            box = estimate
+        elif overlap_ratio(box, estimate) < _FILLED:
             # The pose is another one, as when the figure lies down.
             box = union(box, fitted)
         is_leap = overlay.agreement < _REDRAWN and overlap_ratio(box, kept) < _ALIKE

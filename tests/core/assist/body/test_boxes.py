@@ -57,6 +57,14 @@ def test_the_swing_is_the_smear_or_else_the_farthest_reach():
     }
 
 
+def test_a_thin_trail_tells_the_swing_from_a_weapon_that_is_held_out():
+    trailing = fighter(sword=29)
+    trailing[20:38, 68] = 0, 255, 255, 255
+    sheet = with_bodies(character_sheet({**MOVES, "cut": [fighter(), trailing, fighter(sword=30)]}))
+    swung = fit_beyond(sheet, ["cut/0", "cut/1", "cut/2"], "hit", "body")
+    assert boxes_of(swung, "hit") == {"cut/1": (42, 20, 71, 40)}
+
+
 @pytest.mark.parametrize(
     ("name", "beyond", "message"), [("hit", "bdy", 'mean "body"'), ("body", "body", "own")]
 )
