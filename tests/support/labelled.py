@@ -10,9 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from spritewright.core.assist.follow.follow import follow
 from spritewright.core.model.markers import Point, Rectangle, bounds
-from tests.support.tracking import sheet_of
+from tests.support.tracking import follow, sheet_of
 
 RIGHT_OVERLAP = 0.8
 

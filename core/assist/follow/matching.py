@@ -57,8 +57,8 @@ class Feature:
         self._phase = x - self._column, y - self._row
         rows, columns = np.nonzero(level[..., 3])
         self._distances = np.hypot(columns - float(self._column), rows - float(self._row))
-        self.is_blank = not rows.size or self._distances.min() > 2 * self._span
-        if not self.is_blank:
+        self._is_usable = self._can_search(art) and self._distances.min() <= 2 * self._span
+        if self._is_usable:
             self._own_points = self._points(art, rows, columns)
             self._own_looks = _looks(level, rows, columns, self._span)
             self._take_taps(level)
@@ -88,8 +88,8 @@ class Feature:
         self._turned = np.rint([x * sin + y * cos, x * cos - y * sin]).astype(int).clip(-reach, reach) + reach
 
     def places(self, art: Art) -> Places | None:
-        """The likeliest places in a frame. None if it or the feature is blank, or if it is vastly larger."""
-        if self.is_blank or not art.extent or art.extent > _MOST_CELLS_ACROSS * self.cell:
+        """The likeliest places in a frame. None if either has no art to match, or one is vastly larger."""
+        if not self._is_usable or not self._can_search(art):
             return None
         if art.is_copy_of(self.art):
             point = np.array([np.add(self.point, art.origin) - self.art.origin], np.float32)
@@ -117,6 +117,9 @@ class Feature:
             poses = pose + moves * np.array([stride, stride, math.radians(degrees)], np.float32)
             pose = poses[(patch.mismatch(art, poses) + np.abs(poses[:, 2]) * _TURN_COST).argmin()]
         return (float(pose[0]), float(pose[1])), float(pose[2])
+
+    def _can_search(self, art: Art) -> bool:
+        return 0 < art.extent <= _MOST_CELLS_ACROSS * self.cell and bool(art.level(self.cell).any())
 
     def _mismatches(self, padded: Floats) -> tuple[Floats, Floats, Floats]:
         """For each cell: how badly the wide and the narrow patch fit at best, and the wide one's angle."""

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from PIL import Image
 
-from spritewright.core.assist.follow.follow import follow
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle, bounds, moved
@@ -15,7 +14,7 @@ from spritewright.core.progress import CancelledError
 from spritewright.samples.art.poses import IDLE, RUN
 from spritewright.samples.art.props import SLIME_POSES, draw_slime
 from spritewright.samples.art.swordsman import draw_swordsman
-from tests.support.tracking import PARTS, follow_errors, sheet_of
+from tests.support.tracking import PARTS, follow, follow_errors, sheet_of
 
 HERO = np.pad(draw_swordsman(IDLE[0]), ((0, 16), (0, 16), (0, 0)))
 SHIFTS = [(0, 0), (3, 1), (14, -9), (-2, 7)]
