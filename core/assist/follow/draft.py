@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-import numpy as np
 from msgspec import Struct
 
 from spritewright.core.assist.follow.guesses import UNSURE_BELOW, KeyStatus, key_statuses, with_key_statuses
@@ -17,10 +16,6 @@ from spritewright.core.model.sheet import Sheet
 from spritewright.core.playback.clip import clip_of
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.text import quoted, suggestion
-
-# A key is taken to help a frame less by a factor of e for this much unlikeness between their poses.
-_HELP_RANGE = 0.1
-_MOST_CANDIDATES = 200
 
 
 class Draft(Struct, frozen=True):
@@ -84,7 +79,7 @@ def follow_animations(
     statuses: dict[str, KeyStatus] = dict.fromkeys(keys, "key")
     statuses |= {path: "unsure" if chance < UNSURE_BELOW else "guess" for path, chance in confidence.items()}
     guesses = with_key_statuses(guesses, annotations, marker, statuses, confidence)
-    next_key = _most_useful_key(tracker, unsure, confidence)
+    next_key = _most_useful_key(runs, {path: 1 - confidence[path] for path in unsure})
     return Draft(annotations, guesses, tuple(keys), confidence, tuple(unsure), next_key)
 
 
@@ -125,11 +120,11 @@ def _from_mirror_images(
     return taken
 
 
-def _most_useful_key(tracker: Tracker, unsure: Sequence[str], confidence: Mapping[str, float]) -> str | None:
-    """A key helps the frames that resemble it, so this is the unsure sprite with the most doubt near it."""
-    paths, doubts = list(confidence), 1 - np.array(list(confidence.values()))
-    return max(
-        unsure[:_MOST_CANDIDATES],
-        key=lambda path: float(np.exp(-tracker.unlikeness(path, paths) / _HELP_RANGE) @ doubts),
-        default=None,
-    )
+def _most_useful_key(runs: Sequence[Run], doubts: Mapping[str, float]) -> str | None:
+    """The middle one of the unsure frames, in the animation with the most doubt.
+
+    A key there helps the frames on both sides. The least sure frame is often unlike any other, and helps few.
+    """
+    unsure = ([path for path in dict.fromkeys(run.sprites) if path in doubts] for run in runs)
+    worst = max(unsure, key=lambda paths: sum(map(doubts.__getitem__, paths)), default=[])
+    return worst[len(worst) // 2] if worst else None

@@ -101,7 +101,7 @@ class Tracker:
                         found[path] = guess
         return found
 
-    def unlikeness(self, path: str, others: Sequence[str]) -> np.ndarray:
+    def _unlikeness(self, path: str, others: Sequence[str]) -> np.ndarray:
         """How much the pose of each of the `others` differs from this sprite's, from 0 to 1."""
         thumbnails = np.array([self._art(other).thumbnail for other in others])
         means: np.ndarray = difference(thumbnails, self._art(path).thumbnail).mean(axis=1)
@@ -119,7 +119,7 @@ class Tracker:
         likest, counts = {}, {}
         for position in span.positions:
             if position not in span.keys:
-                order = self.unlikeness(run.sprite(position), others).argsort(kind="stable")
+                order = self._unlikeness(run.sprite(position), others).argsort(kind="stable")
                 likest[position] = [others[index] for index in order[:_LIKEST_KEYS]]
                 nearest = run.sprite(span.nearest_key(position)) if ends else likest[position][0]
                 counts[position] = len(self._shapes[nearest])
