@@ -110,7 +110,8 @@ def _thrusts(series: Series, bodies: Mapping[str, Box]) -> dict[str, Box | None]
 
 def _with_trails(series: Series, thrusts: dict[str, Box | None]) -> dict[str, Box | None]:
     """If the weapon leaves a thin trail on some frames, it is only held out on the others."""
-    palette, trailing = series.character.palette, {}
+    palette = series.character.palette
+    trailing: dict[str, Box | None] = {}
     for path, box in thrusts.items():
         figure = series.figures[path]
         if (

@@ -195,4 +195,5 @@ def _looks(level: Floats, rows: np.ndarray, columns: np.ndarray, span: float) ->
     down = np.clip(rows[:, None] + y * stride + 1, 0, height + 1)
     across = np.clip(columns[:, None] + x * stride + 1, 0, width + 1)
     weights = np.exp(-(x * x + y * y) / 8).astype(np.float32)
-    return np.moveaxis(blurred[:, down, across] * weights, 0, -1).reshape(len(rows), -1)
+    looks: Floats = np.moveaxis(blurred[:, down, across] * weights, 0, -1)
+    return looks.reshape(len(rows), -1)
