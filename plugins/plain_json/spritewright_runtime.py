@@ -232,7 +232,8 @@ class Sheet:
         self.sprites, self._files = sprites, [self._path, *files]
 
     def _stamps(self) -> list[tuple[int, int]]:
-        return [(status.st_mtime_ns, status.st_size) for status in map(Path.stat, self._files)]
+        present = filter(Path.exists, self._files)  # A new export may have fewer pages.
+        return [(status.st_mtime_ns, status.st_size) for status in map(Path.stat, present)]
 
     def _poll(self) -> None:
         """Loads the files once they have changed and then stayed the same for a moment."""

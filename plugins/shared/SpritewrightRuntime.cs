@@ -229,7 +229,7 @@ namespace Spritewright
         {
             Func<Sheet, string[]> images = sheet => Array.ConvertAll(sheet.Pages, page => Path.Combine(Path.GetDirectoryName(path), page));
             Func<string> stamps = () => string.Join(" ", images(this).Concat(new[] { path })
-                .Select(name => new FileInfo(name)).Select(file => file.LastWriteTimeUtc.Ticks + ":" + file.Length));
+                .Select(name => new FileInfo(name)).Where(file => file.Exists).Select(file => file.LastWriteTimeUtc.Ticks + ":" + file.Length));
             var clock = System.Diagnostics.Stopwatch.StartNew();
             string seen = null, loaded = null, complaint = null;
             var pause = 0.0;

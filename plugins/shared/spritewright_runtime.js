@@ -345,12 +345,15 @@ function watchFiles(url, load, onError) {
       await pause(SETTLE_MS);
     }
     if (isStale && isWatching) {
+      const unused = new Set(seen.keys());
       await load(async (name) => {
+        unused.delete(name);
         if (!seen.has(name)) await hasChanged(name);
         const bytes = seen.get(name);
         if (!bytes) throw new Error(`cannot load ${name || url}`);
         return new Blob([bytes.slice()]);
       });
+      for (const name of unused) seen.delete(name);
       [isStale, complaint] = [false, ""];
     }
   }

@@ -1,6 +1,7 @@
 """How soon a running game shows a box saved in the real editor, or art that `build --watch` picks up."""
 
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -9,6 +10,7 @@ import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
+from unittest.mock import patch
 
 from msgspec.structs import replace
 
@@ -49,8 +51,12 @@ def make_project(folder, name):
 
 def saves(studio, project):
     with virtual_display() as display, Editor(display, project) as editor:
+        editor.idle()
         editor.click(editor.animation_row("slime_idle"))
         for step in range(ROUNDS):
+            editor.idle()
+            if editor.ask("app.dialogs.is_open"):  # The first export lists its losses.
+                editor.key("Return")
             before = editor.marker("hurtbox", SLIME)["x"]
             editor.drag(
                 editor.on_sprite(before + 9, 26), editor.on_sprite(before + (5 if step % 2 else 13), 26)
@@ -85,6 +91,7 @@ def repaints(studio, project):
 def run():
     for title, (start, name) in GAMES.items():
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, ExitStack() as stack:
+            stack.enter_context(patch.dict(os.environ, SPRITEWRIGHT_HOME=f"{folder}/home"))
             studio, project = Studio(Path(folder), [name]), make_project(Path(folder), name)
             start(studio, stack)
             studio.wait_for(LEFT, COLOUR)

@@ -83,13 +83,15 @@ class Studio:
         self.folder, self.names, self.lines = folder, names, Queue()
         self.latest = dict.fromkeys(names, (0,) * 6)
 
-    def export(self, left, colour, shows_coin=False, padding=2, cut=None):
+    def export(self, left, colour, shows_coin=False, max_size=2048, cut=None):
         """`cut` names the kind of file that is only half written."""
         for name in self.names:
             path, format_name, options = EXPORTS[name]
             sheet, options = version(left, colour, shows_coin), options | {"runtime": True}
             destination = self.folder / name / path
-            plan = plan_export(sheet, destination, get_format(format_name), options, Packing(padding=padding))
+            plan = plan_export(
+                sheet, destination, get_format(format_name), options, Packing(max_size=max_size)
+            )
             files = plan.contents()
             image = next(file for file in files if file.suffix == ".png")
             files[image] += f"colour {colour[0]} {colour[1]}".encode()
@@ -97,6 +99,8 @@ class Studio:
                 damaged = image if cut == "image" else destination
                 files[damaged] = files[damaged][: len(files[damaged]) // 2]
             write_files(files)
+            for page in set(destination.parent.glob("hero*.png")) - files.keys():
+                page.unlink()  # As a build does.
 
     def wait_for(self, left, colour, complaints=None):
         """Until every game shows this and has hit once. With `complaints`, no game may show anything else."""

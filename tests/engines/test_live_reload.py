@@ -27,7 +27,8 @@ def test_the_manuals_game_hits_once_and_follows_the_export(engine, tmp_path):
 
         studio.export(150, green)
         assert not any(studio.wait_for(150, green).values())
-        studio.export(150, teal, padding=7)
+        studio.export(150, teal, max_size=200)
+        assert len(list((tmp_path / names[0]).rglob("hero*.png"))) > 1
         complaints = studio.wait_for(150, teal)
 
         for cut in ("metadata", "image"):
