@@ -126,8 +126,10 @@ def test_a_shared_pivot_becomes_the_moved_sprites_own():
 
 def test_a_nine_slice_stays_on_its_border():
     found = drifts(draw_panel(), np.pad(draw_panel(), ((1, 2), (3, 4), (0, 0))))
-    annotations = Annotations({"a.png": Notes(slice=NineSlice(8, 8, 8, 8))})
-    assert move_along(annotations, found).notes("a.png").slice == NineSlice(11, 9, 12, 10)
+    annotations = Annotations({"a.png": Notes(slice=NineSlice(8, 8, 8, 8, padding=(2, 3, 4, 5)))})
+    assert move_along(annotations, found).notes("a.png").slice == NineSlice(
+        11, 9, 12, 10, padding=(5, 4, 8, 7)
+    )
 
 
 def test_erased_art_is_drift_and_first_art_is_not():
