@@ -44,18 +44,19 @@ class StageView(Canvas):
         return [action_button(self.app, "add-actor"), action_button(self.app, "add-linked-actor"), clock]
 
     def content_box(self) -> Box:
-        """The bounds of the art, markers and pivot of every frame of every actor."""
-        boxes = [(0.0, 0.0, 0.0, 0.0)]
+        """The bounds of the art, markers and stated pivot of every frame of every actor."""
+        boxes: list[Box] = []
         for pose in self.app.context.scene.now().poses:
             annotations, gallery = pose.sheet.annotations, self.app.context.gallery_of(pose.sheet.atlas)
             x, y = annotations.pivot(pose.sprite.path)
-            boxes.append(mapped_box((x, y, x, y), pose.affine))
+            if annotations.stated_pivot(pose.sprite.path):
+                boxes.append(mapped_box((x, y, x, y), pose.affine))
             for path in measured(actor_sprites(pose.actor, pose.sheet)):
                 own_x, own_y = annotations.pivot(path)
                 to_stage = Affine(tx=x - own_x, ty=y - own_y).then(pose.affine)
                 parts = gallery.bounds(path), *map(bounds, annotations.notes(path).markers)
                 boxes += [mapped_box(part, to_stage) for part in parts if part]
-        return union(*boxes)
+        return union(*boxes) if boxes else (-32, -64, 32, 0)
 
     def hint(self, mouse: Mouse | None) -> Hint:
         pose = self._drag[1] if self._drag else mouse and self._pose_at(mouse)

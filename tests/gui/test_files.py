@@ -236,4 +236,4 @@ def test_the_interface_scales_and_a_bad_font_is_refused(launch, hero, tmp_path):
     editor.until("(box('Undo') or [0] * 4)[3] == 36")
     editor.click("Close")
     editor.until("not app.dialogs.is_open")
-    assert min(editor.pixel(editor.on_sprite(60, 4))) > 200
+    assert min(editor.pixel(editor.on_sprite(48, 50))) > 200

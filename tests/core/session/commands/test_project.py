@@ -167,9 +167,10 @@ def test_a_renamed_file_keeps_its_annotations_through_later_reloads(session, tmp
 
 
 def test_default_packing_is_stated_only_where_it_means_repacking(session, sheet):
-    commands.set_packing(session, Packing(padding=2))
     commands.set_packing(session, Packing())
-    assert not session.document.is_dirty
+    assert session.project.packing is None
+    commands.set_packing(session, Packing(padding=2))
+    assert not session.document.is_dirty, "a new project starts with this padding"
     other = Session(Document(start_project(SheetSource, sheet)))
     commands.set_packing(other, Packing())
     assert other.project.packing == Packing()
