@@ -201,8 +201,9 @@ def _identities(
     old = list(zip(file.names, file.rects, strict=True))
     new = [(name, None if name in file_ids else rect) for name, rect in zip(names, rects, strict=True)]
     pairs = pair_up(new, old, [lambda sprite: sprite[0], lambda sprite: sprite[1]])
+    current = set(names)
     for at, was in pairs.items():
-        if names[at] != file.names[was] and file.names[was] in file_ids.keys() - set(names):
+        if file.names[was] in file_ids and file.names[was] not in current:
             report.change("renamed sprites keep their identifiers", f"{file.names[was]} → {names[at]}")
             file_ids[names[at]] = file_ids.pop(file.names[was])
     kept = set(pairs.values())
