@@ -13,7 +13,6 @@ from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.problem import Problem
 from spritewright.core.project.sources.frames import ImageFrames, LooseFrame
 from spritewright.core.project.sources.joining import prefixed
-from spritewright.core.storage.image_header import IMAGE_SUFFIXES
 
 
 def artwork_suffixes() -> tuple[str, ...]:
@@ -22,6 +21,8 @@ def artwork_suffixes() -> tuple[str, ...]:
 
 
 def is_artwork(name: str) -> bool:
+    from spritewright.core.storage.image_header import IMAGE_SUFFIXES
+
     return not name.lower().endswith(IMAGE_SUFFIXES) and name.lower().endswith(artwork_suffixes())
 
 

@@ -213,3 +213,8 @@ def test_any_edits_saved_in_place_read_back(tmp_path_factory, edits, reading):
         again = read_sheet(path, options=options).annotations
         assert unordered(again) == unordered(saved)
         assert played(again) == played(saved)
+
+
+def test_an_export_has_every_text_in_meta_that_bevy_requires(tmp_path):
+    meta = parsed(export(strip(["a"]), tmp_path / "a.json", "aseprite").path)["meta"]
+    assert all(isinstance(meta[key], str) for key in ("app", "version", "image", "format", "scale"))

@@ -110,14 +110,14 @@ def test_shapes_values_flips_and_fractions_read_back_from_two_pages(format_name,
     assert (again.annotations, len(again.atlas.pages)) == (sheet.annotations, 2)
 
 
-def test_a_normal_map_stays_in_place_and_is_reported_in_an_export(tmp_path):
+def test_a_normal_map_stays_in_place_and_is_reported_if_it_is_missing(tmp_path):
     export(strip(["a"]), tmp_path / "a.json", "phaser", multiatlas=True)
     document = parsed(tmp_path / "a.json")
     document["textures"][0]["normalMap"] = "a_n.png"
     path = written(tmp_path / "a.json", document)
     save_edited(path, {"a": Notes((1, 1))})
     assert export(read_sheet(path), tmp_path / "b.json", "pixi").losses == (
-        'normal maps are left out: "a_n.png"',
+        'normal maps that cannot be read are left out: "a_n.png"',
     )
 
 
