@@ -18,8 +18,9 @@ from spritewright.plugins.shared.aseprite.track import HIDDEN, is_empty, spans
 from spritewright.plugins.shared.distinct_names import DistinctNames
 from spritewright.plugins.shared.frame_json import Document
 
-# Runs of frames are compared with every tag, layer and slice.
-_MOST_COMPARISONS = 2_000_000
+# Each tag, layer and slice is weighed against every run of frames, and looked for among the frames.
+_MOST_WEIGHINGS = 500_000
+_MOST_COMPARISONS = 20_000_000
 
 
 class _Place(Struct, frozen=True, gc=False):
@@ -55,9 +56,17 @@ def renumber(
     """None if they count positions already. `names` and `sizes` are those of the frames."""
     tags, slices = meta.get("frameTags", []), meta.get("slices", [])
     layers = _layer_names(meta)
-    if not names or len(names) * (len(tags) + len(slices) + len(layers)) > _MOST_COMPARISONS:
+    if not names:
         return None
     last = max((tag["to"] for tag in tags), default=-1)
+    items, run_count = len(tags) + len(slices) + len(layers), len(find_runs(names, (), (), last))
+    if items * run_count > _MOST_WEIGHINGS or items * len(names) > _MOST_COMPARISONS:
+        if run_count > 1:
+            message = (
+                "the export is too large to work out whose its tags and slices are, so they may be wrong"
+            )
+            warnings.append(Problem(f"{message}; split it up", code="unknown-document", path=path))
+        return None
     runs = find_runs(names, {tag["name"] for tag in tags}, layers, last)
     sources, tag_owners = _sources(runs, tags, sizes)
     longest = max(source.length for source in sources)

@@ -138,6 +138,11 @@ def test_a_slice_that_could_be_either_documents_is_named(tmp_path):
     assert 'has "b", so' in problem.message
 
 
+def test_an_export_too_large_to_work_out_says_so(tmp_path):
+    export(tmp_path / "a.json", *(Art(f"foe{n}", 2, {"idle": (0, 1)}) for n in range(750)))
+    assert "too large" in sw.open_sheet(tmp_path / "a.json").warnings[0].message
+
+
 def test_tags_that_a_script_has_made_to_count_through_the_file_are_left_alone(tmp_path):
     export(tmp_path / "a.json", Art("cat", 2, {"purr": (0, 1)}), Art("dog", 2, {"bark": (2, 3)}))
     bark = sw.open_sheet(tmp_path / "a.json").annotations.animation("bark")
