@@ -43,6 +43,13 @@ def _frame_list(folder):
     return Specimen(path, path)
 
 
+def _unity_sheet(folder):
+    """Unity's names lose their image suffix, so one with a dot is put back."""
+    specimen = _exported("unity", "a.png.meta", folder, physics="hit")
+    specimen.file.write_bytes(specimen.file.read_bytes().replace(b"panel", b"panel.lit"))
+    return specimen
+
+
 def _pet(name, part, folder):
     sheet = replace(read_sheet(SAMPLES / "pet" / "pet.json"), path=None)
     # The folder's name becomes the pet's id.
@@ -90,7 +97,7 @@ EXPORTED = {
 """These take a sheet to write after the folder."""
 TEXTS = EXPORTED | {
     "spratframes": _frame_list,
-    "unity": partial(_exported, "unity", "a.png.meta", physics="hit"),
+    "unity": _unity_sheet,
     "sheet": partial(_copied, SAMPLES / "glob2", "unit.sheet"),
     "ichiloto": partial(_copied, SAMPLES / "ichiloto", "assets/Data/Entities/player.php"),
     "pet": partial(_copied, SAMPLES / "pet", "pet.json"),
