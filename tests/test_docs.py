@@ -37,10 +37,7 @@ def break_a_rule(cli):
 
 GIVEN = {
     "README.md": lambda cli: cli("init", "frames"),
-    "docs/tutorial.md": lambda cli: [
-        copy_sample(samples()[0], Path("samples/data/hero")),
-        cli("init", "frames"),
-    ],
+    "docs/tutorial.md": lambda cli: cli("init", copy_sample(SAMPLES["strips"], Path()), "--strips"),
     "docs/checks.md": break_a_rule,
     "docs/projects.md": lambda cli: cli("unpack", "hero.sprat", "art"),
     "docs/formats/aseprite.md": lambda cli: cli("convert", "hero.sprat", "knight.json", "--to", "aseprite"),

@@ -108,7 +108,7 @@ ACTIONS = (
         "next-key",
         "Go to the most useful next key",
         lambda app: keys.go_to_most_useful_key(app.session),
-        (),
+        ("Shift+U",),
         lambda app: keys.doubts(app.session),
     ),
     Action(

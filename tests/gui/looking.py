@@ -12,6 +12,13 @@ def await_dialog(editor, title):
     editor.frames(6)
 
 
+def accept_the_cut(editor):
+    await_dialog(editor, "Cut into animations")
+    editor.key("Return")
+    editor.until("not app.dialogs.is_open and session.clip is not None")
+    editor.idle()
+
+
 def reopened(editor, launch):
     """Quits properly, since an editor killed just after saving may yet offer its work back."""
     path = editor.ask("app.document.path")

@@ -4,10 +4,9 @@ import os
 import tempfile
 from pathlib import Path
 
-from spritewright.core.cli.app import make_app, run
 from spritewright.samples.catalogue import copy_sample, samples
 from tests.gui.driver import Editor
-from tests.gui.looking import await_dialog, hit_cell, says
+from tests.gui.looking import accept_the_cut, await_dialog, hit_cell, says
 from tests.support.display import virtual_display
 from tests.support.pages import ROOT
 
@@ -23,40 +22,43 @@ def picture(editor):
     return editor.screenshot()
 
 
+def copy_the_strips(folder):
+    return copy_sample(next(sample for sample in samples() if sample.name == "strips"), folder)
+
+
 def follow_the_tutorial(editor, show):
-    """The steps of docs/tutorial.md, on the folder `frames`. `show` gets the name of each picture."""
-    editor.double_click(editor.animation_row("attack"))
-    editor.key("p")
-    editor.click(editor.on_sprite(26, 60))
-    editor.key("r")
-    editor.drag(editor.on_sprite(22, 22), editor.on_sprite(36, 59))
-    editor.fill("Marker name", "hurtbox")
-    editor.choose("Loop mode", 1)
-
-    editor.click(editor.on_timeline(3))
-    editor.key("r")
-    editor.drag(editor.on_sprite(44, 24), editor.on_sprite(63, 55))
-    editor.fill("Marker name", "hitbox")
+    """The steps of docs/tutorial.md, on the folder `swordsman`. `show` gets the name of each picture."""
+    accept_the_cut(editor)
+    editor.click("Review")
+    editor.click("All animations")
+    editor.key("shift+p")
+    editor.idle()
+    editor.key("shift+b")
+    editor.idle()
+    box = editor.marker("hurtbox", "Attack_1.png")
+    editor.drag(*(editor.on_sprite(box["x"] + box["w"] / 2, y, "Attack_1.png") for y in (box["y"], 18)))
     show("tutorial-boxes")
-    editor.click(editor.on_timeline(4, "hitbox"))
 
-    editor.double_click(editor.animation_row("hop"))
-    editor.menu("Sprite", "Pivot on the image", "Pivot at the bottom of the image")
-    editor.idle()
-    editor.click("Fit a rectangle to the opaque pixels")
-    editor.idle()
-    editor.fill("Marker name", "hurtbox")
+    editor.click(editor.animation_row("Attack"))
+    editor.key("shift+w")
+    says(editor, "A swing on")
+    editor.click("Apply")
+    editor.drag(editor.on_timeline(4, "hitbox"), editor.on_timeline(6, "hitbox"))
+    editor.click(editor.loop_icon("Attack"))
+    editor.click(editor.loop_icon("Hurt"))
 
-    editor.click(editor.animation_row("run"))
+    editor.click(editor.animation_row("Idle"))
     editor.key("o")
-    editor.click(editor.on_sprite(33, 27))
+    editor.click(editor.on_sprite(30, 25))
     editor.fill("Marker name", "eye")
+    editor.click("All animations")
     editor.key("shift+f")
-    editor.idle()
+    says(editor, "Placed on 23 frames")
+    editor.click("Apply")
+    editor.click("Least sure first")
     show("tutorial-follow")
-    editor.key("ctrl+Return")
 
-    editor.click(editor.animation_row("attack"))
+    editor.click(editor.animation_row("Attack"))
     editor.click("Stage")
     editor.click("Hits")
     editor.click(hit_cell(editor, 3, 0))
@@ -103,10 +105,9 @@ def main():
         folder = Path(scratch)
         os.environ["SPRITEWRIGHT_HOME"] = str(folder / "home")
         hero = copy_sample(samples()[0], folder)
-        run(make_app(), ["unpack", str(hero), str(folder / "frames")])
         with Editor(display, hero) as editor:
             tour_the_sample(editor)
-        with Editor(display, folder / "frames") as editor:
+        with Editor(display, copy_the_strips(folder)) as editor:
             follow_the_tutorial(editor, lambda name: keep(picture(editor), name))
 
 

@@ -46,7 +46,7 @@ SLICE = Tool(
 )
 ALIGN = Tool(
     "align",
-    "Align: drag the art over its onion skin",
+    "Drag the art over its onion skin, to align it",
     "L",
     "image_move",
     "Align: drag the art over its onion skin",

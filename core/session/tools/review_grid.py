@@ -127,7 +127,7 @@ def lay_out(
         indices = list(group)
         whole = sum(widths[index] + gap for index in indices)
         for index in indices:
-            is_kept_whole = index == indices[0] and gap + whole <= width
+            is_kept_whole = index == indices[0] and not frames[index].position and gap + whole <= width
             if rows[-1] and used + (whole if is_kept_whole else widths[index] + gap) > width:
                 rows.append([])
                 used = gap
