@@ -68,6 +68,10 @@ def _followed(before: Asset, after: Asset, state: DocumentState) -> tuple[Asset,
         change = dataclasses.replace(
             change, standings={p: r for p, r in change.standings.items() if p in kept}
         )
+    if status.guesses and not change.is_empty:
+        # A picture that the work does not use raises no question.
+        art = change.apply(state).project.art
+        status = replace(status, guesses={path: new for path, new in status.guesses.items() if path in art})
     return replace(after, lineage=lineage, art_status=status), change
 
 

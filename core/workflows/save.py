@@ -70,7 +70,11 @@ def plan_as_project(
     state = replace(state, annotations=validated(state.annotations, destination))
     project = project_at(destination, state.project, asset)
     state = replace(state, project=project)
-    art = None if always_records else stored_records(destination, state, asset.inherited)
+    art = (
+        None
+        if always_records or asset.art_status.is_unsaved
+        else stored_records(destination, state, asset.inherited)
+    )
     if art is None:
         from spritewright.core.assist.art_changes.recording import records_for
 

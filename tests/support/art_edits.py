@@ -1,13 +1,18 @@
 """Random days of an artist's work on real frames, with the truth of which picture became which."""
 
 import json
+from collections import Counter
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 from PIL import Image
 
+from spritewright.core.assist.art_changes.fingerprints import fingerprints
+from spritewright.core.assist.art_changes.matching import match_art
+from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.samples.hero import hero_sheet
 from tests.support.projects import load_image
+from tests.support.tracking import atlas_of
 
 
 def cells(pixels, width, height):
@@ -20,8 +25,6 @@ def cells(pixels, width, height):
 
 
 def sample_clips(_corpus=None):
-    from spritewright.core.imaging.sprites import sprite_pixels
-
     sheet = hero_sheet()
     clips = ([frame.sprite for frame in each.frames] for each in sheet.annotations.animations)
     return [[sprite_pixels(sheet.atlas, sheet.atlas.sprites[p]) for p in clip] for clip in clips if clip]
@@ -217,3 +220,42 @@ def work(all_series, random, retouches=()):
     for _ in range(random.randint(1, 4) if retouches else 0):
         done.append(retouch(random.choice(all_series), random, retouches).__name__)
     return done
+
+
+def score_a_day(clips, random, retouches):
+    """Counts where the morning's pictures are said to be in the evening.
+
+    Only the history of each picture is trusted here, and nothing that matching measures. A deleted picture
+    counts as `replaced` if it is taken for a newly drawn frame, which is all that a repaint is.
+    """
+    all_series = morning(clips, random)
+    before = files_of(all_series)
+    work(all_series, random, retouches)
+    after = files_of(all_series)
+    old, new = (
+        atlas_of({path: picture.pixels for path, picture in side.items()}) for side in (before, after)
+    )
+    found = match_art(fingerprints(old, before), new)
+    places = {path: found.moved.get(path, path) for path in before if path not in found.gone}
+    survivors = {picture.origin for picture in after.values()}
+
+    def is_same(path, picture):
+        return np.array_equal(before[path].first, picture.first)
+
+    def outcome(path):
+        there = after[places[path]] if path in places else None
+        if there and is_same(path, there):
+            return "right"
+        if there and path not in found.unsure:
+            return "replaced" if path not in survivors and there.origin is None else "wrong"
+        # Of several equal frames, nobody can tell which one was deleted.
+        placed = sum(
+            is_same(path, after[place]) and is_same(old, after[place]) for old, place in places.items()
+        )
+        return (
+            "flagged"
+            if placed < sum(is_same(path, p) and bool(p.origin) for p in after.values())
+            else "deleted"
+        )
+
+    return Counter(map(outcome, before))

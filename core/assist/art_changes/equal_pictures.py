@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from difflib import SequenceMatcher
 
 from spritewright.core.assist.art_changes.pairing import Pairing
+from spritewright.core.assist.art_changes.placement import Group, by_placement
 from spritewright.core.assist.art_changes.record import Content
 from spritewright.core.assist.art_changes.series import looks_like_backup
 from spritewright.core.model.atlas import sprite_name
@@ -12,22 +13,21 @@ from spritewright.core.model.atlas import sprite_name
 _MOST_VOTES = 16
 """A picture that occurs in more series than this says nothing of where one went."""
 
-Group = tuple[list[str], list[str]]
-"""Old and new paths, each in order, that all show one picture."""
-
 
 def pair_equal_pictures(pairing: Pairing) -> None:
     """Looks for each picture in its own series first, then where its series went, and then anywhere."""
     wanted, known = _wanted(pairing), set(pairing.old_content.values())
     targets = _targets(pairing, wanted)
     old_series, new_series = pairing.old.series, pairing.new.series
+    taken_over = {new for old, new in targets.items() if old != new}
 
     def target(path: str) -> str | None:
         return targets.get(old_series[path])
 
     def known_target(path: str) -> str | None:
         """A series that no record knows may be a backup, so the picture's own comes before it."""
-        return target(path) if target(path) in pairing.old.members else old_series[path]
+        is_certain = target(path) in pairing.old.members or old_series[path] in taken_over
+        return target(path) if is_certain else old_series[path]
 
     def take(old: str, new: str) -> None:
         has_left = new_series[new] != old_series[old] and new not in pairing.records
@@ -63,8 +63,8 @@ def _targets(pairing: Pairing, wanted: dict[str, Content]) -> dict[str, str]:
     for series, members in pairing.old.members.items():
         votes: Counter[str] = Counter()
         for content in {wanted[path] for path in members if path in wanted}:
-            found = homes.get(content, set())
-            votes.update(found if content[0] and len(found) <= _MOST_VOTES else found & {series})
+            if content[0] and len(found := homes.get(content, set())) <= _MOST_VOTES:
+                votes.update(found)
         if votes:
             most = max(votes.values())
             targets[series] = _closest_name(series, [name for name in votes if votes[name] == most], pairing)
@@ -93,30 +93,16 @@ def _groups(
     for path in pairing.new.position if groups else ():
         if path not in pairing.owners and (group := groups.get((pairing.shown.get(path), new_scope(path)))):
             group[1].append(path)
-    return [part for group in groups.values() if group[1] for part in _by_placement(pairing, *group)]
-
-
-def _by_placement(pairing: Pairing, olds: list[str], news: list[str]) -> list[Group]:
-    """Tells equal pictures apart by where they lie on their canvas, as the frames of a bouncing ball do.
-
-    That fails if the art was moved on its canvas as well, which shows in places that only one side has.
-    """
-    if len(olds) == len(news) == 1:
-        return [(olds, news)]
-    groups: defaultdict[Hashable, Group] = defaultdict(lambda: ([], []))
-    for side, paths, outlines in ((0, olds, pairing.old_outlines), (1, news, pairing.new_outlines)):
-        for path in paths:
-            groups[outlines[path].size, outlines[path].bounds][side].append(path)
-    kept = sum(min(map(len, group)) for group in groups.values())
-    if kept == min(len(olds), len(news)):
-        return [group for group in groups.values() if all(group)]
-    return [(olds, news)]
+    return by_placement(pairing, [group for group in groups.values() if group[1]])
 
 
 def _pair_groups(pairing: Pairing, groups: list[Group], take: Callable[[str, str], None]) -> None:
     """Equal pictures are told apart as a diff tells equal lines apart: by order, and by their neighbours."""
     uneven = []
     for olds, news in groups:
+        if len(olds) == len(news) == 1:
+            take(olds[0], news[0])
+            continue
         present = [path for path in olds if path not in pairing.were_gone]
         olds = present if len(present) >= len(news) else olds
         if set(olds) == set(news):
@@ -129,6 +115,10 @@ def _pair_groups(pairing: Pairing, groups: list[Group], take: Callable[[str, str
             uneven.append((olds, news))
     choices = {old: allowed for olds, news in uneven for allowed in [set(news)] for old in olds}
     ordered = [path for path in pairing.waiting() if path in choices] if choices else []
+    for path in ordered:
+        # The start of a series is a neighbour that never moves.
+        if path in choices[path] and pairing.old.position[path] == pairing.new.position[path] == 0:
+            take(path, path)
     for step, paths in ((1, ordered), (-1, reversed(ordered))):
         for old in paths:
             neighbour = pairing.pairs.get(pairing.old.beside(old, -step) or "")

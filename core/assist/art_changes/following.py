@@ -9,11 +9,11 @@ from collections.abc import Callable, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spritewright.core.assist.art_changes.art_change import ArtChange, referenced_sprites
+from spritewright.core.assist.art_changes.art_change import ArtChange, Originals, referenced_sprites
 from spritewright.core.assist.art_changes.art_match import Candidate
 from spritewright.core.assist.art_changes.fingerprints import fingerprints
 from spritewright.core.assist.art_changes.lineage import Lineage, Tracked
-from spritewright.core.assist.art_changes.looks import outlines_of
+from spritewright.core.assist.art_changes.looks import have_same_shapes, outlines_of, readable_looks
 from spritewright.core.assist.art_changes.matching import match_art
 from spritewright.core.assist.art_changes.old_art import MOST_OLD_ART_BYTES, OldArt, copy_of
 from spritewright.core.assist.art_changes.record import (
@@ -69,15 +69,16 @@ def follow_art(
     # A new sprite is one that the saved art has no part in, however many reloads ago it came.
     added = frozenset(path for path in present if path not in tracked)
     added |= {names.get(path, path) for path in status.added} & present.keys()
-    series = None
-    if moves or animation_names or lineage.originals.animations or present.keys() != old.atlas.sprites.keys():
+    # What the author made of an animation by answering takes the place of what it was before.
+    originals, series = Originals() if step.has_answers else lineage.originals, None
+    if moves or animation_names or originals.animations or present.keys() != old.atlas.sprites.keys():
         stated = (tuple(frame.sprite for frame in animation.frames) for animation in old.stated)
         deleted = gone if new.is_whole else set()
         series = (
             SeriesBefore(old.atlas.sprites, stated),
             SeriesNow(present, new.stated, added, deleted, guesses),
         )
-    change = ArtChange(Renames(moves, animation_names), series, step.standings(names), lineage.originals)
+    change = ArtChange(Renames(moves, animation_names), series, step.standings(names), originals)
     homes = {path: picture.home for path, picture in tracked.items() if picture.home != path}
     lineage = Lineage(homes, change.originals, tracked, step.outlines, step.lost_art(names, lineage.lost_art))
     return lineage, ArtStatus(guesses=guesses, added=added), change
@@ -98,8 +99,12 @@ class _Step:
         before = outlines_of(old, old.sprites) if lineage.outlines is None else lineage.outlines
         self.outlines = _outlines_after(old, new, before)
         self._before, self._contents = before, {outline.content for outline in self.outlines.values()}
-        vanished = (path for path, outline in before.items() if outline.content not in self._contents)
-        self._last_seen = fingerprints(old, vanished)
+        vanished = [path for path, outline in before.items() if outline.content not in self._contents]
+        if old.sprites.keys() == new.sprites.keys() and self._are_recoloured(vanished):
+            # Nothing can have moved, so a new palette for a large sheet costs no fingerprints.
+            self._last_seen = {path: str(self.outlines[path]) for path in vanished}
+        else:
+            self._last_seen = fingerprints(old, vanished)
         self._paths = {*old.sprites, *referenced_sprites(state.annotations, state.project)}
         known = self._first_tracked(lineage.homes) if lineage.tracked is None else lineage.tracked
         self.tracked = {
@@ -107,9 +112,18 @@ class _Step:
             for path, picture in known.items()
             if not self._is_answered(path)
         }
+        self.has_answers = any(map(self._is_answered, status.guesses))
         self._records: dict[str, str] = {}
         self._places: dict[str, str] = {}
         self.unsure: dict[str, Candidate] = {}
+
+    def _are_recoloured(self, paths: list[str]) -> bool:
+        """Whether each has the shapes that it had, in colours that no picture had before."""
+        known = {outline.content for outline in self._before.values()}
+        if not all(path in self.outlines and self.outlines[path].content not in known for path in paths):
+            return False
+        looks = zip(readable_looks(self._old, paths), readable_looks(self._new, paths), strict=False)
+        return all(have_same_shapes(old, new) for (_, (_, old)), (_, (_, new)) in looks)
 
     def _record(self, path: str) -> str:
         """Of the picture that the annotations under this path were made for."""
@@ -129,17 +143,16 @@ class _Step:
 
     def _updated(self, path: str, picture: Tracked) -> Tracked:
         picture = replace(picture, home=self._expected(path, picture.home))
-        if path not in self._before or path in self._was_unsure:
-            return picture
-        outline = recorded_outline(picture.record)
-        if outline is None or outline.content == self._before[path].content:
-            return replace(picture, record=self._record(path), repaint="")
-        return replace(picture, repaint=self._record(path))
+        outline, shown = recorded_outline(picture.record), self._before.get(path)
+        is_shown = (
+            shown and path not in self._was_unsure and (not outline or outline.content == shown.content)
+        )
+        return replace(picture, record=self._record(path)) if is_shown else picture
 
     def match(self) -> None:
         """The saved art chooses first. Sprites that have come since then share what is left."""
         homes = {picture.home: path for path, picture in self.tracked.items()}
-        self._match(homes, {path: self._sought(self.tracked[path]) for path in homes.values()}, self._new)
+        self._match(homes, {path: self.tracked[path].record for path in homes.values()}, self._new)
         self.tracked = {path: self.tracked[path] for path in homes.values()}
         if others := sorted(self._paths - self.tracked.keys()):
             taken = set(self._places.values())
@@ -148,10 +161,6 @@ class _Step:
             self._match(
                 homes, {path: self._record(path) for path in others}, replace(self._new, sprites=left)
             )
-
-    def _sought(self, picture: Tracked) -> str:
-        outline = recorded_outline(picture.record) if picture.repaint else None
-        return picture.repaint if outline and outline.content not in self._contents else picture.record
 
     def _match(self, homes: Mapping[str, str], records: Mapping[str, str], atlas: Atlas) -> None:
         outlines = {path: self.outlines[path] for path in atlas.sprites if path in self.outlines}

@@ -21,8 +21,6 @@ class Tracked(Struct, frozen=True, gc=False):
     """Its path at that time."""
     record: str
     """While its pixels are still in the art, this is only its outline."""
-    repaint: str = ""
-    """The record of what it was last seen to have been repainted as."""
 
 
 class Lineage(Struct, frozen=True):

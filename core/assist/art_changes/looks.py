@@ -17,6 +17,7 @@ Colours = NDArray[np.uint32]
 Look = tuple[Outline, Colours]
 
 _LEAST_OPAQUE = np.uint32(1 << 24)
+_LARGE_AREA = 256 * 256
 
 
 def look_of(pixels: Pixels, size: tuple[int, int] | None = None, left: int = 0, top: int = 0) -> Look:
@@ -24,6 +25,12 @@ def look_of(pixels: Pixels, size: tuple[int, int] | None = None, left: int = 0, 
     if pixels.strides[1:] != (4, 1):
         pixels = pixels.copy()
     numbers = pixels.view("<u4")[:, :, 0]
+    size = size or (numbers.shape[1], len(numbers))
+    if numbers.size > _LARGE_AREA and len(rows := np.flatnonzero(numbers.max(axis=1) >= _LEAST_OPAQUE)):
+        # Cutting the clear canvas away first saves making a mask of it.
+        numbers = numbers[rows[0] : rows[-1] + 1]
+        filled = np.flatnonzero(numbers.max(axis=0) >= _LEAST_OPAQUE)
+        numbers, left, top = numbers[:, filled[0] : filled[-1] + 1], left + int(filled[0]), top + int(rows[0])
     # Searching bytes is several times quicker than numpy on arrays as small as most sprites.
     opaque = numbers >= _LEAST_OPAQUE
     cells, width = opaque.tobytes(), opaque.shape[1]
@@ -36,7 +43,7 @@ def look_of(pixels: Pixels, size: tuple[int, int] | None = None, left: int = 0, 
         bounds = left + x0, top + y0, left + x1, top + y1
         colours = np.multiply(numbers[y0:y1, x0:x1], opaque[y0:y1, x0:x1], order="C")
     digest = hashlib.blake2b(colours.data, digest_size=6).hexdigest()
-    return Outline(size or (width, len(pixels)), bounds, digest), colours
+    return Outline(size, bounds, digest), colours
 
 
 def sprite_look(atlas: Atlas, sprite: Sprite) -> Look:
@@ -64,6 +71,13 @@ def readable_looks(atlas: Atlas, paths: Iterable[str]) -> Iterator[tuple[str, Lo
 
 def outlines_of(atlas: Atlas, paths: Iterable[str]) -> dict[str, Outline]:
     return {path: outline for path, (outline, _) in readable_looks(atlas, paths)}
+
+
+def have_same_shapes(first: Colours, second: Colours) -> bool:
+    """Whether the two are clear in the same places, and change colour in the same places along each row."""
+    return np.array_equal(first > 0, second > 0) and np.array_equal(
+        first[:, 1:] != first[:, :-1], second[:, 1:] != second[:, :-1]
+    )
 
 
 def is_broken(atlas: Atlas, page: int) -> bool:

@@ -15,12 +15,14 @@ from spritewright.core.assist.art_changes.art_match import ArtMatch, Candidate
 from spritewright.core.assist.art_changes.equal_pictures import pair_equal_pictures
 from spritewright.core.assist.art_changes.looks import outlines_of
 from spritewright.core.assist.art_changes.pairing import Pairing
-from spritewright.core.assist.art_changes.record import Outline
+from spritewright.core.assist.art_changes.record import Outline, recorded_outline
 from spritewright.core.assist.art_changes.series import SeriesIndex
 from spritewright.core.assist.art_changes.similar_pictures import pair_similar_pictures
+from spritewright.core.collector import collector_paused
 from spritewright.core.model.atlas import Atlas
 
 
+@collector_paused()
 def match_art(
     records: Mapping[str, str], atlas: Atlas, outlines: Mapping[str, Outline] | None = None
 ) -> ArtMatch:
@@ -31,6 +33,10 @@ def match_art(
     """
     if outlines is None:
         outlines = outlines_of(atlas, atlas.sprites)
+    if len(records) == len(atlas.sprites) and all(
+        _is_as_recorded(r, outlines.get(p)) for p, r in records.items()
+    ):
+        return ArtMatch()
     pairing = Pairing(records, SeriesIndex(atlas.sprites), outlines)
     for path in records:
         if path in atlas.sprites and path not in outlines:
@@ -44,6 +50,10 @@ def match_art(
     _place_unrecorded(pairing)
     _recall_doubts(pairing)
     return _outcome(pairing)
+
+
+def _is_as_recorded(record: str, outline: Outline | None) -> bool:
+    return outline is not None and recorded_outline(record) == outline
 
 
 def _pair_unrecorded_beside_their_neighbours(pairing: Pairing) -> None:

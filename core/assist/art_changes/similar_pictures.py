@@ -3,12 +3,10 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby, takewhile
 from statistics import median_low
 
-from msgspec import Struct
-
 from spritewright.core.assist.art_changes.equal_pictures import pair_equal_pictures
+from spritewright.core.assist.art_changes.gaps import Gap, gaps_of
 from spritewright.core.assist.art_changes.likeness import Likeness
 from spritewright.core.assist.art_changes.pairing import Pairing
 from spritewright.core.assist.art_changes.record import Content
@@ -27,23 +25,7 @@ USUAL_MARGIN = 1.3
 CLEAR_RATIO = 0.7
 CLEAR_LEAD = 0.02
 """A match is clear if its distance is at most this share of every rival's, and less by this much."""
-_MOST_IN_A_GAP = 400
 _PLAIN_SHAPE_DIGITS = 8
-
-
-class Gap(Struct, frozen=True):
-    """A run of old pictures without a pair, and the free new ones at its place in the series.
-
-    It `is_closed` if the new ones fill all the room between the same two neighbours.
-    """
-
-    olds: list[str]
-    news: list[str]
-    is_closed: bool
-
-    @property
-    def is_in_step(self) -> bool:
-        return self.is_closed and len(self.olds) == len(self.news)
 
 
 def pair_similar_pictures(pairing: Pairing, atlas: Atlas) -> None:
@@ -118,10 +100,11 @@ class _Search:
         return {
             path: content
             for shape, (content, *others) in olds.items()
-            # A filled rectangle of one colour, or of noise, has no shape to be known by.
-            if content in sought and not others and len(set(shape[1])) > _PLAIN_SHAPE_DIGITS
+            if content in sought and not others
             if len({pairing.new_content[path] for path in news[shape]}) == 1
             for path in news[shape]
+            # A filled rectangle of one colour, or of noise, has no shape to be known by elsewhere.
+            if len(set(shape[1])) > _PLAIN_SHAPE_DIGITS or pairing.old_content.get(path) == content
         }
 
     def _clearly_alike(self) -> dict[str, Content]:
@@ -167,7 +150,7 @@ class _Search:
         for_old = (
             far
             for path, far in likeness.from_old[old].items()
-            if pairing.is_free(path) and pairing.new_content[path] != new_content
+            if pairing.is_free(path) and pairing.new_content[path] != new_content and not self._is_copy(path)
         )
         for_new = (
             far
@@ -191,36 +174,46 @@ class _Search:
     def _pair_in_gaps(self) -> bool:
         """Returns whether it paired any."""
         pairing, likeness, before = self.pairing, self.likeness, len(self.pairing.pairs)
-        gaps = list(self._gaps())
-        likeness.measure(pair for gap in gaps for pair in _pairs_in(gap))
+        gaps = list(gaps_of(pairing, self._seeking(), self._target))
+        likeness.measure(pair for gap in gaps for pair in gap.pairs())
         undisturbed = self._undisturbed()
         for gap in gaps:
             if not all(map(pairing.is_free, gap.news)):
                 continue
-            sure = (
-                self._in_step(gap, pairing.old.series[gap.olds[0]] in undisturbed) if gap.is_in_step else []
-            )
-            for old, new in sure or self._clear_in(gap):
+            is_undisturbed = pairing.old.series[gap.olds[0]] in undisturbed
+            found = (self._in_step(gap, is_undisturbed) if gap.is_in_step else []) or self._clear_in(gap)
+            doubtful = {
+                old for old, new in found if not (old == new and is_undisturbed) and self._is_far(old, new)
+            }
+            for old, new in found:
                 if old not in pairing.pairs and pairing.is_free(new):
                     pairing.pair(old, new)
+                    if old in doubtful:
+                        pairing.unsure[old] = new
         return len(pairing.pairs) > before
+
+    def _is_far(self, old: str, new: str) -> bool:
+        """Whether the two only count as alike because their whole series was reworked, and have a rival."""
+        distance = self.likeness.between(old, new)
+        return ALIKE < distance < math.inf and not _is_clear(distance, self._free_rival(old, new))
 
     def _in_step(self, gap: Gap, is_undisturbed: bool) -> list[tuple[str, str]]:
         """The pairs that the order suggests, and that the looks do not speak against."""
         pairing, sure = self.pairing, []
         for old, new in zip(gap.olds, gap.news, strict=True):
             distance, rival = self.likeness.between(old, new), self._free_rival(old, new)
-            is_blank = not any(
-                c.get(p, (1,))[0] for c, p in ((pairing.old_content, old), (pairing.new_content, new))
-            )
-            if old not in pairing.old_outlines or is_blank:
+            is_equal = pairing.old_content.get(old) == pairing.new_content.get(new)
+            if old not in pairing.old_outlines or is_equal:
                 fits = rival > NEAR
-            elif old == new and is_undisturbed:
-                fits = rival > WORTH_A_LOOK or distance <= rival + CLEAR_LEAD
             elif self._is_copy(new):
                 fits = False
+            elif old == new and is_undisturbed:
+                is_outdone = _is_clear(rival, distance) if rival > ALIKE else rival + CLEAR_LEAD < distance
+                fits = rival > WORTH_A_LOOK or not is_outdone
             else:
-                fits = self._is_within(ALIKE, old, new) and distance <= rival + CLEAR_LEAD
+                # The less alike two pictures are, the less their order may make up for it.
+                lead = CLEAR_LEAD if distance > ALIKE else -CLEAR_LEAD
+                fits = self._is_within(ALIKE, old, new) and distance + lead <= rival
             if fits:
                 sure.append((old, new))
         # One pair that does not fit puts the order in doubt, so then only those count that are the best.
@@ -229,7 +222,7 @@ class _Search:
         return sure
 
     def _clear_in(self, gap: Gap) -> list[tuple[str, str]]:
-        return [(old, new) for old, new in _pairs_in(gap) if self._is_best(old, new, NEAR)]
+        return [(old, new) for old, new in gap.pairs() if self._is_best(old, new, NEAR)]
 
     def _is_best(self, old: str, new: str, limit: float) -> bool:
         distance = self.likeness.between(old, new)
@@ -245,36 +238,6 @@ class _Search:
             if all(pairing.pairs.get(path, path) == path for path in members)
             and (members == pairing.new.members.get(series) or not self._usual.get(series))
         }
-
-    def _gaps(self) -> Iterator[Gap]:
-        pairing, seeking = self.pairing, set(self._seeking())
-        for series in dict.fromkeys(
-            pairing.old.series[path] for path in pairing.waiting() if path in seeking
-        ):
-            if (target := self._target(series)) is None:
-                continue
-            # A picture that has left for another series is no neighbour any more.
-            members = [
-                path
-                for path in pairing.old.members[series]
-                if path in seeking or pairing.new.series.get(pairing.pairs.get(path, "")) == target
-            ]
-            runs = [list(run) for _, run in groupby(members, key=seeking.__contains__)]
-            for at, run in enumerate(runs):
-                if run[0] in seeking:
-                    before = pairing.pairs[runs[at - 1][-1]] if at else None
-                    after = pairing.pairs[runs[at + 1][0]] if at + 1 < len(runs) else None
-                    yield self._gap(run, target, before, after)
-
-    def _gap(self, olds: list[str], target: str, before: str | None, after: str | None) -> Gap:
-        pairing = self.pairing
-        members, position = pairing.new.members[target], pairing.new.position
-        start, end = position[before] + 1 if before else 0, position[after] if after else len(members)
-        forward = list(takewhile(pairing.is_free, (members[at] for at in range(start, len(members)))))
-        if start + len(forward) == end:
-            return Gap(olds, forward, is_closed=True)
-        backward = list(takewhile(pairing.is_free, (members[at] for at in reversed(range(end)))))
-        return Gap(olds, list(dict.fromkeys(forward + backward[::-1])), is_closed=False)
 
     def _target(self, series: str) -> str | None:
         """Where the series is now. If none of it has been found, where most of its likeliest matches are."""
@@ -299,41 +262,30 @@ class _Search:
         return best if 2 * votes[best] > len(pairing.old.members[series]) > 1 else None
 
     def _settle_the_rest(self) -> None:
-        """A path that nobody claims keeps its annotations. Whatever is not plainly a repaint is unsure."""
-        pairing, likeness = self.pairing, self.likeness
-        gaps = {old: gap for gap in self._gaps() for old in gap.olds}
-        in_step = {o: n for g in gaps.values() if g.is_in_step for o, n in zip(g.olds, g.news, strict=True)}
-        waiting = [path for path in pairing.waiting() if path in pairing.old_outlines]
-        guesses = sorted(
-            (distance, old, new)
-            for old in waiting
-            for new, distance in likeness.from_old[old].items()
-            if pairing.is_free(new) and distance <= WORTH_A_LOOK
-        )
-        shifted = {pairing.old.series[old] for old, new in pairing.pairs.items() if old != new}
-        for old in waiting:
-            if pairing.is_free(old) and old in pairing.were_gone:
+        """Gives each picture that is left its best guess. A path that nobody claims keeps its annotations."""
+        pairing = self.pairing
+        for old in pairing.were_gone - pairing.pairs.keys():
+            if pairing.is_free(old):
                 pairing.pair(old, old)
+        waiting = [path for path in pairing.waiting() if path in pairing.old_outlines]
         offered = set()
-        for _, old, new in [
-            *guesses,
-            *((0, o, in_step.get(o, o)) for o in waiting),
-            *((0, o, o) for o in waiting),
-        ]:
-            is_open = old not in pairing.unsure and old not in pairing.pairs and new not in offered
-            if is_open and pairing.is_free(new) and (old not in pairing.twins or old == new):
+        for old, new in self._guesses(waiting):
+            if old not in pairing.unsure and new not in offered and pairing.is_free(new):
                 pairing.unsure[old] = new
                 offered.add(new)
-        for old in waiting:
-            if pairing.is_free(old) and (
-                pairing.old.series[old] not in shifted or old not in offered or pairing.unsure.get(old) == old
-            ):
+        shifted = {pairing.old.series[old] for old, new in pairing.pairs.items() if old != new}
+        for old in filter(pairing.is_free, waiting):
+            # Among frames that have moved, a path means less than another picture's guess at it.
+            if pairing.old.series[old] not in shifted or old not in offered or pairing.unsure.get(old) == old:
                 pairing.pair(old, old)
+                pairing.unsure.setdefault(old, old)
 
-
-def _pairs_in(gap: Gap) -> list[tuple[str, str]]:
-    """All pairs of a small gap. Of a large one, those that are as far from its start or its end."""
-    if len(gap.olds) * len(gap.news) <= _MOST_IN_A_GAP:
-        return [(old, new) for old in gap.olds for new in gap.news]
-    ends = zip(gap.olds, gap.news, strict=False), zip(gap.olds[::-1], gap.news[::-1], strict=False)
-    return list(dict.fromkeys(pair for end in ends for pair in end))
+    def _guesses(self, olds: list[str]) -> Iterator[tuple[str, str]]:
+        """Best first: by looks, then by order, then by path. A picture that has a twin only gets its path."""
+        lost = {old for old in olds if old not in self.pairing.twins}
+        distances = ((far, old, new) for old in lost for new, far in self.likeness.from_old[old].items())
+        yield from ((o, n) for far, o, n in sorted(distances) if far <= WORTH_A_LOOK and not self._is_copy(n))
+        for gap in gaps_of(self.pairing, self._seeking(), self._target):
+            if gap.is_in_step:
+                yield from ((old, new) for old, new in zip(gap.olds, gap.news, strict=True) if old in lost)
+        yield from ((old, old) for old in olds)

@@ -9,6 +9,7 @@ the way they are drawn must never change.
 import math
 import string
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,88 +36,107 @@ _DIGITS = np.frombuffer(
 )
 _VALUES = np.zeros(256, np.float32)
 _VALUES[_DIGITS] = np.arange(64)
-_LINES = np.arange(SIDE + 1)
-_PLANE_PEAKS = np.array([255, 2, 765])[:, None, None]
-
-
-class Sketcher:
-    """Draws one picture's sketch over any rectangle, so that it can be lined up with an older sketch."""
-
-    def __init__(self, colours: Colours) -> None:
-        self._height, self._width = colours.shape
-        self._step = step = math.ceil(max(colours.shape) / _MOST_SAMPLES)
-        samples = np.ascontiguousarray(colours[::step, ::step])
-        channels = samples.view(np.uint8).reshape(*samples.shape, 4)
-        sums = np.zeros((3, len(samples) + 1, samples.shape[1] + 1), np.int32)
-        coverage, changes, brightness = sums[:, 1:, 1:]
-        coverage += channels[:, :, 3]
-        opaque = samples > 0
-        changes[:, 1:] += (samples[:, 1:] != samples[:, :-1]) & opaque[:, 1:] & opaque[:, :-1]
-        changes[1:] += (samples[1:] != samples[:-1]) & opaque[1:] & opaque[:-1]
-        for channel in range(3):
-            brightness += channels[:, :, channel]
-        self._sums = sums.cumsum(1, np.int32).cumsum(2, np.int32)
-
-    def text(self) -> str:
-        cells, _ = self._cells(np.array([(0, 0, self._width, self._height)]))
-        return _DIGITS[cells.astype(np.intp)].tobytes().decode()
-
-    def distances(self, own: Bounds, sketches: Cells, bounds: Sequence[Bounds]) -> list[float]:
-        """The distance from each older picture, where the two line up best."""
-        alignments = [self._alignments(own, each) for each in bounds]
-        counts = [len(each) for each in alignments]
-        new, outside = self._cells(np.array([box for each in alignments for box in each]))
-        scores = _differences(np.repeat(sketches, counts, axis=0), new) + outside / 2
-        best: list[float] = np.minimum.reduceat(scores, np.cumsum([0, *counts[:-1]])).tolist()
-        return best
-
-    def _alignments(self, own: Bounds, old: Bounds) -> list[Bounds]:
-        """Where the old art may lie on the new: stretched, against an edge, centred, or where it was."""
-        width, height = old[2] - old[0], old[3] - old[1]
-        spare_x, spare_y = self._width - width, self._height - height
-        boxes = {(x, y, x + width, y + height) for x in (0, spare_x) for y in (0, spare_y)}
-        for x, y in ((spare_x // 2, spare_y // 2), (old[0] - own[0], old[1] - own[1])):
-            boxes.add((x, y, x + width, y + height))
-        return [*boxes, (0, 0, self._width, self._height)]
-
-    def _cells(self, boxes: NDArray[np.int64]) -> tuple[Cells, NDArray[np.float64]]:
-        """The sketch over each box, and the share of the picture that lies outside it."""
-        sums, starts = self._sums, boxes[:, :2, None]
-        lines = -((starts + (boxes[:, 2:, None] - starts) * _LINES // SIDE) // -self._step)
-        spans = lines[:, :, 1:] - lines[:, :, :-1]
-        areas = np.maximum(spans[:, 1, :, None] * spans[:, 0, None, :], 1)[:, None] * _PLANE_PEAKS
-        xs = np.minimum(np.maximum(lines[:, 0, None, :], 0), sums.shape[2] - 1)
-        ys = np.minimum(np.maximum(lines[:, 1, :, None], 0), sums.shape[1] - 1)
-        corners = sums[:, ys, xs].swapaxes(0, 1)
-        rows = corners[:, :, 1:] - corners[:, :, :-1]
-        totals = (rows[..., 1:] - rows[..., :-1]).astype(np.int64)
-        outside = 1 - totals[:, 0].sum(axis=(1, 2)) / max(sums[0, -1, -1], 1)
-        return ((totals * FULL + areas // 2) // areas).astype(np.float32), outside
+_LINES = np.arange(SIDE + 1, dtype=np.int32)
+_CHANNEL_WEIGHTS = np.array([(0, 0, 0, 1), (0, 0, 0, 0), (1, 1, 1, 0)], np.float32)
+_PLANE_PEAKS = np.array([255, 2, 765], np.int32)[:, None, None]
 
 
 def sketch_of(colours: Colours) -> str:
-    return Sketcher(colours).text() if colours.size else ""
+    if not colours.size:
+        return ""
+    planes, step = _planes(colours)
+    (down, heights), (across, widths) = (_cell_lines(length, step) for length in colours.shape)
+    totals = (down @ planes @ across.T).astype(np.int32)
+    return _DIGITS[_levels(totals, heights[:, None] * widths)].tobytes().decode()
 
 
 def sketch_distances(colours: Colours, own: Bounds, sketches: Cells, bounds: Sequence[Bounds]) -> list[float]:
     """How far a picture that lies at `own` is from each older one: 0 if alike, and about 1 if unrelated.
 
-    An added outline changes every cell at the edge, so the picture is also tried with its edge peeled off.
+    An added outline changes every cell at the edge, so a picture that has grown by one is also tried with
+    its edge peeled off.
     """
-    distances = Sketcher(colours).distances(own, sketches, bounds)
-    for _ in range(_WIDEST_OUTLINE):
+    distances = _distances(colours, own, sketches, bounds)
+    height, width = colours.shape
+    peels = [{(width - b[2] + b[0]) / 2, (height - b[3] + b[1]) / 2} for b in bounds]
+    for peel in range(1, _WIDEST_OUTLINE + 1):
         if min(distances) <= _PLAINLY_ALIKE or min(colours.shape) <= SIDE:
             break
         colours, own = _peeled(colours), (own[0] + 1, own[1] + 1, own[2] - 1, own[3] - 1)
-        distances = list(map(min, distances, Sketcher(colours).distances(own, sketches, bounds)))
+        if grown := [at for at, fitting in enumerate(peels) if peel in fitting]:
+            found = _distances(colours, own, sketches[grown], [bounds[at] for at in grown])
+            for at, distance in zip(grown, found, strict=True):
+                distances[at] = min(distances[at], distance)
     return distances
+
+
+def _planes(colours: Colours) -> tuple[NDArray[np.float32], int]:
+    """The three planes for every so many pixels, and that step. Their sums over a cell are exact."""
+    step = math.ceil(max(colours.shape) / _MOST_SAMPLES)
+    samples = np.ascontiguousarray(colours[::step, ::step])
+    channels = samples.view(np.uint8).reshape(-1, 4).astype(np.float32)
+    planes = (_CHANNEL_WEIGHTS @ channels.T).reshape(3, *samples.shape)
+    opaque = samples > 0
+    planes[1, :, 1:] = (samples[:, 1:] != samples[:, :-1]) & opaque[:, 1:] & opaque[:, :-1]
+    planes[1, 1:] += (samples[1:] != samples[:-1]) & opaque[1:] & opaque[:-1]
+    return planes, step
+
+
+@lru_cache(maxsize=512)
+def _cell_lines(length: int, step: int) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
+    """Along one axis: a matrix that sums the samples of each cell, and how many those are."""
+    lines = -(length * _LINES // SIDE // -step)
+    samples = np.arange(lines[-1])
+    return ((lines[:-1, None] <= samples) & (samples < lines[1:, None])).astype(np.float32), np.diff(lines)
+
+
+def _levels(totals: NDArray[np.int32], areas: NDArray[np.int32]) -> NDArray[np.int32]:
+    """The sums of the planes over cells of these areas, from 0 to 63."""
+    peaks = np.maximum(areas, 1)[..., None, :, :] * _PLANE_PEAKS
+    levels: NDArray[np.int32] = (totals * FULL + peaks // 2) // peaks
+    return levels
+
+
+def _distances(colours: Colours, own: Bounds, sketches: Cells, bounds: Sequence[Bounds]) -> list[float]:
+    """Sketches the picture over each place where the old art may lie on it, and takes the best fit."""
+    places: dict[Bounds, int] = {}
+    tries = [[places.setdefault(box, len(places)) for box in _alignments(own, old)] for old in bounds]
+    cells, outside = _cells_over(colours, np.array(list(places), np.int32))
+    chosen, counts = [at for each in tries for at in each], [len(each) for each in tries]
+    scores = _differences(np.repeat(sketches, counts, axis=0), cells[chosen]) + outside[chosen] / 2
+    best: list[float] = np.minimum.reduceat(scores, np.cumsum([0, *counts[:-1]])).tolist()
+    return best
+
+
+def _alignments(own: Bounds, old: Bounds) -> set[Bounds]:
+    """Where the old art may lie on the new: stretched, in a corner, centred, or where it was."""
+    width, height = old[2] - old[0], old[3] - old[1]
+    spare_x, spare_y = own[2] - own[0] - width, own[3] - own[1] - height
+    corners = [(0, 0), (spare_x, 0), (0, spare_y), (spare_x, spare_y)]
+    corners += (spare_x // 2, spare_y // 2), (old[0] - own[0], old[1] - own[1])
+    return {(x, y, x + width, y + height) for x, y in corners} | {(0, 0, width + spare_x, height + spare_y)}
+
+
+def _cells_over(colours: Colours, boxes: NDArray[np.int32]) -> tuple[Cells, NDArray[np.float64]]:
+    """The sketch over each box, and the share of the picture that lies outside it."""
+    planes, step = _planes(colours)
+    _, height, width = planes.shape
+    sums = np.zeros((3, height + 1, width + 1), np.int32)
+    sums[:, 1:, 1:] = planes.astype(np.int32).cumsum(1, np.int32).cumsum(2, np.int32)
+    starts = boxes[:, :2, None]
+    lines = -((starts + (boxes[:, 2:, None] - starts) * _LINES // SIDE) // -step)
+    spans = np.diff(lines)
+    xs, ys = lines[:, 0, None, :].clip(0, width), lines[:, 1, :, None].clip(0, height)
+    corners = sums.reshape(3, -1).take(ys * (width + 1) + xs, axis=1)
+    totals = np.diff(np.diff(corners, axis=2), axis=3).swapaxes(0, 1)
+    outside = 1 - totals[:, 0].sum(axis=(1, 2)) / max(sums[0, -1, -1], 1)
+    return _levels(totals, spans[:, 1, :, None] * spans[:, 0, None, :]).astype(np.float32), outside
 
 
 def _peeled(colours: Colours) -> Colours:
     opaque = colours > 0
-    inner: Colours = colours[1:-1, 1:-1] * (
-        opaque[:-2, 1:-1] & opaque[2:, 1:-1] & opaque[1:-1, :-2] & opaque[1:-1, 2:]
-    )
+    is_inner = opaque[:-2, 1:-1] & opaque[2:, 1:-1] & opaque[1:-1, :-2] & opaque[1:-1, 2:]
+    inner: Colours = colours[1:-1, 1:-1] * is_inner
     return inner
 
 

@@ -101,7 +101,8 @@ def read_back(last: Snapshot, project: Project, written: Collection[Path]) -> Sn
     """After a save in place. Other images, which may be half written, are left for the next reload."""
     touched = {*written, *(path.parent for path in written)} & last.stamps.keys()
     if not written and not needs_other_art(last, project):
-        return replace(last, stored_project=None, change=ArtChange())
+        asset = replace(last.asset, art_status=replace(last.asset.art_status, is_unsaved=False))
+        return replace(last, asset=asset, stored_project=None, change=ArtChange())
     state = DocumentState(last.asset.sheet.annotations, project)
     return _reread(last, state, {**last.stamps, **_stamps(touched)}, no_progress, is_own_save=True)[0]
 

@@ -1,0 +1,54 @@
+"""Telling equal pictures apart by where they lie on their canvas, as the frames of a bouncing ball do."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from spritewright.core.assist.art_changes.pairing import Pairing
+from spritewright.core.assist.art_changes.record import Outline
+
+Group = tuple[list[str], list[str]]
+"""Old and new paths, each in order, that all show one picture."""
+
+_MOST_PLACES = 64
+
+
+def by_placement(pairing: Pairing, groups: list[Group]) -> list[Group]:
+    """Splits each group by place, allowing for a shift of the whole series on its canvas."""
+    candidates: dict[str, frozenset[complex]] = {}
+    for olds, news in groups if any(len(olds) + len(news) > 2 for olds, news in groups) else ():
+        candidates |= dict.fromkeys(olds, frozenset(_middle(pairing.new_outlines[path]) for path in news))
+
+    @cache
+    def shift_of(series: str) -> complex:
+        """The shift that explains most of the series, and of several the smallest."""
+        votes = Counter({0j: 0})
+        for old in pairing.old.members[series]:
+            paired = pairing.new_outlines.get(pairing.pairs.get(old, ""))
+            places = frozenset([_middle(paired)]) if paired else candidates.get(old, frozenset())
+            if (outline := pairing.old_outlines.get(old)) and outline.bounds and len(places) <= _MOST_PLACES:
+                votes.update(place - _middle(outline) for place in places)
+        return min(votes, key=lambda shift: (-votes[shift], abs(shift), shift.real, shift.imag))
+
+    def split(olds: list[str], news: list[str]) -> Iterator[Group]:
+        expected: defaultdict[complex, list[str]] = defaultdict(list)
+        nearest: defaultdict[complex, dict[str, float]] = defaultdict(dict)
+        for old in olds:
+            expected[_middle(pairing.old_outlines[old]) + shift_of(pairing.old.series[old])].append(old)
+        for new in news:
+            middle = _middle(pairing.new_outlines[new])
+            place = middle if middle in expected else min(expected, key=lambda place: abs(place - middle))
+            nearest[place][new] = abs(place - middle)
+        for place, distances in nearest.items():
+            farthest = sorted(distances.values())[: len(expected[place])][-1]
+            yield expected[place], [new for new, distance in distances.items() if distance <= farthest]
+
+    def is_plain(olds: list[str], news: list[str]) -> bool:
+        return len(olds) + len(news) == 2 or not pairing.new_outlines[news[0]].bounds
+
+    return [part for group in groups for part in ([group] if is_plain(*group) else split(*group))]
+
+
+def _middle(outline: Outline) -> complex:
+    left, top, right, bottom = outline.bounds or (0, 0, 0, 0)
+    return complex(left + right, top + bottom) / 2

@@ -1,0 +1,32 @@
+"""Random days of work on real frames. Whatever is done, no marker is on a wrong picture without a flag."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+
+from tests.support import art_edits
+
+DAYS = {"sample": 40, "warrior": 30, "glob2": 40, "pet": 15}
+
+
+@pytest.fixture(scope="module", params=DAYS)
+def art(request):
+    corpus = None if request.param == "sample" else request.getfixturevalue("corpus")
+    return getattr(art_edits, f"{request.param}_clips")(corpus), DAYS[request.param]
+
+
+def outcomes(clips, days, retouches):
+    return sum((art_edits.score_a_day(clips, Random(day), retouches) for day in range(days)), Counter())
+
+
+def test_with_unchanged_pixels_every_marker_is_on_its_own_picture(art):
+    counts = outcomes(*art, ())
+    assert counts["right"] > 200
+    assert (counts["flagged"], counts["wrong"]) == (0, 0)
+
+
+def test_with_retouching_nearly_all_are_and_none_is_wrong_without_a_flag(art):
+    counts = outcomes(*art, art_edits.RETOUCHES)
+    assert counts["right"] >= 0.95 * (counts["right"] + counts["flagged"])
+    assert counts["wrong"] == 0

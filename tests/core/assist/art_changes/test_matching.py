@@ -1,0 +1,117 @@
+"""Where pictures are found again. Each letter stands for a picture, and `_` for a blank one."""
+
+import re
+
+import numpy as np
+import pytest
+
+from spritewright.core.assist.art_changes.fingerprints import fingerprint, fingerprints
+from spritewright.core.assist.art_changes.landmarks import landmark_shift
+from spritewright.core.assist.art_changes.looks import look_of
+from spritewright.core.assist.art_changes.matching import match_art
+from spritewright.core.assist.art_changes.record import recorded_landmarks
+from spritewright.core.assist.art_changes.series import place_in_series
+from tests.support.loose_art import framed, noise, solid
+from tests.support.poses import picture, series
+from tests.support.tracking import atlas_of
+
+
+def matched(before, after, released=False):
+    records = fingerprints(atlas_of(before), before)
+    if released:
+        records = {path: re.sub(r" ~\S*", "", record) for path, record in records.items()}
+    return match_art(records, atlas_of(after))
+
+
+def places(before, after, **options):
+    """For each old frame its new number, `-` if it is gone, and `?` after that if it is unsure."""
+    old = series(before)
+    match = matched(old, series(after), **options)
+    numbers = ("-" if path in match.gone else place_in_series(match.moved.get(path, path))[1] for path in old)
+    return " ".join(
+        f"{number}{'?' * (path in match.unsure)}" for number, path in zip(numbers, old, strict=True)
+    )
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ("ABC", "ABC", "0 1 2"),
+        ("ABC", "AXYBC", "0 3 4"),
+        ("ABC", "AC", "0 - 1"),
+        ("ABC", "CAB", "1 2 0"),
+        ("AAB", "XAAB", "1 2 3"),
+        ("ABAC", "XYABAC", "2 3 4 5"),
+        ("ABAC", "BAC", "- 0 1 2"),
+        ("AB", "AAB", "0 2"),
+        ("A_B_C", "AB_C", "0 - 1 2 3"),
+        ("__A", "X__A", "1 2 3"),
+        ("AAB", "AXB", "0 1 2"),
+    ],
+)
+def test_equal_pixels_are_sure_and_equal_pictures_keep_their_order(before, after, expected):
+    assert places(before, after) == expected
+
+
+def test_retouched_pictures_are_found_in_any_order():
+    assert places("ABC", "abc") == "0 1 2"
+    assert places("ABCD", "dcab") == "2 3 1 0"
+    assert places("AABC", "Xaac") == "1 2 - 3"
+
+
+def test_the_records_of_the_first_release_find_retouched_pictures_by_their_landmarks():
+    assert places("ABC", "Xabc", released=True) == "1 2 3"
+
+
+def test_a_redrawn_frame_keeps_its_path_and_is_only_unsure_among_frames_that_moved():
+    assert places("ABC", "AXC") == "0 1 2"
+    assert places("ABC", "AXCY") == "0 1 2"
+    assert places("ABC", "YAXC") == "1 -? 3"
+    assert places("ABC", "AAC") == "0 1? 2", "B may have been deleted, and A held"
+    assert matched(series("ABC"), series("YAXC")).unsure["run_1.png"].path == "run_2.png"
+
+
+@pytest.mark.parametrize("backup", ["old/run_1.png", "run_1_backup.png", "run_1 (1).png", "drafts/run_1.png"])
+@pytest.mark.parametrize("repaint", "bX")
+def test_a_backup_does_not_take_the_place_of_a_repainted_frame(backup, repaint):
+    match = matched(series("ABC"), series(f"A{repaint}C") | {backup: picture("B")})
+    assert (match.moved, match.gone, match.unsure) == ({}, (), {})
+
+
+def test_nor_does_a_backup_of_the_whole_series_while_a_frame_is_inserted():
+    match = matched(series("ABC"), series("Xabc") | series("ABC", "old/run"))
+    assert match.moved == {f"run_{at}.png": f"run_{at + 1}.png" for at in range(3)}
+
+
+def test_series_that_change_names_take_their_shared_and_blank_frames_along():
+    before = series("AB_", "one") | series("AC_", "two")
+    match = matched(before, series("XYZ", "one") | series("AB_", "two") | series("AC_", "three"))
+    names = {"one": "two", "two": "three"}
+    assert match.moved == {path: names[path[:3]] + path[3:] for path in before}
+
+
+def test_a_deleted_blank_frame_does_not_turn_up_in_another_series():
+    assert matched(series("AB_"), series("AB") | series("X_", "jump")).gone == ("run_2.png",)
+
+
+def test_a_ball_is_known_by_its_place_also_when_all_of_it_moved():
+    def balls(*lefts):
+        return {f"b_{at}": framed(solid(3, 3, 255), left, 0, 9 - left, 0) for at, left in enumerate(lefts)}
+
+    assert matched(balls(1, 2, 3), balls(3, 1, 2)).moved == {"b_0": "b_1", "b_1": "b_2", "b_2": "b_0"}
+    assert matched(balls(1, 2, 3), balls(2, 3, 4)).moved == {}
+    assert matched(balls(1, 2, 5), balls(7, 3, 4)).moved == {"b_0": "b_1", "b_1": "b_2", "b_2": "b_0"}
+
+
+@pytest.mark.parametrize(
+    "record", ["", "x", "0x0 9,9,0,0 f 1,1:f ~" + "/" * 192, "9x9 1,1,1,1 f ~A ?1,1,f !"]
+)
+def test_a_damaged_record_leaves_its_sprite_alone(record):
+    match = match_art({"run_0.png": record}, atlas_of(series("AB")))
+    assert (match.moved, match.gone) == ({}, ())
+
+
+def test_landmarks_from_a_window_of_large_art_are_found_in_the_whole():
+    art = np.kron(noise(60, 60) // 128 * 255, np.ones((3, 3, 1), np.uint8))
+    outline, colours = look_of(framed(art[7:], 5, 0, 0, 0))
+    assert landmark_shift(recorded_landmarks(fingerprint(art)), colours, outline.bounds) == (5, -7)

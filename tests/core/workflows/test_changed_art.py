@@ -1,0 +1,233 @@
+"""Projects whose art was changed while nothing was watching: opening, `check`, `build` and `relink`."""
+
+import json
+import re
+import shutil
+
+import numpy as np
+import pytest
+
+import spritewright.core as sw
+from spritewright.core.model.animation import Frame
+from spritewright.core.workflows.open import open_path
+from tests.support.poses import (
+    SIDE,
+    aseprite_export,
+    draw,
+    draw_grid,
+    picture,
+    series,
+    tag_and_save,
+    tagged_project,
+    tags,
+    tags_along,
+)
+from tests.support.projects import files_in, save_image, save_project
+
+GRID = {"type": "grid", "cell_width": SIDE, "cell_height": SIDE}
+
+
+def opened(project):
+    return sw.open_sheet(project).annotations
+
+
+def codes(project):
+    ours = ("drift", "orphan", "unsure", "rule")
+    return sorted(problem.code for problem in sw.check_path(project) if problem.code in ours)
+
+
+def as_first_release(project):
+    """It recorded only the annotated sprites, and no sketches."""
+    document = json.loads(project.read_text())
+    art = document["art"]
+    document["art"] = {path: re.sub(r" [~&]\S*", "", art[path]) for path in document["sprites"]}
+    project.write_text(json.dumps(document))
+    return project
+
+
+def test_everything_that_names_a_sprite_goes_with_its_picture(tmp_path):
+    held = {"sprite": "run_2.png", "duration_ms": 300, "values": {"event": "hit"}}
+    party = {"animation": "run", "marker": "tag"}
+    project = tagged_project(
+        tmp_path,
+        animations=[
+            {"name": "run", "frames": ["run_0.png", "run_1.png", held, "run_3.png"]},
+            {"name": "part", "frames": ["run_1.png", "run_2.png"]},
+        ],
+        rules=[{"rule": "hits", "a": party, "b": party, "frames": [0, 1, 2, 3]}],
+        stage={"actors": [{"name": "still", "sprite": "run_3.png"}]},
+        guesses={"run_1.png": {"tag": {"shape": "0"}}},
+    )
+    draw(tmp_path, "BXACD", "hero/slash")
+    asset = open_path(project)
+    annotations = asset.sheet.annotations
+    assert (tags_along(annotations, "run"), tags_along(annotations, "part")) == ("B.ACD", "BC")
+    assert annotations.animation("run").frames[3] == Frame("hero/slash_3.png", 300, (("event", "hit"),))
+    assert asset.project.rules[0].frames == (0, 2, 3, 4)
+    assert asset.project.stage.actors[0].sprite == "hero/slash_4.png"
+    assert list(asset.project.guesses) == ["hero/slash_0.png"]
+    assert codes(project) == []
+
+
+def test_an_animation_of_part_of_a_series_does_not_grow_though_the_rest_has_no_markers(tmp_path):
+    draw(tmp_path, "ABC")
+    project = save_project(tmp_path, animations=[{"name": "run", "frames": list(series("AB"))}])
+    tag_and_save(project, "AB.")
+    draw(tmp_path, "AXBCY")
+    assert tags_along(opened(project), "run") == "AB"
+
+
+@pytest.mark.parametrize("prepare", [lambda project: project, as_first_release])
+def test_a_strip_that_grows_and_a_grid_that_gains_a_column(tmp_path, prepare):
+    draw_grid(tmp_path / "hit.png", "ABCD")
+    draw_grid(tmp_path / "map.png", "EF", "GH")
+    sources = [{"type": "image", "path": name, "cut": GRID} for name in ("hit.png", "map.png")]
+    animations = [{"name": "hit", "frames": list(series("ABCD", "hit"))}]
+    project = prepare(
+        tag_and_save(save_project(tmp_path, sources=sources, animations=animations), "..C...G.")
+    )
+    draw_grid(tmp_path / "hit.png", "ABXYZCD")
+    draw_grid(tmp_path / "map.png", "EFV", "GHW")
+    assert tags(opened(project)) == {"hit_5.png": "C", "map_3.png": "G"}
+    assert tags_along(opened(project), "hit") == ".....C."
+
+
+def test_a_released_project_with_unchanged_art_means_the_same_and_keeps_its_bytes(tmp_path):
+    draw(tmp_path, "ABC")
+    project = save_project(tmp_path, animations=[{"name": "run", "frames": list(series("AB"))}])
+    as_first_release(tag_and_save(project, "AB."))
+    assert tags_along(opened(project), "run") == "AB"
+    assert sw.save_sheet(sw.open_sheet(project)).files == ()
+    assert sw.check_path(project) == []
+
+
+def test_a_tag_that_the_project_has_changed_still_grows_with_its_source(tmp_path):
+    aseprite_export(tmp_path, "ABCD", {"idle": (0, 1), "hit": (2, 3)})
+    own = {"name": "hit", "fps": 30, "frames": ["hero 2.aseprite", "hero 3.aseprite"]}
+    party = {"animation": "idle", "marker": "tag"}
+    rule = {"rule": "hits", "a": party, "b": party, "frames": [0, 1]}
+    project = save_project(
+        tmp_path, sources=[{"type": "sheet", "path": "hero.json"}], animations=[own], rules=[rule]
+    )
+    tag_and_save(project, "ABCD")
+    aseprite_export(tmp_path, "AXBCYDZ", {"idle": (0, 2), "hit": (3, 6)})
+    annotations = opened(project)
+    assert (tags_along(annotations, "idle"), tags_along(annotations, "hit")) == ("A.B", "C.D.")
+    assert annotations.animation("hit").fps == 30
+    assert codes(project) == []
+
+
+@pytest.mark.parametrize("keys", [[(0, 5), (1, 10), (2, 15)], [(0, 5), (2, 10), (3, 15)]])
+def test_a_source_s_own_boxes_stay_with_their_pictures_whether_or_not_it_moved_them(tmp_path, keys):
+    aseprite_export(tmp_path, "ABC", {"run": (0, 2)}, [(0, 5), (1, 10), (2, 15)])
+    project = tag_and_save(save_project(tmp_path, sources=[{"type": "sheet", "path": "hero.json"}]), "...")
+    aseprite_export(tmp_path, "AXBC", {"run": (0, 3)}, keys)
+    boxes = [opened(project).notes(f"hero {at}.aseprite").marker("box").x for at in (0, 2, 3)]
+    assert boxes == [5, 10, 15]
+
+
+def test_build_exports_the_sure_matches_says_so_and_leaves_the_project_alone(tmp_path, cli):
+    project = tagged_project(tmp_path)
+    before = project.read_bytes()
+    draw(tmp_path, "AXYBCD")
+    outcome = cli("build", project, "--strict")
+    assert outcome.code == 0
+    assert "2 frames inserted in run; markers kept" in outcome.err
+    assert tags_along(opened(tmp_path / "out/game.json"), "run") == "A..BCD"
+    assert project.read_bytes() == before
+
+
+@pytest.fixture
+def troubled(tmp_path):
+    """A has drifted, B may have become X, and D is gone."""
+    project = tagged_project(tmp_path, "ABCDE")
+    draw(tmp_path, "YAXCE")
+    save_image(tmp_path / "frames/run_1.png", np.roll(picture("A"), 2, axis=1))
+    return project
+
+
+def test_build_prints_the_warnings_of_check_and_when_strict_writes_nothing(troubled, cli, tmp_path):
+    warnings = [str(p) for p in sw.check_path(troubled) if p.code in ("drift", "orphan", "unsure")]
+    assert len(warnings) == 4
+    before = files_in(tmp_path)
+    strict = cli("build", troubled, "--strict")
+    assert (strict.code, files_in(tmp_path)) == (1, before)
+    lenient = cli("build", troubled)
+    assert lenient.code == 0
+    assert all(warning in outcome.err for warning in warnings for outcome in (strict, lenient))
+
+
+def test_relink_saves_the_sure_matches_and_the_questions_outlive_it(troubled, cli, tmp_path):
+    before, problems = opened(troubled), codes(troubled)
+    outcome = cli("relink", troubled)
+    assert 'unsure: the picture that was "run_1.png" may now be "run_2.png"' in outcome.out
+    assert (opened(troubled), codes(troubled)) == (before, problems)
+    assert set(json.loads(troubled.read_text())["sprites"]) == set(tags(before))
+    assert "nothing to save" in cli("relink", troubled).out
+
+    draw(tmp_path, "ZYAXCDE")
+    assert tags_along(opened(troubled), "run") == "..A.CDE", "the deleted frame has come back"
+    assert 'may now be "run_3.png"' in cli("relink", troubled).out
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected", "x"),
+    [
+        (["--accept-unsure", "--accept-drift"], ".ABCE", 18),
+        (["--link", "run_1.png", "run_0.png", "--keep-markers"], "BA.CE", 16),
+    ],
+)
+def test_relink_settles_the_rest_when_told_how(troubled, cli, flags, expected, x):
+    assert cli("relink", troubled, *flags, "--discard-orphans").code == 0
+    annotations = opened(troubled)
+    assert (tags_along(annotations, "run"), annotations.notes("run_1.png").marker("tag").x) == (expected, x)
+    assert (codes(troubled), len(annotations.sprites)) == ([], 4)
+
+
+def test_a_doubt_about_a_path_that_kept_its_markers_outlives_a_save_too(tmp_path, cli):
+    project = tagged_project(tmp_path)
+    draw(tmp_path, "AXCYD")
+    assert cli("relink", project).code == 0
+    draw(tmp_path, "ZAXCYD")
+    assert (tags_along(opened(project), "run"), codes(project)) == (".ABC.D", ["unsure"])
+    cli("relink", project, "--accept-unsure", "--keep-markers")
+    assert codes(project) == []
+
+
+@pytest.mark.parametrize(
+    ("link", "message"),
+    [
+        (["run_1.png", "run_9.png"], 'no sprite "run_9.png"'),
+        (["walk.png", "run_0.png"], 'nothing is kept for "walk.png"'),
+    ],
+)
+def test_a_wrong_link_changes_nothing(troubled, cli, link, message):
+    before = troubled.read_bytes()
+    outcome = cli("relink", troubled, "--link", *link)
+    assert (outcome.code, troubled.read_bytes()) == (1, before)
+    assert message in outcome.err
+
+
+def test_art_that_cannot_be_read_is_not_taken_for_deleted(tmp_path, cli):
+    project = tagged_project(tmp_path)
+    before = project.read_bytes()
+    (tmp_path / "frames/run_1.png").write_bytes(b"half")
+    assert tags_along(open_path(project).sheet.annotations, "run") == "ABCD"
+    shutil.rmtree(tmp_path / "frames")
+    assert (cli("relink", project, "--discard-orphans").code, project.read_bytes()) == (1, before)
+
+
+def test_sprites_that_were_renamed_in_the_file_by_hand_stay_as_written(tmp_path):
+    project = tagged_project(tmp_path)
+    head, art = project.read_text().split('"art"')
+    project.write_text(head.replace("run_", "dash_") + '"art"' + art)
+    draw(tmp_path, "ABCD", "dash")
+    assert (tags_along(opened(project), "run"), codes(project)) == ("ABCD", [])
+
+
+def test_art_that_was_matched_before_is_not_decoded_again(tmp_path, monkeypatch, cli):
+    project = tagged_project(tmp_path)
+    draw(tmp_path, "XABCD")
+    first = open_path(project, packed=False).sheet.annotations
+    monkeypatch.setattr(sw.FilePicture, "_load", None)
+    assert open_path(project, packed=False).sheet.annotations == first
