@@ -1,7 +1,7 @@
 """Writing a sheet in a format: fit it, let the format spell it, then write every file or none."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from msgspec import Struct
@@ -27,6 +27,7 @@ from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.packing import Packing
 from spritewright.core.model.picture import DrawnPicture, IndexedPicture, Picture
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.parallel import in_parallel
 from spritewright.core.playback.clip import frame_count
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.storage.outputs import records_among_sources
@@ -34,6 +35,16 @@ from spritewright.core.storage.paths import FileSet, beside, inside, is_project_
 from spritewright.core.storage.write_files import is_current, write_files
 
 CONVEX = Option("convex", False, "Split polygons into convex pieces of at most 8 vertices, as Box2D needs.")
+
+
+def encoded_image(picture: Picture, path: Path, optimize: bool) -> bytes:
+    """The content of the image file at `path`."""
+    data = picture.encoded(path.suffix)
+    if optimize and data.startswith(b"\x89PNG"):
+        from spritewright.core.storage.image_codec import optimize_png
+
+        return optimize_png(data)
+    return data
 
 
 class ExportPlan(Struct, frozen=True):
@@ -49,33 +60,29 @@ class ExportPlan(Struct, frozen=True):
     optimize: bool = False
     packed: Atlas | None = None
     output_records: Mapping[Path, bytes] = {}
-    warnings: tuple[str, ...] = ()
     """The hidden lists that keep a project from taking these images for its own frames."""
+    warnings: tuple[str, ...] = ()
 
     def without_images(self) -> "ExportPlan":
         return replace(
             self, files={path: data for path, data in self.files.items() if isinstance(data, bytes)}
         )
 
-    def contents(self, progress: Progress = no_progress) -> dict[Path, bytes]:
+    def contents(
+        self, progress: Progress = no_progress, encode: Callable[[Picture, Path, bool], bytes] = encoded_image
+    ) -> dict[Path, bytes]:
         """The bytes of each file. This is where images are read, drawn and encoded."""
-        contents = {}
-        for done, (path, content) in enumerate(self.files.items()):
-            progress(f"Preparing {path.name}", done, len(self.files))
-            contents[path] = content if isinstance(content, bytes) else self._encoded(content, path.suffix)
-        return contents
+        images = {path: content for path, content in self.files.items() if isinstance(content, Picture)}
+        paths = list(images)
+        results = in_parallel(
+            lambda path: encode(images[path], path, self.optimize), paths, progress, "Preparing images"
+        )
+        encoded = dict(zip(paths, results, strict=True))
+        return {path: data if isinstance(data, bytes) else encoded[path] for path, data in self.files.items()}
 
     def write(self, progress: Progress = no_progress) -> list[Path]:
         """Returns the files that changed."""
         return write_files({**self.output_records, **self.contents(progress)})
-
-    def _encoded(self, picture: Picture, suffix: str) -> bytes:
-        data = picture.encoded(suffix)
-        if self.optimize and data.startswith(b"\x89PNG"):
-            from spritewright.core.storage.image_codec import optimize_png
-
-            return optimize_png(data)
-        return data
 
 
 def export_options(plugin: Format) -> tuple[Option, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from spritewright.core.model.picture import Picture
 
@@ -111,3 +112,9 @@ def sprite_name(path: str) -> str:
         return name.removesuffix(".9.png")
     dot = name.rfind(".")
     return name[:dot] if dot > 0 else name
+
+
+def sprite_recipe(atlas: Atlas, sprite: Sprite) -> object:
+    """A value for a cache's key that decides the sprite's pixels, whatever its name or its pages' indexes."""
+    parts = [(atlas.pages[region.page].picture.key(), replace(region, page=0)) for region in sprite.regions]
+    return sprite.width, sprite.height, parts

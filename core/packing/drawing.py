@@ -15,7 +15,8 @@ def draw_page(
 ) -> Pixels:
     """Each move is a region of `source` and the region of this page that it becomes."""
     page = blank(width, height)
-    for old, new in moves:
+    # Picture by picture, so that none is released and decoded again for this page.
+    for old, new in sorted(moves, key=lambda move: move[0].page):
         content = part_of(source, old, new.left, new.top, *new.upright_size)
         stored = np.rot90(content, -new.rotation // 90) if new.rotation else content
         page[new.y : new.y + new.h, new.x : new.x + new.w] = stored

@@ -1,6 +1,7 @@
 """Where everything goes, as a plain value that can be stored and later drawn."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,28 +13,44 @@ from spritewright.core.model.packing import Constraints, Packing
 from spritewright.core.packing.arranging import Arranged, arrange, longest_side
 from spritewright.core.packing.measuring import Cut, Piece, measure
 from spritewright.core.progress import Progress
+from spritewright.core.storage.cache import Cache, digest
 from spritewright.core.text import counted, quoted
 
 _NOWHERE = Region(0, 0, 0, 0, 0)
 
 
-class Layout(Struct, frozen=True):
-    """The width and height of each page, of which there is at least one, and the sprites in sheet order."""
+class PlannedPage(Struct, frozen=True):
+    """A page before it is drawn. `content` is a hash of the pieces on it and of where they lie."""
 
-    pages: tuple[tuple[int, int], ...]
+    width: int
+    height: int
+    content: str = ""
+
+
+class Layout(Struct, frozen=True):
+    """The pages, of which there is at least one, and the sprites in sheet order."""
+
+    pages: tuple[PlannedPage, ...]
     sprites: tuple[Sprite, ...]
 
 
 def lay_out(
-    atlas: Atlas, maps: Mapping[str, Atlas], packing: Packing, constraints: Constraints, progress: Progress
+    atlas: Atlas,
+    maps: Mapping[str, Atlas],
+    packing: Packing,
+    constraints: Constraints,
+    progress: Progress,
+    cache: Cache,
 ) -> Layout:
-    pieces, cuts = measure(atlas, maps, packing, constraints, progress)
-    pages = _arranged(pieces, packing, constraints, progress)
+    pieces, cuts = measure(atlas, maps, packing, constraints, progress, cache)
+    # A repaint within the same outline leaves the boxes as they were, and so their arrangement too.
+    key = "arrangement", [piece[:3] for piece in pieces], packing, constraints.one_page
+    pages = cache.remember(key, list[Arranged], partial(_arranged, pieces, packing, constraints, progress))
     spots = {index: (number, *spot) for number, page in enumerate(pages) for index, *spot in page.spots}
 
     def region(cut: Cut) -> Region:
         page, x, y, is_turned = spots[cut.piece]
-        width, height, _, _ = pieces[cut.piece]
+        width, height, *_ = pieces[cut.piece]
         x, y = x + packing.extrude + packing.border, y + packing.extrude + packing.border
         if is_turned:
             return Region(page, x, y, height, width, constraints.rotation, cut.left, cut.top)
@@ -43,7 +60,16 @@ def lay_out(
         with_regions(sprite, [region(cut) for cut in cuts[path]] or [_NOWHERE] * len(sprite.regions))
         for path, sprite in atlas.sprites.items()
     )
-    return Layout(tuple((page.width, page.height) for page in pages) or ((1, 1),), tuple(sprites))
+
+    def planned(page: Arranged) -> PlannedPage:
+        # The direction of turning counts only where it is used, so that most formats share their pages.
+        placed = [
+            (pieces[index].digest, *pieces[index][:2], x, y, constraints.rotation * is_turned)
+            for index, x, y, is_turned in page.spots
+        ]
+        return PlannedPage(page.width, page.height, digest(list(maps), placed))
+
+    return Layout(tuple(map(planned, pages)) or (PlannedPage(1, 1),), tuple(sprites))
 
 
 def with_regions(sprite: Sprite, regions: list[Region]) -> Sprite:

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from spritewright.core.model.atlas import Atlas, Page
-from spritewright.core.model.picture import DrawnPicture, Picture
+from spritewright.core.model.picture import KeyedPicture, Picture
 
 _NEUTRAL = {"normal": (128, 128, 255, 255)}
 """What a sprite without a map gets: a normal that faces the viewer, and otherwise clear pixels."""
@@ -18,7 +18,7 @@ def map_atlases(atlas: Atlas) -> dict[str, Atlas]:
     @cache
     def neutral(kind: str, width: int, height: int) -> Picture:
         colour = np.array(_NEUTRAL.get(kind, (0, 0, 0, 0)), np.uint8)
-        return DrawnPicture(width, height, lambda: np.tile(colour, (height, width, 1)))
+        return KeyedPicture(width, height, lambda: np.tile(colour, (height, width, 1)), lambda: kind)
 
     def page_of(kind: str, page: Page) -> Page:
         own = next((page_map.picture for page_map in page.maps if page_map.kind == kind), None)

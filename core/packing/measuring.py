@@ -1,14 +1,23 @@
 """Finding the distinct pieces of art that an atlas needs room for."""
 
+from collections import defaultdict
 from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple
+
+from msgspec.structs import astuple
 
 from spritewright.core.imaging.sprites import opaque_bounds, paste, region_pixels, stored_area, untrimmed_area
 from spritewright.core.limits import require_image_size, require_pixel_count
-from spritewright.core.model.atlas import Atlas, Region, Sprite
+from spritewright.core.model.atlas import Atlas, Region
 from spritewright.core.model.packing import Constraints, Packing
+from spritewright.core.parallel import in_parallel
 from spritewright.core.progress import Progress
+from spritewright.core.storage.cache import Cache, digest_of_bytes
 from spritewright.core.storage.image_codec import Pixels, blank
+
+_LARGE_AREA = 256 * 256
+"""A smaller picture is measured sooner than it could be looked up, or handed to another thread."""
 
 
 class Piece(NamedTuple):
@@ -18,6 +27,7 @@ class Piece(NamedTuple):
     height: int
     may_turn: bool
     sprite: str
+    digest: str
 
 
 class Cut(NamedTuple):
@@ -38,44 +48,58 @@ class Measured(NamedTuple):
     cuts: dict[str, list[Cut]]
 
 
+class _Part(NamedTuple):
+    """A region to measure, with the size of its sprite."""
+
+    region: Region
+    width: int
+    height: int
+    trims: bool
+
+
+class _Content(NamedTuple):
+    """The rectangle of a sprite that must be stored, and a hash of its pixels and those of its maps."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+    digest: str
+
+
 def measure(
-    atlas: Atlas, maps: Mapping[str, Atlas], packing: Packing, constraints: Constraints, progress: Progress
+    atlas: Atlas,
+    maps: Mapping[str, Atlas],
+    packing: Packing,
+    constraints: Constraints,
+    progress: Progress,
+    cache: Cache,
 ) -> Measured:
     """Trims the sprites and finds the duplicates, whose `maps` must be equal too.
 
-    This is where the source images are decoded.
+    This is where the source images are decoded, except for the large ones that `cache` knows.
     """
     trims = packing.trim and constraints.trim
     whole = (sprite for path, sprite in atlas.sprites.items() if not trims or path in constraints.whole)
     require_pixel_count(max(stored_area(atlas), sum(map(untrimmed_area, whole))))
+    parts = {
+        path: [
+            _Part(region, sprite.width, sprite.height, trims and path not in constraints.whole)
+            for region in (sprite.regions if sprite.width and sprite.height else ())
+        ]
+        for path, sprite in atlas.sprites.items()
+    }
+    contents = _contents(atlas, maps, [part for own in parts.values() for part in own], progress, cache)
+
     pieces: list[Piece] = []
-    cuts: dict[str, list[Cut]] = {}
-    # Keyed by a hash of the pixels, which only narrows down what is then compared.
-    seen: dict[tuple[int, int, int], list[tuple[list[Pixels], int]]] = {}
-    for done, (path, sprite) in enumerate(atlas.sprites.items()):
-        progress("Reading sprites", done, len(atlas.sprites))
-        is_free = path not in constraints.whole
-        may_turn = is_free and packing.rotate and bool(constraints.rotation)
-        cuts[path] = []
-        for region in sprite.regions if sprite.width and sprite.height else ():
-            if is_free and trims:
-                left, top, pixels = _trimmed(atlas, maps.get("collision"), sprite, region)
-            else:
-                left, top, pixels = 0, 0, part_of(atlas, region, 0, 0, sprite.width, sprite.height)
-            height, width = pixels.shape[:2]
-            index = len(pieces)
-            if packing.dedup:
-                views = [
-                    pixels,
-                    *(part_of(other, region, left, top, width, height) for other in maps.values()),
-                ]
-                content = _bytes_of(views)
-                alike = seen.setdefault((width, height, hash(content)), [])
-                index = next((number for other, number in alike if _bytes_of(other) == content), index)
-                if index == len(pieces):
-                    alike.append((views, index))
+    cuts: dict[str, list[Cut]] = {path: [] for path in parts}
+    indexes: dict[tuple[int, int, str], int] = {}
+    for path, own in parts.items():
+        may_turn = path not in constraints.whole and packing.rotate and bool(constraints.rotation)
+        for left, top, width, height, digest in map(contents.__getitem__, own):
+            index = indexes.setdefault((width, height, digest), len(pieces)) if packing.dedup else len(pieces)
             if index == len(pieces):
-                pieces.append(Piece(width, height, may_turn, path))
+                pieces.append(Piece(width, height, may_turn, path, digest))
             elif not may_turn:
                 pieces[index] = pieces[index]._replace(may_turn=False)
             cuts[path].append(Cut(index, left, top))
@@ -94,26 +118,54 @@ def part_of(atlas: Atlas, region: Region, left: int, top: int, width: int, heigh
     return part
 
 
-def _bytes_of(views: list[Pixels]) -> bytes:
-    return b"".join([view.tobytes() for view in views])
+def _contents(
+    atlas: Atlas, maps: Mapping[str, Atlas], parts: list[_Part], progress: Progress, cache: Cache
+) -> dict[_Part, _Content]:
+    """Measures picture by picture, so that each is decoded once and can be released afterwards."""
+    by_page: defaultdict[int, list[_Part]] = defaultdict(list)
+    for part in dict.fromkeys(parts):
+        by_page[part.region.page].append(part)
+
+    def measure_page(page: int) -> list[_Content]:
+        return [_content(atlas, maps, part) for part in by_page[page]]
+
+    def recall_page(page: int) -> list[_Content]:
+        # The key leaves out the page's index, which changes whenever a frame is inserted before it.
+        shapes = [(astuple(part.region)[1:], *part[1:]) for part in by_page[page]]
+        pictures = {kind: each.pages[page].picture.key() for kind, each in {"": atlas, **maps}.items()}
+        return cache.remember(("contents", pictures, shapes), list[_Content], partial(measure_page, page))
+
+    large = [page for page in by_page if atlas.pages[page].width * atlas.pages[page].height >= _LARGE_AREA]
+    results = in_parallel(recall_page if cache.folder else measure_page, large, progress, "Reading sprites")
+    measured, contents = dict(zip(large, results, strict=True)), dict[_Part, _Content]()
+    for done, (page, own) in enumerate(by_page.items()):
+        if page not in measured:
+            progress("Reading sprites", done, len(by_page))
+        contents.update(zip(own, measured.get(page) or measure_page(page), strict=True))
+    return contents
 
 
-def _trimmed(
-    atlas: Atlas, collisions: Atlas | None, sprite: Sprite, region: Region
-) -> tuple[int, int, Pixels]:
-    """The visible part.
+def _content(atlas: Atlas, maps: Mapping[str, Atlas], part: _Part) -> _Content:
+    box = _visible_box(atlas, maps.get("collision"), part) if part.trims else (0, 0, part.width, part.height)
+    views = (part_of(each, part.region, *box) for each in (atlas, *maps.values()))
+    return _Content(*box, digest_of_bytes(b"".join([view.tobytes() for view in views])))
+
+
+def _visible_box(atlas: Atlas, collisions: Atlas | None, part: _Part) -> tuple[int, int, int, int]:
+    """Left, top, width and height.
 
     A clear sprite keeps its top-left pixel, since engines mishandle a frame of no size.
     """
+    region = part.region
     x, y = max(region.left, 0), max(region.top, 0)
     within = (
-        slice(y - region.top, max(sprite.height - region.top, 0)),
-        slice(x - region.left, max(sprite.width - region.left, 0)),
+        slice(y - region.top, max(part.height - region.top, 0)),
+        slice(x - region.left, max(part.width - region.left, 0)),
     )
     content = region_pixels(atlas, region)[within]
     # What collides may reach past what shows.
     solid = content if collisions is None else content | region_pixels(collisions, region)[within]
     if (box := opaque_bounds(solid)) is None:
-        return 0, 0, part_of(atlas, region, 0, 0, 1, 1)
+        return 0, 0, 1, 1
     left, top, right, bottom = box
-    return x + left, y + top, content[top:bottom, left:right]
+    return x + left, y + top, right - left, bottom - top

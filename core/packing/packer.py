@@ -1,4 +1,4 @@
-"""Packing a sheet, in two halves so that a build can keep the layout and skip both decoding and drawing."""
+"""Packing a sheet. With a cache, only the pictures that it has not seen are decoded."""
 
 from collections.abc import Collection, Mapping
 from functools import partial
@@ -6,15 +6,16 @@ from functools import partial
 from msgspec.structs import replace
 
 from spritewright.core.imaging.sprites import sprite_pixels
-from spritewright.core.model.atlas import Atlas, Page, PageMap, Region
+from spritewright.core.model.atlas import Atlas, Page, PageMap, Region, sprite_recipe
 from spritewright.core.model.packing import Constraints, Packing
-from spritewright.core.model.picture import DrawnPicture, IndexedPicture
+from spritewright.core.model.picture import IndexedPicture, KeyedPicture
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.packing.drawing import draw_page
-from spritewright.core.packing.layout import Layout, lay_out
+from spritewright.core.packing.layout import Layout, PlannedPage, lay_out
 from spritewright.core.packing.maps import map_atlases
 from spritewright.core.packing.scaling import scale_sheet
 from spritewright.core.progress import Progress, no_progress
+from spritewright.core.storage.cache import NO_CACHE, Cache, digest
 
 _UNCONSTRAINED = Constraints()
 
@@ -24,21 +25,20 @@ def pack_sheet(
     packing: Packing,
     constraints: Constraints = _UNCONSTRAINED,
     progress: Progress = no_progress,
+    cache: Cache = NO_CACHE,
 ) -> Sheet:
     """The same sprites on new, unnamed pages, which are drawn when their pixels are first wanted."""
     source, maps = _prepared(sheet, packing, constraints), _prepared_maps(sheet, packing, constraints)
-    return _packed(source, maps, lay_out(source.atlas, maps, packing, constraints, progress), packing)
+    packing = replace(packing, optimize=False)
+    work_out = partial(lay_out, source.atlas, maps, packing, constraints, progress, cache)
+    key = cache.folder and ("layout", atlas_key(sheet.atlas), packing, constraints)
+    return _packed(source, maps, cache.remember(key, Layout, work_out), packing)
 
 
-def layout_of(packed: Atlas) -> Layout:
-    """What `apply_layout` needs in order to make this atlas again. msgspec can store it."""
-    return Layout(tuple((page.width, page.height) for page in packed.pages), tuple(packed.sprites.values()))
-
-
-def apply_layout(sheet: Sheet, layout: Layout, packing: Packing, constraints: Constraints) -> Sheet:
-    """What `pack_sheet` gives for the art and settings that `layout` came from, with no image touched."""
-    source, maps = _prepared(sheet, packing, constraints), _prepared_maps(sheet, packing, constraints)
-    return _packed(source, maps, layout, packing)
+def atlas_key(atlas: Atlas) -> str:
+    """A hash of all the art and of how it is cut into sprites."""
+    pages = [(page.picture.key(), [(m.kind, m.picture.key()) for m in page.maps]) for page in atlas.pages]
+    return digest(pages, list(atlas.sprites.values()), atlas.scale)
 
 
 def _prepared(sheet: Sheet, packing: Packing, constraints: Constraints) -> Sheet:
@@ -58,7 +58,8 @@ def _with_merged_layers(atlas: Atlas) -> Atlas:
         if sprite.layers or sprite.region is None:
             size = sprite.width, sprite.height
             sprites[path] = replace(sprite, region=Region(len(pages), 0, 0, *size), layers=())
-            pages.append(Page("", *size, DrawnPicture(*size, partial(sprite_pixels, atlas, sprite))))
+            draw, recipe = partial(sprite_pixels, atlas, sprite), partial(sprite_recipe, atlas, sprite)
+            pages.append(Page("", *size, KeyedPicture(*size, draw, recipe).budgeted()))
     return replace(atlas, pages=tuple(pages), sprites=sprites)
 
 
@@ -69,18 +70,20 @@ def _packed(source: Sheet, maps: Mapping[str, Atlas], layout: Layout, packing: P
         for old, new in zip(source.atlas.sprites[sprite.path].regions, sprite.regions, strict=True):
             if new.w and new.h:
                 moves[new.page].setdefault((new.x, new.y), (old, new))
-    picture_kind = IndexedPicture if packing.image_format == "indexed" else DrawnPicture
+    picture_kind = IndexedPicture if packing.image_format == "indexed" else KeyedPicture
     # A map holds data and not colours, so it is neither premultiplied nor reduced to a palette.
     for_maps = replace(packing, premultiply=False)
 
-    def page(size: tuple[int, int], on_page: Collection[tuple[Region, Region]]) -> Page:
-        picture = picture_kind(*size, partial(draw_page, source.atlas, on_page, *size, packing))
-        page_maps = (
-            PageMap(kind, "", DrawnPicture(*size, partial(draw_page, atlas, on_page, *size, for_maps)))
-            for kind, atlas in maps.items()
-        )
-        return Page("", *size, picture, tuple(page_maps))
+    def page(planned: PlannedPage, on_page: Collection[tuple[Region, Region]]) -> Page:
+        size = planned.width, planned.height
 
-    pages = tuple(page(size, on_page.values()) for size, on_page in zip(layout.pages, moves, strict=True))
+        def picture(kind: type[KeyedPicture], atlas: Atlas, settings: Packing, role: str) -> KeyedPicture:
+            draw = partial(draw_page, atlas, on_page, *size, settings)
+            return kind(*size, draw, lambda: (planned.content, settings, role))
+
+        page_maps = (PageMap(role, "", picture(KeyedPicture, maps[role], for_maps, role)) for role in maps)
+        return Page("", *size, picture(picture_kind, source.atlas, packing, ""), tuple(page_maps))
+
+    pages = tuple(page(planned, own.values()) for planned, own in zip(layout.pages, moves, strict=True))
     sprites = {sprite.path: sprite for sprite in layout.sprites}
     return replace(source, atlas=Atlas(pages, sprites, source.atlas.scale))

@@ -11,9 +11,9 @@ from spritewright.core.errors import SpritewrightError
 from spritewright.core.imaging.sprites import layer_pixels
 from spritewright.core.limits import MAX_IMAGE_SIDE
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes, Sides
-from spritewright.core.model.atlas import Atlas, Page, Region, Sprite
+from spritewright.core.model.atlas import Atlas, Page, Region, Sprite, sprite_recipe
 from spritewright.core.model.markers import map_numbers, round_half_away, scaled_whole, tidy
-from spritewright.core.model.picture import DrawnPicture
+from spritewright.core.model.picture import KeyedPicture
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.packing.layout import with_regions
 from spritewright.core.storage.image_codec import Pixels, blank
@@ -79,7 +79,8 @@ def _scaled_atlas(atlas: Atlas, scale: float) -> Atlas:
         for region in sprite.regions:
             regions.append(Region(len(pages), 0, 0, width, height))
             draw = partial(_scaled_layer, atlas, sprite, region, width, height)
-            pages.append(Page("", width, height, DrawnPicture(width, height, draw)))
+            recipe = partial(sprite_recipe, atlas, replace(sprite, region=region, layers=()))
+            pages.append(Page("", width, height, KeyedPicture(width, height, draw, recipe).budgeted()))
         sprites[path] = replace(with_regions(sprite, regions), width=width, height=height)
     return Atlas(tuple(pages), sprites, tidy(atlas.scale * scale))
 

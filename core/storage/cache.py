@@ -5,24 +5,29 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
+from xxhash import xxh3_128_digest, xxh3_128_hexdigest
 
 from spritewright.core.storage.home import own_folder
 
 T = TypeVar("T")
 
 MAX_CACHE_BYTES = 512 * 1024 * 1024
-_CHECKSUM_BYTES = 32
+_CHECKSUM_BYTES = 16
 
 
 def digest(*parts: object) -> str:
     """A key for these values, which may be anything that msgspec encodes."""
-    return sha256(msgspec.msgpack.encode(parts, order="deterministic")).hexdigest()
+    return digest_of_bytes(msgspec.msgpack.encode(parts, order="deterministic"))
+
+
+def digest_of_bytes(data: bytes) -> str:
+    """A hash of 128 bits, which is quick enough for whole images."""
+    return xxh3_128_hexdigest(data)
 
 
 class Cache(Struct, frozen=True):
@@ -74,7 +79,7 @@ def user_cache(writable: bool = True) -> Cache:
 
 
 def _checksum(path: Path, content: bytes) -> bytes:
-    return sha256(path.name.encode() + content).digest()
+    return xxh3_128_digest(content, int(path.name[:16], 16))
 
 
 @cache
@@ -83,6 +88,6 @@ def _program_stamp() -> list[int]:
     import PIL
 
     core = Path(__file__).parents[1]
-    parts = "imaging", "packing", "project/sources", "assist/art_changes"
+    parts = "storage", "imaging", "packing", "project/sources", "assist/art_changes"
     files = [file for part in parts for file in (core / part).glob("*.py")]
     return [file.stat().st_mtime_ns for file in (*sorted(files), Path(PIL.__file__))]

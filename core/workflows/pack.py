@@ -83,4 +83,4 @@ def _sizes_of_images(sheet: Sheet) -> tuple[int, ...]:
     Animated images and nine-patches are no sprite's page, so they are found among the inputs.
     """
     sizes = {path: path.stat().st_size for path in sheet.inputs if path.is_file()}
-    return tuple((sizes | {file.path: len(file.data()) for file in _image_files(sheet)}).values())
+    return tuple((sizes | {file.path: file.length() for file in _image_files(sheet)}).values())

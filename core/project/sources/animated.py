@@ -39,7 +39,7 @@ _MOST_PIXELS = MAX_PIXELS // 4
 def read_animated(file: FilePicture, name: str, size: tuple[int, int], cache: Cache) -> ImageFrames:
     """`fx/boom.gif` gives the sprites `fx/boom_0.gif`, `fx/boom_1.gif`... and the animation `fx/boom`."""
     durations, repeats = cache.remember(
-        ("timing", file.data()), tuple[list[float], bool], partial(_timing, file)
+        ("timing", file.key()), tuple[list[float], bool], partial(_timing, file)
     )
     all_pixels = once(partial(_decode_all, file, size))
 

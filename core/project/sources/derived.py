@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from spritewright.core.model.picture import DrawnPicture, FilePicture, Picture
+from spritewright.core.model.picture import FilePicture, KeyedPicture, Picture
 
 if TYPE_CHECKING:
     from spritewright.core.storage.image_codec import Pixels
 
 
-class DerivedPicture(DrawnPicture):
+class DerivedPicture(KeyedPicture):
     """A picture made from an image file. The bytes of `file` and the `recipe` together decide the pixels."""
 
     def __init__(
@@ -23,7 +22,7 @@ class DerivedPicture(DrawnPicture):
         draw: Callable[[], Pixels],
         corner: tuple[int, int] | None = None,
     ) -> None:
-        super().__init__(*size, draw)
+        super().__init__(*size, draw, lambda: (file.key(), recipe))
         self.file = file
         self.recipe = recipe
         self.corner = corner
@@ -31,10 +30,4 @@ class DerivedPicture(DrawnPicture):
 
 
 def picture_identity(picture: Picture) -> object:
-    """A value for a cache's key that decides the picture's pixels. It rarely takes decoding."""
-    match picture:
-        case FilePicture():
-            return sha256(picture.data()).digest()
-        case DerivedPicture():
-            return picture_identity(picture.file), picture.recipe
-    return picture.size(), sha256(picture.pixels().tobytes()).digest()
+    return picture.key()

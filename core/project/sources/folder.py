@@ -41,6 +41,9 @@ _UNREAD_SUFFIXES = (
     ".qoi",
 )
 
+_MOST_BYTES_HELD = 96 * 1024 * 1024
+"""Of one folder's files. Those beyond it are read again when needed, and lose their old art on a repaint."""
+
 
 class Listing(Struct, frozen=True):
     """The images and subfolders found in a folder.
@@ -143,7 +146,7 @@ def sheet_of_listing(
     root: Path, listing: Listing, progress: Progress, read: Callable[[Path, str], ImageFrames]
 ) -> Sheet:
     """An image that `read` refuses is left out, and named among the warnings as an error."""
-    images = []
+    images, held = [], 0
     for done, (name, path) in enumerate(listing.images.items()):
         if not done % 32:
             progress("Reading frames", done, len(listing.images))
@@ -151,8 +154,10 @@ def sheet_of_listing(
             _require_text(name, path)
             # A name may be decomposed on macOS and composed in a checkout of the same files elsewhere.
             image = read(path, unicodedata.normalize("NFC", name))
-            if not is_stamped(image.file.data()):
+            if not is_stamped(image.file.start()):
                 images.append(image)
+            if (held := held + image.file.length()) > _MOST_BYTES_HELD:
+                image.file.drop_data()
         except SpritewrightError as error:
             problem = Problem.from_error(error, "unreadable-image")
             images.append(ImageFrames(FilePicture(path), (), problems=(problem,)))

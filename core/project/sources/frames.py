@@ -76,7 +76,7 @@ def sheet_of_frames(images: Iterable[ImageFrames], path: Path) -> Sheet:
                 continue
             region = Region(len(pages), 0, 0, frame.width, frame.height)
             sprites[frame.path] = Sprite(frame.path, frame.width, frame.height, region)
-            pages.append(Page(frame.path, frame.width, frame.height, frame.picture))
+            pages.append(Page(frame.path, frame.width, frame.height, frame.picture.budgeted()))
             if frame.notes is not NO_NOTES:
                 notes[frame.path] = frame.notes
         require_sprite_count(len(sprites), path)

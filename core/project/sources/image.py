@@ -31,7 +31,7 @@ def read_image(source: ImageSource, file: FilePicture, cache: Cache) -> Sheet:
         return sheet_of_frames([read_frames(file, file.path.name, cache)], file.path)
     size, _ = inspect_image(file.data(), file.path)
     frames = source.frames or cache.remember(
-        ("cut", source, file.data()), tuple[CutFrame, ...], partial(_cut, source, file)
+        ("cut", source, file.key()), tuple[CutFrame, ...], partial(_cut, source, file)
     )
     require_sprite_count(len(frames), file.path)
     sprites: dict[str, Sprite] = {}

@@ -1,5 +1,6 @@
 """Reading all the sources of a project, keeping from the last reading whatever has not changed."""
 
+import time
 from collections.abc import Hashable, Mapping
 from functools import partial
 from pathlib import Path
@@ -25,10 +26,13 @@ from spritewright.core.project.sources.maps import with_maps
 from spritewright.core.project.sources.strips import grid_of_strip, read_strip
 from spritewright.core.storage.cache import Cache
 from spritewright.core.storage.paths import beside, is_project_name
+from spritewright.core.storage.stamps import Stamp, outdated_if_since, stamp_of
 from spritewright.core.text import listed
 
 _ImageKey = tuple[Path, str, Hashable]
 """A file of a folder, its name there, and the settings that it was read with."""
+_COARSEST_CLOCK_NS = 2_000_000_000
+"""A file that was written this recently could be written again without a change of its stamp."""
 
 
 class LoadedSources(Struct, frozen=True):
@@ -45,6 +49,7 @@ class LoadedSources(Struct, frozen=True):
     files: Mapping[Path, FilePicture] = {}
     images: Mapping[_ImageKey, ImageFrames] = {}
     sheets: tuple[Sheet, ...] = ()
+    stamps: Mapping[Path, Stamp] = {}
 
 
 def load_sources(
@@ -73,7 +78,9 @@ def load_sources(
     sheet = replace(joined, warnings=warnings, inputs=tuple(dict.fromkeys(inputs)), path=project_path)
     if len(sheets) == 1:
         sheet = replace(sheet, format=sheets[0].format, extras=sheets[0].extras)
-    return LoadedSources(sheet, faults, reader.parts, reader.files, reader.images, tuple(sheets))
+    return LoadedSources(
+        sheet, faults, reader.parts, reader.files, reader.images, tuple(sheets), reader.stamps
+    )
 
 
 def _key(source: Source) -> str:
@@ -102,6 +109,8 @@ class _Reader:
         self.parts: dict[str, Sheet] = {}
         self.files: dict[Path, FilePicture] = {}
         self.images: dict[_ImageKey, ImageFrames] = {}
+        self.stamps: dict[Path, Stamp] = {}
+        self._trusted_until = time.time_ns() - _COARSEST_CLOCK_NS
 
     def read(self, source: Source) -> Sheet:
         path = beside(self._project_path, source.path)
@@ -135,15 +144,18 @@ class _Reader:
         If its bytes are unchanged the earlier picture is reused, which keeps its decoded pixels and its
         texture in the editor.
         """
-        data = picture.data()
-        if earlier := self._previous.files.get(picture.path):
-            self.files[picture.path] = earlier
-            if earlier.data() == data:
-                return earlier
-            if is_image:
-                # A file that is still being written has a good header, and must not replace a whole picture.
-                picture.pixels()
-        self.files[picture.path] = picture
+        path, earlier = picture.path, self._previous.files.get(picture.path)
+        stamp = outdated_if_since(stamp_of(path), self._trusted_until)
+        is_untouched = stamp and stamp == self._previous.stamps.get(path)
+        if earlier and (is_untouched or picture.key() == earlier.key()):
+            picture = earlier
+        elif earlier and is_image:
+            # A file that is still being written has a good header, and must not replace a whole picture.
+            self.files[path] = earlier
+            picture.pixels()
+        elif not earlier:
+            picture.data()
+        self.files[path], self.stamps[path] = picture, stamp
         return picture
 
     def _folder(self, source: FolderSource, path: Path) -> Sheet:

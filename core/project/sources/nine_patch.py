@@ -17,7 +17,7 @@ _MARK = (0, 0, 0, 255)
 
 def read_nine_patch(file: FilePicture, name: str, size: tuple[int, int], cache: Cache) -> ImageFrames:
     """The art without its border, with the guides as insets and padding."""
-    key = "guides", file.data()
+    key = "guides", file.key()
     insets, warning = cache.remember(key, tuple[NineSlice | None, str], partial(_guides, file))
     inner = size[0] - 2, size[1] - 2
     picture = DerivedPicture(file, "nine-patch", inner, lambda: file.pixels()[1:-1, 1:-1].copy())

@@ -36,7 +36,7 @@ def read_strip(file: FilePicture, name: str, grid: Grid, colour_key: str, cache:
     """
     if not can_be_strip(file, name):
         return read_frames(file, name, cache)
-    key = "strip", name, grid, colour_key, file.data()
+    key = "strip", name, grid, colour_key, file.budgeted().key()
     rects, warning = cache.remember(
         key, tuple[list[Rect], str], partial(_cells, file, name, grid, colour_key)
     )

@@ -182,13 +182,7 @@ class _Outputs:
         return plan
 
     def _contents(self, plan: ExportPlan) -> dict[Path, bytes]:
-        contents = {}
-        for done, (path, content) in enumerate(plan.files.items()):
-            self._progress(f"Preparing {path.name}", done, len(plan.files))
-            if isinstance(content, Picture):
-                content = self._reuse.encoded(content, path, plan.optimize)
-            contents[path] = content
-        return contents
+        return plan.contents(self._progress, self._reuse.encoded)
 
     def _rival(self, path: Path, data: bytes) -> Export | None:
         export, claimed = self._claims.get(_identity(path), (None, data))

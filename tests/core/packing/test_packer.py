@@ -1,4 +1,3 @@
-import msgspec
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -6,16 +5,16 @@ from msgspec.structs import replace
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.imaging.sprites import layer_pixels, sprite_pixels
 from spritewright.core.model.annotations import Notes
-from spritewright.core.model.atlas import Atlas, Layer, Page, Region, Sprite
+from spritewright.core.model.atlas import Atlas, Layer, Region, Sprite
 from spritewright.core.model.packing import Constraints, Packing
-from spritewright.core.model.picture import DrawnPicture
+from spritewright.core.model.picture import KeyedPicture
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.transform import onto_page
 from spritewright.core.packing.drawing import bled
-from spritewright.core.packing.layout import Layout
 from spritewright.core.packing.occupancy import PageUse, occupancy, page_uses
-from spritewright.core.packing.packer import apply_layout, layout_of, pack_sheet
+from spritewright.core.packing.packer import pack_sheet
 from spritewright.core.progress import CancelledError
+from spritewright.core.storage.cache import Cache
 from tests.support.loose_art import framed, loose_sheet, noise, page_of, solid
 
 RED = (255, 0, 0, 255)
@@ -186,17 +185,19 @@ def test_the_rest_of_the_sheet_is_kept(tmp_path):
     assert replace(pack_sheet(sheet, Packing()), atlas=sheet.atlas) == sheet
 
 
-def test_a_stored_layout_gives_the_same_atlas_and_touches_no_image_until_drawn():
-    sheet = loose_sheet({str(seed): framed(noise(3 + seed, 9, seed), 1, 2, 0, 1) for seed in range(6)})
-    settings = Packing(scale=2, rotate=True, extrude=1), Constraints()
-    first = pack_sheet(sheet, *settings)
-    layout = msgspec.json.decode(msgspec.json.encode(layout_of(first.atlas)), type=Layout)
-    untouchable = tuple(
-        Page("", p.width, p.height, DrawnPicture(0, 0, pytest.fail)) for p in sheet.atlas.pages
-    )
+def test_a_cached_layout_gives_the_same_atlas_and_touches_no_image_until_drawn(tmp_path):
+    art = loose_sheet({str(seed): framed(noise(3 + seed, 9, seed), 1, 2, 0, 1) for seed in range(6)})
 
-    blind = apply_layout(replace(sheet, atlas=replace(sheet.atlas, pages=untouchable)), layout, *settings)
-    again = apply_layout(sheet, layout, *settings)
+    def pack(draw):
+        pages = tuple(
+            replace(page, picture=KeyedPicture(page.width, page.height, draw(page), page.picture.key))
+            for page in art.atlas.pages
+        )
+        sheet = replace(art, atlas=replace(art.atlas, pages=pages))
+        return pack_sheet(sheet, Packing(scale=2, rotate=True, extrude=1), cache=Cache(tmp_path))
+
+    first = pack(lambda page: page.picture.pixels)
+    blind, again = pack(lambda _: pytest.fail), pack(lambda page: page.picture.pixels)
 
     assert blind.atlas.sprites == first.atlas.sprites
     assert np.array_equal(again.atlas.pages[0].picture.pixels(), first.atlas.pages[0].picture.pixels())

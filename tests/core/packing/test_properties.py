@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.packing import Constraints, Packing
-from spritewright.core.packing.packer import layout_of, pack_sheet
+from spritewright.core.packing.packer import pack_sheet
 from tests.support.loose_art import framed, loose_sheet, noise
 
 margins = st.tuples(*[st.integers(0, 3)] * 4)
@@ -89,6 +89,6 @@ def test_a_packed_sheet_repacks_as_its_loose_frames_would(art, first, second, al
 
     direct, again = (pack_sheet(sheet, second, allowed).atlas for sheet in (loose, packed))
 
-    assert layout_of(again) == layout_of(direct)
+    assert again.sprites == direct.sprites
     for page, twin in zip(direct.pages, again.pages, strict=True):
         assert np.array_equal(page.picture.pixels(), twin.picture.pixels())

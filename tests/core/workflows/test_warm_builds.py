@@ -1,0 +1,96 @@
+"""A build that reuses its cache writes what a first build would, and redoes only what changed."""
+
+import random
+import shutil
+
+import pytest
+
+from spritewright.core.model import picture
+from spritewright.core.model.pixel_budget import PixelBudget
+from spritewright.core.project.sources import folder as folder_source
+from spritewright.core.storage import image_codec
+from tests.support.loose_art import framed, noise
+from tests.support.projects import load_image, save_image, save_project
+
+SIDE = 256
+"""Frames this large have their measurements cached one by one."""
+
+
+def draw(folder, number, seed, width=40, height=30, left=10):
+    art = framed(noise(width, height, seed), left, 20, SIDE - width - left, SIDE - height - 20)
+    save_image(folder / f"frames/{number}.png", art)
+
+
+def outputs(folder):
+    return {path.name: path.read_bytes() for path in (folder / "out").glob("[!.]*")}
+
+
+def change_at_random(folder, packing, chance):
+    files = sorted((folder / "frames").iterdir())
+    file, other = chance.sample(files, 2)
+    match chance.choice(["repaint", "resize", "move", "add", "delete", "copy", "swap", "setting"]):
+        case "repaint":
+            save_image(file, load_image(file)[:, :, [1, 2, 0, 3]])
+        case "resize":
+            draw(folder, file.stem, chance.randrange(99), chance.randint(5, 50), chance.randint(5, 50))
+        case "move":
+            save_image(file, load_image(file)[:, [*range(3, SIDE), 0, 1, 2]])
+        case "add":
+            draw(folder, chance.randrange(100), chance.randrange(99))
+        case "delete":
+            file.unlink()
+        case "copy":
+            shutil.copyfile(file, other)
+        case "swap":
+            first, second = file.read_bytes(), other.read_bytes()
+            file.write_bytes(second)
+            other.write_bytes(first)
+        case "setting":
+            name, value = chance.choice([("rotate", True), ("extrude", 1), ("bleed", True), ("scale", 0.5)])
+            packing[name] = value
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_warm_build_gives_the_bytes_of_a_cold_one_after_random_changes(cli, tmp_path, monkeypatch, seed):
+    chance, packing = random.Random(seed), {"max_size": 96}
+    # The second export turns sprites the other way, and so must not take the first one's pages.
+    exports = [{"format": "json", "path": "out/a.json"}, {"format": "libgdx", "path": "out/b.atlas"}]
+    for number in range(10):
+        draw(tmp_path, number, number, 20 + 3 * number, 50 - 4 * number)
+    for step in range(12):
+        change_at_random(tmp_path, packing, chance)
+        project, built = save_project(tmp_path, packing=packing, exports=exports), []
+        for home in ("warm", f"cold{step}"):
+            monkeypatch.setenv("SPRITEWRIGHT_HOME", str(tmp_path / home))
+            shutil.rmtree(tmp_path / "out", ignore_errors=True)
+            assert cli("build", project).code == 0
+            built.append(outputs(tmp_path))
+        assert built[0] == built[1], step
+
+
+def test_a_repaint_redoes_only_the_page_that_it_is_on(cli, tmp_path, monkeypatch):
+    for number in range(12):
+        draw(tmp_path, number, number, 40, 40)
+    project = save_project(tmp_path, packing={"max_size": 80})
+    cli("build", project)
+    draw(tmp_path, 5, 99, 40, 40)
+    decoded, encoded = set(), []
+    decode, encode = image_codec.decode, image_codec.encode
+    monkeypatch.setattr(image_codec, "decode", lambda data, path: decoded.add(path) or decode(data, path))
+    monkeypatch.setattr(image_codec, "encode", lambda *given: encoded.append(1) or encode(*given))
+    assert cli("build", project).code == 0
+    assert (len(decoded), len(encoded), len(outputs(tmp_path))) == (4, 1, 4)
+
+
+def test_a_build_with_little_memory_writes_the_same_files(cli, tmp_path, monkeypatch):
+    for number in range(12):
+        draw(tmp_path, number, number)
+    project = save_project(tmp_path, packing={"max_size": 96})
+    cli("build", project)
+    expected = outputs(tmp_path)
+    shutil.rmtree(tmp_path / "out")
+    monkeypatch.setenv("SPRITEWRIGHT_HOME", str(tmp_path / "cold"))
+    monkeypatch.setattr(picture, "FRAME_BUDGET", PixelBudget(4 * SIDE * SIDE * 4))
+    monkeypatch.setattr(folder_source, "_MOST_BYTES_HELD", 0)
+    assert cli("build", project).code == 0
+    assert outputs(tmp_path) == expected
