@@ -43,7 +43,7 @@ def follow_the_tutorial(editor, show):
     editor.key("shift+w")
     says(editor, "A swing on")
     editor.click("Apply")
-    editor.drag(editor.on_timeline(4, "hitbox"), editor.on_timeline(6, "hitbox"))
+    editor.click(editor.on_timeline(4, "hitbox"))
     editor.click(editor.loop_icon("Attack"))
     editor.click(editor.loop_icon("Hurt"))
 

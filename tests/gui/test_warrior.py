@@ -20,7 +20,8 @@ LIMBS_AND_HAIR = ("341510", "411f22", "4c252c", "a5a69b")
 SMEAR = ("2dfff3",)
 CORRECTIONS = {
     ("Attack1_4", "Attack1_4"): (71, 59, 98, 103),
-    ("Attack1_5", "Attack2_1"): (75, 58, 101, 103),
+    ("Attack2_0", "Attack2_0"): (75, 58, 101, 103),
+    ("Attack2_1", "Attack2_1"): (75, 58, 101, 103),
     ("Attack2_2", "Attack2_2"): (59, 58, 85, 103),
     ("Attack3_4", "Attack3_4"): (78, 70, 102, 103),
     ("Death_4", "Death_4"): (74, 78, 112, 103),
