@@ -15,7 +15,7 @@
  * @typedef {{ steps: Step[], repeats?: boolean, flipX?: boolean, flipY?: boolean }} Clip One pass of an animation.
  * @typedef {{ sprite: Sprite, flipX?: boolean, flipY?: boolean, values?: Values }} Pose
  * @typedef {Pose & { struck: Map<string, Set<Body>> }} Moment With those whom each marker's swing has hit so far.
- * @typedef {(name: string) => Promise<Blob>} Read Gives a file of the export, by its name from the main file's folder.
+ * @typedef {(name: string) => Promise<Uint8Array>} Read Gives a file of the export, by its name from the main file's folder.
  */
 
 const POLL_MS = 200, SETTLE_MS = 50;
@@ -301,15 +301,15 @@ const readerOf = (url, cache) => async (name) => {
   const main = new URL(url, globalThis.document?.baseURI);
   const response = await fetch(name ? new URL(name.split("/").map(encodeURIComponent).join("/"), main) : main, { cache });
   if (!response.ok) throw new Error(`cannot load ${response.url}: status ${response.status}`);
-  return response.blob();
+  return new Uint8Array(await response.arrayBuffer());
 };
 
 /** @param {Read} read The name "" stands for the main file. @returns {Promise<any>} */
-const readJson = async (read, name = "") => JSON.parse(await (await read(name)).text());
+const readJson = async (read, name = "") => JSON.parse(new TextDecoder().decode(await read(name)));
 
 /** @param {Read} read @param {string} name @param {number} width @param {number} height */
 async function readImage(read, name, width, height) {
-  const image = await createImageBitmap(await read(name));
+  const image = await createImageBitmap(new Blob([(await read(name)).slice()]));
   if (image.width !== width || image.height !== height) throw new Error(`${name} is not of the stated size`);
   return image;
 }
@@ -329,7 +329,7 @@ function watchFiles(url, load, onError) {
   /** @param {string} name */
   async function hasChanged(name) {
     const old = seen.get(name);
-    const bytes = await read(name).then(async (blob) => new Uint8Array(await blob.arrayBuffer()), () => undefined);
+    const bytes = await read(name).catch(() => undefined);
     seen.set(name, bytes);
     if (!old || !bytes || old.length !== bytes.length) return old !== bytes;
     for (let i = 0; i < bytes.length; i++) if (old[i] !== bytes[i]) return true;
@@ -351,7 +351,7 @@ function watchFiles(url, load, onError) {
         if (!seen.has(name)) await hasChanged(name);
         const bytes = seen.get(name);
         if (!bytes) throw new Error(`cannot load ${name || url}`);
-        return new Blob([bytes.slice()]);
+        return bytes;
       });
       for (const name of unused) seen.delete(name);
       [isStale, complaint] = [false, ""];
