@@ -26,11 +26,11 @@ from spritewright.core.model.project import Export, Guesses, ImageSource, Projec
 from spritewright.core.model.rules import Rule
 from spritewright.core.model.stage import Stage
 from spritewright.core.project.overrides import Overrides, UnpaddedSlice, overrides_of
+from spritewright.core.project.versions import NEWEST_VERSION, version_needed
 from spritewright.core.storage.json_reading import convert_json, parse_json
 from spritewright.core.storage.json_writing import OneLine, format_json
 from spritewright.core.text import natural_order
 
-VERSION = 1
 VERSION_KEY = "project_version"
 
 
@@ -60,7 +60,7 @@ class SpriteOverride(Struct, frozen=True, forbid_unknown_fields=True):
 class ProjectFile(Struct, frozen=True, forbid_unknown_fields=True, rename={"schema": "$schema"}):
     """A Spritewright project. Paths are relative to the folder of this file."""
 
-    project_version: Literal[1]
+    project_version: Literal[1, 2]
     schema: str = ""
     sources: tuple[Source, ...] = ()
     packing: Packing | None = None
@@ -81,10 +81,10 @@ class ProjectFile(Struct, frozen=True, forbid_unknown_fields=True, rename={"sche
 def decode_project(data: bytes, path: Path) -> tuple[Project, Overrides]:
     document = parse_json(data, path, unique_keys=True)
     version = document.get(VERSION_KEY) if isinstance(document, dict) else None
-    if isinstance(version, int) and version > VERSION:
+    if isinstance(version, int) and version > NEWEST_VERSION:
         raise SpritewrightError(
             f"this project is of format version {version}, and this Spritewright reads up to version "
-            f"{VERSION}; upgrade Spritewright",
+            f"{NEWEST_VERSION}; upgrade Spritewright",
             path,
         )
     file = convert_json(document, path, ProjectFile)
@@ -119,7 +119,7 @@ def encode_overrides(project: Project, overrides: Overrides) -> bytes:
     paths = natural_order({*overrides.sprites, *project.art, *project.guesses})
     parts = {
         "$schema": project.schema,
-        VERSION_KEY: VERSION,
+        VERSION_KEY: version_needed(project, overrides),
         "sources": [_source_document(source) for source in project.sources],
         "packing": project.packing and (_plain(project.packing) or OneLine({})),
         "exports": [OneLine(_plain(export)) for export in project.exports],

@@ -15,13 +15,15 @@ from spritewright.core.model.project import Project
 from spritewright.core.project.file import decode_project, encode_project
 from spritewright.core.project.overrides import overlay
 from spritewright.core.project.save_plan import plan_project_save
+from spritewright.core.project.versions import version_needed
 from spritewright.core.workflows.open import open_path
 from spritewright.core.workflows.save import write_annotated
-from tests.support.projects import save_project
+from tests.support.projects import load_image, save_image, save_project
 from tests.support.schemas import project_schema
 
 ROOT = Path(__file__).parents[3]
 FIXTURE = ROOT / "tests/fixtures/project-v1/game.spritewright.json"
+FIXTURE_2 = ROOT / "tests/fixtures/project-v2/game.spritewright.json"
 
 
 @pytest.fixture
@@ -78,10 +80,55 @@ def test_version_1_still_means_the_same():
     assert saved(asset) == FIXTURE.read_bytes()
 
 
-def test_the_fixture_follows_the_schema_and_uses_every_field():
+def test_version_2_still_means_the_same(cli, tmp_path):
+    asset = open_path(FIXTURE_2, packed=False)
+    atlas, annotations = asset.sheet.atlas, asset.sheet.annotations
+    assert asset.sheet.warnings == ()
+    assert {path: (s.width, s.height) for path, s in atlas.sprites.items()} == {
+        **{f"Jump_{number}.png": (6, 8) for number in range(2)},
+        **{f"Run_{number}.png": (8, 8) for number in range(3)},
+        **{f"items_{number}.png": (4, 4) for number in range(2)},
+    }
+    assert {a.name: len(a.frames) for a in annotations.animations} == {"Jump": 2, "Run": 3, "items_row1": 2}
+    assert annotations.notes("items_0.png").slice == NineSlice(1, 1, 1, 1, padding=(1, 0, 1, 0))
+    assert [annotations.notes(f"Run_{n}.png").marker("hand").x for n in range(3)] == [0, 1, 2]
+    assert saved(asset) == FIXTURE_2.read_bytes()
+
+    copy = shutil.copytree(FIXTURE_2.parent, tmp_path / "game") / FIXTURE_2.name
+    strip = copy.parent / "strips/Run.png"
+    save_image(strip, load_image(strip)[:, [*range(16, 24), *range(16)]])
+    assert cli("build", copy).code == 0
+    built = open_path(copy.parent / "export/hero.json").sheet.annotations
+    assert [built.notes(f"Run_{n}.png").marker("hand").x for n in range(3)] == [2, 0, 1]
+
+
+def test_a_file_is_of_version_2_exactly_when_it_uses_a_field_that_version_1_lacks():
+    def keys_of(document):
+        return {(found.get("type"), key) for found in objects_in(document) for key in found}
+
+    old, new = (json.loads(path.read_bytes()) for path in (FIXTURE, FIXTURE_2))
+    names = {key for kind in json.loads(project_schema())["$defs"].values() for key in kind["properties"]}
+    added = {(kind, key) for kind, key in keys_of(new) - keys_of(old) if key in names}
+
+    def version_with_only(kept):
+        document = json.loads(FIXTURE_2.read_bytes())
+        for found in list(objects_in(document)):
+            for key in [key for key in found if (found.get("type"), key) in added - kept]:
+                del found[key]
+        if (None, "padding") not in kept:
+            del document["sprites"]["items_0.png"]["slice"]["padding"]
+        return version_needed(*decode_project(json.dumps(document).encode(), FIXTURE_2))
+
+    assert version_with_only(set()) == 1
+    assert [field for field in (*added, (None, "padding")) if version_with_only({field}) != 2] == []
+
+
+def test_the_fixtures_follow_the_schema_and_use_every_field():
     schema, document = json.loads(project_schema()), json.loads(FIXTURE.read_bytes())
-    jsonschema.validate(document, schema)
-    used = {key for found in objects_in(document) for key in found}
+    documents = [document, json.loads(FIXTURE_2.read_bytes())]
+    for each in documents:
+        jsonschema.validate(each, schema)
+    used = {key for found in objects_in(documents) for key in found}
     assert {key for kind in schema["$defs"].values() for key in kind["properties"]} <= used
     document["exports"][1]["packing"]["scael"] = 1
     with pytest.raises(jsonschema.ValidationError):

@@ -21,7 +21,7 @@ from tests.support.editing import (
     undo,
     write_sheet,
 )
-from tests.support.loose_art import solid
+from tests.support.loose_art import noise, solid
 from tests.support.pages import ROOT
 from tests.support.project_editing import pivots, session_on
 from tests.support.projects import save_frames, save_image, save_project
@@ -142,7 +142,7 @@ def test_our_own_save_causes_no_reload(watch, request, kind):
 
 def test_an_image_of_the_wrong_size_waits_for_its_metadata(watch, file):
     editor, sheet = watch(file), small_sheet()
-    save_image(file.with_suffix(".png"), solid(128, 64, RED))
+    save_image(file.with_suffix(".png"), noise(128, 64))
     editor.until(lambda: editor.reloader.fault)
     assert "128×64" in editor.reloader.fault.message
     assert editor.session.atlas.pages[0].picture.size() == sheet.atlas.pages[0].picture.size()

@@ -1,0 +1,56 @@
+"""Which format version a project file needs.
+
+A file states the lowest version that holds its content. So a teammate with an older Spritewright can open
+every project that uses nothing new, and is told to upgrade for the others.
+"""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import fields
+
+from spritewright.core.model.packing import Packing
+from spritewright.core.model.project import Export, FolderSource, Guess, ImageSource, Islands, Project
+from spritewright.core.project.overrides import Overrides, UnpaddedSlice
+
+NEWEST_VERSION = 2
+
+_MAP_SUFFIXES = "normal_suffix", "collision_suffix"
+_ADDED_IN_VERSION_2: dict[type[Struct], tuple[str, ...]] = {
+    FolderSource: ("include", "exclude", "strips", "cuts", "colour_key", "options", *_MAP_SUFFIXES),
+    ImageSource: ("animations", *_MAP_SUFFIXES),
+    Islands: ("in_rows",),
+    Packing: ("border", "premultiply", "image_format"),
+    Export: ("include", "exclude"),
+    Guess: ("confidence",),
+}
+
+
+def version_needed(project: Project, overrides: Overrides) -> int:
+    new_names = {kind: set(names) for kind, names in _ADDED_IN_VERSION_2.items()}
+    defaults = {kind: _defaults(kind, names) for kind, names in new_names.items()}
+    slices = (notes.get("slice") for notes in overrides.sprites.values())
+    uses_version_2 = (
+        any(
+            getattr(value, name) != default
+            for value in _stored_values(project)
+            for name, default in defaults.get(type(value), {}).items()
+        )
+        or any(new_names[Packing] & export.packing.keys() for export in project.exports)
+        or any(each and (each.padding or isinstance(each, UnpaddedSlice)) for each in slices)
+    )
+    return 2 if uses_version_2 else 1
+
+
+def _defaults(kind: type[Struct], names: set[str]) -> dict[str, object]:
+    return {
+        field.name: field.default_factory() if callable(field.default_factory) else field.default
+        for field in fields(kind)
+        if field.name in names
+    }
+
+
+def _stored_values(project: Project) -> Iterator[Struct]:
+    yield from (*project.sources, *project.exports, project.packing or Packing())
+    yield from (source.cut for source in project.sources if isinstance(source, ImageSource) and source.cut)
+    yield from (guess for own in project.guesses.values() for guess in own.values())
