@@ -9,6 +9,7 @@ python3 dev.py fuzz [NAMES] [--seconds N]
 python3 dev.py monkey [STEPS] [SEED]
                                   use the real window at random
 python3 dev.py screenshots        retake the manual's pictures
+python3 dev.py package            build a folder that needs no Python, in dist/
 """
 
 import hashlib
@@ -55,6 +56,15 @@ def require(*command: str | Path, cwd: Path = ROOT) -> None:
         sys.exit(f"dev.py: this failed: {' '.join(map(str, command))}")
 
 
+def make_environment(folder: Path) -> None:
+    if shutil.which("pip", path=folder / SCRIPTS.name):
+        return
+    try:
+        venv.create(folder, with_pip=True, symlinks=os.name != "nt")
+    except (subprocess.CalledProcessError, SystemExit):
+        sys.exit("dev.py: cannot make a virtual environment; on Debian and Ubuntu, install python3-venv")
+
+
 def install_project(extras: str) -> None:
     """Does nothing if the same `pyproject.toml` was installed from this folder before."""
     stamp = ENVIRONMENT / f"installed{extras}"
@@ -62,11 +72,7 @@ def install_project(extras: str) -> None:
     if stamp.exists() and stamp.read_text() == digest:
         return
     print("Installing Spritewright into .venv ...", file=sys.stderr)
-    if not shutil.which("pip", path=SCRIPTS):
-        try:
-            venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-        except (subprocess.CalledProcessError, SystemExit):
-            sys.exit("dev.py: cannot make a virtual environment; on Debian and Ubuntu, install python3-venv")
+    make_environment(ENVIRONMENT)
     pip = (SCRIPTS / "python", "-m", "pip", "--disable-pip-version-check")
     require(*pip, "install", "--quiet", "--editable", f".{extras}")
     stamp.write_text(digest)
@@ -165,6 +171,19 @@ def fuzz(arguments: Sequence[str]) -> int:
     return call(SCRIPTS / "python", "-m", "tests.fuzz", *arguments)
 
 
+def package(arguments: Sequence[str]) -> int:
+    """Installs the project afresh, since PyInstaller cannot follow an editable installation."""
+    if arguments:
+        sys.exit("dev.py: package takes no arguments")
+    environment = ROOT / "build" / f"environment-{sys.platform}"
+    python = environment / SCRIPTS.name / "python"
+    make_environment(environment)
+    # setuptools would put files that have since been deleted into the wheel.
+    shutil.rmtree(ROOT / "build" / "lib", ignore_errors=True)
+    require(python, "-m", "pip", "--disable-pip-version-check", "install", "--quiet", ".[package]")
+    return call(python, ROOT / ".packaging" / "build.py")
+
+
 def main() -> int:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("Spritewright needs Python 3.11 or later")
@@ -173,6 +192,7 @@ def main() -> int:
         "test": test,
         "bench": partial(run_module, "tests.benchmarks"),
         "fuzz": fuzz,
+        "package": package,
         "monkey": partial(run_module, "tests.gui.monkey"),
         "screenshots": partial(run_module, "tests.gui.screenshots"),
     }

@@ -1,6 +1,7 @@
 """Results that are slow to work out, kept on disk under a hash of everything that they depend on."""
 
 import os
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -83,11 +84,15 @@ def _checksum(path: Path, content: bytes) -> bytes:
 
 
 @cache
-def _program_stamp() -> list[int]:
+def _program_stamp() -> list[int] | str:
     """Changes when the code that makes pixels is upgraded or edited, whatever its version number says."""
+    core = Path(__file__).parents[1]
+    if getattr(sys, "frozen", False):
+        # A package has no source files to look at. Each one is given a random identity as it is built.
+        return (core / "build-id").read_text(encoding="ascii")
+
     import PIL
 
-    core = Path(__file__).parents[1]
     parts = "storage", "imaging", "packing", "project/sources", "assist/art_changes"
     files = [file for part in parts for file in (core / part).glob("*.py")]
     return [file.stat().st_mtime_ns for file in (*sorted(files), Path(PIL.__file__))]

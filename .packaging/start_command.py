@@ -1,0 +1,7 @@
+"""What the packaged `spritewright` command runs."""
+
+import sys
+
+from spritewright.editor.command import main
+
+sys.exit(main())
