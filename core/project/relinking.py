@@ -31,7 +31,6 @@ from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.project import Project
 from spritewright.core.model.state import DocumentState
 from spritewright.core.project.overrides import Overrides
-from spritewright.core.project.sources.derived import picture_identity
 from spritewright.core.project.sources.loading import LoadedSources
 from spritewright.core.storage.cache import Cache, user_cache
 
@@ -148,7 +147,7 @@ def _remembered_match(records: Mapping[str, str], atlas: Atlas, cache: Cache) ->
         return match_art(records, atlas)
 
     try:
-        pictures = [picture_identity(page.picture) for page in atlas.pages]
+        pictures = [page.picture.key() for page in atlas.pages]
     except SpritewrightError:
         return match()
     key = "match", pictures, list(atlas.sprites.values()), list(records), list(records.values())

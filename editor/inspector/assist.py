@@ -61,7 +61,7 @@ def _build_drift(form: Form, app: App) -> None:
     def text() -> str:
         return f"Art moved on {counted(len(app.context.drift.findings), 'sprite')}"
 
-    review = action_button(app, "review-drift", name="Review", width=66)
+    review = action_button(app, "review-drift", name="Review drift", text=lambda: "Review", width=66)
     form.row(None, Icon("alert", look.WARNING), Label(text, look.WARNING, wraps=True), review)
 
 

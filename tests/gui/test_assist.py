@@ -155,7 +155,7 @@ def test_moved_art_is_flagged_compared_and_caught_up_with(launch, tmp_path, cli)
     draw(tmp_path, 1, (7, 11))
     draw(tmp_path, 2, (1, 8))
     says(editor, "Art moved on 3 sprites")
-    editor.click("Review")
+    editor.click("Review drift")
     says(editor, '"run_0.png" moved 10 px right and 3 px up')
     await_dialog(editor, DRIFT)
 

@@ -1,6 +1,6 @@
 """The author's answers about pictures that matching could not place, and about new ones."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
 
@@ -70,9 +70,12 @@ def neighbours_notes(annotations: Annotations, atlas: Atlas, added: Collection[s
     bare = {path for path in added if path in atlas.sprites and path not in annotations.sprites}
     if not bare:
         return {}
-    runs: list[Iterable[str]] = [[frame.sprite for frame in each.frames] for each in annotations.animations]
+    runs: list[list[str]] = [[frame.sprite for frame in each.frames] for each in annotations.animations]
     offers: dict[str, Notes] = {}
     for run in (*runs, *SeriesIndex(atlas.sprites).members.values()):
+        # A series that is new as a whole, as after a first cut, has had no frame inserted.
+        if all(path in added for path in run):
+            continue
         waiting: list[str] = []
         before = None
         for path in (*run, None):

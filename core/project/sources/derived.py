@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from spritewright.core.model.picture import FilePicture, KeyedPicture, Picture
+from spritewright.core.model.picture import FilePicture, KeyedPicture
 
 if TYPE_CHECKING:
     from spritewright.core.storage.image_codec import Pixels
@@ -27,7 +27,3 @@ class DerivedPicture(KeyedPicture):
         self.recipe = recipe
         self.corner = corner
         """Where in the file the picture lies, if it is a part cut out of it."""
-
-
-def picture_identity(picture: Picture) -> object:
-    return picture.key()
