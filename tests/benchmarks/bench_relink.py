@@ -94,7 +94,7 @@ def _accuracy():
     """The days are others than those on which the limits were chosen, and than the tests'."""
     for name in ("sample", "warrior", "glob2", "pet", "labelled") if CORPUS.is_dir() else ("sample",):
         clips = [clip for clip in getattr(art_edits, f"{name}_clips")(CORPUS) if clip]
-        days = (art_edits.score_a_day(clips, Random(1000 + day), art_edits.RETOUCHES) for day in range(DAYS))
+        days = (art_edits.score_a_day(clips, Random(2000 + day), art_edits.RETOUCHES) for day in range(DAYS))
         counts = sum(days, Counter())
         total = counts["right"] + counts["flagged"] + counts["wrong"]
         value = f"{counts['right'] / total:.1%} of {total:,}; {counts['wrong']} wrong without a flag"
