@@ -9,6 +9,8 @@ python3 dev.py fuzz [NAMES] [--seconds N]
 python3 dev.py monkey [STEPS] [SEED]
                                   use the real window at random
 python3 dev.py screenshots        retake the manual's pictures
+python3 dev.py windows [ARGUMENTS]
+                                  test with Windows Python under Wine; the arguments go to pytest
 python3 dev.py package            build a folder that needs no Python, in dist/
 """
 
@@ -24,6 +26,7 @@ from functools import partial
 from pathlib import Path
 
 from tests.engines import godot_engine
+from tests.support.typing_mirror import mypy_arguments
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
@@ -90,7 +93,7 @@ def install_system_packages(also: Sequence[str] = ()) -> bool:
     """
     programs = [program for program in PACKAGE_OF_PROGRAM if not shutil.which(program)]
     skipped = f"Tests that need {', '.join([*programs, *also]) or 'OpenGL'} will be skipped"
-    if not shutil.which("apt-get"):
+    if sys.platform == "win32" or not shutil.which("apt-get"):
         if programs:
             print(f"{skipped}: only on Debian and Ubuntu can this script install them.")
         return False
@@ -148,7 +151,7 @@ def test(arguments: Sequence[str]) -> int:
     checks = [
         ("ruff", "check", "."),
         ("ruff", "format", "--check", "."),
-        ("mypy",),
+        ("mypy", *mypy_arguments(ROOT, ROOT / "build" / "typing")),
         ("lint-imports",),
         ("pytest", "-q", "--numprocesses=auto", "--maxprocesses=4", *arguments),
     ]
@@ -195,6 +198,7 @@ def main() -> int:
         "package": package,
         "monkey": partial(run_module, "tests.gui.monkey"),
         "screenshots": partial(run_module, "tests.gui.screenshots"),
+        "windows": partial(run_module, "tests.wine"),
     }
     if len(sys.argv) < 2 or sys.argv[1] not in commands:
         print(__doc__, file=sys.stderr)

@@ -20,13 +20,15 @@ PATIENCE = 60
 
 
 class Editor:
+    command = (sys.executable, "-P", str(HOST))
+
     def __init__(self, display, *arguments, env=None, always_paints=False):
         self.display = display
         self.env = {**os.environ, "DISPLAY": display, "LP_NUM_THREADS": "1", **(env or {})}
         self.xdotool = program("xdotool")
         self.errors = tempfile.TemporaryFile()  # noqa: SIM115
         self.process = subprocess.Popen(
-            [sys.executable, "-P", str(HOST), *map(str, arguments)],
+            [*self.command, *map(str, arguments)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self.errors,

@@ -1,9 +1,13 @@
-"""Skipping a test for want of a program, which under CI is a failure instead."""
+"""Skipping a test for want of a program or an ability, which under CI is a failure instead."""
 
 import os
 import shutil
+import sys
+from contextlib import suppress
 
 import pytest
+
+windows_only = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows or Wine")
 
 
 def unavailable(reason):
@@ -15,3 +19,11 @@ def unavailable(reason):
 def program(*names):
     """The full path of the first of these that is installed."""
     return next(filter(None, map(shutil.which, names)), None) or unavailable(f"{names[0]} is not installed")
+
+
+def make_link(link, target):
+    """Makes a symbolic link. Windows allows that only to some users, and Wine only pretends to."""
+    with suppress(OSError):
+        link.symlink_to(target, target_is_directory=os.path.isdir(link.parent / target))  # noqa: PTH112
+    if not link.is_symlink():
+        unavailable("symbolic links cannot be made here")
