@@ -1,6 +1,8 @@
 import os
+import sys
 
 from spritewright.core.storage.cache import Cache
+from tests.support.installing import call
 
 
 def test_an_entry_under_another_key_is_not_believed(tmp_path):
@@ -29,3 +31,19 @@ def test_trimming_drops_what_has_gone_unused(tmp_path):
     cache.remember("a", bytes, bytes)
     cache.trim(1500)
     assert [len(cache.remember(key, bytes, bytes)) for key in "ab"] == [1000, 0]
+
+
+def test_a_package_believes_only_its_own_entries(tmp_path):
+    """A package has no source files whose dates could tell one version from the next."""
+    script = (
+        "import sys; from pathlib import Path; from spritewright.core.storage import cache;"
+        "sys.frozen = True; cache.__file__ = 'core/storage/cache.pyc';"
+        "print(cache.Cache(Path('entries')).remember('key', str, lambda: sys.argv[1]))"
+    )
+    (tmp_path / "core").mkdir()
+
+    def remembered(build, result):
+        (tmp_path / "core" / "build-id").write_text(build)
+        return call(sys.executable, "-P", "-c", script, result, cwd=tmp_path).strip()
+
+    assert [remembered("1", "a"), remembered("1", "b"), remembered("2", "c")] == ["a", "a", "c"]
