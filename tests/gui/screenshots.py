@@ -4,6 +4,8 @@ import os
 import tempfile
 from pathlib import Path
 
+from PIL import Image
+
 from spritewright.samples.catalogue import copy_sample, samples
 from tests.gui.driver import Editor
 from tests.gui.looking import accept_the_cut, await_dialog, hit_cell, says
@@ -95,6 +97,54 @@ def tour_the_sample(editor):
     keep(picture(editor), "nine-slice")
 
 
+def hold_a_frame(strip, cell_width, frame):
+    """Inserts a copy of one frame into a strip, as an artist would in a paint program."""
+    with Image.open(strip) as file:
+        old = file.convert("RGBA")
+    new = Image.new("RGBA", (old.width + cell_width, old.height))
+    new.paste(old)
+    new.paste(old.crop((frame * cell_width, 0, old.width, old.height)), ((frame + 1) * cell_width, 0))
+    new.save(strip)
+
+
+def film_the_tour(editor, strips):
+    """Yields each picture of the README's animation, and the milliseconds for which it shows."""
+    editor.until("app.dialogs.top")
+    editor.idle()
+    yield editor.screenshot(), 1800
+    accept_the_cut(editor)
+    editor.menu("Review", "All animations")
+    yield picture(editor), 900
+    editor.key("shift+p")
+    editor.idle()
+    editor.key("shift+b")
+    yield picture(editor), 1600
+
+    editor.click(editor.animation_row("Attack"))
+    editor.key("shift+w")
+    says(editor, "A swing on")
+    editor.click("Apply")
+    editor.save()
+    yield picture(editor), 1500
+    count, cell_width = editor.ask("len(session.atlas.sprites), session.shown.width")
+    hold_a_frame(strips / "Attack.png", cell_width, 0)
+    editor.until(f"len(session.atlas.sprites) > {count}")
+    editor.move(NOWHERE)
+    editor.idle()
+    yield editor.screenshot(), 2400
+
+    editor.menu("Stage", "Hits")
+    for frame in range(editor.ask("len(session.annotations.animation('Attack').frames)")):
+        editor.click(hit_cell(editor, frame, 0))
+        yield picture(editor), 1200 if frame == 4 else 300
+
+
+def keep_animation(shots, name):
+    images, durations = zip(*shots, strict=True)
+    first, *rest = images
+    first.save(IMAGES / f"{name}.webp", save_all=True, append_images=rest, duration=durations, lossless=True)
+
+
 def keep(image, name):
     image.save(IMAGES / f"{name}.png", optimize=True)
 
@@ -109,6 +159,9 @@ def main():
             tour_the_sample(editor)
         with Editor(display, copy_the_strips(folder)) as editor:
             follow_the_tutorial(editor, lambda name: keep(picture(editor), name))
+        strips = copy_the_strips(folder / "tour")
+        with Editor(display, strips) as editor:
+            keep_animation(film_the_tour(editor, strips), "tour")
 
 
 if __name__ == "__main__":
