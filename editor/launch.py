@@ -1,18 +1,23 @@
 """Starting the editor."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from spritewright.core.collector import collector_paused
+from spritewright.core.progress import CancelledError
 from spritewright.editor.toolkit.display import probe_display
 
 if TYPE_CHECKING:
     from spritewright.editor.shell.window import Window
 
+_TRIAL_SECONDS = 0.15
+_MOST_SECONDS = 2.5
+
 
 def launch(path: Path | None) -> None:
-    """A file that cannot be opened is an error before any window shows."""
+    """A file that cannot be opened is an error before any window shows, unless it takes long to read."""
     with collector_paused():
         window = _open_window(path)
     with window:
@@ -28,14 +33,36 @@ def _open_window(path: Path | None) -> "Window":
         probe = pool.submit(probe_display)
 
         from spritewright.core.session.document.document import Document
-        from spritewright.core.session.document.new_project import open_document
+        from spritewright.core.session.document.new_project import empty_project, open_document
         from spritewright.editor.state.own_samples import read_sample
         from spritewright.samples.catalogue import samples
 
-        document = Document(read_sample(samples()[0]) if path is None else open_document(path))
+        unread = None
+        try:
+            snapshot = read_sample(samples()[0]) if path is None else open_document(path, _Impatience())
+        except CancelledError:
+            assert path is not None
+            snapshot, unread = empty_project(path.absolute().parent), path
     screen = probe.result()
 
     from spritewright.editor.shell.window import Window
     from spritewright.editor.state.preferences import is_first_start
 
-    return Window(document, screen, offers_start=path is None and not is_first_start())
+    return Window(
+        Document(snapshot), screen, offers_start=path is None and not is_first_start(), opens=unread
+    )
+
+
+class _Impatience:
+    """A `Progress` that cancels a step which promises to take long enough to deserve a progress bar."""
+
+    def __init__(self) -> None:
+        self._activity, self._started = "", 0.0
+
+    def __call__(self, activity: str, done: int, total: int) -> None:
+        now = time.process_time()
+        if activity != self._activity or not done:
+            self._activity, self._started = activity, now
+        spent = now - self._started
+        if spent > _TRIAL_SECONDS and spent * (total - done) > _MOST_SECONDS * done:
+            raise CancelledError

@@ -1,10 +1,11 @@
 """Checks of the pages and their images, which only a reload can change."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from spritewright.core.checks.overlaps import overlapping_regions
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.geometry.boxes import union
+from spritewright.core.imaging.frame_facts import known_facts
 from spritewright.core.imaging.sprites import opaque_bounds, region_pixels, stored_area
 from spritewright.core.limits import require_pixel_count
 from spritewright.core.model.atlas import Atlas, Page, Region
@@ -15,13 +16,16 @@ from spritewright.core.progress import Progress, no_progress
 from spritewright.core.text import quoted
 
 
-def check_images(atlas: Atlas, progress: Progress = no_progress) -> list[Problem]:
-    """Decodes every image, since a sound header says nothing about the rest of a file."""
+def check_images(
+    atlas: Atlas, progress: Progress = no_progress, skipped: Container[Picture] = ()
+) -> list[Problem]:
+    """Decodes every image but the `skipped`, since a sound header says nothing about the rest of a file."""
     require_pixel_count(max(stored_area(atlas), sum(page.width * page.height for page in atlas.pages)))
     problems: list[Problem] = []
     for done, page in enumerate(atlas.pages):
         progress("Checking images", done, len(atlas.pages))
-        problems += _image_problems(page, page.picture, "")
+        if page.picture not in skipped:
+            problems += _image_problems(page, page.picture, "")
         for page_map in page.maps:
             problems += _image_problems(page, page_map.picture, page_map.kind)
     return problems + list(_regions_outside(atlas)) + list(overlapping_regions(atlas))
@@ -77,7 +81,8 @@ class ArtBoxes:
         """Where the image cannot be read, the trimmed rectangle; for a blank sprite, the whole of it."""
         if path not in self._boxes:
             sprite = self._atlas.sprites[path]
-            boxes = [box for box in map(self._measured, sprite.regions) if box]
+            facts = known_facts(self._atlas, path)
+            boxes = [box for box in ([facts.bounds] if facts else map(self._measured, sprite.regions)) if box]
             self._boxes[path] = union(*boxes or [(0, 0, sprite.width, sprite.height)])
         return self._boxes[path]
 

@@ -28,7 +28,7 @@ class Picture(ABC):
     path: Path | None = None
     _pixels: Pixels | None = None
     _key = ""
-    _is_budgeted = False
+    is_budgeted = False
 
     @abstractmethod
     def size(self) -> tuple[int, int]:
@@ -46,7 +46,7 @@ class Picture(ABC):
                     pixels = self._load()
                     pixels.flags.writeable = False
                     self._pixels = pixels
-                    if self._is_budgeted:
+                    if self.is_budgeted:
                         FRAME_BUDGET.spend(pixels.nbytes, self.release)
         return pixels
 
@@ -60,7 +60,7 @@ class Picture(ABC):
 
     def budgeted(self) -> Self:
         """Lets the pixels be released to make room for others. For a picture of one frame or one strip."""
-        self._is_budgeted = True
+        self.is_budgeted = True
         return self
 
     def _passing_pixels(self) -> Pixels:

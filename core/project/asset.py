@@ -24,7 +24,7 @@ from spritewright.core.progress import Progress
 from spritewright.core.project.overrides import Overrides, overlay, with_stand_ins
 from spritewright.core.project.relinking import relink
 from spritewright.core.project.sources.loading import LoadedSources, load_sources
-from spritewright.core.storage.cache import Cache
+from spritewright.core.storage.cache import NO_CACHE, Cache
 
 _MOST_FAULTS_NAMED = 5
 
@@ -86,6 +86,12 @@ def packing_of(project: Project) -> Packing | None:
     return project.packing or (None if keeps_pages else Packing())
 
 
+def shown_packing(project: Project) -> Packing | None:
+    """The settings for pages that are looked at: at scale 1, so that annotations fit the pixels."""
+    packing = packing_of(project)
+    return packing and replace(packing, scale=1, optimize=False, premultiply=False, image_format="png")
+
+
 def load_project(
     path: Path, project: Project, previous: Asset | None, cache: Cache, progress: Progress
 ) -> Asset:
@@ -117,15 +123,14 @@ def with_stored_work(asset: Asset, project: Project, overrides: Overrides, cache
 
 
 def pack_project(asset: Asset, previous: Asset | None, progress: Progress) -> Asset:
-    """Packed at scale 1, so that annotations fit the pixels. What prevents packing becomes a fault."""
-    packing = packing_of(asset.project) if asset.project else None
+    """Packed with the `shown_packing`. What prevents packing becomes a fault."""
+    packing = shown_packing(asset.project) if asset.project else None
     loose = asset.sheet.atlas
     if packing is None or not loose.sprites:
         return asset
-    packing = replace(packing, scale=1, optimize=False, premultiply=False, image_format="png")
     if previous and previous.packed_with == packing and _is_same(previous.sources.sheet.atlas, loose):
         return replace(asset, sheet=replace(asset.sheet, atlas=previous.sheet.atlas), packed_with=packing)
-    atlas, faults = _packed_atlas(loose, packing, asset.path, progress)
+    atlas, faults = packed_atlas(loose, packing, asset.path, progress)
     sheet = replace(asset.sheet, atlas=atlas, warnings=(*faults, *asset.sheet.warnings))
     return replace(asset, sheet=sheet, packed_with=None if faults else packing, faults=asset.faults + faults)
 
@@ -134,18 +139,19 @@ def _is_same(first: Atlas, second: Atlas) -> bool:
     return first == second and list(first.sprites) == list(second.sprites)
 
 
-def _packed_atlas(
-    loose: Atlas, packing: Packing, path: Path, progress: Progress
+def packed_atlas(
+    loose: Atlas, packing: Packing, path: Path, progress: Progress, cache: Cache = NO_CACHE
 ) -> tuple[Atlas, tuple[Problem, ...]]:
+    """With blanks for images that cannot be read. If it cannot be packed at all, `loose` itself."""
     from spritewright.core.packing.packer import pack_sheet
 
     try:
-        packed = pack_sheet(Sheet(loose), packing, progress=progress).atlas
+        packed = pack_sheet(Sheet(loose), packing, progress=progress, cache=cache).atlas
     except SpritewrightError as error:
         readable, unreadable = _with_blanks_for_damage(loose)
         if not unreadable:
             return loose, (replace(Problem.from_error(error, "packing"), path=error.path or path),)
-        packed, further = _packed_atlas(readable, packing, path, progress)
+        packed, further = packed_atlas(readable, packing, path, progress, cache)
         return packed, unreadable + further
     return packed, ()
 

@@ -1,20 +1,28 @@
 """Sprites and pages as the editor shows them, sampled without smoothing."""
 
 import math
-from functools import lru_cache
+from collections import OrderedDict
+from collections.abc import Callable
+from functools import lru_cache, partial
 from itertools import count
 
 import numpy as np
 from PIL import Image
 
+from spritewright.core.assist.art_changes.studying import study_frame
 from spritewright.core.errors import SpritewrightError
+from spritewright.core.imaging.frame_facts import known_facts, large_frame
 from spritewright.core.imaging.sprites import opaque_bounds, region_pixels, sprite_pixels
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.markers import Box, Vec
 from spritewright.core.model.transform import Affine
+from spritewright.core.storage.cache import user_cache
 from spritewright.core.storage.image_codec import Pixels, blank
 
 _serials = count()
+_RATION_PIXELS = 2 * 1024 * 1024
+_MOST_KEPT_BYTES = 192 * 2**20
+_LEAST_KEPT = 8
 
 
 class Art:
@@ -51,18 +59,36 @@ class Art:
         return np.ascontiguousarray(sampled).view(np.uint8).reshape(height, width, 4)
 
 
+_BLANK = Art(blank(0, 0))
+
+
 class Gallery:
     """The art of one atlas. Each method gives None where the image is missing or broken.
 
     `serial` stands for it in caches, which must not keep its pixels alive.
+
+    With `is_rationed`, only a few large frames are decoded for their bounds and thumbnails between one call
+    of `next_frame` and the next. The others pass for blank until then, so that the window does not stall.
     """
 
-    def __init__(self, atlas: Atlas) -> None:
+    def __init__(self, atlas: Atlas, is_rationed: bool = False) -> None:
         self.atlas = atlas
         self.serial = next(_serials)
+        self._is_rationed = is_rationed
+        self._ration = _RATION_PIXELS
+        self._is_behind = False
+        self.is_catching_up = False
+        """Whether something had to wait in the last frame of the window."""
         self._pages: dict[int, Art | None] = {}
-        self._sprites: dict[str, Art | None] = {}
-        self._resized: dict[tuple[str, float], Art | None] = {}
+        self._kept: OrderedDict[tuple[str, float | None], Art | None] = OrderedDict()
+        self._kept_bytes = 0
+        self._unreadable: set[str] = set()
+
+    def next_frame(self) -> None:
+        """Renews the ration. If something had to wait, `serial` changes so that it is drawn again."""
+        self.is_catching_up, self._is_behind, self._ration = self._is_behind, False, _RATION_PIXELS
+        if self.is_catching_up:
+            self.serial = next(_serials)
 
     def page(self, index: int) -> Art | None:
         if index not in self._pages:
@@ -74,12 +100,14 @@ class Gallery:
 
     def sprite(self, path: str) -> Art | None:
         """Cut to its visible pixels."""
-        if path not in self._sprites:
-            self._sprites[path] = self._cut_out(path)
-        return self._sprites[path]
+        return self._remembered((path, None), partial(self._cut_out, path))
 
     def bounds(self, path: str) -> Box | None:
         """The box of the sprite's visible pixels, if it has any. A missing image takes its whole cell."""
+        if self._must_wait(path):
+            return None
+        if facts := known_facts(self.atlas, path):
+            return facts.bounds
         if art := self.sprite(path):
             return art.box if art.width else None
         sprite = self.atlas.sprites.get(path)
@@ -87,25 +115,58 @@ class Gallery:
 
     def thumbnail(self, path: str, side: int, scale: float = 1) -> Art | None:
         """The sprite's visible pixels, fitted into a square. `scale` is as for `thumbnail_zoom`."""
-        art = self.sprite(path)
-        return art and self.resized(path, thumbnail_zoom(art.box, (side, side), scale))
+        return self.resized(path, thumbnail_zoom(self.bounds(path) or (0, 0, 0, 0), (side, side), scale))
 
     def resized(self, path: str, zoom: float) -> Art | None:
         """The sprite at another size: crisp at a whole `zoom`, and smoothed at any other."""
-        if (path, zoom) not in self._resized:
-            art = self.sprite(path)
-            if art and art.width and art.height:
-                size = max(round(art.width * zoom), 1), max(round(art.height * zoom), 1)
-                method = Image.Resampling.NEAREST if zoom % 1 == 0 else Image.Resampling.HAMMING
-                pixels = np.asarray(Image.fromarray(art.pixels).resize(size, method))
-                art = Art(pixels, round(art.left * zoom), round(art.top * zoom))
-            self._resized[path, zoom] = art
-        return self._resized[path, zoom]
+        if self._must_wait(path):
+            return _BLANK
+        return self._remembered((path, zoom), partial(self._resize, path, zoom))
+
+    def _must_wait(self, path: str) -> bool:
+        """Studies a large frame, if the ration allows."""
+        sprite = self.atlas.sprites.get(path)
+        if not self._is_rationed or sprite is None or path in self._unreadable:
+            return False
+        picture = large_frame(self.atlas, sprite)
+        if picture is None or known_facts(self.atlas, path):
+            return False
+        if self._ration <= 0:
+            self._is_behind = True
+            return True
+        self._ration -= sprite.width * sprite.height
+        try:
+            study_frame(picture, user_cache())
+        except SpritewrightError:
+            self._unreadable.add(path)
+        return False
+
+    def _remembered(self, key: tuple[str, float | None], make: Callable[[], Art | None]) -> Art | None:
+        if key in self._kept:
+            self._kept.move_to_end(key)
+            return self._kept[key]
+        art = self._kept[key] = make()
+        self._kept_bytes += art.pixels.nbytes if art else 0
+        while self._kept_bytes > _MOST_KEPT_BYTES and len(self._kept) > _LEAST_KEPT:
+            _, oldest = self._kept.popitem(last=False)
+            self._kept_bytes -= oldest.pixels.nbytes if oldest else 0
+        return art
+
+    def _resize(self, path: str, zoom: float) -> Art | None:
+        facts = known_facts(self.atlas, path)
+        if facts and facts.bounds and (facts.bounds[2] - facts.bounds[0]) * zoom <= facts.miniature_size[0]:
+            return _resized(facts.miniature(), facts.bounds, zoom)
+        art = self.sprite(path)
+        return _resized(art.pixels, art.box, zoom) if art and art.width and art.height else art
 
     def _cut_out(self, path: str) -> Art | None:
         sprite = self.atlas.sprites.get(path)
-        if sprite is None or any(self.page(region.page) is None for region in sprite.regions):
+        if sprite is None:
             return None
+        pages = (r.page for r in sprite.regions if not self.atlas.pages[r.page].picture.is_budgeted)
+        if any(self.page(index) is None for index in pages):
+            return None
+        is_budgeted = any(self.atlas.pages[region.page].picture.is_budgeted for region in sprite.regions)
         try:
             if len(sprite.regions) == 1:
                 [region] = sprite.regions
@@ -115,7 +176,19 @@ class Gallery:
         except SpritewrightError:
             return None
         left, top, right, bottom = opaque_bounds(pixels) or (0, 0, 0, 0)
-        return Art(pixels[top:bottom, left:right], x + left, y + top)
+        visible = pixels[top:bottom, left:right]
+        # A view would keep the whole frame alive after its picture has released it.
+        return Art(visible.copy() if is_budgeted else visible, x + left, y + top)
+
+
+def _resized(pixels: Pixels, box: Box, zoom: float) -> Art:
+    """`pixels` show what lies within `box`, at any scale."""
+    left, top, right, bottom = box
+    size = max(round((right - left) * zoom), 1), max(round((bottom - top) * zoom), 1)
+    method = Image.Resampling.NEAREST if zoom % 1 == 0 else Image.Resampling.HAMMING
+    return Art(
+        np.asarray(Image.fromarray(pixels).resize(size, method)), round(left * zoom), round(top * zoom)
+    )
 
 
 def thumbnail_zoom(box: Box, room: Vec, scale: float = 1) -> float:

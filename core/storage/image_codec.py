@@ -63,7 +63,17 @@ def decode(data: bytes, path: Path) -> Pixels:
             if image.mode == "L" and clear < 2**depth:
                 # Pillow widens greys of 2 and 4 bits to 8, but not the one that stands for clear.
                 image.info["transparency"] = clear * 255 // (2**depth - 1)
+        if image.format == "PNG" and image.mode == "RGBA" and not getattr(image, "is_animated", False):
+            return _decoded_in_place(image)
         return to_pixels(image)
+
+
+def _decoded_in_place(image: Image.Image) -> Pixels:
+    """Has Pillow decode straight into an array, since copying from its own memory doubles the peak."""
+    pixels = blank(*image.size)
+    image.im = target = Image.frombuffer("RGBA", image.size, pixels, "raw", "RGBA", 0, 1).im
+    image.load()
+    return pixels if image.im is target else to_pixels(image)
 
 
 def _deep_colour_pixels(image: Image.Image, again: Image.Image) -> Pixels:

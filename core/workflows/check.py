@@ -1,6 +1,6 @@
 """Every check of an open sheet, split by what can change the result."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from spritewright.core.checks.verdicts import OtherSheet, check_rules
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.page_names import is_loadable
 from spritewright.core.formats.registry import get_format
+from spritewright.core.model.picture import Picture
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Project, SheetSource
 from spritewright.core.model.sheet import Sheet
@@ -39,11 +40,16 @@ def check_sheet(asset: Asset, progress: Progress = no_progress) -> list[Problem]
     )
 
 
-def check_files(asset: Asset, progress: Progress = no_progress) -> list[Problem]:
-    """What only a reload can change: the warnings from reading, the images, and a project's source."""
+def check_files(
+    asset: Asset, progress: Progress = no_progress, skipped: Container[Picture] = ()
+) -> list[Problem]:
+    """What only a reload can change: the warnings from reading, the images, and a project's source.
+
+    The `skipped` pictures are not decoded.
+    """
     sheet, project = asset.sheet, asset.project
     on_disk = asset.sources.sheet.atlas if project else sheet.atlas
-    problems = [*check_images(on_disk, progress), *sheet.warnings]
+    problems = [*check_images(on_disk, progress, skipped), *sheet.warnings]
     # A lone sheet that is neither repacked nor renamed is what the game loads; any other is raw material.
     if project and project.packing is None and len(project.sources) == 1:
         source = project.sources[0]

@@ -17,6 +17,7 @@ from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset, packing_of
 from spritewright.core.project.paths import relative_name, relocate
 from spritewright.core.project.save_plan import plan_project_save, stored_records
+from spritewright.core.storage.cache import NO_CACHE, Cache
 from spritewright.core.storage.paths import is_project_name, is_same_file
 
 
@@ -61,7 +62,12 @@ def write_annotated(
 
 
 def plan_as_project(
-    asset: Asset, state: DocumentState, destination: Path, always_records: bool = False
+    asset: Asset,
+    state: DocumentState,
+    destination: Path,
+    always_records: bool = False,
+    cache: Cache = NO_CACHE,
+    progress: Progress = no_progress,
 ) -> ProjectSave:
     """Plans the project file for edited art. The editor, the commands and scripts all save through this.
 
@@ -78,7 +84,7 @@ def plan_as_project(
     if art is None:
         from spritewright.core.assist.art_changes.recording import records_for
 
-        art = records_for(state, asset.source_atlas, asset.inherited)
+        art = records_for(state, asset.source_atlas, asset.inherited, cache, progress)
     project = replace(project, art=art)
     return ProjectSave(plan_project_save(destination, project, state.annotations, asset.inherited), project)
 

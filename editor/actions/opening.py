@@ -63,8 +63,8 @@ def make_offers(app: App) -> None:
         app.notify(f"{text}. Make them with the button under Animations.", seconds=8)
 
 
-def open_file(app: App, path: Path) -> None:
-    load(app, lambda progress: Document(open_document(path, progress)))
+def open_file(app: App, path: Path, then: Callable[[], object] = lambda: None) -> None:
+    load(app, lambda progress: Document(open_document(path, progress)), then)
 
 
 def open_files(app: App, paths: list[Path]) -> None:

@@ -3,9 +3,10 @@
 import math
 
 from spritewright.core.geometry.boxes import mapped_box, union
-from spritewright.core.model.atlas import Page, Region, Sprite
+from spritewright.core.model.atlas import Atlas, Page, Region, Sprite
 from spritewright.core.model.markers import Box, Vec
 from spritewright.core.model.transform import Affine, onto_page
+from spritewright.core.rendering.art import Art
 from spritewright.core.session.tools.catalogue import SELECT
 from spritewright.core.session.tools.gesture import Hint
 from spritewright.core.session.tools.page_index import PageIndex
@@ -35,21 +36,26 @@ class AtlasView(EditingCanvas):
         self._page_box = self.content_box()
 
     @property
+    def atlas(self) -> Atlas:
+        """A project's is packed in the background, and so may lack sprites or have some that are gone."""
+        return self.app.context.packing.atlas
+
+    @property
     def page(self) -> Page | None:
-        pages, view = self.app.session.atlas.pages, self.app.view
+        pages, view = self.atlas.pages, self.app.view
         view.page = min(view.page, max(len(pages) - 1, 0))
         return pages[view.page] if pages else None
 
     @property
     def index(self) -> PageIndex:
-        key = Same(self.app.session.atlas), self.app.view.page
+        key = Same(self.atlas), self.app.view.page
         if self._index is None or self._index[0] != key:
-            self._index = key, PageIndex(self.app.session.atlas, self.app.view.page)
+            self._index = key, PageIndex(self.atlas, self.app.view.page)
         return self._index[1]
 
     def bar_fields(self) -> list[Field]:
         def pages() -> dict[int, str]:
-            return {i: f"{i + 1}  {page.name}" for i, page in enumerate(self.app.session.atlas.pages[:200])}
+            return {i: f"{i + 1}  {page.name}" for i, page in enumerate(self.atlas.pages[:200])}
 
         size = Label(lambda: f"{page.width}×{page.height}" if (page := self.page) else "")
         return [Choice("Page", pages, lambda: self.app.view.page, self._show_page, width=250), size]
@@ -67,15 +73,15 @@ class AtlasView(EditingCanvas):
         win there; a drawing tool stays with it too, except on a neighbour's visible pixels."""
         shown, toolbox = self.app.session.shown, self.app.context.toolbox
         x, y = self.camera.to_world(mouse.at)
-        under = self.index.touching((x, y, x, y))
+        under = self._touching((x, y, x, y))
         pointer = self.pointer(mouse, shown)
-        if shown and pointer and (toolbox.is_busy or any(sprite is shown for sprite, _ in under)):
+        if shown and pointer and (toolbox.is_busy or any(sprite is shown for sprite in under)):
             return shown
         if shown and pointer and (action := toolbox.action_at(shown, pointer)):
             is_within = 0 <= pointer.at[0] <= shown.width and 0 <= pointer.at[1] <= shown.height
             if action.hint.cursor != "draw" or not under or (is_within and not self._is_opaque(x, y)):
                 return shown
-        return under[0][0] if under else None
+        return under[0] if under else None
 
     def hint(self, mouse: Mouse | None) -> Hint:
         hint = super().hint(mouse)
@@ -113,7 +119,7 @@ class AtlasView(EditingCanvas):
             return
         session, start, end = self.app.session, self._band[0], self.camera.to_world(mouse.at)
         self._band, adds = None, mouse.shift or mouse.ctrl
-        paths = [sprite.path for sprite, _ in self.index.touching(union((*start, *start), (*end, *end)))]
+        paths = [sprite.path for sprite in self._touching(union((*start, *start), (*end, *end)))]
         if not adds:
             session.select_markers(())
         if paths and math.dist(start, end) * self.camera.zoom < px(4):
@@ -130,14 +136,15 @@ class AtlasView(EditingCanvas):
         if self._page_box != (box := self.content_box()):
             self._page_box = box
             self.refit()
-        page, camera = self.page, self.camera
+        page, camera, art, news = self.page, self.camera, self._art(), self._news()
 
         def draw_page(painter: Painter) -> None:
-            if page is None:
+            if page is None or news:
+                painter.text((self.size[0] / 2, self.size[1] / 2), news, look.DIM, align=0.5)
                 return
             box = mapped_box((0, 0, page.width, page.height), camera.affine)
             self.draw_backdrop(painter, box)
-            if art := app.context.gallery.page(app.view.page):
+            if art:
                 painter.art(art, camera.affine)
             else:
                 overlays.draw_placeholder(painter, box)
@@ -146,7 +153,7 @@ class AtlasView(EditingCanvas):
 
         self.paint(
             "art",
-            (app.context.gallery.serial, app.view.page, camera, self.backdrop_key(), app.preferences.grid),
+            (art and art.serial, news, app.view.page, camera, self.backdrop_key(), app.preferences.grid),
             draw_page,
         )
         self._outlines.update(self.index, camera)
@@ -176,10 +183,35 @@ class AtlasView(EditingCanvas):
             painter.frame(box, look.ACCENT)
 
     def _region(self, sprite: Sprite) -> Region | None:
-        return next((region for region in sprite.regions if region.page == self.app.view.page), None)
+        return next((r for r in self._regions(sprite.path) if r.page == self.app.view.page), None)
+
+    def _regions(self, path: str) -> tuple[Region, ...]:
+        return placed.regions if (placed := self.atlas.sprites.get(path)) else ()
+
+    def _touching(self, box: Box) -> list[Sprite]:
+        sprites = self.app.session.atlas.sprites
+        return [sprites[placed.path] for placed, _ in self.index.touching(box) if placed.path in sprites]
+
+    def _art(self) -> Art | None:
+        context, index = self.app.context, self.app.view.page
+        if context.packing.settings is None:
+            return context.gallery.page(index) if self.page else None
+        drawn = context.packing.page(index)
+        return drawn.art if drawn else None
+
+    def _news(self) -> str:
+        """Why there is no page to show just now."""
+        packing = self.app.context.packing
+        if packing.settings is None:
+            return ""
+        if self.page:
+            return "" if packing.page(self.app.view.page) else "Drawing the page…"
+        if packing.layout.is_cancelled:
+            return "Packing was cancelled. It starts again when you come back to this view."
+        return "Packing…" if packing.layout.is_pending else ""
 
     def _is_opaque(self, x: float, y: float) -> bool:
-        art = self.app.context.gallery.page(self.app.view.page)
+        art = self._art()
         return (
             art is None
             or not (0 <= x < art.width and 0 <= y < art.height)
@@ -197,9 +229,9 @@ class AtlasView(EditingCanvas):
     def _follow_selection(self) -> None:
         """Brings a sprite that was selected somewhere else into view."""
         path = self.app.session.selection.sprite
-        if path is None or path == self._followed:
+        if path is None or path == self._followed or path not in self.atlas.sprites:
             return
-        self._followed, sprite = path, self.app.session.atlas.sprites[path]
+        self._followed, sprite = path, self.atlas.sprites[path]
         if sprite.regions and self._region(sprite) is None:
             self._show_page(sprite.regions[0].page)
         if region := self._region(sprite):

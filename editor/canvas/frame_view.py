@@ -110,6 +110,8 @@ class FrameView(EditingCanvas):
     def draw(self) -> None:
         app, sprite = self.app, self.app.session.shown
         self._follow(sprite)
+        if app.context.gallery.is_catching_up:
+            self.refit()
         alpha, on_top = round(app.preferences.onion_opacity * 2.55), app.preferences.onion_on_top
         ghosts = neighbours(app.session) if self._shows_onion and sprite else (None, None)
         onion = [

@@ -8,7 +8,6 @@ from spritewright.core.model.packing import Packing
 from spritewright.core.packing.occupancy import occupancy, page_uses
 from spritewright.core.project.asset import packing_of
 from spritewright.core.session.commands.project import set_packing
-from spritewright.core.session.document.snapshot import needs_other_art
 from spritewright.editor.actions.view import show_tab
 from spritewright.editor.dialogs.packing_fields import build_packing_fields
 from spritewright.editor.state import tabs
@@ -44,14 +43,16 @@ def build_packing(form: Form, app: App) -> None:
         lambda: packing_of(replace(session.project, packing=None)) is None or None, lambda p: p.add(repack)
     )
     form.part(lambda: packing_of(session.project) is not None or None, build_fields)
-    form.part(lambda: (Same(session.atlas), _fault(app)), lambda part: _build_pages(part, app))
+    form.part(lambda: (Same(app.context.packing.atlas), _fault(app)), lambda part: _build_pages(part, app))
 
 
 def _fault(app: App) -> str:
-    return next((f.message for f in app.document.snapshot.asset.faults if f.code == "packing"), "")
+    return next((fault.message for fault in app.context.packing.problems), "")
 
 
 def _build_pages(form: Form, app: App) -> None:
+    packing = app.context.packing
+
     def show(page: int) -> None:
         app.view.page = page
         app.view.cameras.pop(tabs.ATLAS, None)
@@ -61,12 +62,14 @@ def _build_pages(form: Form, app: App) -> None:
         return (app.view.tab, app.view.page) == (tabs.ATLAS, page)
 
     def text(facts: str) -> str:
-        return "Packing…" if needs_other_art(app.document.snapshot, app.document.committed.project) else facts
+        return "Packing…" if packing.settings and packing.layout.is_pending else facts
 
     if fault := _fault(app):
         form.note(f"Not packed: {fault}", look.ERROR)
         return
-    uses = page_uses(app.session.atlas)
+    uses = page_uses(packing.atlas)
+    if not uses and app.session.atlas.sprites:
+        form.add(Button("Pages", partial(show, 0), text=partial(text, "Pack and show the pages")))
     for page, use in enumerate(uses[:_MOST_PAGES_LISTED]):
         facts = f"Page {page + 1}: {use.width}×{use.height}, {use.occupancy:.1%} full"
         button = Button(
@@ -78,4 +81,4 @@ def _build_pages(form: Form, app: App) -> None:
         )
         form.add(button)
     if len(uses) > _MOST_PAGES_LISTED:
-        form.note(f"{len(uses):,} pages in all, {occupancy(app.session.atlas):.1%} full")
+        form.note(f"{len(uses):,} pages in all, {occupancy(packing.atlas):.1%} full")

@@ -51,7 +51,13 @@ class SpriteList(Rows):
         dots = self._dots_in_view()
         # The room for dots only grows, so that names do not change as the list scrolls.
         self._most_dots = max([self._most_dots, *(min(len(set(names)), _MOST_DOTS) for _, names, _ in dots)])
-        key = arrangement, Same(selection.sprites), selection.sprite, self._most_dots
+        key = (
+            arrangement,
+            Same(selection.sprites),
+            selection.sprite,
+            self._most_dots,
+            self._app.context.gallery.serial,
+        )
         self.show(len(view.outline.rows), key, "No sprite matches" if view.filter else "No sprites")
         self.paint("dots", (key, dots), lambda painter: self._draw_dots(painter, dots))
         if (selection.sprite, self.size[1]) != self._revealed:

@@ -13,7 +13,7 @@ from spritewright.core.session.commands import playback as playing
 from spritewright.core.session.document.document import Document
 from spritewright.core.text import printable
 from spritewright.editor.actions.menu import close_popup, is_popup_open, perform
-from spritewright.editor.actions.opening import ask_to_recover, make_offers
+from spritewright.editor.actions.opening import ask_to_recover, make_offers, open_file
 from spritewright.editor.shell.start import StartDialog
 from spritewright.editor.shell.views import ACTIONS
 from spritewright.editor.shell.workspace import Workspace
@@ -41,11 +41,16 @@ class Window:
     """The editor's window and main loop.
 
     `work_seconds` is the time that the last frame took in our own code, rendering aside. With
-    `offers_start`, the document is only a stand-in behind the start dialog.
+    `offers_start`, the document is only a stand-in behind the start dialog. With `opens`, it is one until
+    that file has been read.
     """
 
     def __init__(
-        self, document: Document, screen: tuple[int, int] | None, offers_start: bool = False
+        self,
+        document: Document,
+        screen: tuple[int, int] | None,
+        offers_start: bool = False,
+        opens: Path | None = None,
     ) -> None:
         start_logging()
         # A worker that is busy in Python hands the interpreter back this soon.
@@ -88,9 +93,13 @@ class Window:
         if self._size != wanted or look.px(_LEAST_WIDTH) > self._size[0]:
             dpg.maximize_viewport()
         with self.app.guard():
-            if not ask_to_recover(self.app) and offers_start:
-                self.app.dialogs.show(StartDialog(self.app))
-            make_offers(self.app)
+            if opens:
+                self.app.notify(f"Opening {printable(opens.name)}…", seconds=6)
+                open_file(self.app, opens, then=lambda: ask_to_recover(self.app))
+            else:
+                if not ask_to_recover(self.app) and offers_start:
+                    self.app.dialogs.show(StartDialog(self.app))
+                make_offers(self.app)
         gc.freeze()
 
     def __enter__(self) -> "Window":
@@ -157,6 +166,8 @@ class Window:
             self._handle_keys()
         playing.tick(app.session, elapsed, on_stage=app.view.tab == tabs.STAGE)
         app.context.update(is_busy=bool(app.devices.down))
+        if app.context.gallery.is_catching_up:
+            self.stir()
         self._build()
         if self.workspace and self.is_awake:
             app.textures.trim()

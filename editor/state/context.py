@@ -15,6 +15,8 @@ from spritewright.core.session.background.linked_sheets import LinkedSheets
 from spritewright.core.session.background.live_checks import LiveChecks
 from spritewright.core.session.background.live_drift import LiveDrift
 from spritewright.core.session.background.live_follow import LiveFollow
+from spritewright.core.session.background.live_frames import LiveFrames
+from spritewright.core.session.background.live_packing import LivePacking
 from spritewright.core.session.background.live_review import LiveReview
 from spritewright.core.session.background.live_stage import LiveStage
 from spritewright.core.session.background.reloading import Reloader
@@ -66,9 +68,12 @@ class DocumentContext:
 
     def __init__(self, document: Document, jobs: Jobs, on_reload: Callable[[list[Problem]], None]) -> None:
         self.session = Session(document)
+        self._jobs = jobs
         self.toolbox = Toolbox(self.session)
         self.view = ViewState()
         self.reloader = Reloader(self.session, jobs, on_reload)
+        self.frames = LiveFrames(document, jobs)
+        self.packing = LivePacking(document, jobs)
         self.checks = LiveChecks(document, jobs)
         self.drift = LiveDrift(self.session, jobs)
         self.review = LiveReview(self.session, jobs)
@@ -77,7 +82,7 @@ class DocumentContext:
         self.linked_sheets = LinkedSheets(jobs, self.checks.start_over)
         self.scene = LiveStage(self.session, self.linked_sheets)
         self.autosave = Autosave(document)
-        self._gallery = Gallery(document.atlas)
+        self._gallery = Gallery(document.atlas, is_rationed=True)
         self._linked_galleries: dict[int, Gallery] = {}
         self._linked_revision = 0
         self._kept: dict[type, object] = {}
@@ -85,7 +90,7 @@ class DocumentContext:
     @property
     def gallery(self) -> Gallery:
         if self._gallery.atlas is not self.session.atlas:
-            self._gallery = Gallery(self.session.atlas)
+            self._gallery = Gallery(self.session.atlas, is_rationed=True)
         return self._gallery
 
     def gallery_of(self, atlas: Atlas) -> Gallery:
@@ -106,18 +111,27 @@ class DocumentContext:
         faults += [Problem(self.autosave.fault, code="recovery")] if self.autosave.fault else []
         faults += [Problem.from_error(error, "stage") for error in self.linked_sheets.faults.values()]
         art = *self.review.questions.problems, *self.drift.problems
+        faults += [*self.frames.problems, *self.packing.problems]
         return (*faults, *open_conflicts(self.session.document), *self.checks.problems, *art)
 
     def update(self, is_busy: bool) -> None:
         self.toolbox.sync_with_selection()
         self.reloader.update()
-        self.drift.update()
+        self.gallery.next_frame()
+        study = self.frames.study
+        study.update()
+        # These would decode the same frames a second time.
+        self.drift.update(may_start=not study.is_pending)
+        self.checks.update(is_busy or study.is_pending)
+        page = self.view.page if self.view.tab == tabs.ATLAS else None
+        self.packing.update(page, may_start=study.is_current and not is_busy)
         self.review.update()
         self.assist_preview.update()
         self.following.update()
-        self.checks.update(is_busy)
 
     def close(self, keep_unsaved: bool = False) -> None:
+        self._jobs.cancel("frames")
+        self._jobs.cancel("packing")
         self.assist_preview.cancel()
         self.following.close()
         self.reloader.close()

@@ -9,6 +9,7 @@ import os
 import queue
 import sys
 import threading
+import time
 import traceback
 import weakref
 
@@ -24,6 +25,7 @@ GL_RASTERIZER_DISCARD = 0x8C89
 
 questions = queue.SimpleQueue()
 work_seconds = []
+cpu_clock = []
 first_states = weakref.WeakKeyDictionary()
 saved_paths = set()
 confinement = []
@@ -131,6 +133,7 @@ def run(window):
         saved = document.file.saved
         window.frame()
         work_seconds.append(window.work_seconds)
+        cpu_clock.append(time.process_time())
         if document.file.saved is not saved and document.path.exists():
             saved_paths.add(str(document.path))
         if confinement:

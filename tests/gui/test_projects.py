@@ -104,7 +104,7 @@ def test_sources_packing_and_exports_are_edited_undone_and_built(launch, tmp_pat
     editor.click("Page 2")
     assert editor.ask("(app.view.tab, app.view.page)") == ["Atlas", 1]
     editor.key("ctrl+z")
-    editor.until("len(session.atlas.pages) == 1")
+    editor.until("len(app.context.packing.atlas.pages) == 1")
 
     editor.click("Exports")
     editor.click("Add export…")

@@ -6,6 +6,7 @@ from spritewright.core.assist.art_changes.landmarks import MARGIN, landmarks_in,
 from spritewright.core.assist.art_changes.looks import Colours, Look, look_of, readable_looks
 from spritewright.core.assist.art_changes.record import Bounds, Outline
 from spritewright.core.assist.art_changes.sketch import sketch_of
+from spritewright.core.imaging.frame_facts import known_facts
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.storage.image_codec import Pixels
 
@@ -17,12 +18,19 @@ _Waiting = tuple[str, Outline, str, Colours, Bounds]
 
 def fingerprint(pixels: Pixels) -> str:
     """`pixels` is the upright, untrimmed sprite."""
-    return next(_fingerprint_each([("", look_of(pixels))]))[1]
+    return fingerprint_of_look(look_of(pixels))
+
+
+def fingerprint_of_look(look: Look) -> str:
+    return next(_fingerprint_each([("", look)]))[1]
 
 
 def fingerprints(atlas: Atlas, paths: Iterable[str]) -> dict[str, str]:
     """Sprites that are absent, or whose image cannot be read, are left out."""
-    return dict(_fingerprint_each(readable_looks(atlas, paths)))
+    known = {path: facts.fingerprint if (facts := known_facts(atlas, path)) else "" for path in paths}
+    unknown = [path for path, line in known.items() if not line]
+    known.update(_fingerprint_each(readable_looks(atlas, unknown)))
+    return {path: line for path, line in known.items() if line}
 
 
 def _fingerprint_each(looks: Iterable[tuple[str, Look]]) -> Iterator[tuple[str, str]]:

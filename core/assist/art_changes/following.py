@@ -5,6 +5,8 @@ the reload before. So a move that is half finished, or a name that comes back, s
 """
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from itertools import zip_longest
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,7 +15,12 @@ from spritewright.core.assist.art_changes.art_change import ArtChange, Originals
 from spritewright.core.assist.art_changes.art_match import Candidate
 from spritewright.core.assist.art_changes.fingerprints import fingerprints
 from spritewright.core.assist.art_changes.lineage import Lineage, Tracked
-from spritewright.core.assist.art_changes.looks import have_same_shapes, outlines_of, readable_looks
+from spritewright.core.assist.art_changes.looks import (
+    have_same_shapes,
+    is_untouched,
+    outlines_of,
+    readable_looks,
+)
 from spritewright.core.assist.art_changes.matching import match_art
 from spritewright.core.assist.art_changes.old_art import MOST_OLD_ART_BYTES, OldArt, copy_of
 from spritewright.core.assist.art_changes.record import (
@@ -28,6 +35,7 @@ from spritewright.core.assist.art_changes.series import set_aside
 from spritewright.core.assist.art_changes.series_animations import SeriesBefore, SeriesNow
 from spritewright.core.assist.art_changes.status import ArtStatus
 from spritewright.core.editing.renaming import Renames
+from spritewright.core.errors import SpritewrightError
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.animation import Animation
 from spritewright.core.model.atlas import Atlas
@@ -122,8 +130,9 @@ class _Step:
         known = {outline.content for outline in self._before.values()}
         if not all(path in self.outlines and self.outlines[path].content not in known for path in paths):
             return False
-        looks = zip(readable_looks(self._old, paths), readable_looks(self._new, paths), strict=False)
-        return all(have_same_shapes(old, new) for (_, (_, old)), (_, (_, new)) in looks)
+        looks = zip_longest(readable_looks(self._old, paths), readable_looks(self._new, paths))
+        # A large frame's old pixels may have been released, and its file written over since.
+        return all(old and new and have_same_shapes(old[1][1], new[1][1]) for old, new in looks)
 
     def _record(self, path: str) -> str:
         """Of the picture that the annotations under this path were made for."""
@@ -217,7 +226,8 @@ class _Step:
                 continue
             copy = known.get(outline.content)
             if copy is None and room > 0 and self._before.get(path) == outline:
-                copy = copy_of(sprite_pixels(self._old, self._old.sprites[path]))
+                with suppress(SpritewrightError):
+                    copy = copy_of(sprite_pixels(self._old, self._old.sprites[path]))
             if copy:
                 copies[outline.content], room = copy, room - copy.pixels.nbytes
         return copies
@@ -225,19 +235,5 @@ class _Step:
 
 def _outlines_after(old: Atlas, new: Atlas, known: Mapping[str, Outline]) -> dict[str, Outline]:
     """Sprites that lie on the same image as before are not looked at again."""
-
-    def is_same(path: str) -> bool:
-        before, after = old.sprites[path], new.sprites[path]
-        if (before.width, before.height, len(before.regions)) != (
-            after.width,
-            after.height,
-            len(after.regions),
-        ):
-            return False
-        return all(
-            old.pages[a.page].picture is new.pages[b.page].picture and replace(a, page=b.page) == b
-            for a, b in zip(before.regions, after.regions, strict=True)
-        )
-
-    kept = {path: known[path] for path in new.sprites if path in known and is_same(path)}
+    kept = {path: known[path] for path in new.sprites if path in known and is_untouched(old, new, path)}
     return kept | outlines_of(new, (path for path in new.sprites if path not in kept))

@@ -4,10 +4,12 @@ import hashlib
 from collections.abc import Iterable, Iterator
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from spritewright.core.assist.art_changes.record import Bounds, Outline
+from spritewright.core.assist.art_changes.record import Bounds, Outline, recorded_outline
 from spritewright.core.errors import SpritewrightError
+from spritewright.core.imaging.frame_facts import known_facts
 from spritewright.core.imaging.sprites import region_pixels, sprite_pixels
 from spritewright.core.model.atlas import Atlas, Sprite
 from spritewright.core.storage.image_codec import Pixels
@@ -70,13 +72,36 @@ def readable_looks(atlas: Atlas, paths: Iterable[str]) -> Iterator[tuple[str, Lo
 
 
 def outlines_of(atlas: Atlas, paths: Iterable[str]) -> dict[str, Outline]:
-    return {path: outline for path, (outline, _) in readable_looks(atlas, paths)}
+    """Leaves out sprites that are absent, or whose image cannot be read."""
+    outlines = {path: known_outline(atlas, path) for path in paths}
+    unknown = [path for path, outline in outlines.items() if outline is None]
+    outlines |= {path: outline for path, (outline, _) in readable_looks(atlas, unknown)}
+    return {path: outline for path, outline in outlines.items() if outline}
+
+
+def known_outline(atlas: Atlas, path: str) -> Outline | None:
+    """That of a large frame which has been studied."""
+    facts = known_facts(atlas, path)
+    return recorded_outline(facts.fingerprint) if facts else None
 
 
 def have_same_shapes(first: Colours, second: Colours) -> bool:
     """Whether the two are clear in the same places, and change colour in the same places along each row."""
     return np.array_equal(first > 0, second > 0) and np.array_equal(
         first[:, 1:] != first[:, :-1], second[:, 1:] != second[:, :-1]
+    )
+
+
+def is_untouched(old: Atlas, new: Atlas, path: str) -> bool:
+    """Whether the sprite lies on the same image as before, and in the same place. This decodes nothing."""
+    before, after = old.sprites.get(path), new.sprites.get(path)
+    if before is None or after is None:
+        return False
+    if (before.width, before.height, len(before.regions)) != (after.width, after.height, len(after.regions)):
+        return False
+    return all(
+        old.pages[a.page].picture is new.pages[b.page].picture and replace(a, page=b.page) == b
+        for a, b in zip(before.regions, after.regions, strict=True)
     )
 
 

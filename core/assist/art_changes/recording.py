@@ -15,12 +15,21 @@ from spritewright.core.assist.art_changes.record import (
     with_standing,
 )
 from spritewright.core.assist.art_changes.series import SeriesIndex
+from spritewright.core.assist.art_changes.studying import study_frames
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.state import DocumentState
+from spritewright.core.progress import Progress, no_progress
+from spritewright.core.storage.cache import NO_CACHE, Cache
 
 
-def records_for(state: DocumentState, atlas: Atlas, inherited: Annotations) -> dict[str, str]:
+def records_for(
+    state: DocumentState,
+    atlas: Atlas,
+    inherited: Annotations,
+    cache: Cache = NO_CACHE,
+    progress: Progress = no_progress,
+) -> dict[str, str]:
     """The project's `art` for a save: every sprite in use, and the rest of its series.
 
     The rest shows which frames are new later on, and whether an animation played them all. A record is
@@ -28,6 +37,7 @@ def records_for(state: DocumentState, atlas: Atlas, inherited: Annotations) -> d
     """
     art, used = state.project.art, referenced_sprites(state.annotations, state.project)
     wanted = _with_their_series(used, atlas)
+    study_frames(atlas, wanted, cache, progress)
     outlines = outlines_of(atlas, (path for path in wanted if path in art))
 
     def is_outdated(path: str) -> bool:

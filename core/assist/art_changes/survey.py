@@ -1,6 +1,7 @@
 """Comparing the art before and after a reload, while the old pixels are still there to be seen."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 
 import numpy as np
 from msgspec import Struct
@@ -8,16 +9,18 @@ from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.drift import Drift, drift_of
 from spritewright.core.assist.art_changes.fingerprints import fingerprint
-from spritewright.core.assist.art_changes.looks import is_broken, look_of
+from spritewright.core.assist.art_changes.looks import is_broken, is_untouched, known_outline, look_of
 from spritewright.core.assist.art_changes.old_art import MOST_OLD_ART_BYTES, OldArt, copy_of
 from spritewright.core.assist.art_changes.record import (
     is_restated,
     recorded_candidate,
+    recorded_outline,
     with_source,
     with_standing,
 )
 from spritewright.core.editing.renaming import rekeyed
 from spritewright.core.errors import SpritewrightError
+from spritewright.core.imaging.frame_facts import known_facts
 from spritewright.core.imaging.sprites import region_pixels, sprite_pixels
 from spritewright.core.model.annotations import NO_NOTES, Annotations, Notes
 from spritewright.core.model.atlas import Atlas
@@ -109,12 +112,14 @@ class _Surveyor:
         self.pasts = dict(last.pasts)
         self._old, self._new, self._annotations, self._last = old, new, annotations, last
         self._bytes = sum(map(_weight, self.pasts.values()))
-        self._broken = _broken_pages(old.atlas), _broken_pages(new.atlas)
+        self._is_broken = [cache(partial(is_broken, sheet.atlas)) for sheet in (old, new)]
 
     def examine(self, path: str, recorded: str) -> None:
         old, new = self._old.atlas, self._new.atlas
-        was_there, is_there = map(_is_readable, (old, new), (path, path), self._broken)
-        is_same = was_there and is_there and _is_same(old, new, path)
+        was_there = is_there = is_same = is_untouched(old, new, path)
+        if not is_same:
+            was_there, is_there = map(_is_readable, (old, new), (path, path), self._is_broken)
+            is_same = was_there and is_there and _is_same(old, new, path)
         if path not in self._annotations.sprites:
             if is_there and not is_same and not recorded_candidate(recorded):
                 self.records[path] = ""
@@ -123,6 +128,9 @@ class _Surveyor:
         was_restated = is_there and stated != self._old.annotations.notes(path)
         if is_same and not was_restated and self._reuse(path, recorded):
             return
+        if not recorded and not was_there and (facts := known_facts(old, path)):
+            # The old pixels were released before their file was written over.
+            recorded = self.records[path] = self._with_source(self._old, path, facts.fingerprint)
         before = sprite_pixels(old, old.sprites[path]) if was_there and not is_same else None
         after = sprite_pixels(new, new.sprites[path]) if is_there else None
         if not recorded and before is not None and after is not None and _is_recoloured(before, after):
@@ -157,34 +165,40 @@ class _Surveyor:
         finding = self._last.findings.get(path)
         if finding and finding.recorded == recorded:
             self.findings[path] = finding
-        elif self._last.fitting.get(path) == recorded:
+        elif self._last.fitting.get(path) == recorded or (recorded and self._is_known_to_fit(path, recorded)):
             self.fitting[path] = recorded
         else:
             return not recorded
         return True
 
+    def _is_known_to_fit(self, path: str, recorded: str) -> bool:
+        outline = known_outline(self._new.atlas, path)
+        is_as_recorded = outline is not None and outline == recorded_outline(recorded)
+        return (
+            is_as_recorded
+            and path not in self.pasts
+            and not is_restated(recorded, self._new.annotations.notes(path))
+        )
+
     def _record(self, source: Sheet, path: str, pixels: Pixels) -> str:
+        return self._with_source(source, path, fingerprint(pixels))
+
+    def _with_source(self, source: Sheet, path: str, line: str) -> str:
         """The fingerprint to store.
 
         A plain sheet gets no hash of its source's annotations, because it is its own source and every save
         would change that hash.
         """
-        return with_source(
-            fingerprint(pixels), source.annotations.notes(path) if self._is_project else NO_NOTES
-        )
+        return with_source(line, source.annotations.notes(path) if self._is_project else NO_NOTES)
 
 
 def _weight(past: Past | None) -> int:
     return past.art.pixels.nbytes if past and past.art else 0
 
 
-def _broken_pages(atlas: Atlas) -> set[int]:
-    return {index for index in range(len(atlas.pages)) if is_broken(atlas, index)}
-
-
-def _is_readable(atlas: Atlas, path: str, broken: set[int]) -> bool:
+def _is_readable(atlas: Atlas, path: str, is_page_broken: Callable[[int], bool]) -> bool:
     sprite = atlas.sprites.get(path)
-    return sprite is not None and not any(region.page in broken for region in sprite.regions)
+    return sprite is not None and not any(is_page_broken(region.page) for region in sprite.regions)
 
 
 def _is_recoloured(before: Pixels, after: Pixels) -> bool:
@@ -199,8 +213,6 @@ def _is_recoloured(before: Pixels, after: Pixels) -> bool:
 
 
 def _is_same(old: Atlas, new: Atlas, path: str) -> bool:
-    if old is new:
-        return True
     before, after = old.sprites[path], new.sprites[path]
     if (before.width, before.height, len(before.regions)) != (after.width, after.height, len(after.regions)):
         return False

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from spritewright.core.checks.lints import Linter
+from spritewright.core.imaging.frame_facts import large_frames
 from spritewright.core.model.problem import Problem
 from spritewright.core.progress import Progress
 from spritewright.core.project.asset import Asset
@@ -18,7 +19,10 @@ _QUIET_SECONDS = 0.25
 
 
 class LiveChecks:
-    """The problems that `check` would report for the document as it stands, except for drift."""
+    """The problems that `check` would report for the document as it stands.
+
+    Drift is left to `LiveDrift`, and large frames that cannot be read to `LiveFrames`.
+    """
 
     def __init__(self, document: Document, jobs: Jobs) -> None:
         self.problems: tuple[Problem, ...] = ()
@@ -67,5 +71,6 @@ class _FileChecks:
 
     def with_edits(self, asset: Asset, linter: Linter) -> list[Problem]:
         if self._of_files is None:
-            self._of_files = check_files(self.snapshot.asset)
+            frames = set(large_frames(asset.source_atlas).values())
+            self._of_files = check_files(self.snapshot.asset, skipped=frames)
         return in_order(self._of_files, check_edits(asset, linter, self._others))

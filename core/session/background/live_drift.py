@@ -51,10 +51,10 @@ class LiveDrift:
     def is_current(self) -> bool:
         return self._surveys.is_current
 
-    def update(self) -> None:
+    def update(self, may_start: bool = True) -> None:
         """Call often."""
         self._catch_up()
-        self._surveys.update()
+        self._surveys.update(may_start)
 
     def _catch_up(self) -> None:
         document, last = self._session.document, self._state

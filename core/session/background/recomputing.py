@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from operator import is_
 from typing import Generic, TypeVar
 
@@ -20,6 +21,8 @@ class Recomputed(Generic[T]):
     function for the worker. Both run on the document's thread, as does `take`, which gets each result.
     One job runs at a time, so inputs that change quickly leave no queue. A job whose inputs have changed is
     cancelled at its next report of progress; if it makes none, its result is still the newest `value`.
+
+    With a `title` the job shows its progress. Once cancelled, it waits for other inputs or for `resume`.
     """
 
     def __init__(
@@ -30,37 +33,60 @@ class Recomputed(Generic[T]):
         prepare: Callable[[], Callable[[Progress], T]],
         take: Callable[[T], None] = lambda _: None,
         quiet_seconds: float = 0,
+        title: str = "",
     ) -> None:
         self.value: T | None = None
-        self._jobs, self._lane = jobs, lane
+        self._jobs, self._lane, self._title = jobs, lane, title
         self._inputs, self._prepare, self._take = inputs, prepare, take
         self._quiet_seconds = quiet_seconds
         self._wanted: Inputs | None = None
         self._finished: Inputs | None = None
+        self._cancelled: Inputs | None = None
         self._due = 0.0
 
     @property
     def is_current(self) -> bool:
         return _are_same(self._inputs(), self._finished)
 
-    def update(self, may_start: bool = True) -> None:
-        """Call often. Starts a job once the inputs have rested for `quiet_seconds`."""
+    @property
+    def is_cancelled(self) -> bool:
+        return _are_same(self._inputs(), self._cancelled)
+
+    @property
+    def is_pending(self) -> bool:
+        return not self.is_current and not self.is_cancelled
+
+    def resume(self) -> None:
+        self._cancelled = None
+
+    def update(self, may_start: bool = True, is_urgent: bool = False) -> None:
+        """Call often. Starts a job once the inputs have rested for `quiet_seconds`, unless it `is_urgent`."""
         inputs, now = self._inputs(), time.monotonic()
         if not _are_same(inputs, self._wanted):
             self._wanted, self._due = inputs, now + self._quiet_seconds
-        if may_start and now >= self._due and not self.is_current and not self._jobs.is_busy(self._lane):
+        if (
+            may_start
+            and (is_urgent or now >= self._due)
+            and self.is_pending
+            and not self._jobs.is_busy(self._lane)
+        ):
             self._start(inputs)
 
     def forget(self) -> None:
         """Drops a value that should not be shown while the next is computed."""
-        self.value = self._finished = None
+        self.value = self._finished = self._cancelled = None
 
     def _start(self, inputs: Inputs) -> None:
         compute = self._prepare()
 
-        def progress(_activity: str, _done: int, _total: int) -> None:
+        def progress(report: Progress, activity: str, done: int, total: int) -> None:
             if not _are_same(inputs, self._wanted):
                 raise CancelledError
+            try:
+                report(activity, done, total)
+            except CancelledError:
+                self._cancelled = inputs
+                raise
 
         def done(value: T) -> None:
             self.value, self._finished = value, inputs
@@ -71,7 +97,9 @@ class Recomputed(Generic[T]):
             self.value, self._finished = None, inputs
             raise error
 
-        self._jobs.start(self._lane, lambda _: compute(progress), done, failed=failed)
+        self._jobs.start(
+            self._lane, lambda report: compute(partial(progress, report)), done, self._title, failed
+        )
 
 
 def or_its_error(compute: Callable[[Progress], T]) -> Callable[[Progress], T | SpritewrightError]:

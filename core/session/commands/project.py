@@ -116,7 +116,7 @@ def start_project_from(paths: Sequence[Path], progress: Progress = no_progress) 
     empty = open_project(unused_project_path(paths[0].parent), Project())
     found = inspect_files(empty, paths, progress)
     asset = open_project(
-        empty.path, Project(tuple(new.source for new in found), NEW_PACKING), progress=progress
+        empty.path, Project(tuple(new.source for new in found), NEW_PACKING), progress=progress, packed=False
     )
     annotations = with_sources(asset.state, found).annotations
     return snapshot_of(replace(asset, sheet=replace(asset.sheet, annotations=annotations)), progress)

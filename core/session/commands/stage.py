@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 
 from msgspec.structs import replace
 
+from spritewright.core.checks.images import ArtBoxes
 from spritewright.core.editing.naming import folder_of, fresh_name
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation
@@ -62,9 +63,7 @@ def _first_sprite(session: Session, actor: Actor) -> str:
 
 def _reach(session: Session, path: str) -> Vec:
     """How far the sprite's art extends to the left and right of its pivot."""
-    regions, pivot_x = session.atlas.sprites[path].regions, session.annotations.pivot(path)[0]
-    left = min((region.left for region in regions), default=0)
-    right = max((region.left + region.upright_size[0] for region in regions), default=0)
+    (left, _, right, _), pivot_x = ArtBoxes(session.atlas)[path], session.annotations.pivot(path)[0]
     return left - pivot_x, right - pivot_x
 
 
@@ -124,10 +123,9 @@ def pose_at(poses: Sequence[Pose], point: Vec) -> Pose | None:
         if not pose.affine.determinant:
             continue
         x, y = pose.affine.inverse()(point)
-        for region in pose.sprite.regions:
-            width, height = region.upright_size
-            if region.left <= x <= region.left + width and region.top <= y <= region.top + height:
-                found.append((width * height * abs(pose.affine.determinant), pose))
+        left, top, right, bottom = ArtBoxes(pose.sheet.atlas)[pose.sprite.path]
+        if left <= x <= right and top <= y <= bottom:
+            found.append(((right - left) * (bottom - top) * abs(pose.affine.determinant), pose))
     return min(found, key=lambda candidate: candidate[0])[1] if found else None
 
 

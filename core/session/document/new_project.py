@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from spritewright.core.errors import file_error
-from spritewright.core.model.project import FolderSource, SheetSource, Source
+from spritewright.core.model.project import FolderSource, Project, SheetSource, Source
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.file import decode_project
 from spritewright.core.project.paths import project_in, relative_name
@@ -40,6 +40,10 @@ def open_document(path: Path, progress: Progress = no_progress) -> Snapshot:
     return start_project(SheetSource, path, progress)
 
 
+def empty_project(folder: Path) -> Snapshot:
+    return snapshot_of(open_project(unused_project_path(folder), Project()))
+
+
 def start_project(kind: type[Source], art: Path, progress: Progress = no_progress) -> Snapshot:
     """A folder is made if need be, and may be empty. One that has a project already opens as that."""
     if kind is FolderSource:
@@ -53,7 +57,7 @@ def start_project(kind: type[Source], art: Path, progress: Progress = no_progres
     path = unused_project_path(art)
     name = relative_name(art, path.parent)
     source = folder_source(art, name) if kind is FolderSource else kind(name)
-    asset = open_project(path, project_of(source, art), progress=progress)
+    asset = open_project(path, project_of(source, art), progress=progress, packed=False)
     sheet = asset.sheet if asset.sheet.atlas.sprites else asset.whole_sheet()
     if kind is FolderSource:
         sheet = replace(sheet, annotations=with_named_animations(sheet))

@@ -190,7 +190,9 @@ class Abandoned:
         if has_file:
             document = Document(read_document(self.path, progress))
         else:
-            document = Document(snapshot_of(open_project(self.path, project, progress=progress), progress))
+            document = Document(
+                snapshot_of(open_project(self.path, project, progress=progress, packed=False), progress)
+            )
         # The work names its sprites as its own sources do, which may not be the saved ones.
         own_sources = replace(document.committed.project, sources=project.sources)
         if project.sources != old_project.sources and (

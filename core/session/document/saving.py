@@ -16,6 +16,7 @@ from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.paths import relocate
 from spritewright.core.session.document.document import Document
 from spritewright.core.session.document.snapshot import Snapshot, file_has_changed, read_back, read_document
+from spritewright.core.storage.cache import user_cache
 from spritewright.core.storage.home import own_folder
 from spritewright.core.storage.paths import is_project_name, is_same_file
 from spritewright.core.storage.write_files import is_current, write_files
@@ -45,7 +46,7 @@ def plan_document_save(
     if not is_project_name(path):
         sheet = replace(asset.sheet, annotations=state.annotations)
         return Save(plan_export(sheet, path, get_format(sheet.format), progress=progress), snapshot, state)
-    planned = plan_as_project(asset, state, path)
+    planned = plan_as_project(asset, state, path, cache=user_cache(), progress=progress)
     return Save(planned.plan, snapshot, state, planned.project)
 
 

@@ -16,7 +16,7 @@ from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.project import Project
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
-from spritewright.core.project.asset import Asset, load_project, pack_project
+from spritewright.core.project.asset import Asset, load_project
 from spritewright.core.project.carrying import carried_over, started_over
 from spritewright.core.project.starting import NEW_PACKING
 from spritewright.core.storage.cache import NO_CACHE
@@ -25,9 +25,10 @@ from spritewright.core.workflows.open import open_path
 
 
 class Snapshot(Struct, frozen=True):
-    """An asset as it was on disk at one time, with its images decoded.
+    """An asset as it was on disk at one time, with its sprites on the images that they were read from.
 
-    `stamps` are those of the files as they were read. `sound` lists the images that were fit to show.
+    Pages are decoded, but loose frames only when they are needed. `stamps` are those of the files as they
+    were read. `sound` lists the pages that were fit to show.
 
     `stored_project` is what the project file holds, where that was read this time.
     """
@@ -44,7 +45,8 @@ def read_document(path: Path, progress: Progress = no_progress, previous: Asset 
     started, path = time.time_ns(), path.absolute()
     stamp = stamp_of(path)
     snapshot = snapshot_of(
-        open_path(path, progress=progress, previous=previous, loose_packing=NEW_PACKING), progress
+        open_path(path, progress=progress, previous=previous, packed=False, loose_packing=NEW_PACKING),
+        progress,
     )
     # A file that was written during the reading must be read again.
     stamps = {file: outdated_if_since(known, started) for file, known in snapshot.stamps.items()}
@@ -117,11 +119,11 @@ def _reread(
     """`stamps` must be taken beforehand, so that a change during the reading shows next time."""
     before, stored, started = last.asset, None, time.time_ns()
     if before.project and not file_has_changed(last):
-        asset = pack_project(
-            load_project(before.path, state.project, before, NO_CACHE, progress), before, progress
-        )
+        asset = load_project(before.path, state.project, before, NO_CACHE, progress)
     else:
-        asset = open_path(before.path, before.options, progress, previous=before if before.project else None)
+        asset = open_path(
+            before.path, before.options, progress, previous=before if before.project else None, packed=False
+        )
         stored = asset.project
     stamps = {
         path: stamps[path] if path in stamps else outdated_if_since(stamp_of(path), started)
@@ -161,6 +163,8 @@ def _with_known_pictures(atlas: Atlas, old: Atlas, unchanged: set[Path]) -> Atla
 def _decode_pages(atlas: Atlas, progress: Progress) -> tuple[frozenset[Path], list[SpritewrightError]]:
     sound, faults = set(), []
     for done, page in enumerate(atlas.pages):
+        if page.picture.is_budgeted:
+            continue
         progress("Reading images", done, len(atlas.pages))
         path = page.picture.path
         try:

@@ -1,0 +1,56 @@
+"""Taking the facts of large frames, with one decoding each, or none if the cache has seen the picture."""
+
+import zlib
+from collections.abc import Iterable
+from functools import partial
+
+import numpy as np
+from PIL import Image
+
+from spritewright.core.assist.art_changes.fingerprints import fingerprint_of_look
+from spritewright.core.assist.art_changes.looks import look_of
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.imaging.frame_facts import FrameFacts, keep_facts, known_facts, large_frames
+from spritewright.core.model.atlas import Atlas
+from spritewright.core.model.picture import Picture
+from spritewright.core.parallel import in_parallel
+from spritewright.core.progress import Progress, no_progress
+from spritewright.core.storage.cache import Cache
+
+_MINIATURE_SIDE = 96
+
+
+def study_frame(picture: Picture, cache: Cache) -> FrameFacts:
+    facts = cache.remember(("frame facts", picture.key()), FrameFacts, partial(_facts_of, picture))
+    keep_facts(picture, facts)
+    return facts
+
+
+def study_frames(
+    atlas: Atlas, paths: Iterable[str], cache: Cache, progress: Progress = no_progress
+) -> list[SpritewrightError]:
+    """Makes `known_facts` answer for the large frames among `paths`. Returns why some cannot be read."""
+
+    def attempt(path: str) -> SpritewrightError | None:
+        try:
+            # Another thread may have come to it first.
+            if not known_facts(atlas, path):
+                study_frame(frames[path], cache)
+        except SpritewrightError as error:
+            return error.with_traceback(None)
+        return None
+
+    frames = large_frames(atlas)
+    unknown = [path for path in paths if path in frames and not known_facts(atlas, path)]
+    return [error for error in in_parallel(attempt, unknown, progress, "Reading frames") if error]
+
+
+def _facts_of(picture: Picture) -> FrameFacts:
+    outline, colours = look = look_of(picture.pixels())
+    miniature = Image.new("RGBA", (0, 0))
+    if outline.bounds:
+        miniature = Image.fromarray(colours.view(np.uint8).reshape(*colours.shape, 4))
+        # Averaging blocks of pixels is several times quicker than resampling them.
+        miniature = miniature.reduce(-(-max(miniature.size) // _MINIATURE_SIDE))
+    compressed = zlib.compress(miniature.tobytes(), 1)
+    return FrameFacts(fingerprint_of_look(look), outline.bounds, miniature.size, compressed)

@@ -1,0 +1,60 @@
+"""What is small enough to keep of every large frame, whose pixels cannot all stay in memory."""
+
+import zlib
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from msgspec import Struct
+
+from spritewright.core.model.atlas import Atlas, Sprite
+from spritewright.core.model.picture import Picture
+from spritewright.core.storage.image_codec import Pixels
+
+_LARGE_AREA = 128 * 128
+"""A smaller frame is decoded about as quickly as its facts could be looked up."""
+
+
+class FrameFacts(Struct, frozen=True, gc=False):
+    """A frame's fingerprint, the bounds of its visible pixels, and a small copy of those pixels."""
+
+    fingerprint: str
+    bounds: tuple[int, int, int, int] | None
+    miniature_size: tuple[int, int]
+    compressed_miniature: bytes
+
+    def miniature(self) -> Pixels:
+        width, height = self.miniature_size
+        return np.frombuffer(zlib.decompress(self.compressed_miniature), np.uint8).reshape(height, width, 4)
+
+
+_known: WeakKeyDictionary[Picture, FrameFacts] = WeakKeyDictionary()
+
+
+def large_frame(atlas: Atlas, sprite: Sprite) -> Picture | None:
+    """The sprite's picture, if that is large, has budgeted pixels, and shows this sprite and nothing else."""
+    region, size = sprite.region, (sprite.width, sprite.height)
+    if region is None or sprite.layers or size[0] * size[1] < _LARGE_AREA:
+        return None
+    page = atlas.pages[region.page]
+    is_whole = (region.w, region.h) == (page.width, page.height) == size and not (
+        region.x or region.y or region.left or region.top or region.rotation
+    )
+    return page.picture if is_whole and page.picture.is_budgeted else None
+
+
+def large_frames(atlas: Atlas) -> dict[str, Picture]:
+    return {
+        path: picture for path, sprite in atlas.sprites.items() if (picture := large_frame(atlas, sprite))
+    }
+
+
+def known_facts(atlas: Atlas, path: str) -> FrameFacts | None:
+    """None unless the sprite is a large frame that has been studied. This decodes nothing."""
+    sprite = atlas.sprites.get(path)
+    picture = sprite and large_frame(atlas, sprite)
+    return _known.get(picture) if picture else None
+
+
+def keep_facts(picture: Picture, facts: FrameFacts) -> None:
+    """They last as long as the picture, so they still describe it after its file has been written over."""
+    _known[picture] = facts

@@ -1,0 +1,34 @@
+"""Reading a document's large frames in the background, while the author already works."""
+
+from collections.abc import Callable
+from functools import partial
+
+from spritewright.core.assist.art_changes.studying import study_frames
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.problem import Problem
+from spritewright.core.progress import Progress
+from spritewright.core.session.background.jobs import Jobs
+from spritewright.core.session.background.recomputing import Recomputed
+from spritewright.core.session.document.document import Document
+from spritewright.core.storage.cache import user_cache
+
+
+class LiveFrames:
+    """Takes the facts of every large frame, so that lists, reloads and saves need not decode them.
+
+    `problems` name those that cannot be read. If the author cancels, frames are read as they are needed.
+    """
+
+    def __init__(self, document: Document, jobs: Jobs) -> None:
+        self.problems: tuple[Problem, ...] = ()
+        self._document = document
+        self.study = Recomputed(
+            jobs, "frames", lambda: (document.atlas,), self._prepare, self._take, title="Reading frames"
+        )
+
+    def _prepare(self) -> Callable[[Progress], list[SpritewrightError]]:
+        atlas = self._document.atlas
+        return partial(study_frames, atlas, atlas.sprites, user_cache())
+
+    def _take(self, errors: list[SpritewrightError]) -> None:
+        self.problems = tuple(dict.fromkeys(Problem.from_error(error, "image") for error in errors))

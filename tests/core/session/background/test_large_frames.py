@@ -1,0 +1,166 @@
+"""Projects whose frames are too many to keep decoded."""
+
+from threading import Event
+
+import numpy as np
+import pytest
+
+from spritewright.core.assist.art_changes.fingerprints import fingerprint
+from spritewright.core.imaging.frame_facts import known_facts
+from spritewright.core.imaging.sprites import sprite_pixels
+from spritewright.core.model.annotations import Notes
+from spritewright.core.model.packing import Packing
+from spritewright.core.rendering.art import Gallery
+from spritewright.core.session.background.live_checks import LiveChecks
+from spritewright.core.session.background.live_drift import LiveDrift
+from spritewright.core.session.background.live_frames import LiveFrames
+from spritewright.core.session.background.live_packing import LivePacking
+from spritewright.core.session.commands.project import set_packing
+from spritewright.core.storage import image_codec
+from spritewright.core.workflows.open import open_path
+from tests.support.background import run_out, strict_jobs
+from tests.support.loose_art import framed, noise
+from tests.support.project_editing import reload, saved_and_reopened, session_on
+from tests.support.projects import save_image, save_project
+
+PATHS = [f"run_{number}.png" for number in range(4)]
+
+
+def frame(number, left=20):
+    return framed(noise(110, 120, number), left, 10, 50 - left, 30)
+
+
+@pytest.fixture
+def project(tmp_path):
+    for number, path in enumerate(PATHS):
+        save_image(tmp_path / "art" / path, frame(number))
+    return save_project(tmp_path, sources=[{"type": "folder", "path": "art"}])
+
+
+@pytest.fixture
+def decoded(monkeypatch):
+    """The names of the files that are decoded."""
+    names, decode = [], image_codec.decode
+
+    def counting(data, path):
+        names.append(path.name)
+        return decode(data, path)
+
+    monkeypatch.setattr(image_codec, "decode", counting)
+    return names
+
+
+def studied(session):
+    jobs = strict_jobs()
+    frames = LiveFrames(session.document, jobs)
+    run_out(jobs, frames.study.update)
+    return frames
+
+
+def forget_pixels(session):
+    """As the budgets do in a project of thousands of frames."""
+    for page in session.atlas.pages:
+        page.picture.drop_data()
+        page.picture.release()
+
+
+def test_each_frame_is_decoded_once_for_lists_checks_and_saves_in_any_number_of_runs(project, decoded):
+    session = session_on(project)
+    assert decoded == []
+    studied(session)
+    forget_pixels(session)
+    session.edit("Pivot", session.annotations.with_notes({PATHS[1]: Notes((5, 5))}))
+    reopened = saved_and_reopened(session)
+    studied(reopened)
+    jobs, gallery = strict_jobs(), Gallery(reopened.atlas, is_rationed=True)
+    checks, drift = LiveChecks(reopened.document, jobs), LiveDrift(reopened, jobs)
+    while not checks.is_current:
+        run_out(jobs, lambda: (checks.update(), drift.update()))
+    assert gallery.bounds(PATHS[2]) == (20, 10, 130, 130)
+    assert gallery.thumbnail(PATHS[2], 24).pixels.shape == (24, 22, 4)
+    assert reopened.project.art[PATHS[3]].startswith(fingerprint(frame(3)))
+    assert sorted(decoded) == PATHS
+
+
+def test_art_that_moves_under_unsaved_work_is_noticed_although_its_old_pixels_are_gone(project):
+    session, jobs = session_on(project), strict_jobs()
+    studied(session)
+    drift = LiveDrift(session, jobs)
+    session.edit("Pivot", session.annotations.with_notes({PATHS[1]: Notes((5, 5))}))
+    run_out(jobs, drift.update)
+    forget_pixels(session)
+    save_image(project.parent / "art" / PATHS[1], frame(1, left=27))
+    reload(session)
+    run_out(jobs, drift.update)
+    assert {path: finding.drift.dx for path, finding in drift.findings.items()} == {PATHS[1]: 7}
+
+
+def test_markers_follow_a_renumbering_although_the_old_pixels_are_gone(project):
+    session = session_on(project)
+    studied(session)
+    session.edit("Pivots", session.annotations.with_notes({p: Notes((n, 0)) for n, p in enumerate(PATHS)}))
+    forget_pixels(session)
+    for path, number in zip(PATHS, (9, 0, 1, 2), strict=True):
+        save_image(project.parent / "art" / path, frame(number))
+    reload(session)
+    assert [session.annotations.notes(path).pivot for path in PATHS] == [None, (0, 0), (1, 0), (2, 0)]
+
+
+def test_a_damaged_frame_is_a_problem_and_the_others_are_read(project):
+    damaged = project.parent / "art" / PATHS[2]
+    damaged.write_bytes(damaged.read_bytes()[:500])
+    session = session_on(project)
+    assert [problem.path for problem in studied(session).problems] == [damaged]
+    assert [bool(known_facts(session.atlas, path)) for path in PATHS] == [True, True, False, True]
+
+
+def test_the_window_reads_only_a_ration_of_frames_at_a_time(project, monkeypatch):
+    monkeypatch.setattr("spritewright.core.rendering.art._RATION_PIXELS", 2 * 160 * 160)
+    gallery = Gallery(session_on(project).atlas, is_rationed=True)
+    assert [gallery.thumbnail(path, 24).height for path in PATHS] == [24, 24, 0, 0]
+    serial = gallery.serial
+    gallery.next_frame()
+    assert gallery.serial != serial
+    assert [gallery.thumbnail(path, 24).height for path in PATHS] == [24] * 4
+    gallery.next_frame()
+    assert not gallery.is_catching_up
+
+
+def test_pages_are_packed_in_the_background_and_only_the_one_in_view_has_pixels(project):
+    session, jobs = session_on(project), strict_jobs()
+    packing = LivePacking(session.document, jobs)
+    assert not packing.atlas.pages
+    set_packing(session, Packing(max_size=128))
+    run_out(jobs, lambda: packing.update(2, may_start=False))
+    assert [packing.page(index) is not None for index in range(4)] == [False, False, True, False]
+    [path] = (path for path, sprite in packing.atlas.sprites.items() if sprite.region.page == 2)
+    whole = sprite_pixels(open_path(project).sheet.atlas, open_path(project).sheet.atlas.sprites[path])
+    assert np.array_equal(packing.page(2).art.pixels, whole[10:130, 20:130])
+    packing.update(None, may_start=True)
+    assert packing.page(2) is None
+
+    set_packing(session, Packing(max_size=64))
+    run_out(jobs, lambda: packing.update(0, may_start=True))
+    assert [problem.code for problem in packing.problems] == ["packing"]
+
+
+def test_cancelled_packing_waits_until_the_pages_are_looked_at_again(project, monkeypatch):
+    session, jobs, is_cancelled = session_on(project), strict_jobs(), Event()
+    has_begun, decode = Event(), image_codec.decode
+
+    def held_up(data, path):
+        has_begun.set()
+        is_cancelled.wait()
+        return decode(data, path)
+
+    monkeypatch.setattr(image_codec, "decode", held_up)
+    packing = LivePacking(session.document, jobs)
+    packing.update(0, may_start=True)
+    has_begun.wait()
+    jobs.cancel("packing")
+    is_cancelled.set()
+    run_out(jobs, lambda: packing.update(0, may_start=True))
+    assert (packing.layout.is_cancelled, packing.atlas.pages) == (True, ())
+    packing.update(None, may_start=True)
+    run_out(jobs, lambda: packing.update(0, may_start=False))
+    assert packing.page(0)
