@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFile
 
+from spritewright.core.errors import SpritewrightError
 from spritewright.core.storage.image_header import image_errors, jpeg_orientation, open_image
 from spritewright.core.storage.png import write_png
 
@@ -107,6 +108,11 @@ def encode(pixels: Pixels, suffix: str = ".png") -> bytes:
 
 def optimize_png(data: bytes) -> bytes:
     """The same pixels in fewer bytes. Slow."""
-    import oxipng
-
+    try:
+        import oxipng
+    except ImportError as error:
+        raise SpritewrightError(
+            f"optimizing needs the library pyoxipng, which is made for Python 3.13 and earlier ({error}); "
+            "install Spritewright with such a Python, or leave out --optimize and the Optimize setting"
+        ) from None
     return oxipng.optimize_from_memory(data, level=2, strip=oxipng.StripChunks.safe())

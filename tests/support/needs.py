@@ -4,8 +4,11 @@ import os
 import shutil
 import sys
 from contextlib import suppress
+from importlib.util import find_spec
 
 import pytest
+
+needs_oxipng = pytest.mark.skipif(not find_spec("oxipng"), reason="pyoxipng is not installed in this Python")
 
 windows_only = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows or Wine")
 

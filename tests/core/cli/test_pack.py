@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 from tests.support.loose_art import framed, noise
+from tests.support.needs import needs_oxipng
 
 ART = {f"a_{number}.png": framed(noise(10, 12, number), number, 1, 2, 0) for number in (1, 2, 10)}
 
@@ -35,7 +36,13 @@ def pixels_of(path):
 
 
 @pytest.mark.parametrize(
-    "flags", ["", "--no-trim --no-dedup", "--rotate --padding 2 --extrude 1 --max-size 20", "--optimize"]
+    "flags",
+    [
+        "",
+        "--no-trim --no-dedup",
+        "--rotate --padding 2 --extrude 1 --max-size 20",
+        pytest.param("--optimize", marks=needs_oxipng),
+    ],
 )
 def test_frames_come_back_in_natural_order_and_exactly(cli, frames, tmp_path, flags):
     sheet = tmp_path / "out" / "atlas.sprat"
@@ -45,6 +52,14 @@ def test_frames_come_back_in_natural_order_and_exactly(cli, frames, tmp_path, fl
     assert sprite_paths(cli, sheet) == ["a_1.png", "a_2.png", "a_10.png"]
     for name, pixels in ART.items():
         assert np.array_equal(pixels_of(tmp_path / "back" / name), pixels)
+
+
+def test_optimizing_without_its_library_says_so_and_writes_nothing(cli, frames, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "oxipng", None)
+    outcome = cli("pack", frames, tmp_path / "out" / "atlas.sprat", "--optimize")
+    assert outcome.code == 1
+    assert outcome.err.startswith("error: optimizing needs the library pyoxipng")
+    assert not (tmp_path / "out").exists()
 
 
 def test_reports_pages_files_and_bytes(cli, frames, tmp_path):
@@ -59,7 +74,7 @@ def test_reports_pages_files_and_bytes(cli, frames, tmp_path):
 
 
 @pytest.mark.parametrize("destination", ["atlas.sprat", "a_1.sprat", "out/atlas.sprat", "units.sheet"])
-@pytest.mark.parametrize("flags", [(), ("--optimize",)])
+@pytest.mark.parametrize("flags", [(), pytest.param(("--optimize",), marks=needs_oxipng)])
 def test_packing_into_the_source_folder_again_changes_nothing(cli, frames, destination, flags):
     art = contents(frames)
     first = cli("pack", frames, frames / destination, *flags)

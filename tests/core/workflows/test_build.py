@@ -19,7 +19,7 @@ from spritewright.core.model.project import Export
 from spritewright.core.workflows.build.plan import plan_build
 from spritewright.core.workflows.open import open_path
 from tests.support.loose_art import noise
-from tests.support.needs import program
+from tests.support.needs import needs_oxipng, program
 from tests.support.projects import files_in, load_image, save_frames, save_image, save_project
 
 SPRITEWRIGHT = shutil.which("spritewright", path=Path(sys.executable).parent)
@@ -65,6 +65,7 @@ def test_each_export_has_its_own_overrides(project, cli):
     assert read_sheet(half).annotations.notes("a_1.png").markers[0].h == 3
 
 
+@needs_oxipng
 def test_a_change_to_annotations_touches_no_image(project, cli, image_work):
     folder = project.parent
     first, second = (Image.fromarray(noise(4, 4, seed)) for seed in (1, 2))

@@ -15,6 +15,7 @@ from spritewright.core.formats.registry import get_format
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.plugins.sheet.index import parse_index, respell_index
 from tests.support.games import contents, info, noise, walkers
+from tests.support.needs import needs_oxipng
 from tests.support.projects import load_image
 
 
@@ -47,6 +48,7 @@ def test_the_real_index_needs_no_images(corpus, cli, tmp_path):
     assert contents(tmp_path) == {"copy.sheet": path.read_bytes()}
 
 
+@needs_oxipng
 def test_the_real_frames_pack_and_come_back_exactly(corpus, cli, tmp_path):
     frames = corpus / "glob2/frames"
     outcome = cli("pack", frames, tmp_path / "unit.sheet", "--optimize")
