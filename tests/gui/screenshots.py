@@ -107,14 +107,24 @@ def hold_a_frame(strip, cell_width, frame):
     new.save(strip)
 
 
-def film_the_tour(editor, strips):
-    """Yields each picture of the README's animation, and the milliseconds for which it shows."""
+def film_a_hit(editor):
+    """Yields a picture of each frame of the sample's attack, and the milliseconds for which it shows."""
+    editor.click(editor.animation_row("attack"))
+    editor.click("Stage")
+    editor.click("Hits")
+    for frame in range(editor.ask("len(session.clip.frames)")):
+        editor.click(hit_cell(editor, frame, 1))
+        yield picture(editor), 1200 if frame == 3 else 200
+
+
+def film_changing_art(editor, strips):
+    """Yields timed pictures of strips that are cut, get their boxes, and then gain a frame."""
     editor.until("app.dialogs.top")
     editor.idle()
     yield editor.screenshot(), 1800
     accept_the_cut(editor)
-    editor.menu("Review", "All animations")
-    yield picture(editor), 900
+    editor.click("Review")
+    editor.click("All animations")
     editor.key("shift+p")
     editor.idle()
     editor.key("shift+b")
@@ -131,18 +141,14 @@ def film_the_tour(editor, strips):
     editor.until(f"len(session.atlas.sprites) > {count}")
     editor.move(NOWHERE)
     editor.idle()
-    yield editor.screenshot(), 2400
-
-    editor.menu("Stage", "Hits")
-    for frame in range(editor.ask("len(session.annotations.animation('Attack').frames)")):
-        editor.click(hit_cell(editor, frame, 0))
-        yield picture(editor), 1200 if frame == 4 else 300
+    yield editor.screenshot(), 3000
 
 
 def keep_animation(shots, name):
     images, durations = zip(*shots, strict=True)
     first, *rest = images
-    first.save(IMAGES / f"{name}.webp", save_all=True, append_images=rest, duration=durations, lossless=True)
+    options = {"duration": durations, "lossless": True, "minimize_size": True}
+    first.save(IMAGES / f"{name}.webp", save_all=True, append_images=rest, **options)
 
 
 def keep(image, name):
@@ -159,9 +165,12 @@ def main():
             tour_the_sample(editor)
         with Editor(display, copy_the_strips(folder)) as editor:
             follow_the_tutorial(editor, lambda name: keep(picture(editor), name))
+        with Editor(display, hero) as editor:
+            shots = list(film_a_hit(editor))
         strips = copy_the_strips(folder / "tour")
         with Editor(display, strips) as editor:
-            keep_animation(film_the_tour(editor, strips), "tour")
+            shots += film_changing_art(editor, strips)
+        keep_animation(shots, "tour")
 
 
 if __name__ == "__main__":
