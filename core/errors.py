@@ -1,8 +1,12 @@
 """The one exception that bad input raises."""
 
+import os
+import sys
 from pathlib import Path
 
 from spritewright.core.text import printable
+
+_WINDOWS_SHARING_ERRORS = (32, 33)
 
 
 def locate(message: str, path: Path | None, line: int = 0, column: int = 0, field: str = "") -> str:
@@ -32,7 +36,22 @@ class UsageError(SpritewrightError):
     """A wrong call, such as an unknown format or option. The command line exits with 2."""
 
 
+class LockedFileError(SpritewrightError):
+    """A file that is read-only or held by another program, so that the same attempt may succeed later."""
+
+
 def file_error(action: str, path: Path | None, cause: OSError | ValueError) -> SpritewrightError:
     """`ValueError` is how Python refuses a path that holds a NUL."""
+    if isinstance(cause, PermissionError) and (lock := _lock_behind(cause)):
+        return LockedFileError(f"cannot {action}: {lock}", path)
     reason = getattr(cause, "strerror", None) or str(cause)
     return SpritewrightError(f"cannot {action}: {reason[:1].lower()}{reason[1:]}", path)
+
+
+def _lock_behind(refusal: PermissionError) -> str:
+    """Why Windows refused a file that is in use. Mostly it says only that access is denied."""
+    if getattr(refusal, "winerror", None) in _WINDOWS_SHARING_ERRORS:
+        return "another program has the file open"
+    is_file = os.path.isfile(refusal.filename2 or refusal.filename or "")  # noqa: PTH113 (never raises)
+    is_windows = sys.platform == "win32"
+    return "another program has the file open, or access to it is denied" if is_windows and is_file else ""

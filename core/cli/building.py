@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from spritewright.core.cli.console import plain_problem, progress_bar, say, say_json, warn, warn_problems
-from spritewright.core.errors import SpritewrightError, UsageError
+from spritewright.core.errors import LockedFileError, SpritewrightError, UsageError
 from spritewright.core.model.problem import Problem
 from spritewright.core.project.asset import Asset
 from spritewright.core.project.paths import find_project
@@ -40,23 +40,37 @@ class BuildRun:
 
     def build_once(self) -> bool:
         """Returns whether it succeeded."""
-        return self._attempt(self._open)
+        outcome = self._attempt(self._open)
+        self._report(outcome)
+        return outcome.error is None
 
     def keep_building(self) -> None:
+        """No event tells that a locked file is free again, so that build is retried, and reported once."""
         from spritewright.core.workflows.build.watch import watch_project
 
+        lock = ""
+
+        def is_locked() -> bool:
+            return bool(lock)
+
         with suppress(KeyboardInterrupt):
-            for opened in watch_project(find_project(self._project), self._cache):
-                self._attempt(partial(_unless_failed, opened))
+            for opened in watch_project(find_project(self._project), self._cache, is_locked):
+                outcome = self._attempt(partial(_unless_failed, opened))
+                earlier, lock = lock, str(outcome.error) if isinstance(outcome.error, LockedFileError) else ""
+                if lock and lock == earlier:
+                    continue
+                self._report(outcome)
                 sys.stdout.flush()
-                if sys.stderr.isatty():
+                if lock:
+                    warn("note", "the build is tried again until the file is free")
+                elif sys.stderr.isatty():
                     warn("note", "watching for changes; Ctrl+C stops")
 
     def _open(self) -> Asset:
         with progress_bar() as progress:
             return open_path(find_project(self._project), progress=progress, packed=False, cache=self._cache)
 
-    def _attempt(self, open_asset: Callable[[], Asset]) -> bool:
+    def _attempt(self, open_asset: Callable[[], Asset]) -> _Outcome:
         outcome = _Outcome()
         try:
             self._build(open_asset(), outcome)
@@ -64,8 +78,7 @@ class BuildRun:
             raise
         except SpritewrightError as error:
             outcome.error = error
-        self._report(outcome)
-        return outcome.error is None
+        return outcome
 
     def _build(self, asset: Asset, outcome: _Outcome) -> None:
         assert asset.project is not None

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from spritewright.core.errors import SpritewrightError, file_error
+from spritewright.core.errors import LockedFileError, SpritewrightError, file_error
 from spritewright.core.storage.drafts import new_draft_path, remove_abandoned_drafts
 from spritewright.core.text import listed
 
@@ -68,10 +68,10 @@ def write_files(files: Mapping[Path, bytes]) -> list[Path]:
         stuck = _undo(list(swaps.values()), begun, new_folders)
         if not isinstance(error, OSError | ValueError):
             raise
-        message = file_error("write", path, error).message
+        failure = file_error("write", path, error)
         if stuck:
-            message += f"; already written and not put back: {listed(file.name for file in stuck)}"
-        raise SpritewrightError(message, path) from None
+            failure.message += f"; already written and not put back: {listed(file.name for file in stuck)}"
+        raise failure from None
     return changed
 
 
@@ -83,7 +83,7 @@ def _former(target: Path) -> _Former | None:
         raise SpritewrightError("cannot write: something that is not a file has this name", target)
     # A rename would succeed, and so defeat the lock that version control puts on a file.
     if not os.access(target, os.W_OK):
-        raise SpritewrightError("cannot write: the file is read-only", target)
+        raise LockedFileError("cannot write: the file is read-only", target)
     return _Former(target.read_bytes(), target.stat())
 
 

@@ -50,7 +50,7 @@ def test_a_file_that_is_open_for_a_moment_is_waited_for(write, tmp_path):
 
 def test_a_file_that_stays_open_has_the_others_put_back(write, tmp_path):
     written = (tmp_path / "a.png").stat().st_mtime_ns
-    with pytest.raises(SpritewrightError, match=r"a\.json: cannot write: the file is being used.*process$"):
+    with pytest.raises(SpritewrightError, match=r"a\.json: cannot write: another program has the file open$"):
         write(None, *[in_use()] * 8)
     assert contents(tmp_path) == {"a.png": b"old", "a.json": b"old"}
     assert (tmp_path / "a.png").stat().st_mtime_ns == written

@@ -1,0 +1,98 @@
+"""`build --watch` where Windows makes it hard: locked files and Ctrl+C."""
+
+import _thread
+import errno
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from spritewright.core.cli import building
+from tests.support.needs import windows_only
+from tests.support.projects import save_frames, save_project
+
+
+@pytest.fixture
+def project(tmp_path):
+    save_frames(tmp_path / "frames", "a.png")
+    return save_project(tmp_path)
+
+
+@pytest.fixture
+def output(project):
+    return project.parent / "out/game.json"
+
+
+@pytest.fixture
+def watch_during(cli, project):
+    """Watches while a function runs on another thread, which then presses Ctrl+C.
+
+    As on Windows, this Ctrl+C wakes no thread that waits.
+    """
+
+    def watch(meanwhile):
+        with ThreadPoolExecutor() as pool:
+            script = pool.submit(meanwhile)
+            script.add_done_callback(lambda _: _thread.interrupt_main())
+            outcome = cli("build", project, "--watch")
+        script.result()
+        return outcome
+
+    return watch
+
+
+@pytest.fixture
+def attempts(monkeypatch):
+    """A list that grows with each build that is planned."""
+    calls, plan = [], building.plan_build
+    monkeypatch.setattr(building, "plan_build", lambda *given: calls.append(1) or plan(*given))
+    return calls
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_ctrl_c_ends_an_idle_watch(watch_during, output, attempts):
+    def idle():
+        wait_until(output.exists)
+        time.sleep(1.2)
+
+    assert watch_during(idle).code == 0
+    assert len(attempts) == 1
+
+
+def test_a_locked_output_is_reported_once_and_written_when_it_is_free(
+    watch_during, output, attempts, monkeypatch
+):
+    rename = Path.replace
+
+    def locked_at_first(draft, target):
+        if target.name == output.name and len(attempts) < 3:
+            error = PermissionError(errno.EACCES, "Permission denied")
+            error.winerror = 32
+            raise error
+        return rename(draft, target)
+
+    monkeypatch.setattr(Path, "replace", locked_at_first)
+    monkeypatch.setattr("spritewright.core.storage.write_files._RETRY_PAUSES", ())
+    outcome = watch_during(lambda: wait_until(output.exists))
+    assert outcome.err.count("game.json: cannot write: another program has the file open") == 1
+
+
+@windows_only
+def test_so_is_one_that_is_really_held_open(watch_during, output, attempts):
+    output.parent.mkdir()
+    output.write_text("old")
+    game = output.open()
+
+    def let_go():
+        with game:
+            wait_until(lambda: len(attempts) > 1)
+        wait_until(lambda: output.stat().st_size > 3)
+
+    assert watch_during(let_go).err.count("game.json: cannot write: another program has the file open") == 1
