@@ -5,6 +5,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain, filterfalse, islice
 from pathlib import Path
 
 from watchdog import events
@@ -25,6 +26,7 @@ _CHANGES: list[type[events.FileSystemEvent]] = [
     events.DirCreatedEvent,
     events.DirDeletedEvent,
     events.DirMovedEvent,
+    events.EventsLostEvent,
 ]
 
 _log = logging.getLogger(__name__)
@@ -47,6 +49,7 @@ class Watcher(events.FileSystemEventHandler):
         self._stamps: dict[str, Stamp] = {}
         self._roots: dict[Path, bool] = {}
         self._root_identities: Sequence[object] = []
+        self._awaited: set[Path] = set()
         self._touched: list[str] = []
         self._is_watch_stale = False
         self._may_have_missed = False
@@ -85,6 +88,7 @@ class Watcher(events.FileSystemEventHandler):
         self._observer.join()
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
+        # Lost events are reported as an event of the folder too, so everything is looked at again.
         if event.is_directory:
             self._is_watch_stale = True
         else:
@@ -122,8 +126,7 @@ class Watcher(events.FileSystemEventHandler):
 
     def _changed_stamps(self, touched: set[str]) -> set[Path]:
         with self._lock:
-            # A watch dies with its folder, and follows it without a word when it is moved away.
-            if self._is_watch_stale or self._root_identities != list(map(identity_of, self._roots)):
+            if self._is_watch_stale or self._have_folders_changed():
                 self._is_watch_stale, self._roots = False, {}
                 self._arm()
             if self._may_have_missed or self._polls:
@@ -135,11 +138,23 @@ class Watcher(events.FileSystemEventHandler):
             self._stamps.update(stamps)
             return {path for path, real in self._given.items() if real in changed} if changed else set()
 
+    def _have_folders_changed(self) -> bool:
+        """Finds what no event tells.
+
+        A watch dies with its folder, and follows it without a word when it is moved away. On macOS, a
+        folder that is watched without its subfolders does not report a new one.
+        """
+        has_root_changed = self._root_identities != list(map(identity_of, self._roots))
+        return has_root_changed or any(map(os.path.isdir, self._awaited))
+
     def _arm(self) -> None:
         """Sets up the watches, and does so again if a folder came or went meanwhile, since no watch would
         have reported that.
         """
-        while not self._polls and (roots := _roots_for(map(Path, self._stamps))) != self._roots:
+        while not self._polls:
+            roots, self._awaited = _plan_watches(map(Path, self._stamps))
+            if roots == self._roots:
+                break
             self._roots, self._root_identities, self._may_have_missed = (
                 roots,
                 list(map(identity_of, roots)),
@@ -170,10 +185,17 @@ def _links_along(given: Mapping[Path, str]) -> dict[str, str]:
     return {str(real_path(link.parent) / link.name): os.path.realpath(link) for link in links}
 
 
-def _roots_for(paths: Iterable[Path]) -> dict[Path, bool]:
-    """The few existing folders that cover these paths, and whether each is watched with its subfolders."""
+def _plan_watches(paths: Iterable[Path]) -> tuple[dict[Path, bool], set[Path]]:
+    """Returns the roots and the awaited paths.
+
+    The roots are the few existing folders that cover the paths, each with whether it is watched with its
+    subfolders. An awaited path is missing from a root that is watched without them, and may become a folder.
+    """
     paths = list(paths)
-    trees = {path for path in paths if os.path.isdir(path)}  # noqa: PTH112 (never raises)
-    parents = {path.parent for path in paths if path not in trees}
-    existing = {next(p for p in (path, *path.parents) if os.path.isdir(p)) for path in parents}  # noqa: PTH112
-    return {root: root in trees for root in trees | existing if trees.isdisjoint(root.parents)}
+    trees = set(filter(os.path.isdir, paths))
+    ways = [(parent, *parent.parents) for parent in {path.parent for path in paths if path not in trees}]
+    # A drive that has been unplugged leaves no folder at all to watch.
+    existing = {folder for way in ways for folder in islice(filter(os.path.isdir, way), 1)}
+    roots = {root: root in trees for root in trees | existing if trees.isdisjoint(root.parents)}
+    children = (path for path in chain(paths, *ways) if roots.get(path.parent) is False)
+    return roots, set(filterfalse(os.path.exists, children))

@@ -1,5 +1,6 @@
 """Skipping a test for want of a program or an ability, which under CI is a failure instead."""
 
+import ctypes
 import os
 import shutil
 import sys
@@ -11,6 +12,11 @@ import pytest
 needs_oxipng = pytest.mark.skipif(not find_spec("oxipng"), reason="pyoxipng is not installed in this Python")
 
 windows_only = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows or Wine")
+_IS_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
+deletes_a_watched_folder = pytest.mark.skipif(
+    _IS_WINE, reason="Wine keeps a folder for as long as it is watched"
+)
+needs_creation_times = pytest.mark.skipif(_IS_WINE, reason="Wine does not know when a file was created")
 
 
 def unavailable(reason):

@@ -3,13 +3,17 @@
 import errno
 import os
 import queue
+import shutil
 import time
 
 import pytest
+from watchdog import events
 from watchdog.observers import Observer
+from watchdog.observers.api import EventEmitter
 
 from spritewright.core.storage.stamps import outdated_if_since, stamp_of
 from spritewright.core.storage.watching import Watcher
+from tests.support.needs import deletes_a_watched_folder, make_link, needs_creation_times
 
 
 @pytest.fixture
@@ -43,6 +47,44 @@ def test_a_file_is_awaited_in_folders_that_do_not_exist_yet(watch, tmp_path):
     assert next_change() == {file}
 
 
+@deletes_a_watched_folder
+@pytest.mark.parametrize("watched", ["art", "art/frame"])
+def test_a_folder_that_is_made_again_is_noticed_without_an_event_for_it(
+    watch, tmp_path, monkeypatch, watched
+):
+    """On macOS, watchdog drops what happens in or to the subfolders of a watch that is not recursive."""
+    deliver = EventEmitter.queue_event
+
+    def as_on_macos(emitter, event):
+        folder = event.src_path if event.is_directory else os.path.dirname(event.src_path)  # noqa: PTH120
+        if emitter.watch.is_recursive or folder == emitter.watch.path:
+            deliver(emitter, event)
+
+    monkeypatch.setattr(EventEmitter, "queue_event", as_on_macos)
+    (tmp_path / "art").mkdir()
+    (tmp_path / "art/frame").touch()
+    next_change = watch(tmp_path / watched)
+    shutil.rmtree(tmp_path / "art")
+    assert next_change() == {tmp_path / watched}
+    time.sleep(0.7)  # The watcher looks at everything once more after it has moved its watches.
+    (tmp_path / "art").mkdir()
+    (tmp_path / "art/frame").touch()
+    assert next_change() == {tmp_path / watched}
+
+
+def test_everything_is_looked_at_again_after_events_were_lost(watch, tmp_path, monkeypatch):
+    deliver = EventEmitter.queue_event
+
+    def overflow(emitter, _):
+        deliver(emitter, events.EventsLostEvent(emitter.watch.path, is_directory=True))
+
+    monkeypatch.setattr(EventEmitter, "queue_event", overflow)
+    next_change = watch(tmp_path / "file")
+    for change in ((tmp_path / "file").touch, (tmp_path / "file").unlink):
+        change()
+        assert next_change() == {tmp_path / "file"}
+
+
 def test_a_file_that_came_was_read_and_went_again_is_reported(watch, tmp_path):
     file = tmp_path / "file"
     watch(file)
@@ -55,7 +97,7 @@ def test_a_file_that_came_was_read_and_went_again_is_reported(watch, tmp_path):
 def test_a_link_is_reported_when_its_target_changes(watch, tmp_path):
     target, link = tmp_path / "elsewhere" / "target", tmp_path / "link"
     target.parent.mkdir()
-    link.symlink_to(target)
+    make_link(link, target)
     next_change = watch(link)
     target.touch()
     assert next_change() == {link}
@@ -63,7 +105,7 @@ def test_a_link_is_reported_when_its_target_changes(watch, tmp_path):
 
 def test_two_names_for_one_file_are_both_reported(watch, tmp_path):
     target, link = tmp_path / "target", tmp_path / "link"
-    link.symlink_to(target)
+    make_link(link, target)
     next_change = watch(link, target)
     target.touch()
     assert next_change() == {link, target}
@@ -101,6 +143,7 @@ def test_a_folder_changes_with_its_visible_names_only(tmp_path):
     assert stamp_of(tmp_path) != before
 
 
+@needs_creation_times
 def test_a_file_written_while_it_was_read_is_outdated_but_one_dated_in_the_future_is_not(tmp_path):
     file = tmp_path / "file"
     file.touch()
