@@ -1,5 +1,7 @@
 """Colours, fonts and sizes, all scaled from one setting."""
 
+import locale
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -134,6 +136,9 @@ def install(scale: float, font: str = "") -> None:
 @cache
 def _font(file: str, size: int) -> int:
     """Kept for good: deleting a font that has been drawn with crashes the next frame."""
+    if sys.platform == "win32":
+        # Dear PyGui hands the path to the C library as UTF-8, which would take it for the ANSI code page.
+        locale.setlocale(locale.LC_CTYPE, ".UTF8")
     with dpg.font_registry():
         return int(dpg.add_font(file, size, pixel_snapH=True))
 

@@ -20,7 +20,7 @@ from spritewright.editor.command import main
 from spritewright.editor.shell.window import Window
 from spritewright.samples.catalogue import DATA
 
-OPENGL = ctypes.CDLL("libGL.so.1")
+OPENGL = ctypes.CDLL("libGL.so.1") if sys.platform == "linux" else None
 GL_RASTERIZER_DISCARD = 0x8C89
 
 questions = queue.SimpleQueue()
@@ -113,7 +113,8 @@ def confine(folder):
 
 def paint(is_on):
     """Filling pixels in software takes most of a frame, so it is left out until someone looks."""
-    (OPENGL.glDisable if is_on else OPENGL.glEnable)(GL_RASTERIZER_DISCARD)
+    if OPENGL:
+        (OPENGL.glDisable if is_on else OPENGL.glEnable)(GL_RASTERIZER_DISCARD)
 
 
 def answer(window, expression):

@@ -80,7 +80,7 @@ def set_up() -> None:
         project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
         wanted = (*project["dependencies"], *project["optional-dependencies"]["dev"], *_ADDED)
         install(requirement for requirement in wanted if not requirement.startswith(_LEFT_OUT))
-        _install_checkout()
+        _install_checkout(repr([project[key] for key in ("version", "scripts", "entry-points")]))
 
 
 def install(requirements: Iterable[str]) -> None:
@@ -119,10 +119,10 @@ def _start_wine() -> None:
         stamp.touch()
 
 
-def _install_checkout() -> None:
+def _install_checkout(declared: str) -> None:
+    """Does nothing if it was installed before with the same declarations."""
     stamp = ENVIRONMENT / "installed"
-    digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    if stamp.exists() and stamp.read_text() == digest:
+    if stamp.exists() and stamp.read_text() == declared:
         return
     print("Installing Spritewright under Wine ...", file=sys.stderr)
     create = ("-m", "venv", "--system-site-packages", "--without-pip", windows_path(ENVIRONMENT))
@@ -130,4 +130,4 @@ def _install_checkout() -> None:
     for program, arguments in (BASE_PYTHON / "python.exe", create), (PYTHON, ("-m", "pip", *editable)):
         if code := python(*arguments, program=program):
             raise subprocess.CalledProcessError(code, ["wine", program.name, *arguments])
-    stamp.write_text(digest)
+    stamp.write_text(declared)
