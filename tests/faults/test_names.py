@@ -12,6 +12,7 @@ from spritewright.core.storage.paths import unused_name
 from tests.faults.child import linux_only
 from tests.support.awkward_sheets import write_noise
 from tests.support.loose_art import noise
+from tests.support.needs import make_link
 from tests.support.projects import save_image, save_project
 
 pytestmark = linux_only
@@ -161,7 +162,7 @@ def test_unpacking_gives_each_sprite_a_file_on_every_system(confined, sheet):
 
 def test_a_link_in_the_destination_is_not_followed_out(confined, sheet, tmp_path):
     (sheet.parents[1] / "out").mkdir()
-    (sheet.parents[1] / "out" / "a").symlink_to(tmp_path, target_is_directory=True)
+    make_link(sheet.parents[1] / "out" / "a", tmp_path)
     assert "would be written outside" in confined("unpack", "OUT").err
 
 

@@ -16,6 +16,7 @@ from spritewright.core.model.picture import DrawnPicture, FilePicture
 from spritewright.core.model.sheet import Sheet
 from tests.support.fake_format import FakeFormat, all_but
 from tests.support.loose_art import loose_sheet, noise
+from tests.support.needs import make_link
 
 
 def on_disk(folder, page_name="art.png"):
@@ -65,14 +66,14 @@ def test_saving_in_place_never_repacks(sheet):
 
 @pytest.mark.parametrize("folder", ["source", "link", "source/../source"])
 def test_a_repacked_page_steps_aside_for_the_source_image(sheet, tmp_path, folder):
-    (tmp_path / "link").symlink_to("source")
+    make_link(tmp_path / "link", "source")
     plan = plan_export(sheet, tmp_path / folder / "art.other", FakeFormat(all_but(Feature.TRIM)))
     assert names(plan) == ["art-fake.png", "art.other"]
 
 
 def test_a_source_read_through_a_link_is_protected_too(tmp_path):
     (tmp_path / "source").mkdir()
-    (tmp_path / "link").symlink_to("source")
+    make_link(tmp_path / "link", "source")
     plan = plan_export(
         on_disk(tmp_path / "link"), tmp_path / "source" / "art.x", FakeFormat(), None, Packing()
     )

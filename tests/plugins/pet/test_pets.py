@@ -14,6 +14,7 @@ from spritewright.core.model.annotations import Notes
 from spritewright.plugins.pet.package import Member
 from spritewright.plugins.pet.voices import judge_voices
 from tests.support.games import contents, feet, info, noise, pet_pixels, save_webp, walkers, wav
+from tests.support.needs import make_link
 from tests.support.projects import load_image
 
 PET = get_format("pet")
@@ -217,7 +218,7 @@ def test_check_says_whether_the_pet_is_voiced(pet, cli):
     assert '"done 你好"' in report.out
     clip = pet / "voice/error/error 你好.wav"
     clip.unlink()
-    clip.symlink_to(pet / "voice/done/done 你好.wav")
+    make_link(clip, pet / "voice/done/done 你好.wav")
     assert "not voiced: there is no valid clip for error" in cli("check", pet).out
 
 

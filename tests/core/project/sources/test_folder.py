@@ -11,6 +11,7 @@ from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.playback.clip import clip_of
 from spritewright.core.project.sources.folder import read_folder
 from tests.support.loose_art import noise, solid
+from tests.support.needs import make_link
 from tests.support.projects import save_frames, save_image
 
 
@@ -36,8 +37,8 @@ def test_links_are_followed_but_not_in_circles(tmp_path):
         "alias": root / "z",
         "more": tmp_path / "shared",
     }.items():
-        (root / name).symlink_to(target)
-    (root / "self").symlink_to(root / "self")
+        make_link(root / name, target)
+    make_link(root / "self", root / "self")
     assert list(read_folder(root).atlas.sprites) == ["more/b.png", "z/a.png"]
 
 

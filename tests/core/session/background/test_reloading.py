@@ -1,6 +1,7 @@
 """An editor that watches real files while other programs change them."""
 
 import shutil
+import time
 
 import numpy as np
 import pytest
@@ -22,6 +23,7 @@ from tests.support.editing import (
     write_sheet,
 )
 from tests.support.loose_art import noise, solid
+from tests.support.needs import deletes_a_watched_folder, make_link
 from tests.support.pages import ROOT
 from tests.support.project_editing import pivots, session_on
 from tests.support.projects import save_frames, save_image, save_project
@@ -54,6 +56,16 @@ def project(tmp_path):
     return save_project(tmp_path, sprites={B: {"pivot": [1, 2]}}, animations=animations)
 
 
+def patiently(change, *paths):
+    """Windows refuses to rename or delete a file in the moment that the editor reads it, and tools wait."""
+    for _ in range(100):
+        try:
+            return change(*paths)
+        except PermissionError:
+            time.sleep(0.05)
+    return change(*paths)
+
+
 def in_place(editor, path, data):
     path.write_bytes(data)
 
@@ -61,11 +73,11 @@ def in_place(editor, path, data):
 def by_rename(editor, path, data):
     draft = path.with_name("draft.tmp")
     draft.write_bytes(data)
-    draft.replace(path)
+    patiently(draft.replace, path)
 
 
 def after_deleting(editor, path, data):
-    path.unlink()
+    patiently(path.unlink)
     editor.until(lambda: editor.reloader.fault)
     path.write_bytes(data)
 
@@ -81,7 +93,7 @@ def in_two_halves(editor, path, data):
 
 def after_deleting_the_folders(editor, path, data):
     files = {other: other.read_bytes() for other in path.parent.iterdir()} | {path: data}
-    shutil.rmtree(path.parents[1])
+    patiently(shutil.rmtree, path.parents[1])
     editor.until(lambda: editor.reloader.fault)
     path.parent.mkdir(parents=True)
     for other, content in files.items():
@@ -91,9 +103,9 @@ def after_deleting_the_folders(editor, path, data):
 def by_swapping_the_folder(editor, path, data):
     new = shutil.copytree(path.parent, path.parent.with_name("new"))
     (new / path.name).write_bytes(data)
-    old = path.parent.rename(path.parent.with_name("old"))
+    old = patiently(path.parent.rename, path.parent.with_name("old"))
     new.rename(path.parent)
-    shutil.rmtree(old)
+    patiently(shutil.rmtree, old)
 
 
 WAYS = [
@@ -101,7 +113,7 @@ WAYS = [
     by_rename,
     after_deleting,
     in_two_halves,
-    after_deleting_the_folders,
+    pytest.param(after_deleting_the_folders, marks=deletes_a_watched_folder),
     by_swapping_the_folder,
 ]
 
@@ -161,7 +173,7 @@ def test_an_image_that_the_file_newly_names_is_awaited(watch, file):
 
 
 def test_an_image_that_was_missing_appears(watch, file):
-    away = file.with_suffix(".png").rename(file.with_name("away"))
+    away = patiently(file.with_suffix(".png").rename, file.with_name("away"))
     editor = watch(file)
     saved_with_pivot(file, A, (7, 8)).write()
     editor.until(lambda: pivots(editor.session)[A] == (7, 8))
@@ -212,7 +224,7 @@ def test_a_sprite_renamed_in_a_sheet_keeps_its_annotations(watch, file):
 def test_a_renamed_frame_keeps_its_annotations_and_its_place_in_animations(watch, project):
     editor, frame = watch(project), project.parent / "frames" / B
     session = editor.session
-    frame.rename(project.parent / "frames" / "leap.png")
+    patiently(frame.rename, project.parent / "frames" / "leap.png")
     editor.until(lambda: "leap.png" in session.atlas.sprites)
     assert editor.document.is_dirty
     save(session)
@@ -221,10 +233,11 @@ def test_a_renamed_frame_keeps_its_annotations_and_its_place_in_animations(watch
         assert [frame.sprite for frame in each.annotations.animations[0].frames] == [A, "leap.png", C]
 
 
+@deletes_a_watched_folder
 def test_a_folder_of_frames_that_is_deleted_and_exported_again_changes_nothing(watch, project):
     editor, frames = watch(project), project.parent / "frames"
     annotations = editor.session.annotations
-    shutil.rmtree(frames)
+    patiently(shutil.rmtree, frames)
     editor.until(lambda: editor.document.snapshot.asset.faults)
     save_frames(frames, *PATHS, "more/jump.png")
     editor.until(lambda: len(editor.session.atlas.sprites) == 4 and not editor.document.snapshot.asset.faults)
@@ -267,10 +280,10 @@ def test_a_link_that_is_repointed_is_reloaded_and_its_new_target_watched(watch, 
     link.parent.mkdir(parents=True)
     for version, side in (("v1", 4), ("v2", 6)):
         save_image(tmp_path / version / A, np.full((side, side, 4), 255, np.uint8))
-    link.symlink_to(tmp_path / "v1" / tail)
+    make_link(link, tmp_path / "v1" / tail)
     editor = watch(save_project(tmp_path / "project"))
     link.unlink()
-    link.symlink_to(tmp_path / "v2" / tail)
+    make_link(link, tmp_path / "v2" / tail)
 
     def is_wide(side):
         return lambda: A in editor.session.atlas.sprites and editor.session.atlas.sprites[A].width == side
