@@ -23,6 +23,7 @@ _COMPILED_IN = {
     "dearpygui": "It includes Dear ImGui, ImPlot, imnodes and ImGuiFileDialog (MIT), GLFW (zlib), "
     "FreeType (FreeType License) and stb (public domain).",
     "pyoxipng": "It includes oxipng and libdeflate (MIT), Zopfli (Apache 2.0) and other Rust libraries.",
+    "zlib-ng": "It includes zlib-ng (zlib).",
 }
 """Libraries inside a wheel that the wheel's own licence files do not mention."""
 

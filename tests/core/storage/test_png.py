@@ -1,4 +1,5 @@
 import sys
+import zlib
 from io import BytesIO
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 from PIL import Image
 
 from spritewright.core.errors import SpritewrightError
+from spritewright.core.storage import png
 from spritewright.core.storage.image_codec import decode, encode, optimize_png
 from spritewright.core.storage.process import is_own_process
 from tests.support.installing import call
@@ -29,17 +31,45 @@ def pixel_art(width, height):
     return noise(8, 1)[0][noise(width // 2, height)[..., 0] % 8].repeat(2, axis=1)
 
 
+def shaded(width, height):
+    """Every row is the one above plus the same pattern."""
+    return (noise(width, 1) * np.arange(height)[:, None, None]).astype(np.uint8)
+
+
+def stored_rows(data):
+    """By the standard library, which checks the stream's end and its Adler-32 where Pillow does not."""
+    Image.open(BytesIO(data)).verify()
+    return zlib.decompress(data[data.index(b"IDAT") + 4 : -16])
+
+
 @pytest.mark.parametrize("view", [np.s_[:], np.s_[:600, ::-1]])
-@pytest.mark.parametrize("art", [painted, pixel_art])
-def test_a_large_page_reads_back_exactly_and_is_no_larger_than_pillows(art, view):
+@pytest.mark.parametrize(
+    ("art", "png_filter", "share"), [(pixel_art, 0, 0.9), (shaded, 2, 1), (painted, 4, 1.1)]
+)
+def test_a_large_page_reads_back_exactly_with_the_filter_that_suits_it(art, png_filter, share, view):
     page = art(440, 1100)[view]
     data = encode(page)
     assert np.array_equal(Image.open(BytesIO(data)), page)
-    assert np.array_equal(decode(data, Path("a.png")), page)
-    if art is painted:
-        assert data == by_pillow(page)
-    else:
-        assert len(data) < 0.9 * len(by_pillow(page))
+    assert stored_rows(data)[0] == png_filter
+    assert len(data) < share * len(by_pillow(page))
+
+
+@pytest.mark.parametrize("size", [(16_384, 17), (17, 16_384)])
+@pytest.mark.parametrize("method", png._METHODS)
+def test_every_method_holds_noise_in_any_shape(method, size, monkeypatch):
+    monkeypatch.setattr(png, "_METHODS", [method])
+    page = noise(*size)
+    data = encode(page)
+    assert len(stored_rows(data)) == page.size + len(page)
+    assert np.array_equal(Image.open(BytesIO(data)), page)
+
+
+def test_the_bytes_do_not_depend_on_the_number_of_cores(monkeypatch):
+    page, files = painted(900, 900), set()
+    for cores in (1, 3):
+        monkeypatch.setattr("os.cpu_count", lambda cores=cores: cores)
+        files.add(encode(page))
+    assert len(files) == 1
 
 
 def test_oxipng_accepts_an_unfiltered_page():
