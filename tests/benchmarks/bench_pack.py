@@ -1,4 +1,7 @@
-"""Occupancy and the speed of `pack`, beside Pillow alone, rectpack and, if it is installed, sprat-cli."""
+"""The speed, area and bytes of `pack` on real frames beside sprat-cli, and occupancy beside rectpack too.
+
+sprat-cli runs if it is on the PATH. The environment variable ROUNDS sets how often each command is timed.
+"""
 
 import os
 import random
@@ -19,18 +22,12 @@ from spritewright.core.packing.occupancy import occupancy
 from spritewright.core.packing.packer import pack_sheet
 from spritewright.core.project.sources.folder import read_folder
 from tests.benchmarks.measure import Figure, best_of, ms
+from tests.benchmarks.real_frames import kept, write_character_frames, write_hd_frames
 from tests.conftest import CORPUS
 
 RECTPACK_MOST_SPRITES = 1000
 """It takes over a minute for 3,000."""
-ROUNDS = 5
 COMMAND = "import sys; from spritewright.editor.command import main; sys.exit(main())"
-IMPORTS = """
-import spritewright.editor.command, spritewright.core.workflows.pack, spritewright.core.packing.packer
-import natsort, PIL.PngImagePlugin
-from spritewright.core.formats.registry import all_formats
-list(all_formats())
-"""
 
 
 def random_sizes(count):
@@ -83,8 +80,7 @@ def occupancy_figure(name, folder, target, scratch):
     seconds = best_of(3, lambda: arrange(boxes, Packing()))
     others = [rectpack_result(atlas)] if len(boxes) <= RECTPACK_MOST_SPRITES else []
     if has_sprat_cli():
-        pages = re.findall(r"^atlas (\d+),(\d+)", run_sprat_cli(folder, scratch)[0], re.M)
-        share = sum(w * h for w, h, _ in boxes) / sum(int(w) * int(h) for w, h in pages)
+        share = sum(w * h for w, h, _ in boxes) / area_of_layout(run_sprat_cli(folder, scratch)[0])
         others.append(f"sprat-cli fast {share:.1%}")
     measured = f"{occupancy(atlas):.2%} in {ms(seconds)}"
     return Figure(
@@ -92,44 +88,54 @@ def occupancy_figure(name, folder, target, scratch):
     )
 
 
-def pillow_floor(folder, page):
-    for path in folder.iterdir():
-        with Image.open(path) as image:
-            image.load()
-    page.save(folder.with_name("floor.png"))
+def run_ours(folder, output):
+    """With duplicates kept, as sprat-cli keeps them."""
+    shutil.rmtree(output, ignore_errors=True)
+    arguments = ["pack", folder, output / "atlas.sprat", "--no-dedup"]
+    subprocess.run([sys.executable, "-c", COMMAND, *arguments], check=True, capture_output=True)
 
 
-def process_figures(folder, scratch):
-    output = scratch / "out"
+def timed(work):
+    """The seconds on the clock, the CPU seconds of the processes that `work` ran, and its result."""
+    start, before = time.perf_counter(), os.times()
+    result = work()
+    wall, after = time.perf_counter() - start, os.times()
+    return wall, sum(after[2:4]) - sum(before[2:4]), result
 
-    def pack():
-        shutil.rmtree(output, ignore_errors=True)
-        arguments = ["pack", folder, output / "atlas.sprat"]
-        subprocess.run([sys.executable, "-c", COMMAND, *arguments], check=True, capture_output=True)
 
-    pack()
-    with Image.open(output / "atlas.png") as file:
-        page = file.copy()
-    works = (
-        pack,
-        lambda: pillow_floor(folder, page),
-        lambda: subprocess.run([sys.executable, "-c", IMPORTS], check=True),
-    )
-    # Taking turns spreads any other load on the machine over all three.
-    ours, floor, start = map(
-        min, zip(*([best_of(1, work) for work in works] for _ in range(ROUNDS)), strict=True)
-    )
-    allowed = 1.5 * floor + start
-    baseline = f"Pillow alone {ms(floor)}; start and imports {ms(start)}"
-    size = (output / "atlas.png").stat().st_size
-    size_figure = Figure("Its PNG", f"{size:,} bytes", f"Pillow {(scratch / 'floor.png').stat().st_size:,}")
-    if has_sprat_cli():
-        baseline += f"; sprat-cli {ms(best_of(3, lambda: run_sprat_cli(folder, scratch)))}"
-        theirs = len(run_sprat_cli(folder, scratch)[1])
-        size_figure.baseline += f"; sprat-cli {theirs:,}"
-        size_figure.target, size_figure.met = "no larger than sprat-cli's", size <= theirs
-    yield Figure("`pack` of 3,000 PNGs, whole process", ms(ours), baseline, ms(allowed), ours <= allowed)
-    yield size_figure
+def best_times(runs):
+    return f"{ms(min(run[0] for run in runs))} ({ms(min(run[1] for run in runs))} of CPU)"
+
+
+def area_of_layout(layout):
+    return sum(int(w) * int(h) for w, h in re.findall(r"^atlas (\d+),(\d+)", layout, re.M))
+
+
+def area_of_image(path):
+    with Image.open(path) as image:
+        return image.width * image.height
+
+
+def process_figures(name, folder, scratch, allowed, rounds):
+    """`allowed` turns sprat-cli's seconds into our target."""
+    output, ours, theirs = scratch / "out", [], []
+    # Taking turns spreads any other load on the machine over both.
+    for _ in range(int(os.environ.get("ROUNDS", rounds))):
+        ours.append(timed(lambda: run_ours(folder, output)))
+        if has_sprat_cli():
+            theirs.append(timed(lambda: run_sprat_cli(folder, scratch)))
+    pages = list(output.glob("*.png"))
+    area, size = sum(map(area_of_image, pages)), sum(page.stat().st_size for page in pages)
+    speed = Figure(f"`pack` of {len(list(folder.glob('*.png')))} {name}", best_times(ours))
+    sizes = Figure("  Its pages", f"{area:,} pixels"), Figure("  Their files", f"{size:,} bytes")
+    if theirs:
+        limit = allowed(min(run[0] for run in theirs))
+        speed.baseline, speed.target = f"sprat-cli {best_times(theirs)}", ms(limit)
+        speed.met = min(run[0] for run in ours) <= limit
+        layout, image = theirs[0][2]
+        for figure, own, other in zip(sizes, (area, size), (area_of_layout(layout), len(image)), strict=True):
+            figure.baseline, figure.target, figure.met = f"sprat-cli {other:,}", "less", own < other
+    return speed, *sizes
 
 
 def growth_figure():
@@ -142,13 +148,19 @@ def growth_figure():
     return Figure("Arranging 100,000 sprites", ms(seconds[1]), f"10,000 in {ms(seconds[0])}")
 
 
+def real_figures(scratch):
+    glob2 = CORPUS / "glob2" / "frames"
+    for name, folder in ("character frames", kept(write_character_frames)), ("Globulation 2 frames", glob2):
+        yield from process_figures(name, folder, scratch, lambda seconds: seconds + 0.2, rounds=7)
+    yield from process_figures("HD frames", kept(write_hd_frames), scratch, lambda s: 0.7 * s, rounds=2)
+    yield occupancy_figure("Globulation 2 units", glob2, 0.99, scratch)
+
+
 def run():
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
+        if (CORPUS / "glob2").is_dir():
+            yield from real_figures(scratch)
         yield occupancy_figure("500 sprites", draw_frames(scratch / "500", 500), 0.98, scratch)
-        many = draw_frames(scratch / "3000", 3000)
-        yield occupancy_figure("3,000 sprites", many, 0.993, scratch)
-        if (glob2 := CORPUS / "glob2" / "frames").is_dir():
-            yield occupancy_figure("Globulation 2 units", glob2, 0.99, scratch)
-        yield from process_figures(many, scratch)
+        yield occupancy_figure("3,000 sprites", draw_frames(scratch / "3000", 3000), 0.993, scratch)
     yield growth_figure()
