@@ -16,7 +16,7 @@ from spritewright.core.model.picture import DrawnPicture, FilePicture
 from spritewright.core.model.sheet import Sheet
 from tests.support.fake_format import FakeFormat, all_but
 from tests.support.loose_art import loose_sheet, noise
-from tests.support.needs import make_link
+from tests.support.needs import make_link, needs_oxipng
 
 
 def on_disk(folder, page_name="art.png"):
@@ -112,6 +112,7 @@ def test_several_pages_are_numbered_and_all_named(tmp_path):
     assert [page.name for page in plan.packed.pages] == names(plan)[:2] == ["b-0.png", "b-1.png"]
 
 
+@needs_oxipng
 def test_optimizing_is_smaller_and_lossless_even_under_clear_pixels(tmp_path):
     art = noise(2, 2).repeat(20, axis=0).repeat(20, axis=1)
     art[5:30, 5:30, 3] = 0

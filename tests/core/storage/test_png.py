@@ -13,6 +13,7 @@ from spritewright.core.storage.image_codec import decode, encode, optimize_png
 from spritewright.core.storage.process import is_own_process
 from tests.support.installing import call
 from tests.support.loose_art import noise
+from tests.support.needs import needs_oxipng
 
 
 def by_pillow(pixels, mode="RGBA"):
@@ -72,6 +73,7 @@ def test_the_bytes_do_not_depend_on_the_number_of_cores(monkeypatch):
     assert len(files) == 1
 
 
+@needs_oxipng
 def test_oxipng_accepts_an_unfiltered_page():
     page = np.tile(pixel_art(52, 52), (10, 10, 1))
     assert encode(page) != by_pillow(page)
