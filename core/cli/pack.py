@@ -7,6 +7,7 @@ import click
 
 from spritewright.core.cli.arguments import Pairs, set_flag, to_flag
 from spritewright.core.cli.console import parse_settings, progress_bar, say, warn_plan, warn_problems
+from spritewright.core.collector import collector_paused
 from spritewright.core.errors import UsageError
 from spritewright.core.limits import MAX_IMAGE_SIDE
 from spritewright.core.text import counted
@@ -40,6 +41,7 @@ _SIDE = click.IntRange(1, MAX_IMAGE_SIDE)
     "--normal-suffix", metavar="TEXT", default="", help="With _n, a_n.png is the normal map of a.png."
 )
 @click.option("--collision-suffix", metavar="TEXT", default="", help="The same for collision maps.")
+@collector_paused()
 def pack(
     folder: Path,
     destination: Path,
@@ -50,7 +52,6 @@ def pack(
     **packing_flags: Any,
 ) -> None:
     """Pack a folder of frames into an atlas."""
-    from spritewright.core.collector import collector_paused
     from spritewright.core.formats.registry import format_for_destination
     from spritewright.core.model.packing import Packing
     from spritewright.core.packing.occupancy import page_uses
@@ -60,7 +61,7 @@ def pack(
     if not 0 < packing.scale <= _MAX_SCALE:
         raise UsageError(f"--scale must be above 0 and at most {_MAX_SCALE}, not {packing.scale:g}")
     plugin = format_for_destination(destination, to)
-    with collector_paused(), progress_bar() as progress:
+    with progress_bar() as progress:
         result = pack_folder(
             folder,
             destination,

@@ -69,9 +69,14 @@ def _smallest_page(boxes: Sequence[Box], indexes: list[int], area: int, packing:
         stocks.append(Stock(boxes, indexes))
     tries = min(max(_PLACEMENTS // len(indexes), _FEWEST_TRIES), _MOST_TRIES)
     good_enough = area / (1 - min(_RAGGEDNESS / math.sqrt(len(indexes)), _MOST_WASTE))
-    best = None
+    thinnest = min(min(boxes[index][:2]) for index in indexes)
+    best: Arranged | None = None
     widths = _widths([boxes[index] for index in indexes], area, packing)
     for attempt, width in zip(range(tries), widths, strict=False):
+        # Some widths are so far from square that `max_aspect` would pad even a perfect filling past the best.
+        perfect = Filling([], max(width - thinnest, 1), area // width)
+        if best and _cost(_page(perfect, packing)) > _cost(best):
+            continue
         for stock in stocks:
             filling = fill(stock.copy(), width, side, _PATIENCES[attempt % len(_PATIENCES)])
             if len(filling.spots) == len(indexes):

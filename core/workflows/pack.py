@@ -13,7 +13,6 @@ from spritewright.core.model.packing import Packing
 from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress
-from spritewright.core.project.asset import require_no_faults
 from spritewright.core.project.sources.folder import read_folder
 from spritewright.core.project.sources.maps import with_maps
 from spritewright.core.storage.outputs import records_among_sources, stamped
@@ -45,7 +44,11 @@ def pack_folder(
     """
     source = read_folder(folder, progress, _earlier_images(hooks_of(plugin).main_file(destination), plugin))
     source = with_maps(source, *map_suffixes)
-    require_no_faults(tuple(problem for problem in source.warnings if problem.severity == "error"))
+    if faults := tuple(problem for problem in source.warnings if problem.severity == "error"):
+        # That module brings in everything that projects need, which would slow down every start.
+        from spritewright.core.project.asset import require_no_faults
+
+        require_no_faults(faults)
     if not source.atlas.sprites:
         raise SpritewrightError("there are no images in this folder", folder)
     plan = plan_export(source, destination, plugin, options, packing, progress)
