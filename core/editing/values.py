@@ -11,7 +11,7 @@ from spritewright.core.text import quoted
 _LARGEST_EXACT = 2**53
 
 
-class _Edited(tuple[tuple[str, Value], ...]):
+class EditedValues(tuple[tuple[str, Value], ...]):
     """A tuple of values that tells `true` from 1.
 
     Python holds them equal, so changing one to the other would otherwise not count as an edit.
@@ -55,11 +55,11 @@ def value_text(value: Value) -> str:
 
 
 def with_value(values: Values, key: str, value: Value) -> Values:
-    return _Edited({**dict(values), key: value}.items())
+    return EditedValues({**dict(values), key: value}.items())
 
 
 def without_value(values: Values, key: str) -> Values:
-    return _Edited(pair for pair in values if pair[0] != key)
+    return EditedValues(pair for pair in values if pair[0] != key)
 
 
 def with_key_renamed(values: Values, old: str, new: str) -> Values:
@@ -67,4 +67,4 @@ def with_key_renamed(values: Values, old: str, new: str) -> Values:
         raise SpritewrightError("a value needs a name")
     if new != old and new in dict(values):
         raise SpritewrightError(f"there is already a value {quoted(new)}")
-    return _Edited((new if key == old else key, value) for key, value in values)
+    return EditedValues((new if key == old else key, value) for key, value in values)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Self
@@ -62,6 +63,14 @@ class Picture(ABC):
         """Lets the pixels be released to make room for others. For a picture of one frame or one strip."""
         self.is_budgeted = True
         return self
+
+    @contextmanager
+    def borrowed(self) -> Iterator[None]:
+        """For one use of a budgeted picture. If that use decodes it, it is released again at the end."""
+        was_decoded = self._pixels is not None
+        yield
+        if self.is_budgeted and not was_decoded:
+            self.release()
 
     def _passing_pixels(self) -> Pixels:
         """The pixels, for one use after which they are not kept."""

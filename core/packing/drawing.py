@@ -1,6 +1,7 @@
 """Drawing a packed page: exact copies, then extrusion, then alpha bleed or premultiplying."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 import numpy as np
 
@@ -15,16 +16,22 @@ def draw_page(
 ) -> Pixels:
     """Each move is a region of `source` and the region of this page that it becomes."""
     page = blank(width, height)
-    # Picture by picture, so that none is released and decoded again for this page.
-    for old, new in sorted(moves, key=lambda move: move[0].page):
-        content = part_of(source, old, new.left, new.top, *new.upright_size)
-        stored = np.rot90(content, -new.rotation // 90) if new.rotation else content
-        page[new.y : new.y + new.h, new.x : new.x + new.w] = stored
-        if packing.extrude:
-            _extrude(page, new, packing.extrude)
+    # Picture by picture, so that each is decoded once and none is held longer than it is needed.
+    for index, own in groupby(sorted(moves, key=_source_page), _source_page):
+        with source.pages[index].picture.borrowed():
+            for old, new in own:
+                content = part_of(source, old, new.left, new.top, *new.upright_size)
+                stored = np.rot90(content, -new.rotation // 90) if new.rotation else content
+                page[new.y : new.y + new.h, new.x : new.x + new.w] = stored
+                if packing.extrude:
+                    _extrude(page, new, packing.extrude)
     if packing.premultiply:
         return _premultiplied(page)
     return bled(page) if packing.bleed else page
+
+
+def _source_page(move: tuple[Region, Region]) -> int:
+    return move[0].page
 
 
 def _premultiplied(page: Pixels) -> Pixels:

@@ -119,7 +119,8 @@ def test_each_syntax_is_written_as_the_real_tools_write_it(corpus, tmp_path):
 def test_a_real_sprat_comes_back_from_its_text_files(corpus, cli, tmp_path):
     for source in (corpus / "sprat" / "packed").glob("*/sheet.v11.sprat"):
         folder = tmp_path / source.parent.name
-        assert cli("convert", source, folder / "layout.txt").err == ""
+        [line] = cli("convert", source, folder / "layout.txt").err.splitlines()
+        assert line.startswith("changed: the layout is for sprat-cli after 0.12")
         assert cli("convert", folder / "layout.txt", folder / "a.sprat", "--set", "version=11").code == 0
         assert (folder / "a.sprat").read_bytes() == source.read_bytes()
 
