@@ -45,6 +45,9 @@ def file_error(action: str, path: Path | None, cause: OSError | ValueError) -> S
     if isinstance(cause, PermissionError) and (lock := _lock_behind(cause)):
         return LockedFileError(f"cannot {action}: {lock}", path)
     reason = getattr(cause, "strerror", None) or str(cause)
+    if isinstance(cause, FileNotFoundError):
+        # Windows words this differently from call to call.
+        reason = "no such file or directory"
     return SpritewrightError(f"cannot {action}: {reason[:1].lower()}{reason[1:]}", path)
 
 
