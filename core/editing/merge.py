@@ -214,6 +214,8 @@ def _merged_order(base: list[K], disk: list[K], mine: list[K]) -> Iterable[K]:
 def _notes(path: str, base: Notes, disk: Notes, mine: Notes, conflicts: list[Problem]) -> Notes:
     if mine == base:
         return disk
+    if mine == disk:
+        return mine
     mine = merge_fields(base, disk, mine, ("pivot", "slice"), conflicts, f" of {quoted(path)}", sprite=path)
     return replace(mine, markers=merge_markers(base.markers, disk.markers, mine.markers, path, conflicts))
 

@@ -99,6 +99,10 @@ def load_project(
     sources = load_sources(
         path, project.sources, previous.sources if previous else LoadedSources(), cache, progress
     )
+    return asset_of_sources(path, project, sources)
+
+
+def asset_of_sources(path: Path, project: Project, sources: LoadedSources) -> Asset:
     return with_overrides(
         Asset(path, sources.sheet, project, sources=sources, faults=sources.faults), Overrides()
     )
@@ -115,9 +119,11 @@ def with_overrides(asset: Asset, overrides: Overrides) -> Asset:
     return replace(asset, sheet=replace(asset.sheet, annotations=annotations), inherited=inherited)
 
 
-def with_stored_work(asset: Asset, project: Project, overrides: Overrides, cache: Cache) -> Asset:
+def with_stored_work(
+    asset: Asset, project: Project, overrides: Overrides, cache: Cache, progress: Progress
+) -> Asset:
     """Lays what a file holds over the sources, each annotation wherever its picture is now."""
-    relinked = relink(project, overrides, asset.sources, cache)
+    relinked = relink(project, overrides, asset.sources, cache, progress)
     asset = replace(asset, project=relinked.project, art_status=relinked.status, lineage=relinked.lineage)
     return with_overrides(asset, relinked.overrides)
 

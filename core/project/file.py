@@ -1,12 +1,14 @@
 """The project file: reading it and writing it. docs/project.schema.json is made from `ProjectFile`."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
+from spritewright.core.collector import collector_paused
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.json_annotations import (
     StoredAnimation,
@@ -78,7 +80,10 @@ class ProjectFile(Struct, frozen=True, forbid_unknown_fields=True, rename={"sche
     guesses: Guesses = {}
 
 
+@lru_cache(maxsize=2)
+@collector_paused()
 def decode_project(data: bytes, path: Path) -> tuple[Project, Overrides]:
+    """The last results are kept, since one save reads both the old file and the new one twice."""
     document = parse_json(data, path, unique_keys=True)
     version = document.get(VERSION_KEY) if isinstance(document, dict) else None
     if isinstance(version, int) and version > NEWEST_VERSION:

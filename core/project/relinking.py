@@ -30,6 +30,7 @@ from spritewright.core.model.annotations import NO_NOTES, Annotations, Notes
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.project import Project
 from spritewright.core.model.state import DocumentState
+from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.overrides import Overrides
 from spritewright.core.project.sources.loading import LoadedSources
 from spritewright.core.storage.cache import Cache, user_cache
@@ -44,7 +45,13 @@ class Relinked(Struct, frozen=True):
     lineage: Lineage = field(default_factory=Lineage)
 
 
-def relink(project: Project, overrides: Overrides, sources: LoadedSources, cache: Cache) -> Relinked:
+def relink(
+    project: Project,
+    overrides: Overrides,
+    sources: LoadedSources,
+    cache: Cache,
+    progress: Progress = no_progress,
+) -> Relinked:
     """Moves the project's annotations to wherever their pictures are now."""
     if not project.art:
         return Relinked(project, overrides)
@@ -52,7 +59,7 @@ def relink(project: Project, overrides: Overrides, sources: LoadedSources, cache
     own = Annotations(dict.fromkeys(overrides.sprites, NO_NOTES), overrides.animations)
     used = own_sprites(overrides, project)
     records = {**project.art, **dict.fromkeys(sorted(used - project.art.keys()), "")}
-    match = _remembered_match(records, atlas, cache)
+    match = _remembered_match(records, atlas, cache if cache.folder else user_cache(), progress)
     if match == ArtMatch(changed=match.changed) and not any(map(_is_unsettled, records.values())):
         return Relinked(
             _without_stale_records(project, match.changed, overrides, inherited),
@@ -138,12 +145,14 @@ def with_source_notes_moved(
     return result
 
 
-def _remembered_match(records: Mapping[str, str], atlas: Atlas, cache: Cache) -> ArtMatch:
+def _remembered_match(records: Mapping[str, str], atlas: Atlas, cache: Cache, progress: Progress) -> ArtMatch:
     """Art that has been matched with these records before is not even decoded."""
 
     def match() -> ArtMatch:
         from spritewright.core.assist.art_changes.matching import match_art
+        from spritewright.core.assist.art_changes.studying import study_frames
 
+        study_frames(atlas, atlas.sprites, cache, progress)
         return match_art(records, atlas)
 
     try:
@@ -151,7 +160,7 @@ def _remembered_match(records: Mapping[str, str], atlas: Atlas, cache: Cache) ->
     except SpritewrightError:
         return match()
     key = "match", pictures, list(atlas.sprites.values()), list(records), list(records.values())
-    return (cache if cache.folder else user_cache()).remember(key, ArtMatch, match)
+    return cache.remember(key, ArtMatch, match)
 
 
 def _change_of(match: ArtMatch, records: Mapping[str, str], sources: LoadedSources) -> ArtChange:

@@ -54,7 +54,7 @@ def open_path(
     if source is None:
         project, overrides = decode_project(read_metadata(path), path)
         asset = with_stored_work(
-            load_project(path, project, previous, cache, progress), project, overrides, cache
+            load_project(path, project, previous, cache, progress), project, overrides, cache, progress
         )
     else:
         asset = _open_loose(path, Project((source,), loose_packing), previous, progress)

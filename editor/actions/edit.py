@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from spritewright.core.editing.markers import marker_keys, names_on
 from spritewright.core.model.stage import Actor
+from spritewright.core.progress import no_progress
 from spritewright.core.session.commands import animations as animation_commands
 from spritewright.core.session.commands import markers
 from spritewright.core.session.commands.playback import shown_flip
@@ -15,10 +16,14 @@ from spritewright.core.session.document.session import Session
 from spritewright.core.session.tools.aligning import nudge_art
 from spritewright.core.session.tools.catalogue import ALIGN, SELECT
 from spritewright.core.text import counted, quoted
+from spritewright.editor.actions.background import edit_in_background
 from spritewright.editor.dialogs.prompt import NamePrompt
 from spritewright.editor.state import tabs
 from spritewright.editor.state.app import Action, App
 from spritewright.editor.state.project_state import cutter_of
+
+_MOST_MIRRORED_AT_ONCE = 2000
+"""More markers than this would hold up the window."""
 
 
 def on_session(command: Callable[[Session], object]) -> Callable[[App], object]:
@@ -67,6 +72,14 @@ def _copy(app: App) -> None:
 def _has_markers_in_scope(app: App) -> bool:
     session = app.session
     return _can_copy(app) or bool(names_on(session.annotations, animation_commands.frames_in_scope(session)))
+
+
+def _mirror(app: App, vertically: bool) -> None:
+    session, edit = app.session, markers.mirroring(app.session, vertically)
+    if len(session.selection.sprites) * len(session.selection.markers) > _MOST_MIRRORED_AT_ONCE:
+        edit_in_background(app, "Mirror markers", edit)
+    else:
+        session.edit("Mirror markers", edit(session.annotations, no_progress))
 
 
 def _paste_frames(app: App, mirror: bool) -> None:
@@ -259,7 +272,7 @@ ACTIONS = (
     Action(
         "mirror-h",
         "Mirror left to right",
-        lambda app: markers.mirror(app.session, False),
+        partial(_mirror, vertically=False),
         ("M",),
         has_markers,
         icon="flip_horizontal",
@@ -267,7 +280,7 @@ ACTIONS = (
     Action(
         "mirror-v",
         "Mirror top to bottom",
-        lambda app: markers.mirror(app.session, True),
+        partial(_mirror, vertically=True),
         ("Shift+M",),
         has_markers,
         icon="flip_vertical",

@@ -1,6 +1,6 @@
 """What the Edit menu does to the markers, pivots and nine-slices of the selected sprites."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from spritewright.core.editing.reshaping import with_vertex_moved, without_verte
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Marker, MarkerType, Polygon, Vec, round_half_away
+from spritewright.core.progress import Progress
 from spritewright.core.session.commands.animations import frames_in_scope
 from spritewright.core.session.document.session import Session
 
@@ -122,12 +123,21 @@ def duplicate(session: Session) -> None:
     session.select_markers(copies)
 
 
-def mirror(session: Session, vertically: bool) -> None:
-    selection = session.selection
-    mirrored = edits.mirror_markers(
-        session.annotations, session.atlas, selection.sprites, selection.markers, vertically
-    )
-    session.edit("Mirror markers", mirrored)
+def mirroring(session: Session, vertically: bool) -> Callable[[Annotations, Progress], Annotations]:
+    """The edit that mirrors the markers which are selected now. It may run on any thread."""
+    atlas, selection = session.atlas, session.selection
+
+    def paths(progress: Progress) -> Iterator[str]:
+        for done, path in enumerate(selection.sprites):
+            progress("Mirroring", done, len(selection.sprites))
+            yield path
+
+    def edit(annotations: Annotations, progress: Progress) -> Annotations:
+        return edits.mirror_markers(
+            annotations, atlas, paths(progress), frozenset(selection.markers), vertically
+        )
+
+    return edit
 
 
 def rename(session: Session, name: str) -> None:

@@ -15,7 +15,13 @@ from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.paths import relocate
 from spritewright.core.session.document.document import Document
-from spritewright.core.session.document.snapshot import Snapshot, file_has_changed, read_back, read_document
+from spritewright.core.session.document.snapshot import (
+    Snapshot,
+    file_has_changed,
+    read_back,
+    read_document,
+    sharing_notes,
+)
 from spritewright.core.storage.cache import user_cache
 from spritewright.core.storage.home import own_folder
 from spritewright.core.storage.paths import is_project_name, is_same_file
@@ -68,7 +74,7 @@ def write_save(save: Save, progress: Progress = no_progress, overwrite: bool = F
     # If another program's version passed for ours, the next save would replace it without asking.
     if not all(is_current(file, data) for file, data in contents.items()):
         raise interference
-    return snapshot
+    return sharing_notes(snapshot, save.state.annotations)
 
 
 def _saving_lock() -> ExitStack:

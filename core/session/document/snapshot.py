@@ -16,10 +16,12 @@ from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.project import Project
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
-from spritewright.core.project.asset import Asset, load_project
+from spritewright.core.project.asset import Asset, asset_of_sources, load_project, with_stored_work
 from spritewright.core.project.carrying import carried_over, started_over
+from spritewright.core.project.file import decode_project
 from spritewright.core.project.starting import NEW_PACKING
 from spritewright.core.storage.cache import NO_CACHE
+from spritewright.core.storage.read_files import read_metadata
 from spritewright.core.storage.stamps import Stamp, outdated_if_since, stamp_of
 from spritewright.core.workflows.open import open_path
 
@@ -96,7 +98,23 @@ def read_again(
         is_newly_named = last.sound and fault.path not in last.stamps and not last.asset.project
         if fault.path in last.sound or is_newly_named:
             raise fault
-    return snapshot
+    return sharing_notes(snapshot, last.asset.sheet.annotations)
+
+
+def sharing_notes(snapshot: Snapshot, known: Annotations) -> Snapshot:
+    """Gives a project the very objects of `known` wherever its notes equal them.
+
+    The merge that follows runs on the window's thread, and need then not compare their markers.
+    """
+    asset, annotations = snapshot.asset, snapshot.asset.sheet.annotations
+    if not asset.project:
+        return snapshot
+    sprites = {
+        path: same if (same := known.notes(path)) == notes else notes
+        for path, notes in annotations.sprites.items()
+    }
+    sheet = replace(asset.sheet, annotations=replace(annotations, sprites=sprites))
+    return replace(snapshot, asset=replace(asset, sheet=sheet))
 
 
 def read_back(last: Snapshot, project: Project, written: Collection[Path]) -> Snapshot:
@@ -120,6 +138,8 @@ def _reread(
     before, stored, started = last.asset, None, time.time_ns()
     if before.project and not file_has_changed(last):
         asset = load_project(before.path, state.project, before, NO_CACHE, progress)
+    elif rewritten := _with_same_art(last, stamps, progress):
+        asset, stored = rewritten, rewritten.project
     else:
         asset = open_path(
             before.path, before.options, progress, previous=before if before.project else None, packed=False
@@ -137,6 +157,18 @@ def _reread(
     is_rewritten = stored is not None or (is_own_save and not asset.project)
     asset, change = (started_over if is_rewritten else carried_over)(before, asset, state)
     return Snapshot(asset, stamps, sound, stored, change), faults
+
+
+def _with_same_art(last: Snapshot, stamps: Mapping[Path, Stamp], progress: Progress) -> Asset | None:
+    """The project as its file now has it, if nothing else has changed and so no source need be read."""
+    before = last.asset
+    if not before.project or {**stamps, before.path: None} != {**last.stamps, before.path: None}:
+        return None
+    project, overrides = decode_project(read_metadata(before.path), before.path)
+    if project.sources != before.project.sources:
+        return None
+    asset = asset_of_sources(before.path, project, before.sources)
+    return with_stored_work(asset, project, overrides, NO_CACHE, progress)
 
 
 def _stamps(paths: Iterable[Path]) -> dict[Path, Stamp]:

@@ -11,6 +11,7 @@ from spritewright.core.model.annotations import Annotations, NineSlice, Notes
 from spritewright.core.model.markers import Point, Polygon, Rectangle
 from spritewright.core.model.rules import HasMarkerRule
 from spritewright.core.model.stage import Actor, Stage
+from spritewright.core.progress import no_progress
 from spritewright.core.project.file import decode_project, encode_project
 from spritewright.core.project.overrides import overlay
 from spritewright.core.session.commands import animations, markers
@@ -18,6 +19,10 @@ from spritewright.core.session.commands import playback as playing
 from tests.support.editing import BODY, PATHS, A, B, C, session_of, small_sheet, undo
 
 HAND = Point("hand", 20, 15)
+
+
+def mirror(session, vertically):
+    session.edit("Mirror", markers.mirroring(session, vertically)(session.annotations, no_progress))
 
 
 @pytest.fixture
@@ -47,8 +52,8 @@ def frames(session):
         (lambda s: markers.rename_everywhere(s, "body", "hurt"), [(replace(BODY, name="hurt"),)] * 3),
         (lambda s: markers.delete_everywhere(s, "body"), [()] * 3),
         (lambda s: [markers.nudge(s, 1, -10) for _ in range(3)], [(replace(BODY, x=13, y=-20),)] * 3),
-        (lambda s: markers.mirror(s, False), [(replace(BODY, x=x),) for x in (10, 12, 14)]),
-        (lambda s: markers.mirror(s, True), [(replace(BODY, y=34),)] * 3),
+        (lambda s: mirror(s, False), [(replace(BODY, x=x),) for x in (10, 12, 14)]),
+        (lambda s: mirror(s, True), [(replace(BODY, y=34),)] * 3),
         (markers.copy_to_selection, [(replace(BODY, x=x),) for x in (10, 11, 12)]),
         (markers.copy_through_animation, [(replace(BODY, x=x),) for x in (10, 11, 12)]),
         (lambda s: markers.set_on_frames(s, "body", [0, 2], False), [(), (BODY,), ()]),
@@ -220,7 +225,7 @@ def test_any_run_of_commands_keeps_the_selection_valid_and_the_work_fit_to_save(
         lambda s: s.select_markers([(chance.choice(["body", "body2"]), 0)]),
         lambda s: s.select_part(chance.choice(["pivot", "slice", "frames"])),
         lambda s: markers.nudge(s, 1, 0),
-        lambda s: markers.mirror(s, False),
+        lambda s: mirror(s, False),
         lambda s: markers.rename(s, "body"),
         lambda s: markers.set_on_frames(s, "body", positions(), chance.random() < 0.7),
         lambda s: animations.move_frames(s, 0),
