@@ -112,6 +112,8 @@ def test_sources_packing_and_exports_are_edited_undone_and_built(launch, tmp_pat
     editor.key("Return")
     editor.until("not app.dialogs.is_open")
     editor.click("Add export…")
+    editor.until("box('Scale')")
+    editor.idle()
     editor.click("Scale")
     editor.type(".5")
     editor.key("Return")

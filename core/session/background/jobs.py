@@ -1,10 +1,11 @@
 """Work that runs on another thread, and hands its result back to the thread that owns the document."""
 
+import math
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
@@ -25,7 +26,8 @@ class Job:
     activity: str = ""
     fraction: float = 0
     cancelled: bool = False
-    started: float = field(default_factory=time.monotonic)
+    started: float = math.inf
+    """By the monotonic clock. A job that waits in its lane has not started."""
 
     def report(self, activity: str, done: int, total: int) -> None:
         if self.cancelled:
@@ -91,6 +93,7 @@ class Jobs:
         return bool(calls)
 
     def _launch(self, job: Job) -> None:
+        job.started = time.monotonic()
         threading.Thread(target=self._run, args=(job,), name=job.lane, daemon=True).start()
 
     def _run(self, job: Job) -> None:

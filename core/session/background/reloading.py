@@ -6,6 +6,7 @@ from pathlib import Path
 from spritewright.core.assist.art_changes.summary import summary_of
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.problem import Problem
+from spritewright.core.progress import CancelledError, Progress
 from spritewright.core.session.background.jobs import Jobs
 from spritewright.core.session.commands.conflicts import open_conflicts
 from spritewright.core.session.document.session import Session
@@ -14,6 +15,7 @@ from spritewright.core.storage.watching import Watcher
 
 DISK = "disk"
 """The lane of every job that reads or writes the document, so that a save never overlaps a reload."""
+_CANCELLED = "reloading was cancelled; it starts again when a file changes or you save"
 
 
 class Reloader:
@@ -60,14 +62,16 @@ class Reloader:
         document = self._session.document
         self._is_waiting = True
 
-        def read(_: object) -> Snapshot | SpritewrightError | None:
+        def read(progress: Progress) -> Snapshot | SpritewrightError | None:
             self._is_waiting = False
             version = document.version
             self._watch(version.file.snapshot, self.fault.path if self.fault else None)
             try:
                 return read_again(
-                    version.file.snapshot, version.state.project, annotations=version.state.annotations
+                    version.file.snapshot, version.state.project, progress, version.state.annotations
                 )
+            except CancelledError:
+                return SpritewrightError(_CANCELLED)
             except SpritewrightError as error:
                 # Its traceback would keep a whole atlas alive.
                 return error.with_traceback(None)
@@ -78,7 +82,7 @@ class Reloader:
                 if then:
                     then()
 
-        self._jobs.start(DISK, read, done)
+        self._jobs.start(DISK, read, done, "Reloading")
 
     def close(self) -> None:
         self._is_closed = True
@@ -96,7 +100,7 @@ class Reloader:
         self.fault = None
         if isinstance(outcome, SpritewrightError):
             self.fault = Problem.from_error(outcome, "reload")
-            if earlier is None or earlier.path != outcome.path:
+            if outcome.message != _CANCELLED and (earlier is None or earlier.path != outcome.path):
                 # The file at fault may have been mended before it was watched.
                 self.request()
         elif outcome:

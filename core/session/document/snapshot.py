@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.art_change import ArtChange
+from spritewright.core.assist.art_changes.studying import study_frames
 from spritewright.core.checks.images import is_padded
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Annotations
@@ -20,7 +21,7 @@ from spritewright.core.project.asset import Asset, asset_of_sources, load_projec
 from spritewright.core.project.carrying import carried_over, started_over
 from spritewright.core.project.file import decode_project
 from spritewright.core.project.starting import NEW_PACKING
-from spritewright.core.storage.cache import NO_CACHE
+from spritewright.core.storage.cache import NO_CACHE, user_cache
 from spritewright.core.storage.read_files import read_metadata
 from spritewright.core.storage.stamps import Stamp, outdated_if_since, stamp_of
 from spritewright.core.workflows.open import open_path
@@ -154,6 +155,10 @@ def _reread(
     atlas = _with_known_pictures(asset.sheet.atlas, old_atlas, unchanged)
     sound, faults = _decode_pages(atlas, progress)
     asset = replace(asset, sheet=replace(asset.sheet, atlas=atlas))
+    if atlas is not old_atlas:
+        # Matching the old art with the new would otherwise decode them one by one, and show no progress.
+        for each in old_atlas, atlas:
+            study_frames(each, each.sprites, user_cache(), progress)
     is_rewritten = stored is not None or (is_own_save and not asset.project)
     asset, change = (started_over if is_rewritten else carried_over)(before, asset, state)
     return Snapshot(asset, stamps, sound, stored, change), faults

@@ -1,5 +1,6 @@
 """Projects whose frames are too many to keep decoded."""
 
+from contextlib import closing
 from threading import Event
 
 import numpy as np
@@ -15,6 +16,7 @@ from spritewright.core.session.background.live_checks import LiveChecks
 from spritewright.core.session.background.live_drift import LiveDrift
 from spritewright.core.session.background.live_frames import LiveFrames
 from spritewright.core.session.background.live_packing import LivePacking
+from spritewright.core.session.background.reloading import DISK, Reloader
 from spritewright.core.session.commands.project import set_packing
 from spritewright.core.storage import image_codec
 from spritewright.core.workflows.open import open_path
@@ -144,21 +146,42 @@ def test_pages_are_packed_in_the_background_and_only_the_one_in_view_has_pixels(
     assert [problem.code for problem in packing.problems] == ["packing"]
 
 
-def test_cancelled_packing_waits_until_the_pages_are_looked_at_again(project, monkeypatch):
-    session, jobs, is_cancelled = session_on(project), strict_jobs(), Event()
-    has_begun, decode = Event(), image_codec.decode
+@pytest.fixture
+def cancel(monkeypatch):
+    """Cancels a lane's job while it decodes its first image."""
+    has_begun, is_cancelled, decode = Event(), Event(), image_codec.decode
 
     def held_up(data, path):
         has_begun.set()
         is_cancelled.wait()
         return decode(data, path)
 
+    def cancel_lane(jobs, lane):
+        assert has_begun.wait(30)
+        jobs.cancel(lane)
+        is_cancelled.set()
+
     monkeypatch.setattr(image_codec, "decode", held_up)
+    return cancel_lane
+
+
+def test_a_cancelled_reload_says_so_and_is_made_up_for_by_the_next(project, cancel):
+    session, jobs = session_on(project), strict_jobs()
+    save_image(project.parent / "art" / "run_4.png", frame(4))
+    with closing(Reloader(session, jobs, lambda _: None)) as reloader:
+        cancel(jobs, DISK)
+        run_out(jobs)
+        assert ("cancelled" in reloader.fault.message, len(session.atlas.sprites)) == (True, 4)
+        reloader.request()
+        run_out(jobs)
+        assert (reloader.fault, len(session.atlas.sprites)) == (None, 5)
+
+
+def test_cancelled_packing_waits_until_the_pages_are_looked_at_again(project, cancel):
+    session, jobs = session_on(project), strict_jobs()
     packing = LivePacking(session.document, jobs)
     packing.update(0, may_start=True)
-    has_begun.wait()
-    jobs.cancel("packing")
-    is_cancelled.set()
+    cancel(jobs, "packing")
     run_out(jobs, lambda: packing.update(0, may_start=True))
     assert (packing.layout.is_cancelled, packing.atlas.pages) == (True, ())
     packing.update(None, may_start=True)
