@@ -112,10 +112,17 @@ WITH_PIVOTS = (
 IS_SAVED = "not app.document.is_dirty and not app.jobs.is_busy('disk')"
 
 
+def starting(editor, title):
+    yield seconds(f"{title}: until the window shows", editor.ask("cpu_clock[0]"), 1.5)
+    if not editor.ask("len(session.atlas.sprites)"):
+        editor.until("len(session.atlas.sprites)", seconds=PATIENCE)
+        yield seconds(f"{title}: until it can be edited", cpu(editor), 1.5)
+
+
 def opening_and_repainting(display, folder, paths):
     title, home = f"{len(paths):,} frames of 512²", folder.with_name("home of 512")
     with opened(display, folder, home) as editor:
-        yield seconds(f"{title}: until the window shows", editor.ask("cpu_clock[0]"), 1.5)
+        yield from starting(editor, f"{title}, a folder")
         editor.until(IS_AT_REST, seconds=PATIENCE)
         yield Figure(f"{title}: until all are read and packed", f"{cpu(editor):.1f} s")
         annotate_all(editor)
@@ -131,9 +138,9 @@ def opening_and_repainting(display, folder, paths):
             editor.until(IS_AT_REST, seconds=PATIENCE)
         yield seconds(f"{title}: a repaint, until it is drawn", float(np.median(times)), 0.3)
     with opened(display, folder, home) as editor:
-        yield seconds(f"{title}: until the saved project shows again", editor.ask("cpu_clock[0]"), 1.5)
+        yield from starting(editor, f"{title}, saved")
     with opened(display, folder, folder.with_name("empty home")) as editor:
-        yield seconds(f"{title}: the same with an empty cache", editor.ask("cpu_clock[0]"), 1.5)
+        yield from starting(editor, f"{title}, saved, with an empty cache")
 
 
 def first_save(display, folder, count):
