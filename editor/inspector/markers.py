@@ -1,8 +1,9 @@
 """The markers of the selected sprites, and the fields of the one that is selected."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 from typing import Any, assert_never
 
 from msgspec.structs import replace
@@ -30,8 +31,10 @@ from spritewright.editor.inspector.values import build_values
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit.fields import Button, Icon, Label, Text, common, number
 from spritewright.editor.toolkit.form import Form
+from spritewright.editor.toolkit.surface import Same
 
 _MOST_LISTED = 40
+_NAME = attrgetter("name")
 
 
 def _icon(kind: MarkerType) -> str:
@@ -63,6 +66,7 @@ class MarkerSection:
     def __init__(self, app: App) -> None:
         self._app, self._session = app, app.session
         self._surveyed: tuple[object, object] = (None, None)
+        self._last_chosen: tuple[object, list[Marker]] = (None, [])
         self._rows: dict[MarkerKey, tuple[MarkerType, int]] = {}
 
     def build(self, form: Form) -> None:
@@ -76,11 +80,17 @@ class MarkerSection:
         annotations, paths = self._session.document.committed.annotations, self._session.selection.sprites
         if self._surveyed[0] is not annotations or self._surveyed[1] is not paths:
             self._surveyed = annotations, paths
-            found = [
-                (key, m.type) for path in paths for key, m in keyed(annotations.notes(path).markers).items()
-            ]
-            counts = Counter(key for key, _ in found)
-            self._rows = {key: (kind, len(paths) - counts[key]) for key, kind in found}
+            counts: Counter[MarkerKey] = Counter()
+            kinds: dict[MarkerKey, MarkerType] = {}
+            # Most sprites have markers of the same names and types, and are counted together.
+            alike: defaultdict[object, list[tuple[Marker, ...]]] = defaultdict(list)
+            for markers in filter(None, (annotations.notes(path).markers for path in paths)):
+                alike[tuple(map(_NAME, markers)), tuple(map(type, markers))].append(markers)
+            for group in alike.values():
+                for key, marker in keyed(group[0]).items():
+                    counts[key] += len(group)
+                    kinds[key] = marker.type
+            self._rows = {key: (kind, len(paths) - counts[key]) for key, kind in kinds.items()}
         return self._rows
 
     def _build_list(self, form: Form) -> None:
@@ -130,12 +140,15 @@ class MarkerSection:
             ),
         )
 
-    def _chosen(self) -> Iterator[Marker]:
-        """Every selected marker on every selected sprite."""
+    def _chosen(self) -> list[Marker]:
+        """Every selected marker on every selected sprite. Each field asks, so the answer is kept."""
         annotations, selection = self._session.annotations, self._session.selection
-        for path in selection.sprites:
-            markers = keyed(annotations.notes(path).markers)
-            yield from (markers[key] for key in selection.markers if key in markers)
+        inputs = Same(annotations), Same(selection.sprites), selection.markers
+        if self._last_chosen[0] != inputs:
+            own = (annotations.notes(path).markers for path in selection.sprites)
+            by_key = map(keyed, filter(None, own))
+            self._last_chosen = inputs, [each[k] for each in by_key for k in selection.markers if k in each]
+        return self._last_chosen[1]
 
     def _vertex(self) -> tuple[Polygon, int] | None:
         return marker_commands.selected_vertex(self._session)
