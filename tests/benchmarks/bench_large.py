@@ -4,11 +4,11 @@ The frames are the corpus's warrior, enlarged and tinted. `SHARE=0.1` runs a ten
 """
 
 import os
+import shutil
 import tempfile
 import time
 from contextlib import contextmanager
 from functools import partial
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -60,14 +60,6 @@ def write_frames(folder, side, count):
     paths = [folder / f"clip{n // CLIP_LENGTH:03}" / f"move_{n % CLIP_LENGTH:02}.png" for n in range(count)]
     in_parallel(lambda n: write_frame(paths[n], poses, n), range(count), no_progress, "Drawing")
     return paths
-
-
-def write_copies(source, folder, times):
-    """Each copy ends in other bytes, so that no cache knows it. This is far quicker than drawing more."""
-    for copy, path in product(range(times), source.rglob("*.png")):
-        target = folder / f"copy{copy}" / path.relative_to(source)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(path.read_bytes() + bytes(copy))
 
 
 @contextmanager
@@ -215,6 +207,7 @@ def run():
         yield from opening_and_repainting(display, folder / "512", write_frames(folder / "512", 512, many))
         write_frames(folder / "some", 1024, some)
         yield from first_save(display, folder / "some", some)
-        write_copies(folder / "some", folder / "1024", 10)
+        for copy in range(10):
+            shutil.copytree(folder / "some", folder / "1024" / f"copy{copy}")
         yield from editing_memory(display, folder / "1024", many)
         yield from crowded(display, write_crowded_project(folder / "crowd", sprites), sprites)
