@@ -48,6 +48,9 @@ def freeze(folder: Path) -> None:
     if sys.platform == "linux":
         # A Linux program has no icon inside it. This one is for a menu entry.
         shutil.copy(ICON.with_suffix(".png"), folder)
+    if (runtime := folder / "_internal" / "ucrtbase.dll").exists():
+        # Windows has its own C runtime. Wine's lacks functions that numpy calls, and looks here for another.
+        shutil.copy(runtime, folder)
     shutil.move(frozen / NOTICES, folder)
 
 
