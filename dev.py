@@ -38,6 +38,8 @@ LIBRARIES = ("libgl1", "libgl1-mesa-dri")
 PACKAGE_OF_PROGRAM = {
     "Xvfb": "xvfb",
     "xdotool": "xdotool",
+    "openbox": "openbox",
+    "xwininfo": "x11-utils",
     "git": "git",
     "make": "make",
     "php": "php-cli",

@@ -43,14 +43,12 @@ def _open_window(path: Path | None) -> "Window":
         except CancelledError:
             assert path is not None
             snapshot, unread = empty_project(path.absolute().parent), path
-    screen = probe.result()
+    probe.result()
 
     from spritewright.editor.shell.window import Window
     from spritewright.editor.state.preferences import is_first_start
 
-    return Window(
-        Document(snapshot), screen, offers_start=path is None and not is_first_start(), opens=unread
-    )
+    return Window(Document(snapshot), offers_start=path is None and not is_first_start(), opens=unread)
 
 
 class _Impatience:

@@ -15,7 +15,7 @@ from spritewright.core.session.document.transport import JUST_INSIDE
 from spritewright.core.text import counted
 from spritewright.editor.actions.edit import has_sprite, on_session
 from spritewright.editor.actions.opening import sheet_suffixes
-from spritewright.editor.dialogs.browser import Browser
+from spritewright.editor.dialogs.choose_path import choose_path
 from spritewright.editor.dialogs.prompt import NamePrompt
 from spritewright.editor.state import tabs
 from spritewright.editor.state.app import Action, App
@@ -97,9 +97,7 @@ def _add_linked_sheet(app: App) -> None:
             app.failure("This cannot be opened"),
         )
 
-    app.dialogs.show(
-        Browser(app, "Add an actor from another sheet", "open file", folder, sheet_suffixes(), read)
-    )
+    choose_path(app, "Add an actor from another sheet", "open file", folder, sheet_suffixes(), read)
 
 
 ACTIONS = (

@@ -64,7 +64,7 @@ MENU_BAR = (
         "File",
         (
             *project.NEW_MENU,
-            "open",
+            *("open", "open-folder"),
             Submenu("Open recent", recent_items),
             Submenu("Samples", ids(file.SAMPLE_ACTIONS)),
             "recover",

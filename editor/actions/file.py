@@ -12,7 +12,7 @@ from spritewright.core.session.background.reloading import DISK
 from spritewright.core.storage.paths import safe_name
 from spritewright.core.text import printable
 from spritewright.editor.actions import opening, saving
-from spritewright.editor.dialogs.browser import Browser
+from spritewright.editor.dialogs.choose_path import choose_path
 from spritewright.editor.dialogs.export import ExportDialog
 from spritewright.editor.dialogs.palette import Palette
 from spritewright.editor.dialogs.preferences import PreferencesDialog
@@ -63,7 +63,7 @@ def _render(app: App) -> None:
     def browse(options: Options) -> None:
         suffix = _RENDER_SUFFIXES[str(options["kind"])]
         start = app.document.path.with_name(safe_name(name).replace("/", "-") + suffix)
-        app.dialogs.show(Browser(app, "Render to", "save", start, (suffix,), partial(write, options)))
+        choose_path(app, "Render to", "save", start, (suffix,), partial(write, options))
 
     app.dialogs.show(OptionsPrompt("Render animation", "Choose file…", _RENDER_OPTIONS, browse))
 
@@ -107,6 +107,7 @@ SAMPLE_ACTIONS = tuple(
 
 ACTIONS = (
     Action("open", "Open…", opening.browse_to_open, ("Ctrl+O",), icon="folder_open_outline"),
+    Action("open-folder", "Open a folder…", opening.browse_to_open_folder),
     Action("save", "Save", saving.save, ("Ctrl+S",), icon="content_save_outline"),
     Action("save-as", "Save as…", saving.save_as, ("Ctrl+Shift+S",)),
     Action(

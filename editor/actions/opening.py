@@ -14,7 +14,8 @@ from spritewright.core.session.document.new_project import open_document
 from spritewright.core.session.document.recovery import Abandoned, find_abandoned
 from spritewright.core.text import counted, quoted
 from spritewright.editor.actions.saving import leave_document
-from spritewright.editor.dialogs.browser import OPENED_IMAGES, Browser
+from spritewright.editor.dialogs.browser import OPENED_IMAGES
+from spritewright.editor.dialogs.choose_path import choose_path
 from spritewright.editor.dialogs.cut_offer import offer_cut
 from spritewright.editor.state.app import Action, App
 from spritewright.editor.state.own_samples import read_sample
@@ -68,7 +69,7 @@ def open_file(app: App, path: Path, then: Callable[[], object] = lambda: None) -
 
 
 def open_files(app: App, paths: list[Path]) -> None:
-    """Opens several files of one folder as a new project."""
+    """Opens several files and folders as a new project."""
     load(app, lambda progress: Document(start_project_from(paths, progress)))
 
 
@@ -89,16 +90,20 @@ def sheet_suffixes() -> tuple[str, ...]:
 
 def browse_to_open(app: App) -> None:
     suffixes, start = (*sheet_suffixes(), *OPENED_IMAGES), app.document.path.parent
-    app.dialogs.show(
-        Browser(
-            app,
-            "Open",
-            "open",
-            start,
-            suffixes,
-            partial(open_file, app),
-            accept_several=partial(open_files, app),
-        )
+    choose_path(
+        app,
+        "Open",
+        "open",
+        start,
+        suffixes,
+        partial(open_file, app),
+        accept_several=partial(open_files, app),
+    )
+
+
+def browse_to_open_folder(app: App) -> None:
+    choose_path(
+        app, "Open a folder", "folder", app.document.path.parent, OPENED_IMAGES, partial(open_file, app)
     )
 
 

@@ -20,7 +20,8 @@ from spritewright.editor.actions import saving
 from spritewright.editor.actions.menu import SEPARATOR, Entry, ids
 from spritewright.editor.actions.opening import load, open_files, sheet_suffixes
 from spritewright.editor.actions.view import show_tab
-from spritewright.editor.dialogs.browser import OPENED_IMAGES, Browser
+from spritewright.editor.dialogs.browser import OPENED_IMAGES
+from spritewright.editor.dialogs.choose_path import choose_path
 from spritewright.editor.dialogs.cut_offer import offer_cut
 from spritewright.editor.dialogs.new_project import NewProjectDialog, Start
 from spritewright.editor.dialogs.project_export import ProjectExportDialog
@@ -45,11 +46,11 @@ def browse_for_art(
 ) -> None:
     title, start = f"Choose the {SOURCE_KINDS[kind][0]}", app.document.path.parent
     if kind is FolderSource:
-        app.dialogs.show(Browser(app, title, "folder", start, OPENED_IMAGES, accept))
+        choose_path(app, title, "folder", start, OPENED_IMAGES, accept)
     elif kind is ImageSource:
-        app.dialogs.show(Browser(app, title, "open file", start, OPENED_IMAGES, accept, True, accept_several))
+        choose_path(app, title, "open file", start, OPENED_IMAGES, accept, True, accept_several)
     else:
-        app.dialogs.show(Browser(app, title, "open", start, sheet_suffixes(), accept, True, accept_several))
+        choose_path(app, title, "open", start, sheet_suffixes(), accept, True, accept_several)
 
 
 def show_section(app: App, section: Section) -> None:
@@ -84,7 +85,7 @@ def _start_from_template(app: App, sample: Sample) -> None:
         load(app, lambda progress: Document(read_document(copy_sample(sample, folder), progress)))
 
     title = "Choose a folder for the copy, or type a new name"
-    app.dialogs.show(Browser(app, title, "folder", Path.cwd(), (), copy_into))
+    choose_path(app, title, "folder", Path.cwd(), (), copy_into)
 
 
 def _new_project(app: App) -> None:
@@ -105,7 +106,7 @@ def _new_project(app: App) -> None:
     app.dialogs.show(NewProjectDialog(own, templates))
 
 
-def _add_sources(app: App, inspect: Callable[[Asset, Progress], list[NewSource]]) -> None:
+def add_sources(app: App, inspect: Callable[[Asset, Progress], list[NewSource]]) -> None:
     session, asset = app.session, app.document.as_asset()
 
     def done(found: list[NewSource]) -> None:
@@ -126,10 +127,10 @@ def _add_sources(app: App, inspect: Callable[[Asset, Progress], list[NewSource]]
 
 def _browse_to_add(app: App, kind: type[Source]) -> None:
     def add_one(path: Path) -> None:
-        _add_sources(app, lambda asset, progress: [inspect_source(asset, kind, path, progress)])
+        add_sources(app, lambda asset, progress: [inspect_source(asset, kind, path, progress)])
 
     def add_several(paths: list[Path]) -> None:
-        _add_sources(app, lambda asset, progress: inspect_files(asset, paths, progress))
+        add_sources(app, lambda asset, progress: inspect_files(asset, paths, progress))
 
     browse_for_art(app, kind, add_one, add_several)
 

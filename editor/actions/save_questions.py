@@ -5,7 +5,7 @@ from pathlib import Path
 
 from spritewright.core.session.document.moving import find_moved_folder, follow_to
 from spritewright.core.text import quoted
-from spritewright.editor.dialogs.browser import Browser
+from spritewright.editor.dialogs.choose_path import choose_path
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit.message import Message
 from spritewright.editor.toolkit.modal import CANCEL, Answer
@@ -40,7 +40,7 @@ def ask_about_lost_folder(app: App, save: Step, save_in_old_place: Step) -> None
         save()
 
     def locate() -> None:
-        app.dialogs.show(Browser(app, "Find the folder", "folder", document.path.parent, (), save_in))
+        choose_path(app, "Find the folder", "folder", document.path.parent, (), save_in)
 
     lines = [f"{document.path.parent} is no longer there."]
     if found := find_moved_folder(document):

@@ -20,7 +20,7 @@ from spritewright.core.text import counted, listed, quoted
 from spritewright.core.workflows.build.plan import plan_build
 from spritewright.editor.actions.conflicts import ask_about_conflicts, ask_about_replaced
 from spritewright.editor.actions.save_questions import ask_about_generated_file, ask_about_lost_folder
-from spritewright.editor.dialogs.browser import Browser
+from spritewright.editor.dialogs.choose_path import choose_path
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.message import Message
@@ -67,14 +67,14 @@ def save_as(app: App) -> None:
         save_as_project(app)
         return
     suffixes = (*plugin.suffixes, PROJECT_SUFFIX)
-    app.dialogs.show(Browser(app, "Save as", "save", document.path, suffixes, partial(_save_to, app)))
+    choose_path(app, "Save as", "save", document.path, suffixes, partial(_save_to, app))
 
 
 def save_as_project(app: App, then: Then = _nothing) -> None:
     document = app.document
     start = document.path if document.is_project else unused_project_path(document.path)
     accept = partial(_save_to, app, then=then)
-    app.dialogs.show(Browser(app, "Save as a project", "save", start, (PROJECT_SUFFIX,), accept))
+    choose_path(app, "Save as a project", "save", start, (PROJECT_SUFFIX,), accept)
 
 
 def _save_to(app: App, path: Path, then: Then = _nothing, overwrite: bool = False) -> None:

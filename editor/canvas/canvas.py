@@ -1,4 +1,4 @@
-"""What every view of the canvas has: zoom, pan, the pointer's badge and notices."""
+"""What every view of the canvas has: zoom, pan, the pointer's shape and notices."""
 
 import math
 import time
@@ -10,6 +10,7 @@ from spritewright.core.session.tools.camera import Camera, fitted
 from spritewright.core.session.tools.gesture import Hint
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
+from spritewright.editor.toolkit.desktop.base import Cursor
 from spritewright.editor.toolkit.fields import Field
 from spritewright.editor.toolkit.input import LEFT, MIDDLE, RIGHT
 from spritewright.editor.toolkit.look import px
@@ -142,7 +143,11 @@ class Canvas(Surface):
         hint = Hint("Drag to pan", "move") if is_panning else self.hint(mouse)
         view.hint = view.hint or hint.text
         view.pointer_text = "{}, {}".format(*map(math.floor, self.pointer_at(mouse))) if mouse else ""
-        self.paint("badge", (mouse and mouse.at, hint.cursor, hint.axis), lambda p: self._draw_badge(p, hint))
+        cursor = _cursor_for(hint) if mouse and self.app.desktop.has_cursors else None
+        if cursor:
+            self.app.desktop.cursor = cursor
+        badge = (mouse.at, hint) if mouse and hint.cursor and not cursor else None
+        self.paint("badge", badge, lambda painter: self._draw_badge(painter, *badge) if badge else None)
         notice = self.app.notices.current
         self.paint(
             "notice", notice if notice and time.monotonic() < notice.until else None, self._draw_notice
@@ -158,13 +163,12 @@ class Canvas(Surface):
     def backdrop_key(self) -> object:
         return self.app.preferences.background, self.app.preferences.checkerboard
 
-    def _draw_badge(self, painter: Painter, hint: Hint) -> None:
-        """Dear PyGui cannot change the system's cursor, so a badge beside it says what a drag will do."""
-        if self.mouse and hint.cursor:
-            eighth = round(math.atan2(hint.axis[1], hint.axis[0]) / (math.pi / 4))
-            centre = self.mouse.at[0] + px(21), self.mouse.at[1] + px(21)
-            painter.disc(centre, px(9), look.SHADOW)
-            painter.icon(centre, _BADGES.get(hint.cursor) or _RESIZE_BADGES[eighth % 4], look.WHITE, 14)
+    def _draw_badge(self, painter: Painter, at: Vec, hint: Hint) -> None:
+        """Where the system has no cursor for what a drag will do, a badge beside the pointer says it."""
+        centre = at[0] + px(21), at[1] + px(21)
+        icon = _BADGES.get(hint.cursor) or _RESIZE_BADGES[Cursor.towards(hint.axis).value % 4]
+        painter.disc(centre, px(9), look.SHADOW)
+        painter.icon(centre, icon, look.WHITE, 14)
 
     def _draw_notice(self, painter: Painter) -> None:
         notice = self.app.notices.current
@@ -172,6 +176,12 @@ class Canvas(Surface):
             painter.banner(
                 (self.size[0] / 2, self.size[1] - px(10)), notice.text, notice.colour, self.size[0] - px(24)
             )
+
+
+def _cursor_for(hint: Hint) -> Cursor | None:
+    if hint.cursor == "resize":
+        return Cursor.towards(hint.axis)
+    return {"move": Cursor.MOVE, "draw": Cursor.CROSSHAIR}.get(hint.cursor)
 
 
 def turned(axis: Vec, affine: Affine) -> Vec:

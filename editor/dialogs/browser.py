@@ -34,6 +34,16 @@ _THUMBNAIL = 72, 30
 _LANE = "thumbnails"
 
 
+def nearest_folder(start: Path) -> Path:
+    """The path itself if it is a folder, and else the nearest one above it that exists."""
+    return next(path for path in (start, *start.parents, Path.home()) if os.path.isdir(path))  # noqa: PTH112
+
+
+def ask_to_replace(app: App, path: Path, replace: Callable[[], object]) -> None:
+    question = [f"{quoted(path.name)} already exists. Replace it?"]
+    app.dialogs.show(Message("Replace file", question, (Answer("Replace", replace), CANCEL)))
+
+
 class Browser(Dialog):
     """A dialog for choosing a file or a folder.
 
@@ -63,7 +73,7 @@ class Browser(Dialog):
         self.several: tuple[str, ...] = ()
         self._anchor: str | None = None
         self._shows_all = False
-        self.folder = next(path for path in (start, *start.parents, Path.home()) if os.path.isdir(path))  # noqa: PTH112
+        self.folder = nearest_folder(start)
         if purpose == "save":
             self.name = os.path.relpath(start, self.folder) if start != self.folder else ""
         with app.guard():
@@ -149,13 +159,10 @@ class Browser(Dialog):
             raise SpritewrightError("there is no such file", path)
 
     def _confirm_save(self, path: Path) -> None:
-        if not self._asks_to_replace or not os.path.exists(path):  # noqa: PTH110
+        if self._asks_to_replace and os.path.exists(path):  # noqa: PTH110
+            ask_to_replace(self._app, path, lambda: self._finish(path))
+        else:
             self._finish(path)
-            return
-        question = [f"{quoted(path.name)} already exists. Replace it?"]
-        self._app.dialogs.show(
-            Message("Replace file", question, (Answer("Replace", lambda: self._finish(path)), CANCEL))
-        )
 
     def _choose_folder(self) -> None:
         if os.path.isfile(path := self._path()):  # noqa: PTH113

@@ -27,7 +27,7 @@ from spritewright.core.session.commands.exports import (
 )
 from spritewright.core.session.commands.project import export_index, put_export
 from spritewright.core.storage.paths import beside
-from spritewright.editor.dialogs.browser import Browser
+from spritewright.editor.dialogs.choose_path import choose_path
 from spritewright.editor.dialogs.folder_listing import typed_path
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
@@ -210,9 +210,7 @@ class ExportDialog(Dialog):
             beside(self._app.document.path, self.export.path),
             get_format(self.export.format).suffixes,
         )
-        self._app.dialogs.show(
-            Browser(self._app, "Export to", "save", start, suffixes, self._choose_path, asks_to_replace=False)
-        )
+        choose_path(self._app, "Export to", "save", start, suffixes, self._choose_path, asks_to_replace=False)
 
     def _change(self, export: Export) -> None:
         self.export, self.error = export, ""

@@ -25,6 +25,7 @@ class NewProjectDialog(Dialog):
 
     title = "New project"
     width = 520
+    gives_way_to_drop = True
 
     def __init__(self, own: Sequence[Start], templates: Sequence[Start]) -> None:
         self._own, self._templates = own, templates

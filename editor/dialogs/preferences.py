@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from spritewright.editor.dialogs.browser import Browser
+from spritewright.editor.dialogs.choose_path import choose_path
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Button, Check, Choice, ColourWell, Label
@@ -58,6 +58,4 @@ class PreferencesDialog(Dialog):
             self._app.preferences.font = str(path)
 
         start = next((Path(folder) for folder in _FONT_FOLDERS if Path(folder).is_dir()), Path.home())
-        self._app.dialogs.show(
-            Browser(self._app, "Choose a font", "open file", start, (".ttf", ".otf", ".ttc"), accept)
-        )
+        choose_path(self._app, "Choose a font", "open file", start, (".ttf", ".otf", ".ttc"), accept)

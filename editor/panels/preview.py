@@ -18,6 +18,7 @@ from spritewright.core.session.tools.camera import Camera, fitted
 from spritewright.core.storage.image_codec import Pixels
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look, overlays
+from spritewright.editor.toolkit.desktop.base import Cursor
 from spritewright.editor.toolkit.input import LEFT
 from spritewright.editor.toolkit.labels import text_width
 from spritewright.editor.toolkit.look import Colour, px
@@ -54,6 +55,8 @@ class Preview(Surface):
             key = sprite, app.context.gallery.serial, insets, setting
             self.paint("art", key, partial(self._draw_panel, sprite=sprite, insets=insets))
             hint = "Drag to resize the nine-slice; the wheel zooms"
+            if self.mouse:
+                app.desktop.cursor = Cursor.SOUTH_EAST
         else:
             if (
                 clip

@@ -9,6 +9,7 @@ from spritewright.core.model.markers import Box, Vec
 from spritewright.editor.state.app import App
 from spritewright.editor.state.preferences import Preferences
 from spritewright.editor.toolkit import look
+from spritewright.editor.toolkit.desktop.base import Cursor
 from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.surface import Mouse, Surface
 
@@ -167,3 +168,4 @@ class Splitter(Surface):
         )
         if is_lit:
             self._app.view.hint = "Drag to resize the panels"
+            self._app.desktop.cursor = Cursor.SOUTH if self._split.axis else Cursor.EAST

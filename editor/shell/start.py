@@ -25,6 +25,7 @@ class StartDialog(Dialog):
 
     title = "Start"
     width = 620
+    gives_way_to_drop = True
 
     def __init__(self, app: App) -> None:
         self._app = app

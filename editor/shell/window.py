@@ -3,6 +3,7 @@
 import gc
 import sys
 import time
+from importlib.resources import files
 from pathlib import Path
 from types import TracebackType
 
@@ -12,20 +13,25 @@ from spritewright.core.errors import SpritewrightError
 from spritewright.core.session.commands import playback as playing
 from spritewright.core.session.document.document import Document
 from spritewright.core.text import printable
+from spritewright.editor.actions.dropping import receive_drop
 from spritewright.editor.actions.menu import close_popup, is_popup_open, perform
 from spritewright.editor.actions.opening import ask_to_recover, make_offers, open_file
 from spritewright.editor.shell.start import StartDialog
 from spritewright.editor.shell.views import ACTIONS
+from spritewright.editor.shell.window_place import WindowPlace
 from spritewright.editor.shell.workspace import Workspace
 from spritewright.editor.state import tabs
 from spritewright.editor.state.app import App
 from spritewright.editor.state.logbook import start_logging
 from spritewright.editor.state.preferences import load_preferences, save_preferences
 from spritewright.editor.toolkit import look, text_entry
+from spritewright.editor.toolkit.desktop.systems import attached, find_desktop
 from spritewright.editor.toolkit.display import system_scale
 from spritewright.editor.toolkit.surface import Same
 from spritewright.editor.toolkit.textures import LEAST_BUDGET
 
+_NAME = "Spritewright"
+_ICON = str(files("spritewright.editor") / ("icon.ico" if sys.platform == "win32" else "icon.png"))
 _LEAST_WIDTH = 900
 _FRAME_SECONDS = 1 / 60
 _IDLE_FRAME_SECONDS = 0.06
@@ -45,13 +51,7 @@ class Window:
     that file has been read.
     """
 
-    def __init__(
-        self,
-        document: Document,
-        screen: tuple[int, int] | None,
-        offers_start: bool = False,
-        opens: Path | None = None,
-    ) -> None:
+    def __init__(self, document: Document, offers_start: bool = False, opens: Path | None = None) -> None:
         start_logging()
         # A worker that is busy in Python hands the interpreter back this soon.
         sys.setswitchinterval(0.0005)
@@ -70,18 +70,22 @@ class Window:
         self._look: object = None
         self._built_for: object = None
         self._title = ""
-        wanted = preferences.window_width, preferences.window_height
-        self._size = (min(wanted[0], screen[0]), min(wanted[1], screen[1])) if screen else wanted
+        desktop = find_desktop(_NAME)
+        self._place = WindowPlace(preferences, desktop.screens())
+        area = self._place.area()
+        self._size = area.width, area.height
         self._last_frame = self._last_stirred = time.monotonic()
         self._frames_since_news = 0
         dpg.create_viewport(
-            title="Spritewright",
-            width=self._size[0],
-            height=self._size[1],
+            title=_NAME,
+            small_icon=_ICON,
+            large_icon=_ICON,
+            width=area.width,
+            height=area.height,
             min_width=_LEAST_WIDTH,
             min_height=520,
-            x_pos=0,
-            y_pos=0,
+            x_pos=area.x,
+            y_pos=area.y,
             vsync=True,
             disable_close=True,
             clear_color=(*look.WINDOW, 255),
@@ -90,8 +94,7 @@ class Window:
         self._build()
         dpg.setup_dearpygui()
         dpg.show_viewport()
-        if self._size != wanted or look.px(_LEAST_WIDTH) > self._size[0]:
-            dpg.maximize_viewport()
+        self.app.desktop = attached(desktop)
         with self.app.guard():
             if opens:
                 self.app.notify(f"Opening {printable(opens.name)}…", seconds=6)
@@ -108,7 +111,9 @@ class Window:
     def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:
         """Unless the author chose to quit, unsaved work is kept for the next start."""
         self.app.context.close(keep_unsaved=not self.app.is_quitting)
+        self._place.note(self.app.desktop)
         save_preferences(self.app.preferences)
+        self.app.desktop.detach()
         dpg.destroy_context()
 
     @property
@@ -147,6 +152,7 @@ class Window:
             self._update(elapsed)
         self.work_seconds = time.perf_counter() - started
         dpg.render_dearpygui_frame()
+        self._place.update(self.app.desktop, look.px(_LEAST_WIDTH))
 
     def _update(self, elapsed: float) -> None:
         app = self.app
@@ -154,7 +160,10 @@ class Window:
         app.devices.sample()
         text_entry.next_frame()
         self._frames_since_news += 1
-        has_news = self._run_callbacks() | app.jobs.run_pending() | self._note_size()
+        has_news = self._run_callbacks() | app.jobs.run_pending() | self._note_size() | self._take_drop()
+        if (notches := app.desktop.take_wheel()) is not None:
+            app.devices.turn_wheel(notches)
+            has_news |= bool(app.devices.wheel)
         if has_news or app.devices.down != was_down:
             self.stir()
         elif app.devices.is_stirred:
@@ -171,9 +180,11 @@ class Window:
         self._build()
         if self.workspace and self.is_awake:
             app.textures.trim()
+            app.desktop.cursor = None
             with app.guard():
                 self.workspace.update()
             app.dialogs.update(app.devices)
+            app.desktop.show_cursor()
             self._show_title()
 
     def _run_callbacks(self) -> bool:
@@ -186,6 +197,14 @@ class Window:
         # A held mouse button repeats like a key.
         idle = text_entry.note_active, self.app.devices.on_key
         return bool(self.app.devices.keys) or any(call[0] not in idle for call in calls)
+
+    def _take_drop(self) -> bool:
+        if paths := self.app.desktop.take_drop():
+            with self.app.guard():
+                text_entry.flush()
+                close_popup()
+                receive_drop(self.app, paths)
+        return bool(paths)
 
     def _handle_keys(self) -> None:
         app = self.app
@@ -238,15 +257,15 @@ class Window:
         if size == self._size or min(size) < 100:
             return False
         self._size = size
-        self.app.preferences.window_width, self.app.preferences.window_height = size
         return True
 
     def _show_title(self) -> None:
         document = self.app.document
-        title = f"{'*' * document.is_dirty}{printable(document.path.name)} - Spritewright"
-        if title != self._title:
+        title = f"{'*' * document.is_dirty}{printable(document.path.name)} - {_NAME}"
+        # In its first frame, Dear PyGui puts back the title that the window was created with.
+        if title != self._title and dpg.get_frame_count():
             self._title = title
-            dpg.set_viewport_title(title)
+            self.app.desktop.set_title(title)
 
     def _ask_to_close(self) -> None:
         if not self.app.dialogs.has("Unsaved changes"):

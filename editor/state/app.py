@@ -18,6 +18,7 @@ from spritewright.editor.state.context import DocumentContext, ViewState
 from spritewright.editor.state.logbook import log_path
 from spritewright.editor.state.preferences import Preferences
 from spritewright.editor.toolkit import look
+from spritewright.editor.toolkit.desktop.base import Desktop
 from spritewright.editor.toolkit.input import Input
 from spritewright.editor.toolkit.look import Colour
 from spritewright.editor.toolkit.message import Message
@@ -79,6 +80,7 @@ class App:
         self.actions = actions
         self.jobs = Jobs(self.report)
         self.devices = Input()
+        self.desktop = Desktop()
         self.dialogs = Dialogs()
         self.textures = Textures()
         self.notices = Notices()

@@ -19,6 +19,7 @@ from spritewright.core.storage.write_files import write_files
 _MOST_RECENT = 10
 
 Length = Annotated[int, Meta(ge=40, le=16_384)]
+Coordinate = Annotated[int, Meta(ge=-32_768, le=32_767)]
 
 _log = logging.getLogger(__name__)
 
@@ -31,6 +32,8 @@ class Preferences(Struct):
 
     window_width: Length = 1280
     window_height: Length = 800
+    window_position: tuple[Coordinate, Coordinate] | None = None
+    window_maximised: bool = False
     left_width: Length = 230
     right_width: Length = 300
     bottom_height: Length = 212

@@ -21,10 +21,13 @@ from spritewright.editor.state.app import App
 from spritewright.editor.timeline import drawing
 from spritewright.editor.timeline.layout import GUTTER, RULER, Layout, lane_state, lay_out, natural_scale
 from spritewright.editor.toolkit import look
+from spritewright.editor.toolkit.desktop.base import Cursor
 from spritewright.editor.toolkit.input import LEFT, RIGHT
 from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.painter import Painter
 from spritewright.editor.toolkit.surface import Mouse, Same, Surface
+
+_STRETCH_HINT = "Drag to change how long the frame lasts"
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class Timeline(Surface):
         super().__init__(parent, "Frames", app.textures, scrolls=True)
         self._app = app
         self._scale: tuple[object, float] = (None, 1)
+        self._hint = ""
         self._zoom = 1.0
         self._layout: tuple[object, Layout] | None = None
         self._gesture: tuple[_Gesture, object] | None = None
@@ -104,10 +108,16 @@ class Timeline(Surface):
                 left, _, right, _ = layout.frame_box(selection.position)
                 self.reveal((left - px(GUTTER), self.scroll[1], right + px(20), self.scroll[1]))
         if self.mouse:
-            app.view.hint = self._action_at(self.mouse)[0]
+            # The hint of a gesture stays, although the pointer leaves the spot where it began.
+            if self._gesture is None:
+                self._hint = self._action_at(self.mouse)[0]
+            app.view.hint = self._hint
+            if self._hint == _STRETCH_HINT:
+                app.desktop.cursor = Cursor.EAST
 
     def pressed(self, mouse: Mouse) -> None:
-        if mouse.button == LEFT and (gesture := self._action_at(mouse)[1]()):
+        self._hint, press = self._action_at(mouse)
+        if mouse.button == LEFT and (gesture := press()):
             self._gesture = gesture, self._state()
 
     def dragged(self, mouse: Mouse) -> None:
@@ -175,7 +185,7 @@ class Timeline(Surface):
             return text, partial(self._paint_lane, name, position, not has_it)
         gap = layout.track.nearest_gap(x)
         if y < layout.lane_top(0) and gap and abs(layout.track.edges[gap] - x) <= px(3):
-            return "Drag to change how long the frame lasts", partial(self._stretch, gap - 1, mouse)
+            return _STRETCH_HINT, partial(self._stretch, gap - 1, mouse)
         if y < layout.lane_top(0) and position is not None:
             text = (
                 f"{layout.paths[position]}  ·  Drag to reorder; Ctrl and Shift select more; Ctrl+wheel zooms"

@@ -13,18 +13,18 @@ _HEADLESS = (
 )
 
 
-def probe_display() -> tuple[int, int] | None:
-    """Raises unless a window can open. Returns the size of the screen, where a window could exceed it.
+def probe_display() -> None:
+    """Raises unless a window can open.
 
     This asks the GLFW inside Dear PyGui for a hidden window, which leaves the driver loaded for the real
     one. It may run on another thread.
     """
-    # A desktop session of these always has Direct3D or Metal, and keeps a new window on the screen.
+    # A desktop session of these always has Direct3D or Metal.
     if sys.platform in ("win32", "darwin"):
-        return None
+        return
     if not os.environ.get("DISPLAY"):
         raise SpritewrightError(f"the editor needs a display, and DISPLAY is not set. {_HEADLESS}")
-    glfw = _load_glfw()
+    glfw = load_glfw()
     if not glfw.glfwInit():
         raise _refusal(_last_error(glfw))
     glfw.glfwWindowHint(_VISIBLE, 0)
@@ -33,9 +33,6 @@ def probe_display() -> tuple[int, int] | None:
         raise _refusal(_last_error(glfw))
     glfw.glfwDestroyWindow(ctypes.c_void_p(window))
     glfw.glfwDefaultWindowHints()
-    monitor = glfw.glfwGetPrimaryMonitor()
-    mode = glfw.glfwGetVideoMode(ctypes.c_void_p(monitor)) if monitor else None
-    return (mode[0], mode[1]) if mode else None
 
 
 def system_scale() -> float:
@@ -46,15 +43,14 @@ def system_scale() -> float:
     return 2 if os.environ.get("GDK_SCALE") == "2" else 1
 
 
-def _load_glfw() -> ctypes.CDLL:
+def load_glfw() -> ctypes.CDLL:
     extension = find_spec("dearpygui._dearpygui")
     assert extension
     try:
         glfw = ctypes.CDLL(extension.origin)
     except OSError as error:
         raise _refusal(str(error)) from None
-    glfw.glfwCreateWindow.restype = glfw.glfwGetPrimaryMonitor.restype = ctypes.c_void_p
-    glfw.glfwGetVideoMode.restype = ctypes.POINTER(ctypes.c_int)
+    glfw.glfwCreateWindow.restype = ctypes.c_void_p
     return glfw
 
 

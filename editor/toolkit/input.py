@@ -59,6 +59,7 @@ class Input:
     keys: list[KeyPress] = field(default_factory=list)
     held: list[str] = field(default_factory=list)
     is_stirred: bool = False
+    _part_notch: float = 0
     _last_click: tuple[float, Vec] = (0, (0, 0))
     _earlier_modifiers: tuple[str, str, str] = ("", "", "")
 
@@ -93,6 +94,14 @@ class Input:
 
     def _modifiers(self) -> tuple[str, str, str]:
         return "Ctrl+" * self.ctrl, "Alt+" * self.alt, "Shift+" * self.shift
+
+    def turn_wheel(self, notches: float) -> None:
+        """Replaces Dear PyGui's count, which drops the parts of a notch that a trackpad sends."""
+        if notches * self._part_notch < 0:
+            self._part_notch = 0
+        self.wheel = int(round(self._part_notch + notches, 6))
+        self._part_notch += notches - self.wheel
+        self.is_stirred |= bool(notches)
 
     def _on_wheel(self, steps: int) -> None:
         self.wheel += steps

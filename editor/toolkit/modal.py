@@ -31,7 +31,7 @@ class Dialog:
 
     Keep state in the object: `build` runs again when a dialog that covered this one closes. Enter gives the
     first answer, and Esc closes. `error` is shown above the buttons. The window does not idle under one that
-    `is_animated`.
+    `is_animated`. One that `gives_way_to_drop` closes when files are dropped, and they are opened.
     """
 
     title = ""
@@ -40,6 +40,7 @@ class Dialog:
     is_closed = False
     error = ""
     is_animated = False
+    gives_way_to_drop = False
 
     def build(self, form: Form) -> None: ...
 

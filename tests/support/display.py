@@ -24,3 +24,17 @@ def virtual_display(width=1280, height=800, flags=()):
     finally:
         server.terminate()
         server.wait()
+
+
+@contextmanager
+def managed_display(width, height):
+    """Like `virtual_display`, with a window manager."""
+    with virtual_display(width, height) as display:
+        env = {**os.environ, "DISPLAY": display}
+        command = [program("openbox"), "--sm-disable", "--startup", "echo ready"]
+        with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as manager:
+            try:
+                manager.stdout.readline()
+                yield display
+            finally:
+                manager.kill()

@@ -10,6 +10,7 @@ from msgspec.structs import asdict, replace
 
 from spritewright.core.editing.naming import fresh_name
 from spritewright.core.errors import SpritewrightError
+from spritewright.core.formats.registry import recognise
 from spritewright.core.model.animation import Animation
 from spritewright.core.model.atlas import sprite_name
 from spritewright.core.model.markers import Value
@@ -44,27 +45,41 @@ def inspect_source(
     asset: Asset, kind: type[Source], path: Path, progress: Progress = no_progress
 ) -> NewSource:
     """Reads art that is to join a project. It gets a prefix if its names are taken. May run on any thread."""
-    name = relative_name(path, asset.path.parent)
-    return _inspected(asset, folder_source(path, name) if kind is FolderSource else kind(name), progress)[0]
+    return _inspected(asset, _source_at(asset, kind, path), progress)[0]
 
 
 def inspect_files(asset: Asset, paths: Sequence[Path], progress: Progress = no_progress) -> list[NewSource]:
-    """Like `inspect_source`, for several files of one folder.
+    """Like `inspect_source`, for several files and folders.
 
-    Each sheet is a source. The images are one more, without those that are the pages of these sheets.
+    Each sheet and each folder is a source. The images of one folder are one more, without those that are the
+    pages of these sheets.
     """
-    images = [path for path in paths if isinstance(loose_source(path), ImageSource)]
-    found = []
+    images, found = [], []
     for path in paths:
-        if path not in images:
-            new, asset = _inspected(asset, SheetSource(relative_name(path, asset.path.parent)), progress)
+        if (kind := source_kind(path)) is ImageSource:
+            images.append(path)
+        else:
+            new, asset = _inspected(asset, _source_at(asset, kind, path), progress)
             found.append(new)
     pages = {file for sheet in asset.sources.sheets if sheet.format for file in sheet.files()}
-    if images := [path for path in images if path not in pages]:
-        include = tuple(f"/{glob.escape(path.name)}" for path in images)
-        folder = FolderSource(relative_name(images[0].parent, asset.path.parent), include=include)
-        found.append(_inspected(asset, folder, progress)[0])
+    images = [path for path in images if path not in pages]
+    for parent in dict.fromkeys(path.parent for path in images):
+        include = tuple(f"/{glob.escape(path.name)}" for path in images if path.parent == parent)
+        folder = FolderSource(relative_name(parent, asset.path.parent), include=include)
+        new, asset = _inspected(asset, folder, progress)
+        found.append(new)
     return found
+
+
+def source_kind(path: Path) -> type[Source]:
+    """The kind of source that a file or a folder makes, when the author has not said."""
+    loose = None if path.is_dir() and recognise(path) else loose_source(path)
+    return type(loose) if loose else SheetSource
+
+
+def _source_at(asset: Asset, kind: type[Source], path: Path) -> Source:
+    name = relative_name(path, asset.path.parent)
+    return folder_source(path, name) if kind is FolderSource else kind(name)
 
 
 def _inspected(asset: Asset, source: Source, progress: Progress) -> tuple[NewSource, Asset]:
@@ -112,7 +127,7 @@ def with_sources(state: DocumentState, sources: Sequence[NewSource]) -> Document
 
 
 def start_project_from(paths: Sequence[Path], progress: Progress = no_progress) -> Snapshot:
-    """A project of several files of one folder, which has no file until it is saved."""
+    """A project of several files and folders, which has no file until it is saved."""
     empty = open_project(unused_project_path(paths[0].parent), Project())
     found = inspect_files(empty, paths, progress)
     asset = open_project(
