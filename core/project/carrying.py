@@ -46,7 +46,10 @@ def started_over(before: Asset, after: Asset, state: DocumentState) -> tuple[Ass
     followed, change = _followed(before, after, state)
     guesses = {**followed.art_status.guesses, **after.art_status.guesses}
     status = replace(
-        after.art_status, guesses=guesses, added=followed.art_status.added | after.art_status.added
+        after.art_status,
+        guesses=guesses,
+        added=followed.art_status.added | after.art_status.added,
+        inserted=followed.art_status.inserted,
     )
     return replace(
         after, art_status=status, lineage=replace(after.lineage, lost_art=followed.lineage.lost_art)

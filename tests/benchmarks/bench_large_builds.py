@@ -8,8 +8,8 @@ import tempfile
 from pathlib import Path
 
 from tests.benchmarks.measure import Figure
+from tests.benchmarks.real_frames import write_large_frames
 from tests.conftest import CORPUS
-from tests.support.large_art import write_hd_frames
 from tests.support.projects import load_image, save_image, save_project
 
 
@@ -26,7 +26,7 @@ def build(project):
 
 def memory_figure(count, page, most):
     with tempfile.TemporaryDirectory() as scratch:
-        frames = write_hd_frames(CORPUS, Path(scratch, "frames"), count, 1024)
+        frames = write_large_frames(Path(scratch, "frames"), count, 1024)
         seconds, peak = build(save_project(frames.parent, packing={"max_size": page}))
         stored = sum(file.stat().st_size for file in frames.iterdir()) >> 20
     name = f"`build` of {count:,} frames of 1024² on pages of {page}"
@@ -37,7 +37,7 @@ def memory_figure(count, page, most):
 
 def repaint_figure():
     with tempfile.TemporaryDirectory() as scratch:
-        frames = write_hd_frames(CORPUS, Path(scratch, "frames"), 2000, 512)
+        frames = write_large_frames(Path(scratch, "frames"), 2000, 512)
         project, file = save_project(frames.parent), frames / "pose3_7.png"
         cold, _ = build(project)
         save_image(file, load_image(file)[:, :, [2, 1, 0, 3]])

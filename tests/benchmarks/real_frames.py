@@ -5,6 +5,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 from PIL import Image, ImageOps
 
 from spritewright.core.storage.cache import digest
@@ -69,4 +70,24 @@ def kept(write):
     if not folder.is_dir():
         with tempfile.TemporaryDirectory() as name:
             write(Path(name) / "frames").rename(folder)
+    return folder
+
+
+def write_large_frames(folder, count, side):
+    """Spineboy on three quarters of a square canvas. Each frame has a tint of its own, so none repeats."""
+    folder.mkdir(parents=True)
+    poses = []
+    for pose in (frame for _, clip in clips("spine") for frame in clip):
+        canvas = Image.new("RGBA", (side, side))
+        canvas.paste(ImageOps.scale(pose, 0.75 * side / max(pose.size)), (side // 8, side // 8))
+        poses.append(np.asarray(canvas))
+
+    def write(number):
+        turn, pose = divmod(number, len(poses))
+        pixels = poses[pose].copy()
+        pixels[:, :, 0] ^= (pixels[:, :, 3] > 0) * np.uint8(turn)
+        Image.fromarray(pixels).save(folder / f"pose{pose}_{turn}.png", compress_level=1)
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(write, range(count)))
     return folder

@@ -31,7 +31,7 @@ from spritewright.core.assist.art_changes.record import (
     was_gone,
     with_standing,
 )
-from spritewright.core.assist.art_changes.series import set_aside
+from spritewright.core.assist.art_changes.series import place_in_series, set_aside
 from spritewright.core.assist.art_changes.series_animations import SeriesBefore, SeriesNow
 from spritewright.core.assist.art_changes.status import ArtStatus
 from spritewright.core.editing.renaming import Renames
@@ -89,7 +89,17 @@ def follow_art(
     change = ArtChange(Renames(moves, animation_names), series, step.standings(names), originals)
     homes = {path: picture.home for path, picture in tracked.items() if picture.home != path}
     lineage = Lineage(homes, change.originals, tracked, step.outlines, step.lost_art(names, lineage.lost_art))
-    return lineage, ArtStatus(guesses=guesses, added=added), change
+    inserted = added & _inserted(old.atlas, new.atlas, names, status.inserted)
+    return lineage, ArtStatus(guesses=guesses, added=added, inserted=inserted), change
+
+
+def _inserted(old: Atlas, new: Atlas, names: Mapping[str, str], earlier: frozenset[str]) -> set[str]:
+    """The sprites that have just joined a series with an older member, and those that did so `earlier`."""
+    older = {names.get(path, path) for path in old.sprites} & new.sprites.keys()
+    fresh = new.sprites.keys() - older
+    old_series = {place_in_series(path)[0] for path in older} if fresh else set()
+    joined = {path for path in fresh if place_in_series(path)[0] in old_series}
+    return joined | {names.get(path, path) for path in earlier}
 
 
 class _Step:

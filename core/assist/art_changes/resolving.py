@@ -62,7 +62,9 @@ def discarded(state: DocumentState, paths: Collection[str], atlas: Atlas) -> Doc
     return DocumentState(after, project)
 
 
-def neighbours_notes(annotations: Annotations, atlas: Atlas, added: Collection[str]) -> dict[str, Notes]:
+def neighbours_notes(
+    annotations: Annotations, atlas: Atlas, added: Collection[str], inserted: Collection[str]
+) -> dict[str, Notes]:
     """What to offer each new sprite that has no notes: those of the sprite before it, or else after it.
 
     Between two neighbours it gets only the markers that both have, so that a hitbox does not spread.
@@ -73,13 +75,12 @@ def neighbours_notes(annotations: Annotations, atlas: Atlas, added: Collection[s
     runs: list[list[str]] = [[frame.sprite for frame in each.frames] for each in annotations.animations]
     offers: dict[str, Notes] = {}
     for run in (*runs, *SeriesIndex(atlas.sprites).members.values()):
-        # A series that is new as a whole, as after a first cut, has had no frame inserted.
-        if all(path in added for path in run):
-            continue
+        # In a series that is new as a whole, as after a first cut, only later arrivals count.
+        wanting = bare.intersection(run, inserted) if all(path in added for path in run) else bare
         waiting: list[str] = []
         before = None
         for path in (*run, None):
-            if path in bare:
+            if path in wanting:
                 waiting.append(path)
                 continue
             after = None if path is None else annotations.notes(path)

@@ -26,6 +26,8 @@ class ArtStatus(Struct, frozen=True):
     """The sprites that are not as they were recorded."""
     added: frozenset[str] = frozenset()
     """The sprites that are new in their series."""
+    inserted: frozenset[str] = frozenset()
+    """Those of them that joined a series which was already there, while the document was open."""
 
 
 class LooseEnd(Struct, frozen=True):

@@ -78,7 +78,7 @@ class LiveReview:
             )
             self._has_had_ends |= bool(ends)
             added = status.added - self._declined - {end.guess for end in ends}
-            offers = neighbours_notes(version.state.annotations, document.atlas, added)
+            offers = neighbours_notes(version.state.annotations, document.atlas, added, status.inserted)
             self._known = version, Questions(tuple(ends), tuple(unsure_problems(ends)), offers)
         return self._known[1]
 

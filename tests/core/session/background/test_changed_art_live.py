@@ -293,10 +293,15 @@ def test_a_new_frame_is_offered_what_both_of_its_neighbours_have(session):
     assert review.questions.offers == {}
 
 
-def test_the_frames_of_a_whole_new_series_are_offered_nothing(session, tmp_path):
+def test_the_frames_of_a_whole_new_series_are_offered_nothing_but_a_later_one_is(session, tmp_path):
     review = LiveReview(session, strict_jobs())
     for path, pixels in series("XYZ", "jump").items():
         save_image(tmp_path / "frames" / path, pixels)
     reload(session)
     session.edit("Tag", session.annotations.with_notes({"jump_0.png": tag("X")}))
     assert review.questions.offers == {}
+    saved_and_reopened(session)
+    for path, pixels in series("WXYZ", "jump").items():
+        save_image(tmp_path / "frames" / path, pixels)
+    reload(session)
+    assert review.questions.offers == {"jump_0.png": tag("X")}
