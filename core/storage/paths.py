@@ -60,7 +60,10 @@ def with_suffix(path: Path, suffixes: tuple[str, ...]) -> Path:
     """The path as it is if it has one of the endings, and otherwise with the first."""
     if not suffixes or path.name.lower().endswith(suffixes):
         return path
-    return path.with_name(path.name + suffixes[0]) if suffixes[0].startswith(".") else path / suffixes[0]
+    if not suffixes[0].startswith("."):
+        return path / suffixes[0]
+    # Windows's Save dialog adds only the last part of an ending such as `.spritewright.json`.
+    return path.with_name(path.name.removesuffix(Path(suffixes[0]).suffix) + suffixes[0])
 
 
 def real_path(path: Path) -> Path:

@@ -112,6 +112,7 @@ def test_the_hooks_for_windows(tmp_path):
         assert window.workspace.view.camera.zoom < zoom
 
         app.run("tool.rectangle")
+        window.stir()
         until(window, lambda: app.desktop.cursor == Cursor.CROSSHAIR)
         USER.SetCursorPos(outer.left + 455, outer.top + 255)
         frames(window)
@@ -119,7 +120,7 @@ def test_the_hooks_for_windows(tmp_path):
 
         answer(window, "open", "Open")
         assert "a0.png" in app.session.atlas.sprites
-        answer(window, "save-as", "Save as", walk / "é")
+        answer(window, "save-as", "Save as a project", walk / "é")
         assert app.document.path == walk / "é.spritewright.json"
         assert app.document.path.is_file()
         answer(window, "open-folder", "Open a folder", jump)

@@ -37,7 +37,9 @@ class _ComObject(c_void_p):
     def call(self, place: int, *arguments: object) -> None:
         """Raises `OSError` if the method fails."""
         table = ctypes.cast(self, ctypes.POINTER(ctypes.POINTER(c_void_p)))[0]
-        ctypes.WINFUNCTYPE(ctypes.HRESULT)(table[place])(self, *arguments)
+        # Every argument here is a pointer or a small number, and both travel as one machine word.
+        method = ctypes.WINFUNCTYPE(ctypes.HRESULT, *[c_void_p] * (1 + len(arguments)))
+        method(table[place])(self, *arguments)
 
     def fetch(self, cleanup: ExitStack, place: int, *arguments: object) -> "_ComObject":
         """Calls a method that hands out another object, which `cleanup` releases."""
@@ -94,7 +96,7 @@ def _prepare(dialog: _ComObject, request: FileRequest, cleanup: ExitStack) -> No
 
 
 def _path_of(item: _ComObject) -> Path:
-    item.call(_GET_DISPLAY_NAME, c_ulong(_FILE_SYSTEM_PATH), byref(name := c_wchar_p()))
+    item.call(_GET_DISPLAY_NAME, _FILE_SYSTEM_PATH, byref(name := c_wchar_p()))
     path = Path(name.value or "")
     ctypes.windll.ole32.CoTaskMemFree(name)
     return path
