@@ -15,7 +15,7 @@ def test_maps_pages_patterns_and_names_are_set_by_mouse_and_built(launch, tmp_pa
     editor.choose("Pages", 2)
     editor.click("Premultiply")
     editor.fill("Border", "2")
-    editor.until("min(s.region.x for s in session.atlas.sprites.values()) == 2")
+    editor.until("min((s.region.x for s in app.context.packing.atlas.sprites.values()), default=0) == 2")
     editor.click("Exports")
     editor.click("Add export…")
     editor.until("box('Scale')")

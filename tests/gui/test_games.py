@@ -29,10 +29,10 @@ def answer(editor, dialog, button):
     editor.idle()
 
 
-def mark_and_save_as_project(editor):
+def mark_and_save_as_project(editor, x=8, y=8):
     """Draws a hitbox on the shown sprite, and returns the project that Save offers instead."""
     editor.key("r")
-    editor.drag(editor.on_sprite(8, 8), editor.on_sprite(24, 28))
+    editor.drag(editor.on_sprite(x, y), editor.on_sprite(x + 16, y + 20))
     editor.key("ctrl+s")
     answer(editor, "Some edits would be lost", "Save as project…")
     answer(editor, "Save as a project", "Save")
@@ -121,7 +121,7 @@ def test_any_sheet_becomes_a_pet_that_looks_waves_and_is_marked(launch, hero, tm
     editor.fill("Display name", 'Sir "Ed"')
     editor.save()
     assert json.loads((folder / "pet.json").read_bytes())["displayName"] == 'Sir "Ed"'
-    assert list(mark_and_save_as_project(editor)["sprites"]) == ["waving/waving_0.png"]
+    assert list(mark_and_save_as_project(editor, 80, 140)["sprites"]) == ["waving/waving_0.png"]
 
 
 def test_a_player_walks_to_a_wall_and_its_script_takes_settings_and_other_art(launch, hero, tmp_path):

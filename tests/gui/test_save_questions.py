@@ -8,7 +8,7 @@ from spritewright.core.workflows.open import open_path
 
 def draw_box(editor, x):
     editor.key("r")
-    editor.drag(editor.on_sprite(x, 2), editor.on_sprite(x + 6, 8))
+    editor.drag(editor.on_sprite(x, 20), editor.on_sprite(x + 6, 26))
     editor.until("app.document.is_dirty")
     editor.key("ctrl+s")
 
@@ -21,7 +21,7 @@ def test_a_project_is_offered_once_for_a_generated_file_and_a_save_follows_its_f
     path.write_text(json.dumps(document))
     editor = launch(path)
     markers = editor.ask("len(session.annotations.notes(session.shown.path).markers)")
-    draw_box(editor, 2)
+    draw_box(editor, 8)
     editor.until(lambda: editor.dialog() == "This file is generated")
     editor.click("Save in this file")
     editor.until("not app.document.is_dirty")

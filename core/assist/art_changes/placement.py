@@ -11,6 +11,8 @@ Group = tuple[list[str], list[str]]
 """Old and new paths, each in order, that all show one picture."""
 
 _MOST_PLACES = 64
+_RETOUCH = 1.5
+"""How far painting on a picture may move its middle, in pixels."""
 
 
 def by_placement(pairing: Pairing, groups: list[Group]) -> list[Group]:
@@ -33,11 +35,16 @@ def by_placement(pairing: Pairing, groups: list[Group]) -> list[Group]:
     def split(olds: list[str], news: list[str]) -> Iterator[Group]:
         expected: defaultdict[complex, list[str]] = defaultdict(list)
         nearest: defaultdict[complex, dict[str, float]] = defaultdict(dict)
-        for old in olds:
-            expected[_middle(pairing.old_outlines[old]) + shift_of(pairing.old.series[old])].append(old)
+        places = {old: _middle(pairing.old_outlines[old]) + shift_of(pairing.old.series[old]) for old in olds}
+        for old, place in places.items():
+            expected[place].append(old)
+        has_same_paths = places.keys() == set(news)
         for new in news:
             middle = _middle(pairing.new_outlines[new])
             place = middle if middle in expected else min(expected, key=lambda place: abs(place - middle))
+            # A frame at a place where none was has been moved by hand, which says nothing of its order.
+            if has_same_paths and abs(place - middle) > _RETOUCH:
+                place = places[new]
             nearest[place][new] = abs(place - middle)
         for place, distances in nearest.items():
             farthest = sorted(distances.values())[: len(expected[place])][-1]
