@@ -173,6 +173,7 @@ class _Step:
         homes = {picture.home: path for path, picture in self.tracked.items()}
         self._match(homes, {path: self.tracked[path].record for path in homes.values()}, self._new)
         self.tracked = {path: self.tracked[path] for path in homes.values()}
+        self._find_repainted_and_renamed()
         if others := sorted(self._paths - self.tracked.keys()):
             taken = set(self._places.values())
             left = {path: sprite for path, sprite in self._new.sprites.items() if path not in taken}
@@ -180,6 +181,25 @@ class _Step:
             self._match(
                 homes, {path: self._record(path) for path in others}, replace(self._new, sprites=left)
             )
+
+    def _find_repainted_and_renamed(self) -> None:
+        """A picture that was repainted since the save, and then left its series, is known by its new look."""
+        lost = [path for path in self.tracked if path not in self._places and path in self._before]
+        if not lost:
+            return
+        taken = set(self._places.values())
+        free = {outline: path for path, outline in self.outlines.items() if path not in taken}
+        for path in lost:
+            new = path if path not in taken and self.outlines.get(path) == self._before[path] else None
+            new = new or free.get(self._before[path])
+            if (
+                new
+                and new not in taken
+                and place_in_series(new)[0] != place_in_series(self.tracked[path].home)[0]
+            ):
+                self._places[path] = new
+                self.unsure.pop(path, None)
+                taken.add(new)
 
     def _match(self, homes: Mapping[str, str], records: Mapping[str, str], atlas: Atlas) -> None:
         outlines = {path: self.outlines[path] for path in atlas.sprites if path in self.outlines}

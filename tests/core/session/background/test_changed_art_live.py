@@ -305,3 +305,14 @@ def test_the_frames_of_a_whole_new_series_are_offered_nothing_but_a_later_one_is
         save_image(tmp_path / "frames" / path, pixels)
     reload(session)
     assert review.questions.offers == {"jump_0.png": tag("X")}
+
+
+def test_a_frame_that_is_repainted_and_later_renamed_keeps_its_markers(session, tmp_path):
+    frames = tmp_path / "frames"
+    save_image(frames / "run_1.png", picture("X"))
+    reload(session)
+    (frames / "run_1.png").rename(frames / "walk.png")
+    reload(session)
+    save_image(frames / "idle.png", picture("Y"))
+    reload(session)
+    assert saved_and_reopened(session).annotations.notes("walk.png") == tag("B")
