@@ -150,12 +150,14 @@ def test(arguments: Sequence[str]) -> int:
             background.submit(unpack_godot)
         install_for_development()
         install_web_engines()
+    # One more than the cores, since window and engine tests spend much of their time waiting.
+    workers = min((os.cpu_count() or 1) + 1, 4)
     checks = [
         ("ruff", "check", "."),
         ("ruff", "format", "--check", "."),
         ("mypy", *mypy_arguments(ROOT, ROOT / "build" / "typing")),
         ("lint-imports",),
-        ("pytest", "-q", "--numprocesses=auto", "--maxprocesses=4", *arguments),
+        ("pytest", "-q", f"--numprocesses={workers}", "--dist=worksteal", *arguments),
     ]
     failed = [tool for tool, *flags in checks if call(SCRIPTS / tool, *flags)]
     if failed:
