@@ -51,5 +51,5 @@ def relink(
     for problem in problems:
         say(f"{problem.code}: {problem.message}")
     say(
-        f"{path}: {'saved' if is_written else 'nothing to save'}, {len(problems) or 'nothing'} left to settle"
+        f"{path}: {'saved' if is_written else 'nothing to save'}, {len(problems) or 'nothing'} left to review"
     )

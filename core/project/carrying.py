@@ -64,13 +64,11 @@ def _followed(before: Asset, after: Asset, state: DocumentState) -> tuple[Asset,
         lineage, status, change = follow_art(
             lineage, status, state, old, new, edits.sprite, edits.animations()
         )
-    if before.project and change.standings:
+    if before.project and change.flagged:
         # What only a source refers to is gone when the source drops it, and needs no record.
         own = own_sprites(overrides_of(state.annotations, before.inherited), state.project)
         kept = set(map(change.renames.sprite, own | state.project.art.keys()))
-        change = dataclasses.replace(
-            change, standings={p: r for p, r in change.standings.items() if p in kept}
-        )
+        change = dataclasses.replace(change, flagged={p: r for p, r in change.flagged.items() if p in kept})
     if status.guesses and not change.is_empty:
         # A picture that the work does not use raises no question.
         art = change.apply(state).project.art

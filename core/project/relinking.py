@@ -9,14 +9,14 @@ from spritewright.core.assist.art_changes.art_change import ArtChange, reference
 from spritewright.core.assist.art_changes.art_match import ArtMatch
 from spritewright.core.assist.art_changes.lineage import Lineage
 from spritewright.core.assist.art_changes.record import (
+    is_gone_or_unsure,
     name_hash,
     recorded_animations,
-    recorded_candidate,
     recorded_outline,
     recorded_sketch,
     source_word,
     was_gone,
-    with_standing,
+    with_flags,
     word_for_source,
 )
 from spritewright.core.assist.art_changes.series import SeriesIndex, is_set_aside
@@ -60,7 +60,7 @@ def relink(
     used = own_sprites(overrides, project)
     records = {**project.art, **dict.fromkeys(sorted(used - project.art.keys()), "")}
     match = _remembered_match(records, atlas, cache if cache.folder else user_cache(), progress)
-    if match == ArtMatch(changed=match.changed) and not any(map(_is_unsettled, records.values())):
+    if match == ArtMatch(changed=match.changed) and not any(map(is_gone_or_unsure, records.values())):
         return Relinked(
             _without_stale_records(project, match.changed, overrides, inherited),
             overrides,
@@ -167,13 +167,12 @@ def _change_of(match: ArtMatch, records: Mapping[str, str], sources: LoadedSourc
     present = sources.sheet.atlas.sprites
     renames = Renames(match.new_paths(present, records))
     gone = set(match.gone)
-    standings = {}
+    flagged = {}
     for path, record in records.items():
         candidate = match.unsure.get(path)
-        if record and (path in gone or candidate or _is_unsettled(record)):
-            standings[renames.sprite(path)] = with_standing(
-                record, "", path in gone, candidate.content if candidate else None
-            )
+        if record and (path in gone or candidate or is_gone_or_unsure(record)):
+            content = candidate.content if candidate else None
+            flagged[renames.sprite(path)] = with_flags(record, is_gone=path in gone, candidate=content)
     known = {path: recorded_sketch(r) is not None for path, r in records.items() if recorded_outline(r)}
     were_there = (path for path, record in records.items() if not was_gone(record))
     # A frame that was never recorded and is simply missing may be a typing error, for `check` to name.
@@ -190,7 +189,7 @@ def _change_of(match: ArtMatch, records: Mapping[str, str], sources: LoadedSourc
             guesses,
         ),
     )
-    return ArtChange(renames, series, standings)
+    return ArtChange(renames, series, flagged)
 
 
 def _stated_before(
@@ -205,10 +204,6 @@ def _stated_before(
     )
 
 
-def _is_unsettled(record: str) -> bool:
-    return was_gone(record) or recorded_candidate(record) is not None
-
-
 def _without_stale_records(
     project: Project, changed: Iterable[str], overrides: Overrides, inherited: Annotations
 ) -> Project:
@@ -218,7 +213,7 @@ def _without_stale_records(
         for path in changed
         if path not in overrides.sprites
         and path not in inherited.sprites
-        and not _is_unsettled(project.art[path])
+        and not is_gone_or_unsure(project.art[path])
     }
     return (
         replace(project, art={p: record for p, record in project.art.items() if p not in stale})

@@ -1,4 +1,4 @@
-"""Settling what a change of the art has left open."""
+"""Answering the questions that a change of the art has left open."""
 
 from spritewright.editor.actions.menu import Entry
 from spritewright.editor.dialogs.review import ReviewDialog

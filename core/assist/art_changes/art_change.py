@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from spritewright.core.assist.art_changes.record import with_standing_of
+from spritewright.core.assist.art_changes.record import recorded_candidate, was_gone, with_flags
 from spritewright.core.assist.art_changes.series import place_in_series
 from spritewright.core.assist.art_changes.series_animations import Frames, Original, SeriesBefore, SeriesNow
 from spritewright.core.editing.renaming import Renames, rename, rename_annotations
@@ -38,15 +38,16 @@ class ArtChange:
     renames: Renames = field(default_factory=Renames)
     series: tuple[SeriesBefore, SeriesNow] | None = None
     """None if no picture has come, gone or moved."""
-    standings: Mapping[str, str] = field(default_factory=dict)
+    flagged: Mapping[str, str] = field(default_factory=dict)
     """By new path, the records of pictures that have gone, come back, or become or ceased to be unsure."""
     earlier: Originals = field(default_factory=Originals)
+    """What the change before this one remembered."""
     originals: Originals = field(default_factory=Originals)
-    """Filled as the change is applied."""
+    """What to remember for the next change. It is filled as this one is applied."""
 
     @property
     def is_empty(self) -> bool:
-        return self.series is None and not self.renames and not self.standings
+        return self.series is None and not self.renames and not self.flagged
 
     def apply(self, state: DocumentState) -> DocumentState:
         if self.is_empty:
@@ -96,14 +97,14 @@ class ArtChange:
         return rule
 
     def _art(self, art: Mapping[str, str], annotations: Annotations) -> Mapping[str, str]:
-        """A state keeps the fingerprint that its markers were placed on, and only learns how that stands."""
-        if not self.standings:
+        """The records with the new flags. Each keeps the fingerprint that its markers were placed on."""
+        if not self.flagged:
             return art
         used = referenced_sprites(annotations)
-        news = {path: record for path, record in self.standings.items() if path in art or path in used}
-        return {
-            **art,
-            **{path: with_standing_of(art.get(path, record), record) for path, record in news.items()},
+        return dict(art) | {
+            path: with_flags(art.get(path, new), is_gone=was_gone(new), candidate=recorded_candidate(new))
+            for path, new in self.flagged.items()
+            if path in art or path in used
         }
 
 

@@ -1,7 +1,7 @@
 """Following the pictures of an open document through one reload after another.
 
 Each reload is matched against the art as it was when the document was last opened or saved, never against
-the reload before. So a move that is half finished, or a name that comes back, settles by itself.
+the reload before. So a move that is half finished, or a name that comes back, leaves no trace.
 """
 
 from collections.abc import Callable, Mapping
@@ -26,10 +26,10 @@ from spritewright.core.assist.art_changes.old_art import MOST_OLD_ART_BYTES, Old
 from spritewright.core.assist.art_changes.record import (
     Content,
     Outline,
+    is_gone_or_unsure,
     recorded_candidate,
     recorded_outline,
-    was_gone,
-    with_standing,
+    with_flags,
 )
 from spritewright.core.assist.art_changes.series import place_in_series, set_aside
 from spritewright.core.assist.art_changes.series_animations import SeriesBefore, SeriesNow
@@ -86,7 +86,7 @@ def follow_art(
             SeriesBefore(old.atlas.sprites, stated),
             SeriesNow(present, new.stated, added, deleted, guesses),
         )
-    change = ArtChange(Renames(moves, animation_names), series, step.standings(names), originals)
+    change = ArtChange(Renames(moves, animation_names), series, step.flagged_records(names), originals)
     homes = {path: picture.home for path, picture in tracked.items() if picture.home != path}
     lineage = Lineage(homes, change.originals, tracked, step.outlines, step.lost_art(names, lineage.lost_art))
     inserted = added & _inserted(old.atlas, new.atlas, names, status.inserted)
@@ -234,16 +234,14 @@ class _Step:
         )
         return is_copy and path not in self._state.annotations.sprites
 
-    def standings(self, names: Mapping[str, str]) -> dict[str, str]:
+    def flagged_records(self, names: Mapping[str, str]) -> dict[str, str]:
         """The records of the pictures that are gone or unsure, or were so before."""
         art, records = self._state.project.art, {}
         for path, record in self._records.items():
             is_gone, candidate = names[path] not in self._new.sprites, self.unsure.get(path)
-            stored = art.get(path, "")
-            if record and (is_gone or candidate or was_gone(stored) or recorded_candidate(stored)):
-                records[names[path]] = with_standing(
-                    record, "", is_gone, candidate.content if candidate else None
-                )
+            if record and (is_gone or candidate or is_gone_or_unsure(art.get(path, ""))):
+                content = candidate.content if candidate else None
+                records[names[path]] = with_flags(record, is_gone=is_gone, candidate=content)
         return records
 
     def lost_art(self, names: Mapping[str, str], known: Mapping[Content, OldArt]) -> dict[Content, OldArt]:

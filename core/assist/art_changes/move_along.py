@@ -20,11 +20,14 @@ def move_along(annotations: Annotations, drifts: Iterable[Drift]) -> Annotations
 def accept_drift(
     state: DocumentState, drifts: Iterable[Drift], records: Mapping[str, str], moves_markers: bool
 ) -> DocumentState:
-    """Settles drift. `records` are the new art's; a sprite without one is recorded anew at the next save."""
+    """Makes the drifted art the one that the markers belong to, with or without moving them.
+
+    `records` are those of the new art. A sprite without one is recorded anew at the next save.
+    """
     drifts, project = list(drifts), state.project
     annotations = move_along(state.annotations, drifts) if moves_markers else state.annotations
-    settled = {drift.sprite for drift in drifts}
-    art = {path: record for path, record in project.art.items() if path not in settled}
+    accepted = {drift.sprite for drift in drifts}
+    art = {path: record for path, record in project.art.items() if path not in accepted}
     guesses = carried(project.guesses, state.annotations, annotations) if moves_markers else project.guesses
     return DocumentState(annotations, replace(project, art={**art, **records}, guesses=guesses))
 

@@ -1,4 +1,4 @@
-"""The line that a project's `art` holds for a sprite: its fingerprint, and where it stood when saved.
+"""The line that a project's `art` holds for a sprite: its fingerprint, and flags that were set at the save.
 
     64x64 4,18,50,60 9f3a61c2d07b 12,20:a3f1 30,41:1b07c ~AAEk… &3fa2c1.4 ! ?46,42,77d0c3a1e9b2 @5e01c9aa
 
@@ -11,7 +11,8 @@ The size, the opaque bounds (`-` for none) and a hash of the pixels come first. 
     ?w,h,hash   it may have become the picture with this extent and hash, which nobody has confirmed
     @hash       the annotations that the source gave it
 
-Projects store these lines, so words may be added but none may change its meaning.
+The flags are `&`, `!` and `?`. Projects store these lines, so words may be added, but none may change
+its meaning.
 """
 
 import hashlib
@@ -41,7 +42,7 @@ _LANDMARK = re.compile(f" {_N},{_N}:([0-9a-f]{{1,8}})")
 _SKETCH = re.compile(r" ~([\w+/]*)", re.ASCII)
 _POSITION = re.compile(r" &([0-9a-f]+)\.([0-9]{1,7})")
 _CANDIDATE = re.compile(rf" \?{_N},{_N},([0-9a-f]+)")
-_STANDING = re.compile(r" [&!?]\S*")
+_FLAG = re.compile(r" [&!?]\S*")
 
 
 class Outline(Struct, frozen=True, gc=False):
@@ -61,7 +62,7 @@ class Outline(Struct, frozen=True, gc=False):
 
 
 def recorded_outline(record: str) -> Outline | None:
-    """None for text that is no fingerprint."""
+    """The outline at the start of a record, or None if the record is empty or damaged."""
     if not (head := _HEAD.match(record)):
         return None
     bounds = (int(head[3]), int(head[4]), int(head[5]), int(head[6])) if head[3] else None
@@ -74,7 +75,7 @@ def recorded_landmarks(record: str) -> list[Landmark]:
 
 
 def recorded_sketch(record: str) -> str | None:
-    """None in the records of version 0.1, which also left out the sprites that had no annotations."""
+    """The record's sketch, or None if it is from version 0.1, which only recorded annotated sprites."""
     return found[1] if (found := _SKETCH.search(record)) else None
 
 
@@ -83,22 +84,26 @@ def was_gone(record: str) -> bool:
 
 
 def recorded_candidate(record: str) -> Content | None:
+    """The picture that the sprite may have become, if the match is unsure."""
     found = _CANDIDATE.search(record) if " ?" in record else None
     return (int(found[1]), int(found[2]), found[3]) if found else None
 
 
-def with_standing(
-    record: str, positions: str = "", is_gone: bool = False, candidate: Content | None = None
+def is_gone_or_unsure(record: str) -> bool:
+    return was_gone(record) or recorded_candidate(record) is not None
+
+
+def without_flags(record: str) -> str:
+    return _FLAG.sub("", record)
+
+
+def with_flags(
+    record: str, *, positions: str = "", is_gone: bool = False, candidate: Content | None = None
 ) -> str:
-    """The record with these words in place of those that it had. `positions` are from `position_words`."""
-    bare, mark, source = _STANDING.sub("", record).partition(_SOURCE)
+    """The record with these flags in place of those that it had. `positions` are from `position_words`."""
+    bare, mark, source = without_flags(record).partition(_SOURCE)
     doubt = " ?{},{},{}".format(*candidate) if candidate else ""
     return f"{bare}{positions}{' !' if is_gone else ''}{doubt}{mark}{source}"
-
-
-def with_standing_of(record: str, other: str) -> str:
-    """The record, gone or unsure as the other is."""
-    return with_standing(record, "", was_gone(other), recorded_candidate(other))
 
 
 def with_source(record: str, stated: Notes) -> str:
@@ -107,6 +112,7 @@ def with_source(record: str, stated: Notes) -> str:
 
 
 def word_for_source(stated: Notes) -> str:
+    """The `@` word for the annotations that a source gives a sprite. It is empty if there are none."""
     if stated == NO_NOTES:
         return ""
     numbers = (*(stated.pivot or ()), *(stated.slice.sides if stated.slice else ()))
@@ -115,6 +121,7 @@ def word_for_source(stated: Notes) -> str:
 
 
 def source_word(record: str) -> str:
+    """The `@` word that a record has, if any."""
     return "".join(record.partition(_SOURCE)[1:])
 
 

@@ -11,8 +11,8 @@ from spritewright.core.assist.art_changes.record import (
     recorded_candidate,
     recorded_outline,
     recorded_sketch,
+    with_flags,
     with_source,
-    with_standing,
 )
 from spritewright.core.assist.art_changes.series import SeriesIndex
 from spritewright.core.assist.art_changes.studying import study_frames
@@ -56,12 +56,14 @@ def records_for(
     for path in (*wanted, *sorted(used - atlas.sprites.keys())):
         is_current = path in fresh or (path in outlines and recorded_outline(art[path]) == outlines[path])
         if is_current:
-            record = with_source(with_standing(fresh.get(path) or art[path]), inherited.notes(path))
-            records[path] = with_standing(record, positions.get(path, ""))
+            record = with_source(fresh.get(path) or art[path], inherited.notes(path))
+            records[path] = with_flags(record, positions=positions.get(path, ""))
         elif path in art:
-            is_gone = path not in atlas.sprites
-            records[path] = with_standing(
-                art[path], positions.get(path, ""), is_gone, recorded_candidate(art[path])
+            records[path] = with_flags(
+                art[path],
+                positions=positions.get(path, ""),
+                is_gone=path not in atlas.sprites,
+                candidate=recorded_candidate(art[path]),
             )
     return records
 
@@ -73,8 +75,8 @@ def first_records(
     positions = position_words(inherited.animations)
     fresh = fingerprints(atlas, (path for path in _with_their_series(paths, atlas) if path not in known))
     return {
-        p: with_standing(with_source(new, inherited.notes(p)), positions.get(p, ""))
-        for p, new in fresh.items()
+        path: with_flags(with_source(line, inherited.notes(path)), positions=positions.get(path, ""))
+        for path, line in fresh.items()
     }
 
 

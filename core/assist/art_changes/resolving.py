@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.art_change import hitting_frames, with_hitting_frames
-from spritewright.core.assist.art_changes.record import with_standing
+from spritewright.core.assist.art_changes.record import without_flags
 from spritewright.core.assist.art_changes.series import SeriesIndex
 from spritewright.core.assist.follow.guesses import with_key_statuses
 from spritewright.core.editing.renaming import Renames, rename
@@ -23,7 +23,7 @@ def relinked(state: DocumentState, links: Mapping[str, str]) -> DocumentState:
     """
     before, moves = state.annotations, {old: new for old, new in links.items() if old != new}
     art = {
-        path: with_standing(record) if path in links else record for path, record in state.project.art.items()
+        path: without_flags(record) if path in links else record for path, record in state.project.art.items()
     }
     state = rename(replace(state, project=replace(state.project, art=art)), Renames(moves))
     notes = {new: before.notes(new) for new in moves.values() if new not in moves}

@@ -54,7 +54,7 @@ class _Search:
         self._choose_between_path_and_twin()
         while self._pair_in_gaps():
             pass
-        self._settle_the_rest()
+        self._guess_the_rest()
 
     def _pair_recognised(self, recognised: dict[str, Content]) -> None:
         """Once a picture is recognised, it is paired like an unchanged one, also if it is a held frame."""
@@ -261,7 +261,7 @@ class _Search:
         best = max(votes, key=votes.__getitem__, default="")
         return best if 2 * votes[best] > len(pairing.old.members[series]) > 1 else None
 
-    def _settle_the_rest(self) -> None:
+    def _guess_the_rest(self) -> None:
         """Gives each picture that is left its best guess. A path that nobody claims keeps its annotations."""
         pairing = self.pairing
         for old in pairing.were_gone - pairing.pairs.keys():

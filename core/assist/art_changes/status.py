@@ -1,4 +1,4 @@
-"""How an author's work stands against the art, after it has been carried over to it."""
+"""What a match of the art found, and which questions it leaves for the author."""
 
 from collections.abc import Iterator, Mapping
 
@@ -27,16 +27,16 @@ class ArtStatus(Struct, frozen=True):
     added: frozenset[str] = frozenset()
     """The sprites that are new in their series."""
     inserted: frozenset[str] = frozenset()
-    """Those of them that joined a series which was already there, while the document was open."""
+    """The added sprites that joined a series which was already there, while the document was open."""
 
 
 class LooseEnd(Struct, frozen=True):
-    """Work on a picture that is gone or unsure. `path` is the name that it is kept under."""
+    """Annotations whose picture is gone or unsure. `path` is the name that they are kept under."""
 
     path: str
     guess: str | None
     is_orphan: bool
-    """Otherwise the work lies on a sprite, which may or may not be the same picture."""
+    """Whether no sprite has that path. If one has, it may or may not show the same picture."""
 
 
 def loose_ends(state: DocumentState, atlas: Atlas, guesses: Mapping[str, str]) -> list[LooseEnd]:
@@ -45,7 +45,7 @@ def loose_ends(state: DocumentState, atlas: Atlas, guesses: Mapping[str, str]) -
     for path in referenced_sprites(annotations, state.project):
         is_unsure = path in guesses and recorded_candidate(art.get(path, "")) is not None
         is_orphan = path not in atlas.sprites
-        # Where an animation has a frame is of no concern to anyone if the frame has no notes.
+        # An unsure frame that has no notes and stays under its path is not worth a question.
         if is_orphan or (is_unsure and (path in annotations.sprites or guesses[path] != path)):
             ends.append(LooseEnd(path, guesses[path] if is_unsure else None, is_orphan))
     return sorted(ends, key=lambda end: (end.guess is None, len(former_path(end.path)), end.path))

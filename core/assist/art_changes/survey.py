@@ -16,7 +16,7 @@ from spritewright.core.assist.art_changes.record import (
     recorded_candidate,
     recorded_outline,
     with_source,
-    with_standing,
+    without_flags,
 )
 from spritewright.core.editing.renaming import rekeyed
 from spritewright.core.errors import SpritewrightError
@@ -138,7 +138,7 @@ class _Surveyor:
         if not (record := recorded or ("" if before is None else self._record(self._old, path, before))):
             return
         past = self.pasts.get(path)
-        past = past if past and with_standing(past.recorded) == with_standing(record) else Past(record)
+        past = past if past and without_flags(past.recorded) == without_flags(record) else Past(record)
         if was_restated or (is_there and is_restated(record, stated)):
             past = replace(past, fresh=stated)
         notes = self._annotations.notes(path)

@@ -37,7 +37,7 @@ def is_unsure(state: DocumentState, path: str, marker: str) -> bool:
 
 
 def most_useful_key(session: Session) -> Doubt | None:
-    """The frame on which Follow asked for a key or, once that is settled, the least sure one."""
+    """The frame on which Follow asked for a key or, once that has one, the least sure one."""
     state = session.visible
 
     def rank(doubt: Doubt) -> tuple[bool, float]:

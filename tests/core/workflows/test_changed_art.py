@@ -177,7 +177,7 @@ def test_relink_saves_the_sure_matches_and_the_questions_outlive_it(troubled, cl
         (["--link", "run_1.png", "run_0.png", "--keep-markers"], "BA.CE", 16),
     ],
 )
-def test_relink_settles_the_rest_when_told_how(troubled, cli, flags, expected, x):
+def test_relink_answers_the_rest_when_told_how(troubled, cli, flags, expected, x):
     assert cli("relink", troubled, *flags, "--discard-orphans").code == 0
     annotations = opened(troubled)
     assert (tags_along(annotations, "run"), annotations.notes("run_1.png").marker("tag").x) == (expected, x)

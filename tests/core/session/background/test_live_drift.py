@@ -91,7 +91,7 @@ def test_art_that_moved_while_the_editor_was_closed_is_found(watched, tmp_path):
     assert Watched(session_on(path)).shifts() == {B: (-4, 4)}
 
 
-def test_a_plain_sheet_is_watched_too_and_its_own_save_settles_nothing(tmp_path):
+def test_a_plain_sheet_is_watched_too_and_its_own_save_accepts_no_drift(tmp_path):
     sheet = copy_sample(samples()[0], tmp_path)
     watched, page = Watched(session_on(sheet)), load_image(sheet.with_suffix(".png")).copy()
     session, path = watched.session, "slime/hop_01.png"
