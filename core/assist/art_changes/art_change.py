@@ -22,7 +22,7 @@ Showing = tuple[str, int]
 
 @dataclass
 class Originals:
-    """For animations and rules that were fitted to the art, what the author had made of them.
+    """The animations and rules as the author left them, keyed by what they became when the art changed.
 
     The next change starts from these, so a frame that comes back has its duration and its place in a rule.
     """
@@ -56,7 +56,7 @@ class ArtChange:
         annotations = self._fitted(state.annotations, renamed.annotations)
         rules = (
             self._rule(old, new, state.annotations, annotations)
-            if isinstance(old, HitRule) and isinstance(new, HitRule) and self.series
+            if isinstance(old, HitRule) and isinstance(new, HitRule)
             else new
             for old, new in zip(state.project.rules, renamed.project.rules, strict=True)
         )
@@ -70,6 +70,7 @@ class ArtChange:
         return self._fitted(annotations, rename_annotations(annotations, self.renames))
 
     def _fitted(self, old: Annotations, renamed: Annotations) -> Annotations:
+        """The renamed annotations, with each animation that plays a series brought in step with it."""
         if self.series is None:
             return renamed
         before, now = self.series
@@ -88,11 +89,16 @@ class ArtChange:
         return replace(renamed, animations=tuple(animations))
 
     def _rule(self, old: HitRule, renamed: HitRule, before: Annotations, after: Annotations) -> HitRule:
+        """The rule with its frame numbers changed, so that they name the same pictures as before."""
+        if self.series is None:
+            return renamed
         hits = self.earlier.rules.get(old) or hitting_frames(old, before)
         if hits is None:
             return renamed
         hits = tuple((self.renames.sprite(path), nth) for path, nth in hits)
-        rule = with_hitting_frames(renamed, hits, after)
+        shown, (_, now) = set(_showings(after, renamed.a.animation)), self.series
+        played = ((path if (path, nth) in shown else now.stand_in(path), nth) for path, nth in hits)
+        rule = with_hitting_frames(renamed, played, after)
         self.originals.rules.setdefault(rule, hits)
         return rule
 
@@ -117,8 +123,9 @@ def hitting_frames(rule: HitRule, annotations: Annotations) -> tuple[Showing, ..
 
 
 def with_hitting_frames(rule: HitRule, hits: Iterable[Showing], annotations: Annotations) -> HitRule:
+    """The rule with the positions that these frames have now. A frame that is not played is dropped."""
     positions = {showing: at for at, showing in enumerate(_showings(annotations, rule.a.animation))}
-    frames = sorted(positions[hit] for hit in hits if hit in positions)
+    frames = sorted({positions[hit] for hit in hits if hit in positions})
     return rule if frames == sorted(rule.frames) else replace(rule, frames=tuple(frames))
 
 
@@ -133,10 +140,7 @@ def _showings(annotations: Annotations, name: str) -> list[Showing]:
 
 def referenced_sprites(annotations: Annotations, project: Project | None = None) -> set[str]:
     """The sprites that have notes, are frames or stand on the stage. Rules only name animations."""
-    actors = (
-        (actor.sprite for actor in project.stage.actors if actor.sprite and not actor.sheet)
-        if project
-        else ()
-    )
+    actors = project.stage.actors if project else ()
+    staged = (actor.sprite for actor in actors if actor.sprite and not actor.sheet)
     frames = (frame.sprite for animation in annotations.animations for frame in animation.frames)
-    return {*annotations.sprites, *frames, *actors}
+    return {*annotations.sprites, *frames, *staged}

@@ -4,6 +4,7 @@ Each reload is matched against the art as it was when the document was last open
 the reload before. So a move that is half finished, or a name that comes back, leaves no trace.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import zip_longest
@@ -48,7 +49,7 @@ class ArtVersion(Struct, frozen=True):
     atlas: Atlas
     stated: tuple[Animation, ...]
     is_whole: bool = True
-    """Otherwise an image cannot be read just now, and a frame that is missing has not been deleted."""
+    """Whether every image could be read. If not, a frame that is missing does not count as deleted."""
 
 
 def follow_art(
@@ -62,11 +63,11 @@ def follow_art(
 ) -> tuple[Lineage, ArtStatus, ArtChange]:
     """The change that takes `state`, and any other made for the `old` art, to the `new`.
 
-    `expected` is given a picture's present path and one of its paths, and gives what a change of its
-    source's settings, such as the prefix, makes of that path. `animation_names` are the new names
-    that it gives animations.
+    A change of a source's settings, such as its prefix, renames sprites and animations by itself.
+    `expected(sprite, path)` says what it makes of `path`, which is the present or the saved path of
+    the old art's `sprite`. `animation_names` are the new names that it gives animations.
     """
-    step = _Step(lineage, status, state, old.atlas, new.atlas, expected)
+    step = _Reload(lineage, status, state, old.atlas, new.atlas, expected)
     step.match()
     present = new.atlas.sprites
     names = step.new_names()
@@ -74,10 +75,10 @@ def follow_art(
     guesses = {names[path]: candidate.path for path, candidate in step.unsure.items()}
     gone = {name for name in names.values() if name not in present}
     tracked = {names[path]: picture for path, picture in step.tracked.items()}
-    # A new sprite is one that the saved art has no part in, however many reloads ago it came.
+    # A sprite counts as added until the next save, however many reloads ago it came.
     added = frozenset(path for path in present if path not in tracked)
     added |= {names.get(path, path) for path in status.added} & present.keys()
-    # What the author made of an animation by answering takes the place of what it was before.
+    # An answer to an unsure match edits the animations, so their earlier versions are forgotten.
     originals, series = Originals() if step.has_answers else lineage.originals, None
     if moves or animation_names or originals.animations or present.keys() != old.atlas.sprites.keys():
         stated = (tuple(frame.sprite for frame in animation.frames) for animation in old.stated)
@@ -102,7 +103,9 @@ def _inserted(old: Atlas, new: Atlas, names: Mapping[str, str], earlier: frozens
     return joined | {names.get(path, path) for path in earlier}
 
 
-class _Step:
+class _Reload:
+    """The match of one reload. Its pictures are keyed by the paths that their annotations had before it."""
+
     def __init__(
         self,
         lineage: Lineage,
@@ -145,13 +148,14 @@ class _Step:
         return all(old and new and have_same_shapes(old[1][1], new[1][1]) for old, new in looks)
 
     def _record(self, path: str) -> str:
-        """Of the picture that the annotations under this path were made for."""
+        """The record of the picture that the annotations under this path were made for."""
         stored = self._state.project.art.get(path, "")
         if path not in self._before or recorded_candidate(stored):
             return stored
         return self._last_seen.get(path) or str(self._before[path])
 
     def _first_tracked(self, homes: Mapping[str, str]) -> dict[str, Tracked]:
+        """The pictures of the saved art, at the first reload after opening or saving."""
         taken = set(homes.values())
         paths = (path for path in (*self._old.sprites, *homes) if path in homes or path not in taken)
         return {path: Tracked(homes.get(path, path), self._record(path)) for path in paths}
@@ -161,6 +165,7 @@ class _Step:
         return path in self._was_unsure and not recorded_candidate(self._state.project.art.get(path, ""))
 
     def _updated(self, path: str, picture: Tracked) -> Tracked:
+        """The picture with its expected path, and with a full record if this reload takes its pixels away."""
         picture = replace(picture, home=self._expected(path, picture.home))
         outline, shown = recorded_outline(picture.record), self._before.get(path)
         is_shown = (
@@ -169,7 +174,7 @@ class _Step:
         return replace(picture, record=self._record(path)) if is_shown else picture
 
     def match(self) -> None:
-        """The saved art chooses first. Sprites that have come since then share what is left."""
+        """Matches the saved pictures with the new art, and then later ones with the sprites left over."""
         homes = {picture.home: path for path, picture in self.tracked.items()}
         self._match(homes, {path: self.tracked[path].record for path in homes.values()}, self._new)
         self.tracked = {path: self.tracked[path] for path in homes.values()}
@@ -188,18 +193,19 @@ class _Step:
         if not lost:
             return
         taken = set(self._places.values())
-        free = {outline: path for path, outline in self.outlines.items() if path not in taken}
-        for path in lost:
-            new = path if path not in taken and self.outlines.get(path) == self._before[path] else None
-            new = new or free.get(self._before[path])
-            if (
-                new
-                and new not in taken
-                and place_in_series(new)[0] != place_in_series(self.tracked[path].home)[0]
-            ):
+        free: defaultdict[Outline, list[str]] = defaultdict(list)
+        for path, outline in self.outlines.items():
+            if path not in taken:
+                free[outline].append(path)
+        # Held frames look the same. One that has kept its path chooses first, and the rest go in order.
+        for path in sorted(lost, key=lambda path: path not in free[self._before[path]]):
+            equal = free[self._before[path]]
+            if not equal:
+                continue
+            new = equal.pop(equal.index(path) if path in equal else 0)
+            if place_in_series(new)[0] != place_in_series(self.tracked[path].home)[0]:
                 self._places[path] = new
                 self.unsure.pop(path, None)
-                taken.add(new)
 
     def _match(self, homes: Mapping[str, str], records: Mapping[str, str], atlas: Atlas) -> None:
         outlines = {path: self.outlines[path] for path in atlas.sprites if path in self.outlines}
@@ -212,7 +218,7 @@ class _Step:
         self.unsure |= {homes[home]: candidate for home, candidate in match.unsure.items()}
 
     def new_names(self) -> dict[str, str]:
-        """For every picture. One that is gone is kept under its saved path, unless another has taken that."""
+        """The new path of every picture. One that is gone keeps its saved path, unless that is taken."""
         names, present = dict(self._places), self._new.sprites
         taken = {*present}
         for path in self._records:
@@ -226,7 +232,7 @@ class _Step:
         return names
 
     def _is_absorbed(self, path: str) -> bool:
-        """Whether it was a bare copy, whose original has now been removed and so has come to its path."""
+        """Whether it is an unannotated copy whose original was deleted, and so has been matched with it."""
         is_copy = (
             path not in self.tracked
             and path in self._before

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from spritewright.core.assist.art_changes.record import (
-    Content,
     Outline,
     recorded_candidate,
     recorded_outline,
@@ -26,10 +25,13 @@ class Pairing:
         self.shown = dict(self.new_content)
         """The content of each new picture, or of the old one that it has been recognised as."""
         self.were_gone = {path for path, record in records.items() if was_gone(record)}
-        self.doubts: dict[str, Content] = {p: c for p, r in records.items() if (c := recorded_candidate(r))}
+        self.doubts = {path: c for path in self.old_outlines if (c := recorded_candidate(records[path]))}
+        """The guesses that were saved unanswered, by old path."""
         self.pairs: dict[str, str] = {}
+        """The new path of each old picture that has been found. `owners` is the reverse."""
         self.owners: dict[str, str] = {}
         self.unsure: dict[str, str] = {}
+        """The best guess for each old picture that has no sure match."""
         self.twins: dict[str, str] = {}
         """Where the very pixels of an old picture are, if that may only be a backup of it."""
 

@@ -19,8 +19,9 @@ series whose other sprites are not known, or just what one of its source's own a
 class SeriesBefore:
     """The series of the old art. `stated` has the sprites of each of the sources' own animations.
 
-    `records` says which sprites were recorded with the whole of their series (True) or alone (False). Without
-    it, all are known.
+    Version 0.1 only recorded annotated sprites, so a series may have had members that no record names.
+    `records` is False for such a sprite, and True for one recorded with its whole series. It is None if
+    `paths` are all that the old art had.
     """
 
     def __init__(
@@ -76,22 +77,22 @@ class SeriesNow:
             for path in {frame.sprite for frame in animation.frames}:
                 self._showing[path].append(at)
 
+    def stand_in(self, path: str) -> str:
+        """The best guess for a deleted sprite, which takes its place in a series. Any other is its own."""
+        return self._guesses.get(path, path) if path in self._deleted else path
+
     def frames_for(self, name: str, original: Original) -> Frames:
         """The frames of the series that most of the original's are in now, in its order."""
         if original.playing == "own":
             return original.frames
-        frames = [
-            replace(f, sprite=self._guesses.get(f.sprite, f.sprite)) if f.sprite in self._deleted else f
-            for f in original.frames
-        ]
+        frames = [replace(frame, sprite=self.stand_in(frame.sprite)) for frame in original.frames]
         found = [frame.sprite for frame in frames if frame.sprite in self._index.series]
-        if original.playing == "stated" and (series := self._stated_series(name, found)):
-            return _fitted(
-                frames, series, lambda path: path not in self._index.series and path not in self._deleted
-            )
-        if original.playing == "stated" or not (series := self._numbered_series(original, found)):
+        if original.playing == "stated":
+            series = self._stated_series(name, found)
+            return _fitted(frames, series, self._is_only_missing) if series else original.frames
+        if not (series := self._numbered_series(original, found)):
             return original.frames
-        own, name = set(found), self._index.series[series[0].sprite]
+        own, series_name = set(found), self._index.series[series[0].sprite]
         joined = {
             other
             for other in {self._index.series[path] for path in own}
@@ -102,12 +103,17 @@ class SeriesNow:
             """A frame that has left the series is still played, unless it joined another or was put away."""
             other = self._index.series.get(path)
             return path not in self._deleted and not (
-                other and (other in joined or looks_like_backup(name, other))
+                other and (other in joined or looks_like_backup(series_name, other))
             )
 
         return _fitted(frames, series, stays)
 
+    def _is_only_missing(self, path: str) -> bool:
+        """Whether the sprite is absent without having been deleted, as when its image cannot be read."""
+        return path not in self._index.series and path not in self._deleted
+
     def _foreign(self, members: Iterable[str], own: Container[str]) -> int:
+        """How many of the members are neither the animation's own frames nor new."""
         return sum(path not in own and path not in self._added for path in members)
 
     def _stated_series(self, name: str, found: Collection[str]) -> Frames:
@@ -136,7 +142,10 @@ class SeriesNow:
 
 
 def _fitted(frames: Iterable[Frame], series: Frames, stays: Callable[[str], bool]) -> Frames:
-    """The series, with the author's durations and values. A frame that `stays` keeps its predecessor."""
+    """The series, with the durations and values of the author's `frames`.
+
+    A frame that is not in the series but `stays` is played after the same frame as before.
+    """
     members = {frame.sprite for frame in series}
     own: defaultdict[str, list[Frame]] = defaultdict(list)
     after: defaultdict[str | None, list[Frame]] = defaultdict(list)

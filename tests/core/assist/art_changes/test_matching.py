@@ -115,3 +115,9 @@ def test_landmarks_from_a_window_of_large_art_are_found_in_the_whole():
     art = np.kron(noise(60, 60) // 128 * 255, np.ones((3, 3, 1), np.uint8))
     outline, colours = look_of(framed(art[7:], 5, 0, 0, 0))
     assert landmark_shift(recorded_landmarks(fingerprint(art)), colours, outline.bounds) == (5, -7)
+
+
+def test_a_damaged_record_with_a_guess_at_a_held_frame_leaves_its_sprite_alone():
+    guess = "x ?{},{},{}".format(*look_of(picture("A"))[0].content)
+    match = match_art({"run_0.png": guess}, atlas_of(series("AA")))
+    assert (match.moved, match.gone) == ({}, ())

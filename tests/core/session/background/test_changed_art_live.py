@@ -316,3 +316,23 @@ def test_a_frame_that_is_repainted_and_later_renamed_keeps_its_markers(session, 
     save_image(frames / "idle.png", picture("Y"))
     reload(session)
     assert saved_and_reopened(session).annotations.notes("walk.png") == tag("B")
+
+
+def test_so_does_each_copy_of_a_held_frame(session, tmp_path):
+    redraw(session, "AXXD")
+    for old, new in ("run_1.png", "walk_0.png"), ("run_2.png", "walk_1.png"):
+        (tmp_path / "frames" / old).rename(tmp_path / "frames" / new)
+    reload(session)
+    assert tags(session.annotations) == {
+        "run_0.png": "A",
+        "walk_0.png": "B",
+        "walk_1.png": "C",
+        "run_3.png": "D",
+    }
+
+
+def test_a_rule_names_the_best_guess_for_an_unsure_frame_as_the_animation_does(session):
+    redraw(session, "YAXCD")
+    for state in session.document.committed, open_path(session.document.path).state:
+        assert state.annotations.animation("run").frames[2] == Frame("run_2.png", 51)
+        assert state.project.rules[0].frames == (2, 4)
