@@ -30,7 +30,10 @@ class ArtMatch(Struct, frozen=True):
     """The new paths that no recorded picture has taken, in series that have a recorded one."""
 
     def new_paths(self, present: Container[str], in_use: Iterable[str] = ()) -> dict[str, str]:
-        """`moved`, and a name that is not `in_use` for each picture that is gone and whose path is taken."""
+        """The paths to move annotations to, by their old paths.
+
+        A picture that is gone, and whose path another now has, gets an orphan's name that is not `in_use`.
+        """
         names = dict(self.moved)
         taken = {*in_use, *self.gone}
         for path in self.gone:

@@ -66,9 +66,9 @@ class Drift(Struct, frozen=True):
 def drift_of(
     path: str, record: str, look: Look, notes: Notes | None = None, fresh: Notes = NO_NOTES
 ) -> Drift | None:
-    """How one sprite's art moved.
+    """How one sprite's art has moved since the record was taken, or None if it has not.
 
-    None if all its `notes` are among the `fresh` ones, which came with the art.
+    It is also None if all the sprite's `notes` are among the `fresh` ones, which came with the new art.
     """
     if (
         notes
@@ -88,8 +88,8 @@ def find_drift(
 ) -> list[Drift]:
     """The annotated sprites whose art no longer lies as `recorded` says, in sheet order.
 
-    Repacking, recolouring and retouching in place are not drift. Nor is art that its source, whose
-    annotations are `inherited`, wrote anew together with all of its markers.
+    Repacking, recolouring and retouching in place are not drift. `inherited` are the source's own
+    annotations: where the source changed all of a sprite's markers along with its art, they still fit.
     """
     annotated = (
         path for path in sheet.atlas.sprites if path in recorded and path in sheet.annotations.sprites

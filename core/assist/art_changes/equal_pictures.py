@@ -11,7 +11,7 @@ from spritewright.core.assist.art_changes.series import looks_like_backup
 from spritewright.core.model.atlas import sprite_name
 
 _MOST_VOTES = 16
-"""A picture that occurs in more series than this says nothing of where one went."""
+"""A picture that occurs in more series than this is no evidence of where a series went."""
 
 
 def pair_equal_pictures(pairing: Pairing) -> None:
@@ -25,11 +25,12 @@ def pair_equal_pictures(pairing: Pairing) -> None:
         return targets.get(old_series[path])
 
     def known_target(path: str) -> str | None:
-        """A series that no record knows may be a backup, so the picture's own comes before it."""
+        """The series to search first. An unrecorded target may be a backup, so it waits for round two."""
         is_certain = target(path) in pairing.old.members or old_series[path] in taken_over
         return target(path) if is_certain else old_series[path]
 
     def take(old: str, new: str) -> None:
+        """Pairs the two, unless the new one may be a backup of a frame that was repainted in place."""
         has_left = new_series[new] != old_series[old] and new not in pairing.records
         is_replaced = pairing.is_free(old) and pairing.shown.get(old) not in known
         if has_left and (
@@ -48,7 +49,7 @@ def pair_equal_pictures(pairing: Pairing) -> None:
 
 
 def _wanted(pairing: Pairing) -> dict[str, Content]:
-    """The picture to look for. Annotations that wait on an unconfirmed picture go where that one goes."""
+    """The pixels to look for, by old path: those of a saved guess if they still exist, or else its own."""
     waiting = {path: doubt for path, doubt in pairing.doubts.items() if path not in pairing.were_gone}
     present = set(pairing.shown.values())
     return pairing.old_content | {path: doubt for path, doubt in waiting.items() if doubt in present}
@@ -72,6 +73,8 @@ def _targets(pairing: Pairing, wanted: dict[str, Content]) -> dict[str, str]:
 
 
 def _closest_name(series: str, names: list[str], pairing: Pairing) -> str:
+    """Of several series with equal votes, the one that `series` was most likely renamed to."""
+
     def closeness(name: str) -> tuple[bool, bool, float, str]:
         is_new, is_backup = name not in pairing.old.members, looks_like_backup(series, name)
         return is_new, not is_backup, SequenceMatcher(None, series, name).ratio(), name
@@ -135,7 +138,7 @@ def _pair_groups(pairing: Pairing, groups: list[Group], take: Callable[[str, str
 def _pair_rest(
     pairing: Pairing, olds: Iterable[str], news: list[str], take: Callable[[str, str], None]
 ) -> None:
-    """By file name where that was kept, and otherwise in order, with backups last."""
+    """Pairs what is left of a group: by file name where that was kept, else in order, with backups last."""
     waiting = [path for path in olds if path not in pairing.pairs and path not in pairing.twins]
     free = sorted(filter(pairing.is_free, news), key=lambda path: looks_like_backup("", path))
     by_name = {sprite_name(path): path for path in reversed(free)}

@@ -25,7 +25,7 @@ class Gap(Struct, frozen=True):
         return self.is_closed and len(self.olds) == len(self.news)
 
     def pairs(self) -> list[tuple[str, str]]:
-        """All pairs of a small gap. Of a large one, those that are as far from its start or its end."""
+        """The pairs worth measuring: all in a small gap, and in a large one those in step from either end."""
         if len(self.olds) * len(self.news) <= _MOST_PAIRS:
             return [(old, new) for old in self.olds for new in self.news]
         ends = zip(self.olds, self.news, strict=False), zip(self.olds[::-1], self.news[::-1], strict=False)

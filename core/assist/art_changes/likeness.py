@@ -52,10 +52,10 @@ class Likeness:
                     self.from_old[old][new] = self.from_new[new][old] = distance
 
     def measure_likely_pairs(self, olds: Sequence[str]) -> None:
-        """Each old picture against the free ones that are most like it, and those near its place.
+        """Measures each old picture against the free ones that are most like it, and those near its place.
 
-        Pictures that are paired already count too, as a yardstick: where all poses are nearly alike, being
-        nearly alike means little.
+        Neighbours that are paired already are measured too. They serve as rivals, since a small distance
+        proves little in a series whose poses are all alike.
         """
         pairing = self._pairing
         free = {path: sketch for path, sketch in self.new_sketches.items() if pairing.is_free(path)}
@@ -93,7 +93,7 @@ class Likeness:
 
 
 def _landmark_distance(agreeing: int, count: int, old: Bounds, new: Bounds) -> float:
-    """For a record of version 0.1, which has no sketch. Its few landmarks are never proof of a likeness."""
+    """The distance from a record of version 0.1, which has no sketch. It is never 0: landmarks are few."""
     sides = [(old[axis + 2] - old[axis], new[axis + 2] - new[axis]) for axis in (0, 1)]
     growth = sum(abs(before - after) / max(before, after) for before, after in sides)
     return 0.05 + 0.4 * (1 - agreeing / max(count, 1)) + min(growth, 0.5)

@@ -20,7 +20,7 @@ class Tracked(Struct, frozen=True, gc=False):
     home: str
     """Its path at that time."""
     record: str
-    """While its pixels are still in the art, this is only its outline."""
+    """Its record. To save time this is only the outline, until its pixels leave the art."""
 
 
 class Lineage(Struct, frozen=True):
@@ -30,7 +30,8 @@ class Lineage(Struct, frozen=True):
     """The saved paths of the pictures that have moved or gone."""
     originals: Originals = field(default_factory=Originals)
     tracked: Mapping[str, Tracked] | None = None
-    """None until the art first changes, since it takes a look at every sprite."""
+    """The pictures of the saved art. It is None until the art first changes, since it reads every sprite."""
     outlines: Mapping[str, Outline] | None = None
+    """The outlines of the present art, so that a reload only reads the sprites that changed."""
     lost_art: Mapping[Content, OldArt] = {}
     """Copies of the pictures that are gone or unsure, to show to the author."""

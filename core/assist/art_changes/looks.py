@@ -1,7 +1,7 @@
 """The visible pixels of an atlas's sprites, without drawing the clear canvas around them."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from spritewright.core.assist.art_changes.record import Bounds, Outline, recorde
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.imaging.frame_facts import known_facts
 from spritewright.core.imaging.sprites import region_pixels, sprite_pixels
-from spritewright.core.model.atlas import Atlas, Sprite
+from spritewright.core.model.atlas import Atlas, Region, Sprite
 from spritewright.core.storage.image_codec import Pixels
 
 Colours = NDArray[np.uint32]
@@ -23,7 +23,7 @@ _LARGE_AREA = 256 * 256
 
 
 def look_of(pixels: Pixels, size: tuple[int, int] | None = None, left: int = 0, top: int = 0) -> Look:
-    """`pixels` are the upright sprite, or the part at `left`, `top` of one that has this `size`."""
+    """The outline and colours of an upright sprite, or of a sprite of `size` trimmed at `left`, `top`."""
     if pixels.strides[1:] != (4, 1):
         pixels = pixels.copy()
     numbers = pixels.view("<u4")[:, :, 0]
@@ -59,7 +59,7 @@ def sprite_look(atlas: Atlas, sprite: Sprite) -> Look:
 
 
 def readable_looks(atlas: Atlas, paths: Iterable[str]) -> Iterator[tuple[str, Look]]:
-    """Leaves out sprites that are absent, or whose image cannot be read."""
+    """The look of each sprite, apart from those that are absent or whose image cannot be read."""
     broken_pages: set[int] = set()
     for path in paths:
         sprite = atlas.sprites.get(path)
@@ -72,7 +72,7 @@ def readable_looks(atlas: Atlas, paths: Iterable[str]) -> Iterator[tuple[str, Lo
 
 
 def outlines_of(atlas: Atlas, paths: Iterable[str]) -> dict[str, Outline]:
-    """Leaves out sprites that are absent, or whose image cannot be read."""
+    """The outline of each sprite, apart from those that are absent or whose image cannot be read."""
     outlines = {path: known_outline(atlas, path) for path in paths}
     unknown = [path for path, outline in outlines.items() if outline is None]
     outlines |= {path: outline for path, (outline, _) in readable_looks(atlas, unknown)}
@@ -80,7 +80,7 @@ def outlines_of(atlas: Atlas, paths: Iterable[str]) -> dict[str, Outline]:
 
 
 def known_outline(atlas: Atlas, path: str) -> Outline | None:
-    """That of a large frame which has been studied."""
+    """The outline of a large frame, if it is known without decoding the frame."""
     facts = known_facts(atlas, path)
     return recorded_outline(facts.fingerprint) if facts else None
 
@@ -94,14 +94,34 @@ def have_same_shapes(first: Colours, second: Colours) -> bool:
 
 def is_untouched(old: Atlas, new: Atlas, path: str) -> bool:
     """Whether the sprite lies on the same image as before, and in the same place. This decodes nothing."""
+    return _all_regions(old, new, path, _is_same_place)
+
+
+def has_same_pixels(old: Atlas, new: Atlas, path: str) -> bool:
+    """Whether the sprite shows the same pixels as before, wherever it has been packed."""
+    return _all_regions(old, new, path, _shows_the_same)
+
+
+def _all_regions(
+    old: Atlas, new: Atlas, path: str, agree: Callable[[Atlas, Region, Atlas, Region], bool]
+) -> bool:
     before, after = old.sprites.get(path), new.sprites.get(path)
     if before is None or after is None:
         return False
     if (before.width, before.height, len(before.regions)) != (after.width, after.height, len(after.regions)):
         return False
-    return all(
-        old.pages[a.page].picture is new.pages[b.page].picture and replace(a, page=b.page) == b
-        for a, b in zip(before.regions, after.regions, strict=True)
+    return all(agree(old, a, new, b) for a, b in zip(before.regions, after.regions, strict=True))
+
+
+def _is_same_place(old: Atlas, before: Region, new: Atlas, after: Region) -> bool:
+    is_same_image = old.pages[before.page].picture is new.pages[after.page].picture
+    return is_same_image and replace(before, page=after.page) == after
+
+
+def _shows_the_same(old: Atlas, before: Region, new: Atlas, after: Region) -> bool:
+    return _is_same_place(old, before, new, after) or (
+        (before.left, before.top) == (after.left, after.top)
+        and np.array_equal(region_pixels(old, before), region_pixels(new, after))
     )
 
 

@@ -42,7 +42,7 @@ def match_art(
         if path in atlas.sprites and path not in outlines:
             pairing.pair(path, path)
     pair_equal_pictures(pairing)
-    _pair_unrecorded_beside_their_neighbours(pairing)
+    _keep_unrecorded_in_place(pairing)
     pair_similar_pictures(pairing, atlas)
     for old, twin in pairing.twins.items():
         if old not in pairing.pairs and pairing.is_free(twin):
@@ -56,12 +56,12 @@ def _is_as_recorded(record: str, outline: Outline | None) -> bool:
     return outline is not None and recorded_outline(record) == outline
 
 
-def _pair_unrecorded_beside_their_neighbours(pairing: Pairing) -> None:
+def _keep_unrecorded_in_place(pairing: Pairing) -> None:
     """Where nothing in a series has moved, a sprite without a record simply stays."""
-    for series, members in pairing.old.members.items():
+    for members in pairing.old.members.values():
         recorded = [path for path in members if path in pairing.old_outlines]
         if len(recorded) < len(members) and all(pairing.pairs.get(path) == path for path in recorded):
-            for path in pairing.old.members[series]:
+            for path in members:
                 if path not in pairing.pairs and pairing.is_free(path):
                     pairing.pair(path, path)
 
@@ -83,7 +83,7 @@ def _place_unrecorded(pairing: Pairing) -> None:
 
 
 def _recall_doubts(pairing: Pairing) -> None:
-    """A guess that was saved unanswered stands for as long as its picture is there."""
+    """Keeps a match unsure if it was saved unanswered, unless the recorded picture itself is back."""
     if not pairing.doubts:
         return
     paths = {content: path for path, content in reversed(pairing.new_content.items())}

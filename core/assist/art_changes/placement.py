@@ -17,8 +17,10 @@ _RETOUCH = 1.5
 
 def by_placement(pairing: Pairing, groups: list[Group]) -> list[Group]:
     """Splits each group by place, allowing for a shift of the whole series on its canvas."""
+    if all(len(olds) + len(news) == 2 for olds, news in groups):
+        return groups
     candidates: dict[str, frozenset[complex]] = {}
-    for olds, news in groups if any(len(olds) + len(news) > 2 for olds, news in groups) else ():
+    for olds, news in groups:
         candidates |= dict.fromkeys(olds, frozenset(_middle(pairing.new_outlines[path]) for path in news))
 
     @cache
@@ -57,5 +59,6 @@ def by_placement(pairing: Pairing, groups: list[Group]) -> list[Group]:
 
 
 def _middle(outline: Outline) -> complex:
+    """The middle of the art on its canvas. A complex number is a point that can be subtracted and hashed."""
     left, top, right, bottom = outline.bounds or (0, 0, 0, 0)
     return complex(left + right, top + bottom) / 2

@@ -98,7 +98,7 @@ def _between(before: Notes | None, after: Notes | None) -> Notes:
 
 
 def with_offers_taken(state: DocumentState, offers: Mapping[str, Notes]) -> DocumentState:
-    """The copied markers count as guesses, which Follow may improve on."""
+    """Gives new sprites the notes offered. Their markers count as guesses, which Follow may improve on."""
     annotations, guesses = state.annotations.with_notes(offers), state.project.guesses
     for name in {marker.name for notes in offers.values() for marker in notes.markers}:
         paths = (path for path, notes in offers.items() if notes.marker(name))

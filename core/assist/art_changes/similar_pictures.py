@@ -29,7 +29,8 @@ _PLAIN_SHAPE_DIGITS = 8
 
 
 def pair_similar_pictures(pairing: Pairing, atlas: Atlas) -> None:
-    if any(True for _ in pairing.waiting()) and any(map(pairing.is_free, pairing.new.series)):
+    """Pairs what `pair_equal_pictures` has left, and notes a best guess where no match is clear."""
+    if len(pairing.pairs) < len(pairing.records) and any(map(pairing.is_free, pairing.new.series)):
         _Search(pairing, Likeness(pairing, atlas)).run()
 
 
@@ -38,6 +39,8 @@ def _is_clear(distance: float, rival: float) -> bool:
 
 
 class _Search:
+    """The search for repainted pictures, which tries the strongest evidence first."""
+
     def __init__(self, pairing: Pairing, likeness: Likeness) -> None:
         self.pairing, self.likeness = pairing, likeness
         self._usual: dict[str, float] = {}
@@ -140,7 +143,7 @@ class _Search:
         return is_open and self._is_within(NEAR, twin, new) and _is_clear(own, rival)
 
     def _is_copy(self, new: str) -> bool:
-        """Whether it is one more of an old picture, and so no retouch of another."""
+        """Whether it is a further copy of an old picture, and so cannot be a retouch of another."""
         return self.pairing.shown.get(new) in self._known
 
     def _free_rival(self, old: str, new: str) -> float:
@@ -160,7 +163,10 @@ class _Search:
         return min((*for_old, *for_new), default=math.inf)
 
     def _choose_between_path_and_twin(self) -> None:
-        """Pixels that left their series are a backup if they kept their name or have a like successor."""
+        """Decides whether pixels that left their series were renamed, or are a backup of a repainted frame.
+
+        They are a backup if their new path holds the old name, or the old path shows a similar picture.
+        """
         pairing = self.pairing
         for old, twin in pairing.twins.items():
             if old in pairing.pairs or looks_like_backup(old, twin):
@@ -172,7 +178,7 @@ class _Search:
                 pairing.pair(old, twin)
 
     def _pair_in_gaps(self) -> bool:
-        """Returns whether it paired any."""
+        """Pairs pictures by their order between paired neighbours, and returns whether it paired any."""
         pairing, likeness, before = self.pairing, self.likeness, len(self.pairing.pairs)
         gaps = list(gaps_of(pairing, self._seeking(), self._target))
         likeness.measure(pair for gap in gaps for pair in gap.pairs())
@@ -281,7 +287,7 @@ class _Search:
                 pairing.unsure.setdefault(old, old)
 
     def _guesses(self, olds: list[str]) -> Iterator[tuple[str, str]]:
-        """Best first: by looks, then by order, then by path. A picture that has a twin only gets its path."""
+        """Possible pairs, best first: by looks, order, then path. One with a twin only gets its path."""
         lost = {old for old in olds if old not in self.pairing.twins}
         distances = ((far, old, new) for old in lost for new, far in self.likeness.from_old[old].items())
         yield from ((o, n) for far, o, n in sorted(distances) if far <= WORTH_A_LOOK and not self._is_copy(n))

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 
+from spritewright.core.assist.art_changes.art_change import referenced_sprites
 from spritewright.core.assist.art_changes.series import is_set_aside, place_in_series
 from spritewright.core.editing.renaming import Renames
 from spritewright.core.model.annotations import Annotations
@@ -11,7 +12,7 @@ _MOST_NAMED = 3
 
 
 def summary_of(renames: Renames, before: Annotations, after: Annotations, present: Container[str]) -> str:
-    """Such as "3 frames inserted in Attack; markers kept". Empty if no picture in use came, went or moved."""
+    """A notice such as "3 frames inserted in Attack; markers kept", or "" if nothing in use has changed."""
     parts, explained = [], set[str]()
     for was in before.animations:
         if (now := after.animation(renames.animation(was.name))) is None:
@@ -29,7 +30,7 @@ def summary_of(renames: Renames, before: Annotations, after: Annotations, presen
             parts.append(f"frames reordered in {name}")
     if len(parts) > _MOST_NAMED:
         parts[_MOST_NAMED - 1 :] = [f"{len(parts) - _MOST_NAMED + 1:,} more changes to animations"]
-    used = {*before.sprites, *(frame.sprite for animation in before.animations for frame in animation.frames)}
+    used = referenced_sprites(before)
     moves = [(old, new) for old, new in renames.sprites.items() if old in used and new in present]
     found = sum(is_set_aside(old) for old, _ in moves)
     shifted = [new for old, new in moves if place_in_series(old)[0] == place_in_series(new)[0]]

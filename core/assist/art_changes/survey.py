@@ -9,7 +9,13 @@ from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.drift import Drift, drift_of
 from spritewright.core.assist.art_changes.fingerprints import fingerprint
-from spritewright.core.assist.art_changes.looks import is_broken, is_untouched, known_outline, look_of
+from spritewright.core.assist.art_changes.looks import (
+    has_same_pixels,
+    is_broken,
+    is_untouched,
+    known_outline,
+    look_of,
+)
 from spritewright.core.assist.art_changes.old_art import MOST_OLD_ART_BYTES, OldArt, copy_of
 from spritewright.core.assist.art_changes.record import (
     is_restated,
@@ -21,7 +27,7 @@ from spritewright.core.assist.art_changes.record import (
 from spritewright.core.editing.renaming import rekeyed
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.imaging.frame_facts import known_facts
-from spritewright.core.imaging.sprites import region_pixels, sprite_pixels
+from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.annotations import NO_NOTES, Annotations, Notes
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.sheet import Sheet
@@ -42,8 +48,10 @@ class Finding(Struct, frozen=True):
 
 
 class Past(Struct, frozen=True):
-    """What is remembered of a sprite since the fingerprint `recorded` was taken: its pixels at that time, and
-    the annotations that its source has changed since.
+    """What is remembered of a sprite from one survey to the next.
+
+    `art` is its picture when the fingerprint `recorded` was taken, and `fresh` are the annotations that its
+    source has given it since.
     """
 
     recorded: str
@@ -64,7 +72,7 @@ class Survey(Struct, frozen=True):
     pasts: Mapping[str, Past] = {}
 
     def renamed(self, new_paths: Mapping[str, str]) -> "Survey":
-        """For art whose sprites have changed their paths since."""
+        """The same survey, under the paths that its sprites have moved to."""
         findings = (
             replace(f, drift=replace(f.drift, sprite=new_paths.get(p, p))) for p, f in self.findings.items()
         )
@@ -102,6 +110,8 @@ def survey(
 
 
 class _Surveyor:
+    """A survey in the making, to which `examine` adds one sprite at a time."""
+
     def __init__(
         self, old: Sheet, new: Sheet, annotations: Annotations, last: Survey, is_project: bool
     ) -> None:
@@ -119,7 +129,7 @@ class _Surveyor:
         was_there = is_there = is_same = is_untouched(old, new, path)
         if not is_same:
             was_there, is_there = map(_is_readable, (old, new), (path, path), self._is_broken)
-            is_same = was_there and is_there and _is_same(old, new, path)
+            is_same = was_there and is_there and has_same_pixels(old, new, path)
         if path not in self._annotations.sprites:
             if is_there and not is_same and not recorded_candidate(recorded):
                 self.records[path] = ""
@@ -162,6 +172,7 @@ class _Surveyor:
             self.findings[path] = Finding(drift, record, self._record(self._new, path, after), past.art)
 
     def _reuse(self, path: str, recorded: str) -> bool:
+        """Repeats what is known of a sprite that has not changed. Returns False if it must be examined."""
         finding = self._last.findings.get(path)
         if finding and finding.recorded == recorded:
             self.findings[path] = finding
@@ -210,17 +221,3 @@ def _is_recoloured(before: Pixels, after: Pixels) -> bool:
     if not np.array_equal(alpha, after[:, :, 3]):
         return False
     return bool(np.count_nonzero(alpha) < alpha.any(axis=0).sum() * alpha.any(axis=1).sum())
-
-
-def _is_same(old: Atlas, new: Atlas, path: str) -> bool:
-    before, after = old.sprites[path], new.sprites[path]
-    if (before.width, before.height, len(before.regions)) != (after.width, after.height, len(after.regions)):
-        return False
-    return all(
-        (a.left, a.top) == (b.left, b.top)
-        and (
-            (a == b and old.pages[a.page].picture is new.pages[b.page].picture)
-            or np.array_equal(region_pixels(old, a), region_pixels(new, b))
-        )
-        for a, b in zip(before.regions, after.regions, strict=True)
-    )
