@@ -24,8 +24,10 @@ ENVIRONMENT = PREFIX / "drive_c/users/José" / hashlib.sha256(os.fsencode(ROOT))
 PYTHON = ENVIRONMENT / "Scripts" / "python.exe"
 
 _VERSION = "3.11"
-# The checkers and benchmarks do not run here, and pyoxipng needs bcryptprimitives.dll, which Wine 8 lacks.
-_LEFT_OUT = ("import-linter", "mypy", "pyoxipng", "rectpack", "ruff", "types-")
+# The checkers and benchmarks do not run here.
+_LEFT_OUT = ("import-linter", "mypy", "rectpack", "ruff", "types-")
+# Later wheels of these are built with a Rust that needs bcryptprimitives.dll, which Wine 8 lacks.
+_HELD_BACK = ("pyoxipng==9.0.0", "rpds-py==0.18.0")
 # pip reads environment markers as this machine's, so it misses what only Windows needs, such as colorama.
 _ADDED = ("colorama", "pip")
 _LIBRARY_OVERRIDES = (
@@ -78,7 +80,7 @@ def set_up() -> None:
         _install_python()
         _start_wine()
         project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-        wanted = (*project["dependencies"], *project["optional-dependencies"]["dev"], *_ADDED)
+        wanted = (*project["dependencies"], *project["optional-dependencies"]["dev"], *_ADDED, *_HELD_BACK)
         install(requirement for requirement in wanted if not requirement.startswith(_LEFT_OUT))
         _install_checkout(repr([project[key] for key in ("version", "scripts", "entry-points")]))
 
