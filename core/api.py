@@ -5,7 +5,6 @@ The functions import what they need when called, since every third-party format 
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,7 +16,7 @@ from spritewright.core.errors import SpritewrightError, UsageError
 from spritewright.core.formats import game
 from spritewright.core.formats.contract import Format, Output, Probe, Target
 from spritewright.core.formats.features import Feature
-from spritewright.core.formats.json_annotations import StoredAnimation, StoredFrame, StoredMarker, StoredNotes
+from spritewright.core.formats.json_annotations import StoredMarker
 from spritewright.core.formats.options import Option, Options
 from spritewright.core.formats.page_names import FileNames, name_pages
 from spritewright.core.formats.report import Report
@@ -32,15 +31,13 @@ from spritewright.core.model.markers import (
     Polygon,
     Rectangle,
     Value,
-    Values,
-    Vec,
     map_numbers,
     numbers_of,
     round_half_away,
     tidy,
 )
 from spritewright.core.model.picture import DrawnPicture, FilePicture, Picture
-from spritewright.core.model.plain import plain_marker, plain_slice
+from spritewright.core.model.plain import marker_to_json
 from spritewright.core.model.problem import Problem, Severity
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.transform import Affine, Placement, place
@@ -113,15 +110,10 @@ __all__ = [
     "Sheet",
     "Sprite",
     "SpritewrightError",
-    "StoredAnimation",
-    "StoredFrame",
     "StoredMarker",
-    "StoredNotes",
     "Target",
     "UsageError",
     "Value",
-    "Values",
-    "Vec",
     "Written",
     "add_marker",
     "beside",
@@ -142,6 +134,7 @@ __all__ = [
     "is_safe_name",
     "listed",
     "map_numbers",
+    "marker_to_json",
     "markers_overlap",
     "name_pages",
     "numbers_of",
@@ -149,14 +142,11 @@ __all__ = [
     "parse_json",
     "pivot_at_feet",
     "place",
-    "plain_marker",
-    "plain_slice",
     "quoted",
     "read_metadata",
     "read_text",
     "remove_marker",
     "rename",
-    "rename_sprites",
     "replace",
     "round_half_away",
     "safe_name",
@@ -199,7 +189,8 @@ def open_sheet(
     if format is not None:
         return read_sheet(source, get_format(format), options)
     asset = open_path(source, options)
-    return replace(asset.whole_sheet(), project=asset.project)
+    sheet = asset.whole_sheet()
+    return replace(sheet, project=asset.project, opened_paths=tuple(sheet.atlas.sprites))
 
 
 def save_sheet(sheet: Sheet) -> Written:
@@ -213,6 +204,12 @@ def save_sheet(sheet: Sheet) -> Written:
         raise SpritewrightError("renamed sprites cannot be saved in place; write them with `export_sheet`")
     if sheet.path is None or not is_project_name(sheet.path):
         plan = plan_save(sheet)
+    elif sheet.opened_paths not in (None, tuple(sheet.atlas.sprites)):
+        raise SpritewrightError(
+            "not saved, because sprites were renamed, added, removed or reordered, and a project takes them "
+            "from its sources; change them there",
+            sheet.path,
+        )
     elif sheet.path.exists():
         asset = open_path(sheet.path, packed=False)
         project = asset.state.project
@@ -284,10 +281,3 @@ def sprite_pixels(atlas: Atlas, sprite: Sprite) -> Pixels:
     from spritewright.core.imaging import sprites
 
     return sprites.sprite_pixels(atlas, sprite)
-
-
-def rename_sprites(annotations: Annotations, new_paths: Mapping[str, str]) -> Annotations:
-    """The annotations with notes and frames moved from each key of `new_paths` to its value."""
-    from spritewright.core.editing.renaming import Renames, rename_annotations
-
-    return rename_annotations(annotations, Renames(sprites=new_paths))

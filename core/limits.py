@@ -61,7 +61,6 @@ class Limits:
     frames = MAX_FRAMES
     nesting = MAX_NESTING
     coordinate = MAX_COORDINATE
-    metadata_bytes = MAX_METADATA_BYTES
     rate_range = RATE_RANGE
 
     @staticmethod

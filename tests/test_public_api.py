@@ -27,31 +27,30 @@ MEMBERS = {
     "Clip": "durations_ms seconds position_at steps repeats",
     "DrawnPicture": "__init__",
     "FileNames": "__init__ take",
-    "FilePicture": "__init__ data kind",
+    "FilePicture": "__init__ data",
     "Format": "title suffixes holds options read_options recognises read write check as_loaded "
-    "image_suffixes "
+    "image_suffixes main_file "
     "holds_for losses_elsewhere describe page_names arranges_images keeps_everything is_artwork layer_names",
-    "Limits": "require image_side sprites vertices frames nesting coordinate metadata_bytes rate_range",
+    "Limits": "require image_side sprites vertices frames nesting coordinate rate_range",
     "NineSlice": "fitted",
     "Notes": "marker",
     "Option": "parse",
-    "Picture": "size pixels encoded is_at",
+    "Picture": "size pixels encoded is_at path",
     "Probe": "data",
     "Problem": "from_error",
     "Region": "upright_size",
-    "Report": "lose change warn lose_layers lose_maps losses changes warnings",
+    "Report": "lose change warn losses changes warnings",
     "Sheet": "files",
     "Sprite": "name regions is_trimmed",
     "SpritewrightError": "__init__",
-    "game.Behaviour": "hint controls advance values",
-    "game.Hooks": "settings settings_for apply_settings commands main_file preview",
+    "game.Preview": "hint controls advance",
+    "game.Hooks": "settings settings_for apply_settings commands preview",
     **dict.fromkeys(("Circle", "Point", "Polygon", "Rectangle"), "type"),
-    **dict.fromkeys(("StoredAnimation", "StoredFrame", "StoredNotes"), "to_model"),
 }
 
 
-PRIVATE = {"Sheet": ["project", "is_renamed"]}
-"""Trailing fields that only Spritewright itself fills in."""
+PRIVATE = {"Sheet": ["project", "is_renamed", "opened_paths"], "name_pages": ["new_suffix", "loadable"]}
+"""Trailing fields and parameters that only Spritewright itself fills in."""
 
 
 def promised(name):

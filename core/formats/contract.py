@@ -120,6 +120,10 @@ class Format:
         """Override where an option or the version of the file decides what it can hold."""
         return self.holds
 
+    def main_file(self, destination: Path) -> Path:
+        """The file to write for the destination that a user gave. Override where that may be a folder."""
+        return destination
+
     def page_names(self, sheet: Sheet, target: Target) -> tuple[str, ...] | None:
         """Override where the files do not name their images, so readers expect these. Empty writes none."""
         return None

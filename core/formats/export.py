@@ -108,8 +108,7 @@ def plan_export(
     count_colours: ColourCounter = IndexedPicture.count_colours,
 ) -> ExportPlan:
     """Writes nothing. With `packing` the sprites are packed anew; without, only if the format needs it."""
-    hooks = hooks_of(plugin)
-    path = hooks.main_file(destination)
+    path = plugin.main_file(destination)
     if is_project_name(path):
         raise SpritewrightError("an export may not have the name of a project", path)
     report = Report()
@@ -144,7 +143,9 @@ def plan_export(
         annotations = fit_animations(annotations, sheet.atlas, holds, report)
     annotations = with_convex_pieces(annotations, sheet.atlas, target, holds, report)
     if not plugin.keeps_everything:
-        for name in sorted(annotations.settings.keys() - {setting.name for setting in hooks.settings}):
+        for name in sorted(
+            annotations.settings.keys() - {setting.name for setting in hooks_of(plugin).settings}
+        ):
             report.lose("settings of another format are left out", name)
     sheet = replace(sheet, annotations=annotations)
     if not in_place:

@@ -62,8 +62,8 @@ def fit_atlas(
     """Packs with `packing` where that is given, and otherwise only if the format makes it necessary."""
     reasons = repack_reasons(sheet, holds)
     if Feature.LAYERS not in holds:
-        for sprite in sheet.atlas.sprites.values():
-            report.lose_layers(sprite)
+        for layer in (layer for sprite in sheet.atlas.sprites.values() for layer in sprite.layers):
+            report.lose("layers are merged into one image", layer.name)
     is_repacked = bool(reasons or packing)
     if is_repacked or Feature.MAPS not in holds:
         sheet = replace(sheet, atlas=_with_usable_maps(sheet.atlas, report))

@@ -36,7 +36,9 @@ def fit_images(
         if page.name and not is_loadable(page.name, loadable):
             report.change("images that the game cannot load are written as PNG", page.name)
     suffix = _new_suffix(sheet, plugin, packing, report)
-    pages = name_pages(sheet.atlas.pages, target.path, sources, plugin.name, suffix, loadable)
+    pages = name_pages(
+        sheet.atlas.pages, target.path, sources, plugin.name, new_suffix=suffix, loadable=loadable
+    )
     if (names := plugin.page_names(sheet, target)) is not None:
         renamed = zip(pages, names, strict=True)
         pages = tuple(replace(page, name=name, maps=page.maps if name else ()) for page, name in renamed)

@@ -5,7 +5,6 @@ The names in `__all__` are public, as `spritewright.core.game`.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from pathlib import Path
 from typing import ClassVar
 
 from msgspec import Struct
@@ -17,7 +16,7 @@ from spritewright.core.model.markers import Vec
 from spritewright.core.model.picture import Picture
 from spritewright.core.model.sheet import Sheet
 
-__all__ = ["Behaviour", "Block", "Command", "Figure", "Hooks", "Inputs", "Scene"]
+__all__ = ["Block", "Command", "Figure", "Hooks", "Inputs", "Preview", "Scene"]
 
 
 class Inputs(Struct, frozen=True):
@@ -25,7 +24,7 @@ class Inputs(Struct, frozen=True):
 
     `keys` holds those of `up`, `down`, `left` and `right` that are pressed, the latest last.
     `pointer` is in scene pixels, and None while it is off the preview. `controls` has a value for each
-    of the behaviour's `controls`.
+    of the preview's `controls`.
     """
 
     controls: Options = {}
@@ -70,15 +69,11 @@ class Scene(Struct, frozen=True):
     controls: Options = {}
 
 
-class Behaviour(ABC):
+class Preview(ABC):
     """A state machine that moves sprites as a game would. It is made anew whenever its sheet changes."""
 
     hint: str = ""
     controls: tuple[Option, ...] = ()
-
-    def values(self, inputs: Inputs) -> Options:
-        """The value of each control, with its default where `inputs` has none."""
-        return {option.name: inputs.controls.get(option.name, option.default) for option in self.controls}
 
     @abstractmethod
     def advance(self, elapsed_ms: float, inputs: Inputs) -> Scene:
@@ -100,10 +95,6 @@ class Hooks:
     """Values stored in the file that the author edits in the inspector; see `Annotations.settings`."""
     commands: ClassVar[tuple[Command, ...]] = ()
 
-    def main_file(self, destination: Path) -> Path:
-        """The file that stands for a destination. Override where users name a folder instead."""
-        return destination
-
     def settings_for(self, sheet: Sheet) -> tuple[Option, ...]:
         """Override where a file has only some of `settings`."""
         return self.settings
@@ -112,7 +103,7 @@ class Hooks:
         """`after` is `before` with a setting edited. Override to bring along what follows from it."""
         return after
 
-    def preview(self, sheet: Sheet) -> Behaviour | None:
+    def preview(self, sheet: Sheet) -> Preview | None:
         """The sheet as the game would move it, for the editor's Game view."""
         return None
 

@@ -1,4 +1,4 @@
-"""Annotations as JSON files hold them: validated types to read into, and documents to write.
+"""Annotations as a project file holds them: validated types to read into, and documents to write.
 
 `convert_json` gives a `Stored*`, which has `to_model`. The `*_document` functions are for `format_json`.
 """
@@ -10,9 +10,9 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from spritewright.core.limits import MAX_COORDINATE, MAX_POLYGON_VERTICES, RATE_RANGE
 from spritewright.core.model.animation import DEFAULT_FPS, Animation, Flip, Frame, Loop
-from spritewright.core.model.annotations import FillMode, NineSlice, Notes, Sides
+from spritewright.core.model.annotations import FillMode, NineSlice, Sides
 from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle, Value, Vec, tidy
-from spritewright.core.model.plain import plain_marker
+from spritewright.core.model.plain import marker_to_json
 from spritewright.core.storage.json_writing import OneLine
 
 Coordinate = Annotated[float, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
@@ -96,16 +96,6 @@ class StoredSlice(_Stored, frozen=True):
         return NineSlice(self.left, self.top, self.right, self.bottom, self.h_mode, self.v_mode, padding)
 
 
-class StoredNotes(_Stored, frozen=True):
-    pivot: StoredVec | None = None
-    slice: StoredSlice | None = None
-    markers: tuple[StoredMarker, ...] = ()
-
-    def to_model(self) -> Notes:
-        pivot = None if self.pivot is None else tidy_vec(self.pivot)
-        return Notes(pivot, markers_of(self.markers), None if self.slice is None else self.slice.to_model())
-
-
 class StoredFrame(_Stored, frozen=True):
     """A frame with a duration or values of its own. Any other frame is just the sprite's path."""
 
@@ -139,7 +129,7 @@ def markers_of(stored: Iterable[StoredMarker]) -> tuple[Marker, ...]:
 
 
 def markers_document(markers: Iterable[Marker]) -> list[OneLine]:
-    return [OneLine(plain_marker(marker)) for marker in markers]
+    return [OneLine(marker_to_json(marker)) for marker in markers]
 
 
 def animation_document(animation: Animation) -> dict[str, object]:

@@ -46,6 +46,7 @@ def name_pages(
     destination: Path,
     sources: Iterable[Path],
     tag: str,
+    *,
     new_suffix: str = ".png",
     loadable: Sequence[str] = (),
 ) -> tuple[Page, ...]:
@@ -53,6 +54,7 @@ def name_pages(
 
     A name that would lead to one of `sources` gets `tag` added, unless the image is that very file.
     A file whose suffix is not among `loadable`, unless that is empty, is named as a PNG.
+    `new_suffix` and `loadable` are private to the core.
     """
     names = FileNames(destination.parent, sources)
     names._taken.add(folded(destination.name))

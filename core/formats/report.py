@@ -1,6 +1,5 @@
 """Collecting what an export loses and changes, one sentence for each kind."""
 
-from spritewright.core.model.atlas import Atlas, Sprite
 from spritewright.core.text import listed
 
 
@@ -22,17 +21,6 @@ class Report:
     def warn(self, what: str, *names: str) -> None:
         """Reports something that is written faithfully, and that the game may yet get wrong."""
         self._warnings.setdefault(what, []).extend(names)
-
-    def lose_layers(self, sprite: Sprite) -> None:
-        """Reports that the sprite's layers, if it has any, are merged."""
-        if sprite.layers:
-            self.lose("layers are merged into one image", *(layer.name for layer in sprite.layers))
-
-    def lose_maps(self, atlas: Atlas) -> None:
-        """Reports that the maps of the pages, if there are any, are left out."""
-        for page in atlas.pages:
-            for page_map in page.maps:
-                self.lose(f"{page_map.kind} maps are left out", page_map.name)
 
     @property
     def losses(self) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from spritewright.core.formats.registry import get_format
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Region, Sprite
 from spritewright.core.model.markers import tidy
-from spritewright.core.model.plain import plain_marker, plain_slice
+from spritewright.core.model.plain import marker_to_json, slice_to_json
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.playback.clip import Clip, clips_of
 
@@ -22,7 +22,7 @@ def summarise(sheet: Sheet) -> dict[str, object]:
             _animation(clip, animation.alias_of)
             for clip, animation in zip(clips_of(annotations), annotations.animations, strict=True)
         ],
-        "global_markers": [plain_marker(marker) for marker in annotations.global_markers],
+        "global_markers": [marker_to_json(marker) for marker in annotations.global_markers],
         "settings": dict(annotations.settings),
         "details": dict(get_format(sheet.format).describe(sheet)) if sheet.format else {},
     }
@@ -39,8 +39,8 @@ def _sprite(sprite: Sprite, annotations: Annotations) -> dict[str, object]:
         "size": [sprite.width, sprite.height],
         "pivot": [tidy(number) for number in annotations.pivot(sprite.path)],
         "has_pivot": annotations.stated_pivot(sprite.path) is not None,
-        "slice": plain_slice(notes.slice),
-        "markers": [plain_marker(marker) for marker in notes.markers],
+        "slice": slice_to_json(notes.slice),
+        "markers": [marker_to_json(marker) for marker in notes.markers],
         "region": _region(sprite.region),
         "layers": {layer.name: _region(layer.region) for layer in sprite.layers},
     }

@@ -134,12 +134,6 @@ class FilePicture(Picture):
 
         return upright_size(open_image(self.data(), self.path))
 
-    def kind(self) -> str:
-        """What the content is, whatever the suffix says, such as `PNG`, `WEBP` or `JPEG`."""
-        from spritewright.core.storage.image_header import open_image
-
-        return open_image(self.data(), self.path).format or ""
-
     def _load(self) -> Pixels:
         from spritewright.core.storage.image_codec import decode
 

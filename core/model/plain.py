@@ -8,7 +8,7 @@ from spritewright.core.model.annotations import SIDES, NineSlice
 from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle, tidy
 
 
-def plain_marker(marker: Marker) -> dict[str, object]:
+def marker_to_json(marker: Marker) -> dict[str, object]:
     plain: dict[str, object] = {"name": marker.name, "type": marker.type}
     match marker:
         case Point(x=x, y=y):
@@ -26,7 +26,7 @@ def plain_marker(marker: Marker) -> dict[str, object]:
     return plain
 
 
-def plain_slice(insets: NineSlice | None) -> dict[str, object] | None:
+def slice_to_json(insets: NineSlice | None) -> dict[str, object] | None:
     """The key `padding` is there only if the slice has some."""
     if insets is None:
         return None

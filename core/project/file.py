@@ -23,7 +23,7 @@ from spritewright.core.formats.json_annotations import (
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.markers import Value, tidy
 from spritewright.core.model.packing import Packing
-from spritewright.core.model.plain import plain_slice
+from spritewright.core.model.plain import slice_to_json
 from spritewright.core.model.project import Export, Guesses, ImageSource, Project, Source
 from spritewright.core.model.rules import Rule
 from spritewright.core.model.stage import Stage
@@ -152,7 +152,7 @@ def encode_overrides(project: Project, overrides: Overrides) -> bytes:
 
 def _sprite_document(fields: Mapping[str, Any]) -> dict[str, object]:
     notes = Notes(**fields)
-    insets = plain_slice(notes.slice)
+    insets = slice_to_json(notes.slice)
     if insets and isinstance(notes.slice, UnpaddedSlice):
         insets["padding"] = None
     document = {

@@ -7,7 +7,6 @@ from msgspec import Struct
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.contract import Format
 from spritewright.core.formats.export import ExportPlan, plan_export
-from spritewright.core.formats.game import hooks_of
 from spritewright.core.formats.options import Options
 from spritewright.core.model.packing import Packing
 from spritewright.core.model.picture import FilePicture
@@ -42,7 +41,7 @@ def pack_folder(
 
     `map_suffixes` are the endings of the names of normal maps and of collision maps.
     """
-    source = read_folder(folder, progress, _earlier_images(hooks_of(plugin).main_file(destination), plugin))
+    source = read_folder(folder, progress, _earlier_images(plugin.main_file(destination), plugin))
     source = with_maps(source, *map_suffixes)
     if faults := tuple(problem for problem in source.warnings if problem.severity == "error"):
         # That module brings in everything that projects need, which would slow down every start.

@@ -49,8 +49,8 @@ class GameView(Canvas):
     def hint(self, mouse: Mouse | None) -> Hint:
         if mouse and (arrow := self._arrow_at(mouse)):
             return Hint(f"Hold to press the {arrow} arrow key")
-        behaviour = self._game.behaviour(self.app.document)
-        return Hint(behaviour.hint if behaviour else "")
+        preview = self._game.preview(self.app.document)
+        return Hint(preview.hint if preview else "")
 
     def begin(self, mouse: Mouse) -> None:
         self._pressed = self._arrow_at(mouse)

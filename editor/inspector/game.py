@@ -15,8 +15,8 @@ def build_game(form: Form, app: App) -> None:
     game = app.context.kept(LiveGame)
 
     def hint_and_controls() -> tuple[str, tuple[Option, ...]]:
-        behaviour = game.behaviour(app.document)
-        return (behaviour.hint, behaviour.controls) if behaviour else ("", ())
+        preview = game.preview(app.document)
+        return (preview.hint, preview.controls) if preview else ("", ())
 
     def build(part: Form) -> None:
         hint, controls = hint_and_controls()

@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator
 from uuid import UUID
 
-from spritewright.core import Limits, Value, Values
+from spritewright.core import Limits, Value
 from spritewright.plugins.ase.cursor import Cursor, DamageError
+from spritewright.plugins.shared.aliases import Values
 from spritewright.plugins.shared.aseprite.track import text_values
 
 _HAS_TEXT, _HAS_COLOUR, _HAS_PROPERTIES = 1, 2, 4

@@ -17,6 +17,7 @@ from spritewright.plugins.shared.frame_json import (
 )
 from spritewright.plugins.shared.json_revising import revise_json
 from spritewright.plugins.shared.pairing import pair_up
+from spritewright.plugins.shared.renaming import require_sprites_as_read
 
 _TAG_COLOUR = {"color": "#000000ff"}
 # Each animation is paired with an equal tag, else one of the same name, else one that was renamed.
@@ -54,6 +55,7 @@ def new_file(sheet: Sheet, as_array: bool, report: Report) -> bytes:
 
 def revised_file(sheet: Sheet, source: Source, report: Report) -> bytes:
     """No frame moves and only our own copies go, since game code may know frames by their position."""
+    require_sprites_as_read(sheet, dict(source.timeline))
     if sheet.annotations == source.annotations:
         return source.data
     timeline = Timeline(source.timeline)

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from spritewright.core import Value, Values
+from spritewright.core import Value
+from spritewright.plugins.shared.aliases import Values
 
 SIGNATURE = "; Written by Spritewright. Exporting again replaces this file."
 

@@ -79,7 +79,7 @@ class IchilotoFormat(Format, game.Hooks):
 
         return describe_player(sheet)
 
-    def preview(self, sheet: Sheet) -> game.Behaviour | None:
+    def preview(self, sheet: Sheet) -> game.Preview | None:
         from spritewright.plugins.ichiloto.preview import FieldPreview
         from spritewright.plugins.ichiloto.reader import Player
 

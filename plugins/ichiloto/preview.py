@@ -21,7 +21,7 @@ _GRASS, _PATH, _WALL, _WALL_TOP = (
 _LONGEST_PAUSE_MS = 10_000
 
 
-class FieldPreview(game.Behaviour):
+class FieldPreview(game.Preview):
     hint = "The arrow keys walk."
     controls = (
         Option("repeat", 100, "Milliseconds between steps while a key is held.", minimum=10, maximum=2000),
@@ -49,7 +49,7 @@ class FieldPreview(game.Behaviour):
         self._until_step_ms = 0.0
 
     def advance(self, elapsed_ms: float, inputs: game.Inputs) -> game.Scene:
-        repeat_ms = max(1, int(self.values(inputs)["repeat"]))
+        repeat_ms = max(1, int(inputs.controls["repeat"]))
         key = inputs.keys[-1] if inputs.keys else ""
         left_ms = min(elapsed_ms, _LONGEST_PAUSE_MS)
         while key and key == self._held and self._until_step_ms <= left_ms:

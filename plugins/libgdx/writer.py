@@ -32,6 +32,7 @@ from spritewright.plugins.libgdx.reader import (
 )
 from spritewright.plugins.libgdx.syntax import BLANKS, MARKER_PREFIX, Block
 from spritewright.plugins.shared.animations import DEFAULT_FPS
+from spritewright.plugins.shared.renaming import require_sprites_as_read
 
 Field = tuple[str, tuple[object, ...]]
 """A key and its values."""
@@ -43,6 +44,7 @@ def write_atlas(sheet: Sheet, target: Target) -> Output:
     report = Report()
     source = sheet.extras if isinstance(sheet.extras, Source) else None
     if target.in_place and source:
+        require_sprites_as_read(sheet, source.blocks)
         text = _Saving(sheet, source, report).text()
     else:
         text = _exported(sheet, source, target, report)

@@ -18,11 +18,11 @@ from spritewright.core import (
     Sprite,
     Target,
     clips_of,
-    plain_marker,
-    plain_slice,
+    marker_to_json,
     tidy,
 )
 from spritewright.plugins.shared.distinct_names import DistinctNames
+from spritewright.plugins.shared.json_values import slice_to_json
 from spritewright.plugins.shared.runtimes import RUNTIME, Helper
 
 VERSION = 1
@@ -93,7 +93,7 @@ class LoveFormat(Format):
             "order": list(atlas.sprites),
             "sprites": {path: _sprite(sprite, annotations) for path, sprite in atlas.sprites.items()},
             "animations": _animations(annotations, report),
-            "global_markers": [plain_marker(marker) for marker in annotations.global_markers],
+            "global_markers": [marker_to_json(marker) for marker in annotations.global_markers],
         }
         body = _lua(table, open_levels=2)
         helper = _MERGE if len(body) > _LONGEST_FUNCTION else ""
@@ -116,8 +116,8 @@ def _sprite(sprite: Sprite, annotations: Annotations) -> dict[str, object]:
         "h": sprite.height,
         "pivot": {"x": x, "y": y},
         "parts": parts + [{**_part(layer.region), "layer": layer.name} for layer in sprite.layers],
-        "markers": [plain_marker(marker) for marker in notes.markers],
-        "slice": plain_slice(notes.slice),
+        "markers": [marker_to_json(marker) for marker in notes.markers],
+        "slice": slice_to_json(notes.slice),
     }
 
 

@@ -73,7 +73,7 @@ class PetFormat(Format, game.Hooks):
 
         return describe_pet(sheet)
 
-    def preview(self, sheet: Sheet) -> game.Behaviour | None:
+    def preview(self, sheet: Sheet) -> game.Preview | None:
         from spritewright.plugins.pet.preview import PetPreview
 
         return PetPreview(sheet)

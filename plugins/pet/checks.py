@@ -9,6 +9,7 @@ from spritewright.plugins.pet import layout
 from spritewright.plugins.pet.documents import BYTES_KEY, VERSION_KEY, Manifest, TerminalKeys, id_faults
 from spritewright.plugins.pet.layout import CELL_H, CELL_W, COLUMNS, IMAGE
 from spritewright.plugins.pet.reader import Pet
+from spritewright.plugins.pet.recognition import is_image
 from spritewright.plugins.pet.voices import Voice, is_voiced, silent_groups
 
 FEWEST_PIXELS = 50
@@ -45,8 +46,8 @@ def _guarded(problems: Iterator[Problem], code: str) -> Iterator[Problem]:
 
 def _check_image(picture: FilePicture, version: int) -> Iterator[Problem]:
     path = picture.path
-    if (kind := picture.kind()) not in ("PNG", "WEBP"):
-        yield Problem(f"the image is {kind}, and should be WebP or PNG", code="pet-image", path=path)
+    if not is_image(picture.data()):
+        yield Problem("the image should be WebP or PNG, and is neither", code="pet-image", path=path)
     pixels = picture.pixels()
     visible = pixels[:, :, 3] > 0
     if visible.all():

@@ -8,8 +8,9 @@ import numpy as np
 from msgspec.structs import replace
 from PIL import Image
 
-from spritewright.core import Limits, Picture, Report, Sheet, Vec, tidy
+from spritewright.core import DrawnPicture, Limits, Picture, Report, Sheet, tidy
 from spritewright.plugins.pet.layout import ANCHOR, CELL_H, CELL_W, COLUMNS, SIZES
+from spritewright.plugins.shared.aliases import Vec
 from spritewright.plugins.shared.frame_grids import Cutout, Shot, cut_out, grid_picture
 from spritewright.plugins.shared.pixels import Pixels, on_canvas, opaque_bounds
 
@@ -19,24 +20,24 @@ _MARGIN = 4
 """Kept clear round enlarged art, which also keeps a solid sprite from covering too much of its cell."""
 
 
-class PetPicture(Picture):
-    """A pet's image, which keeps its encoded bytes because the manifest must state their size."""
+class PetPicture(DrawnPicture):
+    """A pet's image, without colour under its clear pixels.
+
+    It keeps its encoded bytes, because the manifest must state their size.
+    """
 
     def __init__(self, picture: Picture) -> None:
-        self._picture = picture
+        super().__init__(*picture.size(), lambda: _without_hidden_colour(picture.pixels()))
         self._encodings: dict[str, bytes] = {}
-
-    def size(self) -> tuple[int, int]:
-        return self._picture.size()
-
-    def _load(self) -> Pixels:
-        pixels = self._picture.pixels()
-        return np.where(pixels[:, :, 3:] > 0, pixels, 0)
 
     def encoded(self, suffix: str) -> bytes:
         if suffix not in self._encodings:
             self._encodings[suffix] = super().encoded(suffix)
         return self._encodings[suffix]
+
+
+def _without_hidden_colour(pixels: Pixels) -> Pixels:
+    return np.where(pixels[:, :, 3:] > 0, pixels, 0)
 
 
 def draw_pet(sheet: Sheet, cells: Mapping[int, Shot], version: int, scale: float, report: Report) -> Picture:

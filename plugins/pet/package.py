@@ -11,11 +11,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from spritewright.core import Limits, SpritewrightError, is_safe_name, listed, quoted, read_metadata
+from spritewright.core import SpritewrightError, is_safe_name, listed, quoted, read_metadata
 from spritewright.plugins.pet.layout import CARD, IMAGE, MANIFEST
 
 VOICE_FOLDER = "voice"
 MAX_MEMBERS = 10_000
+MAX_EXPANDED_BYTES = 128 * 1024 * 1024
 
 
 class Member(Struct, frozen=True):
@@ -135,8 +136,8 @@ def _checked_members(infos: list[zipfile.ZipInfo], path: Path) -> dict[str, zipf
         raise SpritewrightError(
             f"{len(infos):,} files are above the limit of {MAX_MEMBERS:,} for a zip", path
         )
-    if sum(info.file_size for info in infos) > Limits.metadata_bytes:
-        raise SpritewrightError(f"the zip expands past the limit of {Limits.metadata_bytes >> 20} MiB", path)
+    if sum(info.file_size for info in infos) > MAX_EXPANDED_BYTES:
+        raise SpritewrightError(f"the zip expands past the limit of {MAX_EXPANDED_BYTES >> 20} MiB", path)
     members = {}
     for info in infos:
         name = info.filename.replace("\\", "/").removeprefix("./")

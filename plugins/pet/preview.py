@@ -4,8 +4,9 @@ import math
 from bisect import bisect_right
 from itertools import accumulate
 
-from spritewright.core import Option, Sheet, Vec, game
+from spritewright.core import Option, Sheet, game
 from spritewright.plugins.pet.layout import CELL_H, CELL_W, IDLE, LEFT, LOOK, RIGHT, ROWS, Row
+from spritewright.plugins.shared.aliases import Vec
 from spritewright.plugins.shared.frame_grids import sprite_prefix
 
 _BORDER = 24
@@ -20,7 +21,7 @@ _BY_KEY = {"left": LEFT, "right": RIGHT, "up": _BY_NAME["jumping"], "down": _BY_
 Pose = tuple[Row, int]
 
 
-class PetPreview(game.Behaviour):
+class PetPreview(game.Preview):
     hint = "Left and right run, up jumps, down waves."
     controls = (
         Option("state", IDLE.name, "What the pet is doing.", tuple(_BY_NAME)),
@@ -39,7 +40,7 @@ class PetPreview(game.Behaviour):
         self._elapsed_ms = 0.0
 
     def advance(self, elapsed_ms: float, inputs: game.Inputs) -> game.Scene:
-        controls = self.values(inputs)
+        controls = inputs.controls
         state = _BY_KEY[inputs.keys[-1]] if inputs.keys else _BY_NAME[str(controls["state"])]
         self._elapsed_ms = self._elapsed_ms + elapsed_ms if state is self._state else 0
         self._state = state

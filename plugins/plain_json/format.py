@@ -8,6 +8,7 @@ from msgspec import Struct
 from spritewright.core import Feature, Format, Option, Options, Output, Probe, Sheet, Target, format_json
 from spritewright.plugins.plain_json.reader import Source, read_json
 from spritewright.plugins.shared.json_revising import revise_json
+from spritewright.plugins.shared.renaming import require_sprites_as_read
 from spritewright.plugins.shared.runtimes import C_SHARP, JAVASCRIPT, RUNTIME, Helper
 from spritewright.plugins.shared.sheet_json import FORMAT, resolved, revision, sheet_document
 
@@ -79,10 +80,11 @@ class JsonFormat(Format):
         atlas, annotations = sheet.atlas, sheet.annotations
         if target.options.get("resolve"):
             annotations = resolved(atlas, annotations)
-        if not (target.in_place and isinstance(source := sheet.extras, Source)):
-            data = format_json(sheet_document(atlas, annotations))
-        elif annotations == source.annotations:
+        if target.in_place and isinstance(source := sheet.extras, Source):
+            require_sprites_as_read(sheet, source.paths)
             data = source.data
+            if annotations != source.annotations:
+                data = revise_json(data, *revision(atlas, source.annotations, annotations))
         else:
-            data = revise_json(source.data, *revision(atlas, source.annotations, annotations))
+            data = format_json(sheet_document(atlas, annotations))
         return Output({target.path.name: data} | _HELPERS[str(target.options["language"])].files_for(target))

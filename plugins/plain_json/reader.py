@@ -9,11 +9,14 @@ from msgspec import Raw, Struct
 from msgspec.structs import astuple
 
 from spritewright.core import (
+    Animation,
     Annotations,
     Atlas,
     FilePicture,
+    Frame,
     Layer,
     Limits,
+    NineSlice,
     Notes,
     Page,
     PageMap,
@@ -29,12 +32,21 @@ from spritewright.core import (
     read_metadata,
     tidy,
 )
-from spritewright.plugins.plain_json.schema import SheetFile, SheetPage, SheetSprite
+from spritewright.plugins.plain_json.schema import (
+    SheetAnimation,
+    SheetFile,
+    SheetPage,
+    SheetSprite,
+    StoredSlice,
+)
 from spritewright.plugins.shared.sheet_json import FORMAT, VERSION
 
 
 class Source(Struct, frozen=True):
+    """A file as it was read, with the paths of its sprites in order."""
+
     data: bytes
+    paths: tuple[str, ...]
     annotations: Annotations
 
 
@@ -55,13 +67,13 @@ def read_json(path: Path) -> Sheet:
             raise SpritewrightError(fault, path, field=f"sprites[{at}]")
         sprites[sprite.path] = sprite
     annotations = Annotations(
-        {stated.path: notes for stated in file.sprites if (notes := stated.to_model()) != Notes()},
-        tuple(animation.to_model() for animation in file.animations),
+        {stated.path: notes for stated in file.sprites if (notes := _notes(stated)) != Notes()},
+        tuple(map(_animation, file.animations)),
         tuple(marker.to_model() for marker in file.global_markers),
         file.settings,
     )
     atlas = Atlas(tuple(_page(page, path) for page in file.pages), sprites, tidy(file.scale))
-    return Sheet(atlas, annotations, extras=Source(data, annotations))
+    return Sheet(atlas, annotations, extras=Source(data, tuple(sprites), annotations))
 
 
 def _require_readable(document: object, path: Path) -> None:
@@ -97,6 +109,29 @@ def _sprite(sprite: SheetSprite) -> Sprite:
     layers = tuple(Layer(layer.name, layer.suffix, Region(*astuple(layer.region))) for layer in sprite.layers)
     return Sprite(
         sprite.path, *sprite.size, Region(*astuple(sprite.region)) if sprite.region else None, layers
+    )
+
+
+def _notes(sprite: SheetSprite) -> Notes:
+    pivot = (tidy(sprite.pivot[0]), tidy(sprite.pivot[1])) if sprite.pivot else None
+    markers = tuple(marker.to_model() for marker in sprite.markers)
+    return Notes(pivot, markers, _slice(sprite.slice) if sprite.slice else None)
+
+
+def _slice(insets: StoredSlice) -> NineSlice:
+    padding = astuple(insets.padding) if insets.padding else None
+    return NineSlice(
+        insets.left, insets.top, insets.right, insets.bottom, insets.h_mode, insets.v_mode, padding
+    )
+
+
+def _animation(animation: SheetAnimation) -> Animation:
+    frames = tuple(
+        Frame(frame.sprite, frame.duration_ms and tidy(frame.duration_ms), tuple(frame.values.items()))
+        for frame in animation.frames
+    )
+    return Animation(
+        animation.name, frames, tidy(animation.fps), animation.loop, animation.flip, animation.alias_of
     )
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
-from spritewright.core import Limits, Rotation, StoredAnimation, StoredFrame, StoredMarker, StoredNotes, Value
-from spritewright.plugins.shared.json_values import Inset, Rate
+from spritewright.core import FillMode, Flip, Limits, Loop, Rotation, StoredMarker, Value
+from spritewright.plugins.shared.animations import DEFAULT_FPS
+from spritewright.plugins.shared.json_values import Coordinate, Inset, Rate
 
 _Length = Annotated[int, Meta(ge=0, le=Limits.coordinate)]
 _Side = Annotated[int, Meta(ge=0, le=Limits.image_side)]
@@ -34,9 +35,29 @@ class SheetLayer(Struct, gc=False):
     suffix: str = ""
 
 
-class SheetSprite(StoredNotes, frozen=True, kw_only=True, forbid_unknown_fields=False):
+class StoredPadding(Struct, forbid_unknown_fields=True):
+    left: _Length
+    top: _Length
+    right: _Length
+    bottom: _Length
+
+
+class StoredSlice(Struct, forbid_unknown_fields=True):
+    left: Inset
+    top: Inset
+    right: Inset
+    bottom: Inset
+    h_mode: FillMode = "stretch"
+    v_mode: FillMode = "stretch"
+    padding: StoredPadding | UnsetType | None = UNSET
+
+
+class SheetSprite(Struct, kw_only=True):
     """The size, pivot, slice and markers are in pixels of the upright, untrimmed sprite, y down."""
 
+    pivot: tuple[Coordinate, Coordinate] | None = None
+    slice: StoredSlice | None = None
+    markers: tuple[StoredMarker, ...] = ()
     path: str
     size: tuple[_Length, _Length]
     region: SheetRegion | None
@@ -58,13 +79,22 @@ class SheetPage(Struct):
     maps: tuple[SheetMap, ...] = ()
 
 
-class SheetFrame(StoredFrame, frozen=True, forbid_unknown_fields=False):
+class SheetFrame(Struct):
     """Shows a sprite for `duration_ms`, or else for 1000 / fps."""
 
+    sprite: str
+    duration_ms: Rate | None = None
+    values: Mapping[str, Value] = {}
 
-class SheetAnimation(StoredAnimation, frozen=True, forbid_unknown_fields=False):
+
+class SheetAnimation(Struct):
     """With `alias_of`, the frames, fps and loop are that animation's, and the two flips combine."""
 
+    name: str
+    fps: Rate = DEFAULT_FPS
+    loop: Loop = "loop"
+    flip: Flip = ""
+    alias_of: str | None = None
     frames: tuple[SheetFrame, ...] = ()
 
 

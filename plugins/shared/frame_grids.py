@@ -19,13 +19,14 @@ from spritewright.core import (
     Limits,
     Report,
     Sheet,
+    Sprite,
     SpritewrightError,
-    Vec,
     clip_of,
     clips_of,
     quoted,
     sprite_pixels,
 )
+from spritewright.plugins.shared.aliases import Vec
 from spritewright.plugins.shared.animations import flip_of
 
 if TYPE_CHECKING:
@@ -135,8 +136,19 @@ def report_left_out(sheet: Sheet, shots: Iterable[Shot], used: Iterable[str], re
         if sprite.path not in drawn:
             report.lose("sprites that the game has no place for are left out", sprite.path)
         elif len(sprite.regions) > 1:
-            report.lose_layers(sprite)
-    report.lose_maps(sheet.atlas)
+            report_merged_layers(sprite, report)
+    report_lost_maps(sheet.atlas, report)
+
+
+def report_merged_layers(sprite: Sprite, report: Report) -> None:
+    for layer in sprite.layers:
+        report.lose("layers are merged into one image", layer.name)
+
+
+def report_lost_maps(atlas: Atlas, report: Report) -> None:
+    for page in atlas.pages:
+        for page_map in page.maps:
+            report.lose(f"{page_map.kind} maps are left out", page_map.name)
 
 
 def moved_pivots(sheet: Sheet, as_read: Annotations) -> list[str]:

@@ -14,10 +14,9 @@ from spritewright.core import (
     Page,
     Sprite,
     clips_of,
-    plain_slice,
     tidy,
 )
-from spritewright.plugins.shared.json_values import markers_document
+from spritewright.plugins.shared.json_values import markers_document, slice_to_json
 
 FORMAT: Final = "spritewright-sheet"
 VERSION: Final = 1
@@ -72,7 +71,7 @@ def _sprite(sprite: Sprite, notes: Notes) -> dict[str, object]:
         "region": sprite.region,
         **({"layers": list(sprite.layers)} if sprite.layers else {}),
         "pivot": notes.pivot and tuple(map(tidy, notes.pivot)),
-        "slice": OneLine(plain_slice(notes.slice)),
+        "slice": OneLine(slice_to_json(notes.slice)),
         "markers": markers_document(notes.markers),
     }
 

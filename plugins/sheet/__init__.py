@@ -49,7 +49,7 @@ class SheetFormat(Format, game.Hooks):
             ],
         }
 
-    def preview(self, sheet: Sheet) -> game.Behaviour | None:
+    def preview(self, sheet: Sheet) -> game.Preview | None:
         from spritewright.plugins.sheet.preview import UnitPreview
 
         return UnitPreview(sheet) if sheet.atlas.sprites else None

@@ -17,7 +17,7 @@ _HEADINGS = (*DIRECTIONS, "turning")
 _COMPASS = {"up": "n", "down": "s", "left": "w", "right": "e"}
 
 
-class UnitPreview(game.Behaviour):
+class UnitPreview(game.Preview):
     hint = "The arrow keys turn the unit."
 
     def __init__(self, sheet: Sheet) -> None:
@@ -42,7 +42,7 @@ class UnitPreview(game.Behaviour):
         )
 
     def advance(self, elapsed_ms: float, inputs: game.Inputs) -> game.Scene:
-        controls = self.values(inputs)
+        controls = inputs.controls
         self._elapsed_ms += elapsed_ms
         ticks = int(self._elapsed_ms * TICKS_A_SECOND / 1000)
         self._progress += (ticks - self._ticks) * int(controls["speed"])

@@ -20,7 +20,7 @@ from spritewright.core import (
     safe_name,
     sprite_pixels,
 )
-from spritewright.plugins.shared.frame_grids import grid_picture
+from spritewright.plugins.shared.frame_grids import grid_picture, report_lost_maps
 from spritewright.plugins.sheet.index import IMAGE, Entry, respell_index, spell_index
 from spritewright.plugins.sheet.numbering import Tiles, number_tiles
 from spritewright.plugins.sheet.reader import COLUMNS, AsRead
@@ -62,7 +62,7 @@ def _copy(sheet: Sheet, as_read: AsRead, target: Target, kind: str) -> Output:
 def _lay_out(sheet: Sheet, target: Target, kind: str) -> Output:
 
     report = Report()
-    report.lose_maps(sheet.atlas)
+    report_lost_maps(sheet.atlas, report)
     if isinstance(sheet.extras, AsRead) and not sheet.extras.is_tidy:
         report.change("the images are laid out anew, without gaps or overlaps")
     tiles = number_tiles(sheet.atlas, target.path.stem, report)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from spritewright.core import Report, Vec
+from spritewright.core import Report
+from spritewright.plugins.shared.aliases import Vec
 
 DIGITS = "0123456789"
 

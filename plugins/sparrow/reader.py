@@ -15,12 +15,12 @@ from spritewright.core import (
     Sheet,
     Sprite,
     SpritewrightError,
-    Vec,
     listed,
     quoted,
     replace,
     round_half_away,
 )
+from spritewright.plugins.shared.aliases import Vec
 from spritewright.plugins.shared.bad_frames import BadFrames
 from spritewright.plugins.shared.distinct_names import DistinctNames
 from spritewright.plugins.shared.redrawn import Redraw, mirrored, with_redrawn

@@ -4,16 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from spritewright.core import (
-    Report,
-    Sheet,
-    Sprite,
-    SpritewrightError,
-    Vec,
-    replace,
-    tidy,
-)
+from spritewright.core import Report, Sheet, Sprite, SpritewrightError, replace, tidy
+from spritewright.plugins.shared.aliases import Vec
 from spritewright.plugins.shared.distinct_names import spellable_names
+from spritewright.plugins.shared.renaming import require_sprites_as_read
 from spritewright.plugins.shared.xml_reading import Element
 from spritewright.plugins.shared.xml_writing import NOT_XML, new_xml, rewritten_xml
 from spritewright.plugins.sparrow.pivots import DIGITS, pivots_to_state
@@ -28,6 +22,7 @@ def _pivot_attributes(pivot: Vec | None) -> dict[str, str | None]:
 
 
 def saved(sheet: Sheet, source: Source, report: Report) -> bytes:
+    require_sprites_as_read(sheet, source.elements)
     _, wanted = _in_stated_frames(sheet)
     stated = pivots_to_state(wanted, source.stated, report)
     edits = {

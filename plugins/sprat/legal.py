@@ -17,10 +17,10 @@ from spritewright.core import (
     Rectangle,
     Report,
     SpritewrightError,
-    Vec,
     map_numbers,
     quoted,
 )
+from spritewright.plugins.shared.aliases import Vec
 from spritewright.plugins.sprat.raw.document import trim_of
 from spritewright.plugins.sprat.raw.grammar import LIMIT
 

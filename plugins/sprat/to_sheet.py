@@ -14,11 +14,11 @@ from spritewright.core import (
     PageMap,
     Problem,
     Sprite,
-    Vec,
     beside,
     quoted,
     tidy,
 )
+from spritewright.plugins.shared.aliases import Vec
 from spritewright.plugins.sprat.raw.document import (
     NO_ALIAS,
     AnimationRecord,

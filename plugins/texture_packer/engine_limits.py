@@ -4,17 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from spritewright.core import (
-    Animation,
-    Annotations,
-    Feature,
-    Problem,
-    Report,
-    Severity,
-    Sheet,
-    listed,
-    rename_sprites,
-)
+from spritewright.core import Animation, Annotations, Feature, Problem, Report, Severity, Sheet, listed
+from spritewright.plugins.shared.renaming import rename_sprites
 
 WEB_FEATURES = frozenset(
     {
@@ -50,11 +41,7 @@ def with_usable_sprite_names(sheet: Sheet, reserved: Collection[str], report: Re
     if not renamed:
         return sheet
     report.change('sprite names that the engine reserves get a "_" at the end', *renamed)
-    sprites = {
-        renamed.get(path, path): replace(s, path=renamed.get(path, path)) for path, s in sprites.items()
-    }
-    annotations = rename_sprites(sheet.annotations, renamed)
-    return replace(sheet, atlas=replace(sheet.atlas, sprites=sprites), annotations=annotations)
+    return rename_sprites(sheet, renamed)
 
 
 def with_usable_names(

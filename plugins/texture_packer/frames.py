@@ -37,7 +37,7 @@ from spritewright.plugins.shared.frame_json import (
     read_entries,
     read_page,
 )
-from spritewright.plugins.shared.json_values import Coordinate, markers_document
+from spritewright.plugins.shared.json_values import SIDES, Coordinate, markers_document
 from spritewright.plugins.shared.redrawn import Redraw, with_redrawn
 from spritewright.plugins.texture_packer.meshes import mask, on_page
 
@@ -198,8 +198,7 @@ def _notes_document(sprite: Sprite, notes: Notes, scale: float, keys: Collection
             document["scale9Borders"] = OneLine({"x": insets.left, "y": insets.top, "w": w, "h": h})
         if "borders" in keys:
             # PixiJS divides the frames by the scale, but takes the borders as they are.
-            sides = ("left", "top", "right", "bottom")
-            document["borders"] = OneLine({side: tidy(getattr(insets, side) / scale) for side in sides})
+            document["borders"] = OneLine({side: tidy(getattr(insets, side) / scale) for side in SIDES})
     if notes.markers:
         document["markers"] = markers_document(notes.markers)
     return document

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from spritewright.core import Region, Vec
+from spritewright.core import Region
+from spritewright.plugins.shared.aliases import Vec
 from spritewright.plugins.shared.redrawn import Redraw
 
 if TYPE_CHECKING:

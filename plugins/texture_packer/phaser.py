@@ -36,6 +36,7 @@ from spritewright.plugins.shared.frame_json import (
 )
 from spritewright.plugins.shared.json_revising import revise_json
 from spritewright.plugins.shared.json_values import decode_json
+from spritewright.plugins.shared.renaming import require_sprites_as_read
 from spritewright.plugins.shared.runtimes import JAVASCRIPT, RUNTIME
 from spritewright.plugins.texture_packer import engine_limits
 from spritewright.plugins.texture_packer.frames import FrameList, PageReader, entries_by_page, mesh_losses
@@ -158,6 +159,7 @@ def _atlas_document(sheet: Sheet, is_multi_atlas: bool) -> Document:
 
 
 def _revised_atlas(sheet: Sheet, source: _Source) -> bytes:
+    require_sprites_as_read(sheet, (path for frames in source.lists for path in frames.paths))
     revisions = [frames.revision(sheet, source.annotations, _SLICE_KEYS) for frames in source.lists]
     before, after = ([{"frames": revision[side]} for revision in revisions] for side in (0, 1))
     if source.is_multi_atlas:

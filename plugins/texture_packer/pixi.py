@@ -33,6 +33,7 @@ from spritewright.core import (
 from spritewright.plugins.shared.frame_json import APP, Document, dialect_of, header_document, read_frame_file
 from spritewright.plugins.shared.json_revising import revise_json
 from spritewright.plugins.shared.json_values import decode_json
+from spritewright.plugins.shared.renaming import require_sprites_as_read
 from spritewright.plugins.shared.runtimes import JAVASCRIPT, RUNTIME
 from spritewright.plugins.texture_packer import engine_limits
 from spritewright.plugins.texture_packer.frames import FrameList, PageReader, entries_by_page, mesh_losses
@@ -154,6 +155,7 @@ def _new_packs(sheet: Sheet, path: Path) -> dict[str, bytes]:
 
 def _revised_packs(sheet: Sheet, source: _Source, path: Path) -> dict[str, bytes]:
     """An edited animation goes whole into the first pack that had it, and a new one into the main file."""
+    require_sprites_as_read(sheet, (sprite for pack in source.packs for sprite in pack.frames.paths))
     old = {animation.name: animation for animation in source.annotations.animations}
     homes = {name: pack for pack in reversed(source.packs) for name in pack.contents.animations}
     main = source.packs[0]

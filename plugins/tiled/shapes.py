@@ -16,11 +16,11 @@ from spritewright.core import (
     Polygon,
     Rectangle,
     Report,
-    Vec,
     place,
     quoted,
     tidy,
 )
+from spritewright.plugins.shared.aliases import Vec
 from spritewright.plugins.shared.pairing import pair_up
 from spritewright.plugins.shared.xml_reading import Element, XmlDocument
 from spritewright.plugins.tiled.properties import (

@@ -16,6 +16,8 @@ from spritewright.core import (
     safe_name,
 )
 from spritewright.plugins.shared.animations import own_clip
+from spritewright.plugins.shared.frame_grids import report_lost_maps, report_merged_layers
+from spritewright.plugins.shared.renaming import require_sprites_as_read
 from spritewright.plugins.shared.xml_reading import Element
 from spritewright.plugins.shared.xml_writing import NOT_XML, new_xml, rewritten_xml
 from spritewright.plugins.tiled.details import losses_elsewhere
@@ -37,6 +39,8 @@ def write_tileset(sheet: Sheet, target: Target) -> Output:
     report = Report()
     tileset = sheet.extras
     pages: Sequence[Page] = ()
+    if isinstance(tileset, Tileset) and target.in_place:
+        require_sprites_as_read(sheet, tileset.atlas.sprites)
     if isinstance(tileset, Tileset) and (target.in_place or _shows_same_tiles(tileset.atlas, sheet.atlas)):
         root = _edited_root(sheet, tileset, report)
         if not target.in_place:
@@ -72,10 +76,10 @@ def _with_sources(element: Element, names: Mapping[str, str]) -> Element:
 
 def _report_images(atlas: Atlas, report: Report) -> None:
     for sprite in atlas.sprites.values():
-        report.lose_layers(sprite)
+        report_merged_layers(sprite, report)
         if not sprite.width or not sprite.height:
             report.change("sprites of no size become one clear pixel", sprite.path)
-    report.lose_maps(atlas)
+    report_lost_maps(atlas, report)
 
 
 def _new_root(sheet: Sheet, target: Target, report: Report) -> tuple[Element, Sequence[Page]]:

@@ -18,10 +18,10 @@ from spritewright.core import (
     Point,
     Polygon,
     Rectangle,
-    Vec,
     round_half_away,
     tidy,
 )
+from spritewright.plugins.shared.aliases import Vec
 from spritewright.plugins.unity.syntax import Document, Fields, Node, vector
 
 PHYSICS = "physics"
@@ -77,8 +77,8 @@ def pivot_fields(pivot: Vec, names: FieldNames, rect: Rect) -> Fields:
 
 
 def border_fields(insets: NineSlice | None, names: FieldNames) -> Fields:
-    left, top, right, bottom = insets.sides if insets else (0, 0, 0, 0)
-    return {names.border: vector(left, bottom, right, top)}
+    insets = insets or NineSlice(0, 0, 0, 0)
+    return {names.border: vector(insets.left, insets.bottom, insets.right, insets.top)}
 
 
 def shape_fields(markers: Iterable[Marker], rect: Rect) -> Fields:

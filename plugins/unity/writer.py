@@ -22,11 +22,11 @@ from spritewright.core import (
     format_json,
     quoted,
     read_metadata,
-    rename_sprites,
 )
 from spritewright.plugins.shared.default_pivots import with_default_pivots
 from spritewright.plugins.shared.distinct_names import spellable_names
 from spritewright.plugins.shared.pairing import pair_up
+from spritewright.plugins.shared.renaming import rename_sprites, require_sprites_as_read
 from spritewright.plugins.shared.runtimes import C_SHARP, RUNTIME
 from spritewright.plugins.shared.sheet_json import sheet_document
 from spritewright.plugins.unity import identifiers, templates
@@ -65,9 +65,8 @@ def write_meta(sheet: Sheet, target: Target) -> Output:
 def _helper_files(sheet: Sheet, target: Target) -> dict[str, bytes]:
     """The helper, and the sheet for it to read: Spritewright JSON, with the sprites under Unity's names."""
     names = dict(zip(sheet.atlas.sprites, sprite_names(sheet, Report()), strict=True))
-    sprites = {names[path]: replace(sprite, path=names[path]) for path, sprite in sheet.atlas.sprites.items()}
-    annotations = rename_sprites(with_default_pivots(sheet, target.options), names)
-    data = format_json(sheet_document(replace(sheet.atlas, sprites=sprites), annotations))
+    named = rename_sprites(replace(sheet, annotations=with_default_pivots(sheet, target.options)), names)
+    data = format_json(sheet_document(named.atlas, named.annotations))
     script = C_SHARP.files_for(target) if target.options["script"] else {}
     return {f"{Path(target.path.stem).stem}.sheet.json": data} | script
 
@@ -101,6 +100,7 @@ def with_physics_shapes(
 
 
 def _saved(sheet: Sheet, source: Source, target: Target) -> bytes:
+    require_sprites_as_read(sheet, source.rects)
     file, annotations = source.file, with_default_pivots(sheet, target.options)
     before = with_physics_shapes(source.annotations, PHYSICS, Report())
     names = IN_SHEET if file.mode == MULTIPLE else SINGLE

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from spritewright.core.formats.game import Figure, Inputs
+from spritewright.core.formats.game import Figure
 from spritewright.core.formats.registry import get_format
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Rectangle
@@ -10,6 +10,7 @@ from spritewright.core.workflows.save import write_annotated
 from spritewright.samples.catalogue import DATA, copy_sample, samples
 from spritewright.samples.games import glob2, ichiloto, pet
 from tests.support.games import contents, info
+from tests.support.previews import advance
 from tests.support.projects import load_image
 
 GAMES = {"glob2": glob2, "pet": pet, "ichiloto": ichiloto}
@@ -44,7 +45,7 @@ def test_a_project_adds_markers_and_keeps_the_preview(name, cli, tmp_path):
     write_annotated(asset, asset.sheet.annotations.with_notes({first: notes}), project)
 
     sheet = open_path(project).sheet
-    scene = get_format(sheet.format).preview(sheet).advance(100, Inputs(keys=("right",)))
+    scene = advance(get_format(sheet.format).preview(sheet), 100, keys=("right",))
     assert [item.sprite in sheet.atlas.sprites for item in scene.items if isinstance(item, Figure)] == [True]
     assert cli("convert", project, tmp_path / "out/game.sprat").code == 0
     assert info(cli, tmp_path / "out/game.sprat")["sprites"][0]["markers"][0]["name"] == "hitbox"

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.markers import Marker
-from spritewright.core.model.plain import plain_marker
+from spritewright.core.model.plain import marker_to_json
 from spritewright.core.model.project import Guess, Guesses
 
 KeyStatus = Literal["absent", "key", "guess", "unsure"]
@@ -26,7 +26,7 @@ def shapes_digest(markers: Iterable[Marker]) -> str:
     Projects store it, so it must never change.
     """
     bare = (replace(marker, name="", values=()) for marker in markers)
-    text = repr([sorted(plain_marker(marker).items()) for marker in bare])
+    text = repr([sorted(marker_to_json(marker).items()) for marker in bare])
     return hashlib.blake2b(text.encode(), digest_size=4).hexdigest()
 
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from spritewright.core.formats.contract import Format
-from spritewright.core.formats.game import Behaviour, Inputs, Scene, hooks_of
+from spritewright.core.formats.game import Inputs, Preview, Scene, hooks_of
 from spritewright.core.formats.options import Option
 from spritewright.core.formats.registry import get_format
 from spritewright.core.model.markers import Value, Vec
@@ -26,45 +26,45 @@ def change_setting(session: Session, label: str, name: str, value: Value) -> Non
 class LiveGame:
     """The running preview of the Game view.
 
-    `controls` holds what the author has chosen, and outlasts each behaviour.
+    `controls` holds what the author has chosen, and outlasts each preview.
     """
 
     def __init__(self) -> None:
         self.controls: dict[str, Value] = {}
-        self._behaviour: Behaviour | None = None
+        self._preview: Preview | None = None
         self._sheet: object = None
         self._annotations: object = None
 
     def is_offered(self, document: Document) -> bool:
-        """Quick enough to ask in every frame: an edit alone does not make the behaviour anew."""
+        """Quick enough to ask in every frame: an edit alone does not make the preview anew."""
         is_known = document.snapshot.asset.sheet is self._sheet
-        return (self._behaviour if is_known else self.behaviour(document)) is not None
+        return (self._preview if is_known else self.preview(document)) is not None
 
-    def behaviour(self, document: Document) -> Behaviour | None:
+    def preview(self, document: Document) -> Preview | None:
         sheet, annotations = document.snapshot.asset.sheet, document.committed.annotations
         if sheet is not self._sheet or annotations is not self._annotations:
             # If the format raises, it is not asked again until something changes.
-            self._sheet, self._annotations, self._behaviour = sheet, annotations, None
-            self._behaviour = hooks_of(format_of(document)).preview(replace(sheet, annotations=annotations))
-        return self._behaviour
+            self._sheet, self._annotations, self._preview = sheet, annotations, None
+            self._preview = hooks_of(format_of(document)).preview(replace(sheet, annotations=annotations))
+        return self._preview
 
     def value(self, control: Option) -> Value:
         return self.controls.get(control.name, control.default)
 
     def play(self, document: Document, animation: str) -> None:
         """Sets the control that can name this animation, if there is one."""
-        behaviour = self.behaviour(document)
-        for control in behaviour.controls if behaviour else ():
+        preview = self.preview(document)
+        for control in preview.controls if preview else ():
             if control.picks == "animation" or animation in control.choices:
                 self.controls[control.name] = animation
 
     def advance(
         self, document: Document, elapsed_ms: float, keys: tuple[str, ...] = (), pointer: Vec | None = None
     ) -> Scene:
-        behaviour = self.behaviour(document)
-        if behaviour is None:
+        preview = self.preview(document)
+        if preview is None:
             return Scene(1, 1, ())
-        controls = {control.name: self.value(control) for control in behaviour.controls}
-        scene = behaviour.advance(elapsed_ms, Inputs(controls, keys, pointer))
+        controls = {control.name: self.value(control) for control in preview.controls}
+        scene = preview.advance(elapsed_ms, Inputs(controls, keys, pointer))
         self.controls.update(scene.controls)
         return scene

@@ -10,7 +10,6 @@ from spritewright.core.editing.naming import fresh_name
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.contract import Format
 from spritewright.core.formats.export import ExportPlan, plan_export
-from spritewright.core.formats.game import hooks_of
 from spritewright.core.formats.registry import get_format
 from spritewright.core.model.project import Export, Project
 from spritewright.core.progress import Progress, no_progress
@@ -44,7 +43,7 @@ def changes_text(written: list[Path]) -> str:
 
 def completed_path(chosen: Path, plugin: Format, usual: str) -> Path:
     """The file that is meant by a folder or by a name without an ending. `usual` names one for a folder."""
-    path = hooks_of(plugin).main_file(chosen)
+    path = plugin.main_file(chosen)
     if os.path.isdir(path):  # noqa: PTH112
         return path / PurePosixPath(usual).name
     return path if path.suffix else with_suffix(path, plugin.suffixes)

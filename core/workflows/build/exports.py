@@ -12,7 +12,6 @@ from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.contract import Format, Target
 from spritewright.core.formats.export import export_options
 from spritewright.core.formats.fit_atlas import packing_like
-from spritewright.core.formats.game import hooks_of
 from spritewright.core.formats.options import resolve_options
 from spritewright.core.formats.registry import get_format
 from spritewright.core.model.packing import Packing
@@ -51,7 +50,7 @@ def order_for(project: Project, index: int, sheet: Sheet, project_path: Path) ->
             sheet = only_sprites(sheet, lambda path: is_selected(path, export.include, export.exclude))
             if not sheet.atlas.sprites:
                 raise SpritewrightError('its "include" and "exclude" leave no sprites')
-    path = hooks_of(plugin).main_file(beside(project_path, export.path))
+    path = plugin.main_file(beside(project_path, export.path))
     return Order(export, plugin, Target(path, options), packing, sheet)
 
 

@@ -6,7 +6,8 @@ from contextlib import suppress
 import msgspec
 from msgspec import Struct
 
-from spritewright.core import OneLine, Rectangle, Value, Values
+from spritewright.core import OneLine, Rectangle, Value
+from spritewright.plugins.shared.aliases import Values
 from spritewright.plugins.shared.aseprite.tags import Position
 from spritewright.plugins.shared.frame_json import Box, Document, Offset
 

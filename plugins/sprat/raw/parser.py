@@ -13,9 +13,9 @@ from spritewright.core import (
     Rectangle,
     Region,
     Rotation,
-    Vec,
     counted,
 )
+from spritewright.plugins.shared.aliases import Vec
 from spritewright.plugins.sprat.raw.document import (
     NO_ALIAS,
     AnimationRecord,

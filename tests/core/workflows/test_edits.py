@@ -8,6 +8,8 @@ import pytest
 import spritewright.core as sw
 from spritewright.samples.catalogue import copy_sample, samples
 from tests.support.fighter import BODY, boxes_of, character_sheet, fighter
+from tests.support.projects import files_in
+from tests.support.specimens import TEXTS
 
 IDLE, RUN = "hero/idle_01.png", "hero/run_01.png"
 BOX = sw.Rectangle("box", 1, 2, 3, 4)
@@ -70,6 +72,29 @@ def test_renamed_sprites_are_exported_with_their_pixels_and_notes(sheet, hero, n
     assert saved.annotations.notes(RUN) == sheet.annotations.notes(IDLE)
     assert sw.clip_of(saved.annotations, "rest").frames[0].sprite == RUN
     assert named(saved, "edge").keys() == named(sheet, "blade").keys() != set()
+
+
+def rekeyed_by_hand(sheet, new_paths):
+    renamed = sw.rename(sw.Sheet(sheet.atlas, sheet.annotations), sprites=new_paths)
+    return sw.replace(sheet, atlas=renamed.atlas, annotations=renamed.annotations)
+
+
+@pytest.mark.parametrize(
+    "name", ["json", "phaser", "pixi", "aseprite", "libgdx", "sparrow", "tiled", "unity", "project"]
+)
+def test_sprites_rekeyed_by_hand_are_refused_where_a_save_changes_only_annotations(tmp_path, name):
+    sheet = sw.open_sheet(TEXTS[name](tmp_path).opened)
+    first, second, *_ = sheet.atlas.sprites
+    before = files_in(tmp_path)
+    for new_paths in ({first: "new.png"}, {first: second, second: first}):
+        with pytest.raises(sw.SpritewrightError, match="not saved, because sprites were renamed"):
+            sw.save_sheet(rekeyed_by_hand(sheet, new_paths))
+    assert files_in(tmp_path) == before
+
+
+def test_a_sprat_sheet_saves_sprites_rekeyed_by_hand(sheet, hero):
+    sw.save_sheet(rekeyed_by_hand(sheet, {IDLE: "new.png"}))
+    assert sw.open_sheet(hero).annotations.notes("new.png") == sheet.annotations.notes(IDLE)
 
 
 def test_a_projects_rules_follow_a_rename_however_often_it_is_saved(cli, hero):

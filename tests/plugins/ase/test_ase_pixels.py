@@ -54,7 +54,7 @@ def test_a_games_file_reads_as_aseprites_own_export_of_it(corpus):
         assert np.array_equal(ours, theirs)
     own, exported = map(sw.open_sheet, paths)
     names = dict(zip(exported.atlas.sprites, own.atlas.sprites, strict=True))
-    assert own.annotations == sw.rename_sprites(exported.annotations, names)
+    assert own.annotations == sw.rename(exported, sprites=names).annotations
 
 
 def test_every_test_sprite_of_aseprite_passes_check(corpus):

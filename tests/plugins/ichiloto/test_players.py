@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.export import plan_export, plan_save
-from spritewright.core.formats.game import Inputs
 from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import get_format
 from spritewright.core.model.annotations import Notes
@@ -15,6 +14,7 @@ from spritewright.plugins.ichiloto.php_reading import Script
 from spritewright.plugins.ichiloto.validation import read_value
 from spritewright.plugins.ichiloto.walking import CharacterWalk, Walk
 from tests.support.games import contents, feet, info, noise, walkers
+from tests.support.previews import advance
 from tests.support.projects import load_image
 
 ICHILOTO = get_format("ichiloto")
@@ -162,7 +162,7 @@ def test_the_still_form_keeps_each_directions_size_until_it_is_set(player):
     path = player(STILL)
     plan_save(with_settings(read_sheet(path), height=20)).write()
     assert path.read_text() == STILL.replace("=> 9", "=> 20")
-    assert ICHILOTO.preview(read_sheet(path)).advance(0, Inputs(keys=("left",))).items[-1].w == 4
+    assert advance(ICHILOTO.preview(read_sheet(path)), 0, keys=("left",)).items[-1].w == 4
 
 
 def test_the_character_form(player, cli, tmp_path):
@@ -245,16 +245,15 @@ def test_the_walk_state_machine():
 
 def test_the_arrow_keys_walk_until_a_wall(player):
     preview = ICHILOTO.preview(with_settings(read_sheet(player()), idleFrame=9))
-    start = preview.advance(0, Inputs()).items[-1]
+    start = advance(preview, 0).items[-1]
     assert (start.sprite, start.w, start.h) == ("south/south_9.png", 56, 56)
     assert ((start.x + 28) % 10, (start.y + 56) % 20) == (5, 0)
-    right = Inputs(keys=("right",))
-    assert preview.advance(16, right).items[-1].x == start.x + 10
-    walking = preview.advance(400, right).items[-1]
+    assert advance(preview, 16, keys=("right",)).items[-1].x == start.x + 10
+    walking = advance(preview, 400, keys=("right",)).items[-1]
     assert (walking.sprite, walking.x) == ("east/east_5.png", start.x + 50)
-    assert preview.advance(160, Inputs()).items[-1].sprite == "east/east_9.png"
-    preview.advance(0, right)
-    scene = preview.advance(9000, right)
+    assert advance(preview, 160).items[-1].sprite == "east/east_9.png"
+    advance(preview, 0, keys=("right",))
+    scene = advance(preview, 9000, keys=("right",))
     assert (scene.items[-1].sprite, scene.items[-1].x + 28) == ("east/east_9.png", scene.width - 15)
 
 

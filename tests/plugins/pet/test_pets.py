@@ -7,7 +7,6 @@ import pytest
 from msgspec.structs import replace
 
 from spritewright.core.formats.export import plan_export, plan_save
-from spritewright.core.formats.game import Inputs
 from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import format_for_destination, get_format, recognise
 from spritewright.core.model.annotations import Notes
@@ -15,6 +14,7 @@ from spritewright.plugins.pet.package import Member
 from spritewright.plugins.pet.voices import judge_voices
 from tests.support.games import contents, feet, info, noise, pet_pixels, save_webp, walkers, wav
 from tests.support.needs import make_link
+from tests.support.previews import advance
 from tests.support.projects import load_image
 
 PET = get_format("pet")
@@ -301,9 +301,9 @@ def test_sprat_keeps_the_timing_and_leads_back_to_the_same_pet(images, cli, tmp_
 )
 def test_playback(images, version, controls, captions):
     preview, now = PET.preview(read_sheet(images / f"{version}.webp")), 0
-    preview.advance(0, Inputs(controls))
+    advance(preview, 0, controls)
     for moment, caption in captions.items():
-        assert preview.advance(moment - now, Inputs(controls)).caption == caption
+        assert advance(preview, moment - now, controls).caption == caption
         now = moment
 
 
@@ -319,6 +319,6 @@ def test_playback(images, version, controls, captions):
 )
 def test_the_pet_looks_at_the_pointer(images, offset, pose):
     preview = PET.preview(read_sheet(images / "2.webp"))
-    scene = preview.advance(0, Inputs())
+    scene = advance(preview, 0)
     pointer = scene.width / 2 + offset[0], scene.height / 2 + offset[1]
-    assert preview.advance(0, Inputs(pointer=pointer)).items[0].sprite.endswith(f"/{pose}.png")
+    assert advance(preview, 0, pointer=pointer).items[0].sprite.endswith(f"/{pose}.png")

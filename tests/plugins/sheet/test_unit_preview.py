@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.formats.game import Inputs
 from spritewright.core.formats.options import resolve_options
 from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import get_format
@@ -10,6 +9,7 @@ from spritewright.plugins.sheet.directions import unit_frame
 from spritewright.plugins.sheet.team_colour import turn_hue
 from spritewright.samples.catalogue import DATA
 from tests.support.games import info
+from tests.support.previews import advance
 
 SAMPLE = DATA / "glob2/unit.sheet"
 
@@ -38,18 +38,18 @@ def test_the_frame_follows_direction_and_progress():
 
 def test_the_real_worker_walks_east_centred_on_its_tile(corpus):
     preview = get_format("sheet").preview(read_sheet(corpus / "glob2/unit.sheet"))
-    figure = preview.advance(400, Inputs({"set": 1, "speed": 10}, keys=("right",))).items[-1]
+    figure = advance(preview, 400, {"set": 1, "speed": 10}, keys=("right",)).items[-1]
     assert (figure.sprite, figure.x, figure.y) == ("unit364.png", 32 - 3, 32 - 3)
 
 
 def test_both_layers_are_drawn_in_the_teams_colour():
     preview = get_format("sheet").preview(read_sheet(SAMPLE))
-    blue = Inputs({"team": "#0000ff"}, keys=("up", "left"))
-    figure = preview.advance(0, blue).items[-1]
+    blue = {"controls": {"team": "#0000ff"}, "keys": ("up", "left")}
+    figure = advance(preview, 0, **blue).items[-1]
     assert figure.sprite == "unit0.png"
     colours = {tuple(pixel) for pixel in figure.picture.pixels().reshape(-1, 4).tolist()}
     assert colours >= {(51, 51, 255, 255), (0, 0, 0, 0x58)}
-    assert preview.advance(0, blue).items[-1].picture is figure.picture
+    assert advance(preview, 0, **blue).items[-1].picture is figure.picture
 
 
 def test_a_range_splits_into_directions_and_poses():
