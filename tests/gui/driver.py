@@ -26,7 +26,8 @@ class Editor:
         self.display = display
         self.env = {**os.environ, "DISPLAY": display, "LP_NUM_THREADS": "1", **(env or {})}
         self.xdotool = program("xdotool")
-        self.errors = tempfile.TemporaryFile()  # noqa: SIM115
+        self.errors = tempfile.TemporaryFile()  # noqa: SIM115 (`kill` closes it)
+        self.last_errors = ""
         self.process = subprocess.Popen(
             [*self.command, *map(str, arguments)],
             stdin=subprocess.PIPE,
@@ -47,13 +48,18 @@ class Editor:
         self.kill()
 
     def stderr(self):
-        self.errors.seek(0)
-        return self.errors.read().decode(errors="replace")
+        if not self.errors.closed:
+            self.errors.seek(0)
+            self.last_errors = self.errors.read().decode(errors="replace")
+        return self.last_errors
 
     def kill(self):
-        if self.process.returncode is None:
+        """Stops the editor if it still runs, and closes its pipes and its log."""
+        if not self.errors.closed:
             self.process.kill()
             self.process.communicate()
+            self.stderr()
+            self.errors.close()
 
     def ask(self, expression):
         """Evaluated between two frames, with `app`, `session`, `workspace` and the host's functions."""

@@ -12,10 +12,14 @@ import threading
 import time
 import traceback
 import weakref
+from pathlib import Path
 
 import dearpygui.dearpygui as dpg
 import msgspec
 
+from spritewright.core.session.document.document import Document
+from spritewright.core.session.document.new_project import open_document
+from spritewright.editor.actions.menu import perform
 from spritewright.editor.command import main
 from spritewright.editor.shell.window import Window
 from spritewright.samples.catalogue import DATA
@@ -109,6 +113,17 @@ def confine(folder):
 
     confinement.append(folder)
     sys.addaudithook(refuse_outside)
+
+
+def run_command(window, action_id):
+    """Does what choosing the action in a menu does."""
+    with window.app.guard():
+        perform(window.app, window.app.actions[action_id])
+    window.stir()
+
+
+def open_without_asking(window, path):
+    window.app.show_document(Document(open_document(Path(path))))
 
 
 def paint(is_on):

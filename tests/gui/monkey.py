@@ -1,6 +1,8 @@
-"""Random clicks, drags, keys and file changes against the real window.
+"""Random clicks, drags, keys, commands, drops and file changes against the real window.
 
 python3 dev.py monkey [STEPS] [SEED]
+
+The steps are shared among the kinds of art. At the end it lists the views, dialogs and edits that it reached.
 """
 
 import os
@@ -9,56 +11,71 @@ import sys
 import tempfile
 from collections import Counter
 from difflib import unified_diff
+from functools import partial
 from pathlib import Path
 from pprint import pformat
 
-import numpy as np
-from PIL import Image
-
 from spritewright.core.workflows.open import open_path
-from spritewright.samples.catalogue import copy_sample, samples
 from tests.gui.driver import Editor
+from tests.gui.looking import accept_the_cut
+from tests.gui.monkey_art import KINDS_OF_ART, PackedSheet
+from tests.gui.xdnd import drop
 from tests.support.display import virtual_display
+from tests.support.strips import save_rows, save_strip
 
 WIDTH, HEIGHT = 1280, 800
 CHECK_EVERY = 100
 KEYS = (
-    *"vporcgnftmihuk12345",
+    *"vporcgnbltfmihuk123456",
     *(f"ctrl+{key}" for key in "zzycvxdasek"),
-    *(f"shift+{key}" for key in "trcodhgfi"),
+    *(f"shift+{key}" for key in "trcodhgfiapbwlu"),
     *("Return", "ctrl+Return", "Escape", "Escape", "Delete", "comma", "period", "Home"),
     *("Left", "Up", "shift+Right", "shift+Down", "equal", "minus", "F2"),
 )
 TEXTS = ("0", "7", "-3", "2.5", "1e9", "nan", "abc", "a##b", "%s", "..", " ", "pivot", "999")
+RARELY_ENABLED = dict.fromkeys(("review-art", "review-drift", "copy-from-neighbours", "apply-preview"), 20)
+ANNOTATIONS = "app.document.committed.annotations"
+WHERE = """[
+    f"view: {app.view.tab}",
+    f"dialog: {type(app.dialogs.top).__name__}",
+    f"edit: {app.document.history.labels[app.document.history.position]}",
+]"""
 
 
 class Monkey:
-    def __init__(self, editor, sheet, seed):
-        self.editor, self.sheet, self.random = editor, sheet, random.Random(seed)
-        self.done = Counter()
-        editor.ask(f"confine({str(sheet.parents[1])!r})")
+    def __init__(self, editor, art, folder, seed):
+        self.editor, self.art, self.random = editor, art, random.Random(seed)
+        save_strip(folder / "more/strips/Walk.png", 4)
+        self.droppable = [art.path, save_rows(folder / "more/rows.png", (4, 3)), folder / "more/strips"]
+        self.folder, self.done, self.reached = folder, Counter(), set()
+        editor.ask(f"confine({str(folder)!r})")
 
     def run(self, steps):
         deeds = {
-            self.click_widget: 26,
-            self.click: 16,
-            self.drag: 22,
-            self.key: 24,
+            self.click_widget: 22,
+            self.click: 12,
+            self.drag: 18,
+            self.key: 20,
+            self.command: 12,
             self.type: 6,
             self.wheel: 3,
-            self.change_file: 3,
+            self.change_art: 4,
+            self.break_file: 2,
+            self.drop: 1,
         }
         for step in range(1, steps + 1):
             [deed] = self.random.choices(list(deeds), list(deeds.values()))
             # Left to chance, it would spend most of its time stuck in dialogs.
             if self.random.random() < 0.25 and self.editor.dialog():
-                self.editor.key("Escape")
+                self.editor.key(self.random.choice(("Escape", "Escape", "Return")))
             deed()
             self.done[deed.__name__] += 1
+            self.reached.update(self.editor.ask(WHERE))
             assert "Traceback" not in self.editor.stderr(), f"at step {step}:\n{self.editor.stderr()}"
             if step % CHECK_EVERY == 0 or step == steps:
-                print(f"step {step}: {dict(self.done)}", flush=True)
+                print(f"{type(self.art).__name__}, step {step}: {dict(self.done)}", flush=True)
                 self.check()
+                self.return_to_art()
 
     def point(self):
         if self.random.random() < 0.55 and (canvas := self.editor.ask("box(app.view.tab + ' canvas')")):
@@ -98,6 +115,20 @@ class Monkey:
     def key(self):
         self.editor.send("key", self.random.choice(KEYS), frames=2)
 
+    def command(self):
+        """Runs any command that is enabled. Clicks alone would seldom find those deep in a menu."""
+        if self.editor.dialog():
+            self.click_widget()
+            return
+        enabled = self.editor.ask("[id for id, action in app.actions.items() if action.enabled(app)]")
+        # Families such as the 18 pivot presets count as one command, and the rare ones as several.
+        families = {id.partition(".")[0]: id for id in self.random.sample(enabled, len(enabled))}
+        families.pop("sample")
+        weights = [RARELY_ENABLED.get(family, 1) for family in families]
+        [chosen] = self.random.choices(list(families.values()), weights)
+        self.editor.ask(f"run_command(window, {chosen!r})")
+        self.editor.frames()
+
     def type(self):
         if fields := self.editor.ask("clickable('InputText')"):
             left, top, width, height = self.random.choice(fields)
@@ -111,15 +142,17 @@ class Monkey:
             ("click", "--repeat", self.random.randint(1, 4), "--delay", 1, self.random.choice((4, 5))),
         )
 
-    def change_file(self):
-        """A file is repainted, or is for a moment half written or gone."""
+    def drop(self):
+        drop(self.editor, *self.random.sample(self.droppable, self.random.choice((1, 1, 2))))
+
+    def change_art(self):
         self.editor.idle()
-        image = self.sheet.with_suffix(".png")
-        if self.random.random() < 0.4:
-            pixels = np.array(Image.open(image).convert("RGBA"))
-            Image.fromarray(pixels[:, :, [1, 2, 0, 3]]).save(image)
-            return
-        path = self.random.choice((image, self.sheet))
+        self.art.change(self.random)
+
+    def break_file(self):
+        """A file is for a moment half written or gone."""
+        self.editor.idle()
+        path = self.random.choice(sorted(filter(Path.is_file, (self.folder / "work").rglob("*"))))
         whole = path.read_bytes()
         if self.random.random() < 0.5:
             path.unlink()
@@ -128,45 +161,68 @@ class Monkey:
         self.editor.frames(8)
         path.write_bytes(whole)
 
+    def close_dialogs(self):
+        self.editor.idle()
+        while self.editor.dialog():
+            self.editor.key("Escape")
+        self.editor.key("Escape", "Escape")
+        self.editor.idle()
+
     def check(self):
         editor = self.editor
-        editor.idle()
+        self.close_dialogs()
         for path in editor.ask("saved_paths"):
             open_path(Path(path))
             self.done["saved files read back"] += 1
-        while editor.dialog():
-            editor.key("Escape")
-        editor.key("Escape", "Escape")
-        editor.idle()
-        position = editor.ask("app.document.history.position")
+        position, latest = editor.ask(f"app.document.history.position, {ANNOTATIONS}")
+        sources = editor.ask("session.project.sources")
         self.done["steps undone"] += position
         editor.ask("session.go_to(0)")
         editor.idle()
-        first, now = editor.ask("first_states[app.document], app.document.committed.annotations")
-        assert now == first, "\n".join(unified_diff(*(pformat(each).splitlines() for each in (first, now))))
+        # Pictures that change their paths change every step of the history, the first included.
+        if isinstance(self.art, PackedSheet):
+            self.assert_same(*editor.ask(f"first_states[app.document], {ANNOTATIONS}"))
+        has_same_sources = sources == editor.ask("session.project.sources")
         editor.ask(f"session.go_to({position})")
+        editor.idle()
+        # Other sources are matched by their pictures, and of two equal pictures either may be chosen.
+        if has_same_sources:
+            self.assert_same(latest, editor.ask(ANNOTATIONS))
+
+    def return_to_art(self):
+        """After opening something else, it would never see the changes of the art again."""
+        if not Path(self.editor.ask("app.document.path")).is_relative_to(self.folder / "work"):
+            self.editor.ask(f"open_without_asking(window, {str(self.art.path)!r})")
+
+    def assert_same(self, expected, found):
+        lines = (pformat(each).splitlines() for each in (expected, found))
+        assert expected == found, "\n".join(
+            (str(self.editor.ask("app.document.history.labels")), *unified_diff(*lines))
+        )
 
 
-def run_monkey(start_editor, folder, steps, seed):
-    sheet = copy_sample(samples()[0], folder / "work")
-    home = {"HOME": str(folder), "SPRITEWRIGHT_HOME": str(folder / ".home")}
-    monkey = Monkey(start_editor(sheet, env=home), sheet, seed)
-    monkey.run(steps)
-    return monkey.done
+def run_monkey(start_editor, scratch, steps, seed):
+    """Returns how often it did each thing, and what it reached."""
+    done, reached = Counter(), set()
+    for kind in KINDS_OF_ART:
+        folder = scratch / kind.__name__
+        folder.mkdir()
+        art, home = kind(folder / "work"), {"HOME": str(folder), "SPRITEWRIGHT_HOME": str(folder / ".home")}
+        with start_editor(art.path, env=home) as editor:
+            editor.idle()
+            if editor.dialog():
+                accept_the_cut(editor)
+            monkey = Monkey(editor, art, folder, f"{kind.__name__} {seed}")
+            monkey.run(steps // len(KINDS_OF_ART))
+        done += monkey.done
+        reached |= monkey.reached
+    return done, reached
 
 
 def main(steps=5000, seed=1):
-    editors = []
-
-    def start(*arguments, **options):
-        editors.append(Editor(display, *arguments, **options))
-        return editors[0]
-
     with virtual_display(WIDTH, HEIGHT) as display, tempfile.TemporaryDirectory() as folder:
-        try:
-            run_monkey(start, Path(os.path.realpath(folder)), steps, seed)
-        finally:
-            editors[0].kill()
+        _, reached = run_monkey(partial(Editor, display), Path(os.path.realpath(folder)), steps, seed)
+    print("Reached", *sorted(reached), sep="\n  ")
 
 
 if __name__ == "__main__":
