@@ -28,6 +28,8 @@ PHYSICS = "physics"
 """The name that physics shapes have as markers."""
 CIRCLE_SIDES = 16
 
+_LEAST_SIDE = 0.001
+"""A narrower rectangle counts as empty, since a fraction of it may be too large to write."""
 _ALIGNMENTS = ((0.5, 0.5), (0, 1), (0.5, 1), (1, 1), (0, 0.5), (1, 0.5), (0, 0), (0.5, 0), (1, 0))
 """The pivots that `SpriteAlignment` names. The next number means that the `pivot` field counts."""
 
@@ -71,7 +73,8 @@ def read_notes(document: Document, owner: Node, shapes: Node, names: FieldNames,
 
 
 def pivot_fields(pivot: Vec, names: FieldNames, rect: Rect) -> Fields:
-    fraction = (pivot[0] - rect.left) / (rect.width or 1), 1 - (pivot[1] - rect.top) / (rect.height or 1)
+    width, height = (side if side >= _LEAST_SIDE else 1 for side in (rect.width, rect.height))
+    fraction = (pivot[0] - rect.left) / width, 1 - (pivot[1] - rect.top) / height
     alignment = _ALIGNMENTS.index(fraction) if fraction in _ALIGNMENTS else len(_ALIGNMENTS)
     return {"alignment": str(alignment), names.pivot: vector(*fraction)}
 

@@ -31,6 +31,9 @@ def exercise(specimen, data):
     """Returns whether `data`, put in the place of the specimen's file, could be opened."""
     specimen.file.write_bytes(data)
     try:
+        if specimen.use:
+            specimen.use()
+            return True
         opened = open_path(specimen.opened, packed=False)
     except SpritewrightError as error:
         str(error).encode()

@@ -1,6 +1,8 @@
 """One small, valid input for each parser, made from our own samples, fixtures and exports."""
 
+import json
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -8,7 +10,10 @@ from pathlib import Path
 from msgspec.structs import replace
 from PIL import Image
 
+from spritewright.core.formats.export import plan_export
 from spritewright.core.formats.read_sheet import read_sheet
+from spritewright.core.formats.registry import get_format
+from spritewright.core.workflows.merge import merge_files
 from tests.support import ase_files as ase
 from tests.support.awkward_sheets import awkward_sheet, export, write_noise
 from tests.support.loose_art import noise
@@ -17,13 +22,35 @@ from tests.support.pages import ROOT
 SAMPLES = ROOT / "samples" / "data"
 FIXTURES = ROOT / "tests" / "fixtures"
 
+_TEMPLATED_TILESET = """\
+<?xml version="1.0" encoding="UTF-8"?>
+<tileset version="1.10" name="a" tilewidth="8" tileheight="8" tilecount="2" columns="2">
+ <image source="a.png" width="16" height="8"/>
+ <tile id="0"><objectgroup><object id="1" template="solid.tx" x="1" y="2"/></objectgroup></tile>
+ <tile id="1"><objectgroup><object id="1" template="solid.tx" name="hit" x="0" y="0"/></objectgroup></tile>
+</tileset>
+"""
+_TEMPLATE = """\
+<?xml version="1.0" encoding="UTF-8"?>
+<template>
+ <object name="solid" width="4" height="4" rotation="0">
+  <properties><property name="damage" type="int" value="3"/></properties>
+  <polygon points="0,0 4,0 2,3.5"/>
+ </object>
+</template>
+"""
+
 
 @dataclass(frozen=True)
 class Specimen:
-    """`opened` is the path that a user gives, and `file` the one that the parser in question reads."""
+    """`opened` is the path that a user gives, and `file` the one that the parser in question reads.
+
+    Where opening does not read that file, `use` is the work that does.
+    """
 
     opened: Path
     file: Path
+    use: Callable[[], object] | None = None
 
 
 def _exported(format_name, name, folder, sheet=None, *, part=None, **options):
@@ -48,6 +75,67 @@ def _unity_sheet(folder):
     specimen = _exported("unity", "a.png.meta", folder, physics="hit")
     specimen.file.write_bytes(specimen.file.read_bytes().replace(b"panel", b"panel.lit"))
     return specimen
+
+
+def _unity_export_over(part, folder):
+    """An export to Unity builds on the texture's `.meta` and on the clips that are there."""
+    sheet = read_sheet(_exported("json", "source.json", folder).opened)
+    meta = _exported("unity", "a.png.meta", folder, sheet).file
+    return Specimen(meta, min(folder.glob(part)), partial(plan_export, sheet, meta, get_format("unity")))
+
+
+def _tiled_template(folder):
+    write_noise(folder / "a.png", 16, 8)
+    (folder / "a.tsx").write_text(_TEMPLATED_TILESET, newline="\n")
+    (folder / "solid.tx").write_text(_TEMPLATE, newline="\n")
+    return Specimen(folder / "a.tsx", folder / "solid.tx")
+
+
+def _polygon_packed(folder):
+    """TexturePacker's plain JSON, with a mesh on its first frame."""
+    path = _exported("texturepacker", "a.json", folder).file
+    document = json.loads(path.read_bytes())
+    mesh = {"vertices": [[0, 0], [4, 0], [4, 3], [0, 4]], "triangles": [[0, 1, 2], [0, 2, 3]]}
+    document["frames"][0] |= mesh
+    path.write_text(json.dumps(document, indent=1), newline="\n")
+    return Specimen(path, path)
+
+
+def _split_aseprite_export(folder):
+    """Two documents that are split by layer, so that the tags and slices do not count positions."""
+    write_noise(folder / "a.png", 64, 8)
+    runs = [f"{title} ({layer})" for title in ("cat", "dog") for layer in ("body", "hat")]
+    names = [f"{run} {frame}.aseprite" for run in runs for frame in range(2)]
+    frames = {
+        name: {"frame": {"x": 8 * at, "y": 0, "w": 8, "h": 8}, "duration": 100}
+        for at, name in enumerate(names)
+    }
+    meta = {
+        "app": "Aseprite",
+        "image": "a.png",
+        "frameTags": [
+            {"name": name, "from": 0, "to": 1, "direction": "forward"} for name in ("purr", "bark")
+        ],
+        "layers": [{"name": "body"}, {"name": "hat"}],
+        "slices": [{"name": "dog hit", "keys": [{"frame": 1, "bounds": {"x": 1, "y": 1, "w": 2, "h": 2}}]}],
+    }
+    path = folder / "a.json"
+    path.write_text(json.dumps({"frames": frames, "meta": meta}, indent=1), newline="\n")
+    return Specimen(path, path)
+
+
+def _merging(make, ours, folder):
+    """The file is the other branch's version. `ours` is the text that this branch replaced, and with what."""
+    path = make(folder).opened
+    base, theirs = (shutil.copy(path, folder / name) for name in ("base", "theirs"))
+    own = path.read_bytes().replace(*ours, 1)
+    assert own != path.read_bytes()
+
+    def merge():
+        path.write_bytes(own)
+        merge_files(base, path, theirs)
+
+    return Specimen(path, theirs, merge)
 
 
 def _pet(name, part, folder):
@@ -103,10 +191,18 @@ TEXTS = EXPORTED | {
     "pet": partial(_copied, SAMPLES / "pet", "pet.json"),
     "pet-manifest": partial(_pet, "pet.json", "manifest.json"),
     "project": partial(_copied, FIXTURES / "project-v1", "game.spritewright.json"),
+    "project-2": partial(_copied, FIXTURES / "project-v2", "game.spritewright.json"),
+    "aseprite-split": _split_aseprite_export,
+    "texturepacker": _polygon_packed,
 }
 SPECIMENS = TEXTS | {
     "ase": partial(_ase, 32),
     "ase-indexed": partial(_ase, 8),
+    "tiled-template": _tiled_template,
+    "unity-export": partial(_unity_export_over, "*.png.meta"),
+    "unity-clip": partial(_unity_export_over, "*.anim"),
+    "merge-project": partial(_merging, TEXTS["project-2"], (b'"x": 2', b'"x": 5')),
+    "merge-sheet": partial(_merging, TEXTS["json"], (b'"loop": "loop"', b'"loop": "once"')),
     "pet-zip": partial(_pet, "pet.zip", None),
     "png": partial(_image, "panel.9.png", 1),
     "apng": partial(_image, "a.apng", 3),

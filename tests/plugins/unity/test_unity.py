@@ -108,6 +108,12 @@ def test_a_single_sprite_is_the_whole_image(cat):
     assert (importer["alignment"], importer["spritePivot"]) == (9, {"x": 0.25, "y": 0.75})
 
 
+def test_a_pivot_is_saved_on_a_rectangle_of_almost_no_width(cat):
+    sheet = read_written(cat, meta_text().replace("width: 8", "width: 1e-320"))
+    save(sheet, {"cat_0": Notes((1, 9))})
+    assert entries(cat)["cat_0"]["pivot"] == {"x": 1, "y": 0.1}
+
+
 @pytest.mark.parametrize("respell", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
 def test_a_save_changes_only_the_edited_lines(cat, respell):
     text = meta_text().replace("cat_0", '"chat_é 勇"').replace("  userData", "\n  # note\n  userData")
