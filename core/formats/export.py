@@ -88,7 +88,7 @@ class ExportPlan(Struct, frozen=True):
 def export_options(plugin: Format) -> tuple[Option, ...]:
     """The format's own options, and those that the core offers on its behalf."""
     offered = [CONVEX] if Feature.POLYGONS in plugin.holds else []
-    if not plugin.arranges_images:
+    if plugin.can_write and not plugin.arranges_images:
         offered += [option for option in (SUFFIXES, FOLDERS) if option.name not in _own_names(plugin)]
     return (*plugin.options, *offered)
 

@@ -155,8 +155,11 @@ def build(app: App, then: Then = _nothing) -> None:
 
     def work(progress: Progress) -> tuple[list[Path], list[str]]:
         planned = plan_build(asset, project, asset.sheet.annotations, progress)
+        # The dialog gives each line a capital, so a line must not start with the file's name.
         losses = [
-            f"{plan.path.name}: {text}" for plan in planned.exports for text in (*plan.losses, *plan.warnings)
+            f"In {plan.path.name}, {text}"
+            for plan in planned.exports
+            for text in (*plan.losses, *plan.warnings)
         ]
         return planned.write(), losses
 

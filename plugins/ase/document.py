@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from spritewright.plugins.shared.aliases import Values
+from spritewright.plugins.shared.model_terms import Values
 
 Depth = Literal[8, 16, 32]
 """Bits per pixel: indexed, grey with alpha, or RGBA."""

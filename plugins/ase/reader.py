@@ -25,10 +25,10 @@ from spritewright.core import (
 from spritewright.plugins.ase.document import Document, Labelled, Outline
 from spritewright.plugins.ase.pictures import FramePictures
 from spritewright.plugins.ase.roles import Roles, choose_roles
-from spritewright.plugins.shared.aliases import Values
 from spritewright.plugins.shared.aseprite.annotations import read_annotations
 from spritewright.plugins.shared.aseprite.tags import Tag
 from spritewright.plugins.shared.aseprite.track import user_data
+from spritewright.plugins.shared.model_terms import Values
 
 
 def sheet_of(document: Document, options: Options) -> Sheet:

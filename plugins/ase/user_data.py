@@ -6,8 +6,8 @@ from uuid import UUID
 
 from spritewright.core import Limits, Value
 from spritewright.plugins.ase.cursor import Cursor, DamageError
-from spritewright.plugins.shared.aliases import Values
 from spritewright.plugins.shared.aseprite.track import text_values
+from spritewright.plugins.shared.model_terms import Values
 
 _HAS_TEXT, _HAS_COLOUR, _HAS_PROPERTIES = 1, 2, 4
 _WHOLE_NUMBERS = dict(enumerate("bBhHiIqQ", 2))

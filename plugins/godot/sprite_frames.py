@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from spritewright.core import Clip, NineSlice, Report, Sheet, Sprite
 from spritewright.plugins.godot.syntax import Resources, boolean, constructed, real, section, string
+from spritewright.plugins.shared.model_terms import SIDES
 
 _AXIS_STRETCH_MODES = {"stretch": "0", "repeat": "1"}
 
@@ -42,7 +43,7 @@ def _style(sprite: Sprite, insets: NineSlice, pages: Sequence[str], report: Repo
     (region,) = sprite.regions
     if not {insets.h_mode, insets.v_mode} <= _AXIS_STRETCH_MODES.keys():
         report.lose("the fill modes mirror and fixed become stretch", sprite.path)
-    sides = zip(("left", "top", "right", "bottom"), insets.padding or (), strict=False)
+    sides = zip(SIDES, insets.padding or (), strict=False)
     return {
         **{f"content_margin_{side}": real(distance) for side, distance in sides},
         "texture": pages[region.page],

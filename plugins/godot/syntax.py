@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from spritewright.core import Value
-from spritewright.plugins.shared.aliases import Values
+from spritewright.plugins.shared.model_terms import Values
 
 SIGNATURE = "; Written by Spritewright. Exporting again replaces this file."
 

@@ -30,15 +30,15 @@ def check_player(sheet: Sheet) -> Iterator[Problem]:
 
 
 def _setting_faults(sheet: Sheet, player: Player) -> Iterator[str]:
-    settings = sheet.annotations.settings
-    layers = {int(settings.get(LAYER, 0))}
+    settings = fields.settings_of(sheet.annotations)
+    layers = {settings.get(LAYER, 0)}
     if player.form == fields.STILL and settings.get(LAYER) == player.annotations.settings[LAYER]:
         layers |= {player.value[way].get(LAYER, 0) for way in DIRECTIONS}
     for layer in sorted(layers):
         if not 0 <= layer <= fields.MAX_DRAWN_LAYER:
             yield f"{LAYER} is {layer}, but a game only draws layers 0 to {fields.MAX_DRAWN_LAYER}"
     shortest = min(DIRECTIONS, key=lambda way: len(player.frames(way)))
-    if (idle := int(settings.get(IDLE_FRAME, 0))) >= (count := len(player.frames(shortest))):
+    if (idle := settings.get(IDLE_FRAME, 0)) >= (count := len(player.frames(shortest))):
         yield f"{IDLE_FRAME} is {idle}, but the last frame of {shortest} is {count - 1}"
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from spritewright.core import Option
+from spritewright.core import Annotations, Option, SpritewrightError, quoted
 
 KEY = "sprites2d"
 DIRECTIONS = ("north", "east", "south", "west")
@@ -38,6 +38,19 @@ SETTINGS_OF = {
     STILL: ("width", "height", LAYER),
     CHARACTER: (LAYER,),
 }
+
+
+def settings_of(annotations: Annotations) -> dict[str, int]:
+    """The engine's settings among a sheet's. A project may hold any text under their names."""
+    settings = {}
+    for name, value in annotations.settings.items():
+        if name in SETTINGS_OF[SHEET]:
+            try:
+                settings[name] = int(value)
+            except ValueError:
+                message = f"expected a whole number, found {quoted(str(value))}"
+                raise SpritewrightError(message, field=f"settings.{name}") from None
+    return settings
 
 
 def asset_fault(asset: str) -> str:

@@ -63,7 +63,7 @@ def write_player(sheet: Sheet, target: Target) -> Output:
 def _settings(sheet: Sheet, player: Player | None, target: Target) -> dict[str, int]:
     """Options come before the sheet's settings. Giving all four walks one new duration sets that too."""
     known = fields.SETTINGS_OF[SHEET]
-    settings = {name: int(value) for name, value in sheet.annotations.settings.items() if name in known}
+    settings = fields.settings_of(sheet.annotations)
     if player and player.form == SHEET and settings.get(FRAME_MS) == player.annotations.settings[FRAME_MS]:
         durations = _durations(clip for clip in clips_of(sheet.annotations) if clip.name in DIRECTIONS)
         if len(durations) == 1:
@@ -132,7 +132,7 @@ def _draw(sheet: Sheet, form: str, target: Target, report: Report) -> tuple[Valu
     if form == SHEET and target.options[FRAME_MS] == -1:
         walks, duration = casting.at_one_duration(walks, report)
     elif form == STILL:
-        idle = int(sheet.annotations.settings.get(fields.IDLE_FRAME, 0))
+        idle = max(0, fields.settings_of(sheet.annotations).get(fields.IDLE_FRAME, 0))
         walks = {way: [shots[min(idle, len(shots) - 1)]] for way, shots in walks.items()}
     shots = [shot for walk in walks.values() for shot in walk]
     report_left_out(sheet, shots, used, report)

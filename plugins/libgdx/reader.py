@@ -35,7 +35,7 @@ from spritewright.core import (
 from spritewright.plugins.libgdx.syntax import BLANKS, MARKER_PREFIX, AtlasText, Block, Entry, parse_atlas
 from spritewright.plugins.shared.animations import DEFAULT_FPS
 from spritewright.plugins.shared.bad_frames import BadFrames
-from spritewright.plugins.shared.distinct_names import DistinctNames
+from spritewright.plugins.shared.distinct_names import with_repeats_numbered
 from spritewright.plugins.shared.redrawn import mirrored, with_redrawn
 from spritewright.plugins.shared.stated_pages import recoloured_page, stated_page
 
@@ -115,10 +115,8 @@ def _is_repeat(block: Block) -> bool:
 def _by_path(text: AtlasText, regions: list[Block], indexes: Mapping[Block, int]) -> dict[str, Block]:
     """`walk` with index 3 is the sprite `walk_3`, as its image was called before packing."""
     names = [f"{block.name}_{indexes[block]}" if indexes[block] >= 0 else block.name for block in regions]
-    distinct = DistinctNames(names)
     blocks: dict[str, Block] = {}
-    for name, block in zip(names, regions, strict=True):
-        path = distinct.take(name) if name in blocks else name
+    for name, path, block in zip(names, with_repeats_numbered(names), regions, strict=True):
         if path != name:
             message = f"{quoted(name)} is named again, and listed as {quoted(path)}; libGDX finds the first"
             text.problems.append(Problem(message, code="repeated-name", path=text.path, line=block.row + 1))

@@ -21,7 +21,7 @@ from spritewright.core import (
     marker_to_json,
     tidy,
 )
-from spritewright.plugins.shared.distinct_names import DistinctNames
+from spritewright.plugins.shared.distinct_names import with_repeats_numbered
 from spritewright.plugins.shared.json_values import slice_to_json
 from spritewright.plugins.shared.runtimes import RUNTIME, Helper
 
@@ -135,13 +135,11 @@ def _part(region: Region) -> dict[str, object]:
 
 
 def _animations(annotations: Annotations, report: Report) -> dict[str, object]:
-    distinct = DistinctNames(animation.name for animation in annotations.animations)
+    names = with_repeats_numbered(animation.name for animation in annotations.animations)
     animations: dict[str, object] = {}
-    for animation, clip in zip(annotations.animations, clips_of(annotations), strict=True):
-        name = clip.name
-        if name in animations:
-            report.change("animations that share a name are renamed", name)
-            name = distinct.take(name)
+    for name, animation, clip in zip(names, annotations.animations, clips_of(annotations), strict=True):
+        if name != animation.name:
+            report.change("animations that share a name are renamed", animation.name)
         animations[name] = {**_clip(clip), "alias_of": animation.alias_of}
     return animations
 

@@ -10,8 +10,8 @@ from PIL import Image
 
 from spritewright.core import DrawnPicture, Limits, Picture, Report, Sheet, tidy
 from spritewright.plugins.pet.layout import ANCHOR, CELL_H, CELL_W, COLUMNS, SIZES
-from spritewright.plugins.shared.aliases import Vec
 from spritewright.plugins.shared.frame_grids import Cutout, Shot, cut_out, grid_picture
+from spritewright.plugins.shared.model_terms import Vec
 from spritewright.plugins.shared.pixels import Pixels, on_canvas, opaque_bounds
 
 Box = tuple[float, float, float, float]

@@ -6,8 +6,8 @@ from itertools import accumulate
 
 from spritewright.core import Option, Sheet, game
 from spritewright.plugins.pet.layout import CELL_H, CELL_W, IDLE, LEFT, LOOK, RIGHT, ROWS, Row
-from spritewright.plugins.shared.aliases import Vec
 from spritewright.plugins.shared.frame_grids import sprite_prefix
+from spritewright.plugins.shared.model_terms import Vec
 
 _BORDER = 24
 _WIDTH, _HEIGHT = CELL_W + 2 * _BORDER, CELL_H + 2 * _BORDER

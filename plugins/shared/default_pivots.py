@@ -1,7 +1,7 @@
 """Pivots for the formats in which every sprite has one."""
 
 from spritewright.core import Annotations, Option, Options, Sheet, replace
-from spritewright.plugins.shared.aliases import Vec
+from spritewright.plugins.shared.model_terms import Vec
 
 _FRACTIONS = {"top-left": (0, 0), "centre": (0.5, 0.5), "bottom": (0.5, 1)}
 

@@ -21,6 +21,17 @@ class DistinctNames:
         return candidate
 
 
+def with_repeats_numbered(names: Iterable[str]) -> list[str]:
+    """The names made distinct. The first of each keeps it, and a number never takes another's name."""
+    wanted = list(names)
+    distinct, unused = DistinctNames(wanted), set(wanted)
+    chosen = []
+    for name in wanted:
+        chosen.append(name if name in unused else distinct.take(name))
+        unused.discard(name)
+    return chosen
+
+
 def spellable_names(
     names: Iterable[str], forbidden: re.Pattern[str], kind: str, report: Report, taken: Iterable[str] = ()
 ) -> list[str]:

@@ -26,8 +26,8 @@ from spritewright.core import (
     quoted,
     sprite_pixels,
 )
-from spritewright.plugins.shared.aliases import Vec
 from spritewright.plugins.shared.animations import flip_of
+from spritewright.plugins.shared.model_terms import Vec
 
 if TYPE_CHECKING:
     from spritewright.plugins.shared.pixels import Pixels

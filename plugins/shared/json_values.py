@@ -7,10 +7,9 @@ from typing import Annotated, TypeVar
 from msgspec import Meta
 
 from spritewright.core import Limits, Marker, NineSlice, OneLine, convert_json, marker_to_json, parse_json
+from spritewright.plugins.shared.model_terms import SIDES
 
 T = TypeVar("T")
-
-SIDES = ("left", "top", "right", "bottom")
 
 Coordinate = Annotated[float, Meta(ge=-Limits.coordinate, le=Limits.coordinate)]
 Inset = Annotated[int, Meta(ge=-Limits.coordinate, le=Limits.coordinate)]

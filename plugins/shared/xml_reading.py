@@ -68,7 +68,8 @@ class XmlDocument(Struct, frozen=True):
     wide_codec: str | None
 
     def error(self, message: str, element: Element, field: str = "") -> SpritewrightError:
-        return SpritewrightError(message, self.path, line=element.line, column=element.column, field=field)
+        place = element.original or element
+        return SpritewrightError(message, self.path, line=place.line, column=place.column, field=field)
 
     def required(self, element: Element, key: str) -> str:
         if key not in element.attributes:

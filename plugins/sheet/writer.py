@@ -60,7 +60,6 @@ def _copy(sheet: Sheet, as_read: AsRead, target: Target, kind: str) -> Output:
 
 
 def _lay_out(sheet: Sheet, target: Target, kind: str) -> Output:
-
     report = Report()
     report_lost_maps(sheet.atlas, report)
     if isinstance(sheet.extras, AsRead) and not sheet.extras.is_tidy:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from spritewright.core import Report
-from spritewright.plugins.shared.aliases import Vec
+from spritewright.plugins.shared.model_terms import Vec
 
 DIGITS = "0123456789"
 

@@ -20,9 +20,9 @@ from spritewright.core import (
     replace,
     round_half_away,
 )
-from spritewright.plugins.shared.aliases import Vec
 from spritewright.plugins.shared.bad_frames import BadFrames
-from spritewright.plugins.shared.distinct_names import DistinctNames
+from spritewright.plugins.shared.distinct_names import with_repeats_numbered
+from spritewright.plugins.shared.model_terms import Vec
 from spritewright.plugins.shared.redrawn import Redraw, mirrored, with_redrawn
 from spritewright.plugins.shared.stated_pages import found_image, stated_page
 from spritewright.plugins.shared.xml_reading import Element, XmlDocument, read_xml
@@ -102,10 +102,8 @@ def unknown_attributes(sheet: Sheet) -> dict[str, dict[str, str]]:
 
 def _by_path(document: XmlDocument, entries: list[Element], warnings: list[Problem]) -> dict[str, Element]:
     names = [entry.attributes.get("name", "") for entry in entries]
-    distinct = DistinctNames(names)
     elements: dict[str, Element] = {}
-    for name, entry in zip(names, entries, strict=True):
-        path = distinct.take(name) if name in elements else name
+    for name, path, entry in zip(names, with_repeats_numbered(names), entries, strict=True):
         if path != name:
             message = f"{quoted(name)} is named again, and listed as {quoted(path)}; engines keep only one"
             warnings.append(Problem(message, code="repeated-name", path=document.path, line=entry.line))

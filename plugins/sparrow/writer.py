@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from spritewright.core import Report, Sheet, Sprite, SpritewrightError, replace, tidy
-from spritewright.plugins.shared.aliases import Vec
 from spritewright.plugins.shared.distinct_names import spellable_names
+from spritewright.plugins.shared.model_terms import Vec
 from spritewright.plugins.shared.renaming import require_sprites_as_read
 from spritewright.plugins.shared.xml_reading import Element
 from spritewright.plugins.shared.xml_writing import NOT_XML, new_xml, rewritten_xml

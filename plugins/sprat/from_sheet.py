@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from spritewright.core import Annotations, Atlas, Marker, Notes, Page, Point, Region, Report, Sheet, clips_of
-from spritewright.plugins.shared.aliases import Vec
+from spritewright.plugins.shared.model_terms import Vec
 from spritewright.plugins.sprat.carried import carry_over
 from spritewright.plugins.sprat.legal import legal_markers, legal_pivot, legal_text
 from spritewright.plugins.sprat.raw.document import (

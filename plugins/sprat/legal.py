@@ -20,7 +20,7 @@ from spritewright.core import (
     map_numbers,
     quoted,
 )
-from spritewright.plugins.shared.aliases import Vec
+from spritewright.plugins.shared.model_terms import Vec
 from spritewright.plugins.sprat.raw.document import trim_of
 from spritewright.plugins.sprat.raw.grammar import LIMIT
 

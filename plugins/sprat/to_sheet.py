@@ -18,7 +18,7 @@ from spritewright.core import (
     quoted,
     tidy,
 )
-from spritewright.plugins.shared.aliases import Vec
+from spritewright.plugins.shared.model_terms import Vec
 from spritewright.plugins.sprat.raw.document import (
     NO_ALIAS,
     AnimationRecord,

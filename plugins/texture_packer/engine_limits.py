@@ -78,7 +78,7 @@ def report_flips(animations: Sequence[Animation], report: Report) -> None:
         report.change("flips are written as custom data, which game code must apply", *flipped)
 
 
-def about(
+def one_problem(
     sheet: Sheet, paths: Sequence[str], message: str, code: str, severity: Severity = "warning"
 ) -> Iterator[Problem]:
     """One problem for all of these sprites, if there are any."""
@@ -89,7 +89,7 @@ def about(
 def rotated_frames(sheet: Sheet, severity: Severity) -> Iterator[Problem]:
     rotated = [path for path, s in sheet.atlas.sprites.items() if s.region and s.region.rotation]
     message = "Phaser would draw rotated frames wrongly (an export for Phaser stores them upright)"
-    return about(sheet, rotated, message, "rotated-frame", severity)
+    return one_problem(sheet, rotated, message, "rotated-frame", severity)
 
 
 def shared_problems(sheet: Sheet, engine: str, reserved: Collection[str]) -> Iterator[Problem]:
@@ -97,9 +97,9 @@ def shared_problems(sheet: Sheet, engine: str, reserved: Collection[str]) -> Ite
     panels = [s for path, s in sprites.items() if sheet.annotations.notes(path).slice]
     cut = [s.path for s in panels if s.is_trimmed or (s.region and s.region.rotation)]
     message = f"{engine} may draw trimmed or rotated nine-slices wrongly (an export stores them whole)"
-    yield from about(sheet, cut, message, "trimmed-slice")
+    yield from one_problem(sheet, cut, message, "trimmed-slice")
     unusable = [name for name in reserved if name in sprites]
-    yield from about(sheet, unusable, f"{engine} cannot load frames so named", "reserved-name", "error")
+    yield from one_problem(sheet, unusable, f"{engine} cannot load frames so named", "reserved-name", "error")
 
 
 def stale_images(sheet: Sheet, engine: str) -> Iterator[Problem]:

@@ -37,7 +37,8 @@ from spritewright.plugins.shared.frame_json import (
     read_entries,
     read_page,
 )
-from spritewright.plugins.shared.json_values import SIDES, Coordinate, markers_document
+from spritewright.plugins.shared.json_values import Coordinate, markers_document
+from spritewright.plugins.shared.model_terms import SIDES
 from spritewright.plugins.shared.redrawn import Redraw, with_redrawn
 from spritewright.plugins.texture_packer.meshes import mask, on_page
 

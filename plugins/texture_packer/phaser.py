@@ -134,7 +134,7 @@ class PhaserFormat(Format):
         entries = (pair for frames in source.lists for pair in frames.by_path())
         unflagged = [path for path, entry in entries if path in trimmed and not entry.get("trimmed")]
         message = 'Phaser would misplace trimmed frames that lack "trimmed": true'
-        yield from engine_limits.about(sheet, unflagged, message, "unflagged-trim")
+        yield from engine_limits.one_problem(sheet, unflagged, message, "unflagged-trim")
 
 
 def _read_textures(value: object, path: Path, reader: PageReader) -> None:

@@ -117,7 +117,7 @@ class PixiFormat(Format):
             entries = (pair for pack in source.packs for pair in pack.frames.by_path())
             ignored = [path for path, entry in entries if entry.get("pivot") and not entry.get("anchor")]
             message = 'PixiJS ignores "pivot" and needs "anchor"'
-            yield from engine_limits.about(sheet, ignored, message, "ignored-pivot")
+            yield from engine_limits.one_problem(sheet, ignored, message, "ignored-pivot")
 
 
 def _read_pack(path: Path, name: str, reader: PageReader) -> _Pack:

@@ -20,7 +20,7 @@ from spritewright.core import (
     quoted,
     tidy,
 )
-from spritewright.plugins.shared.aliases import Vec
+from spritewright.plugins.shared.model_terms import Vec
 from spritewright.plugins.shared.pairing import pair_up
 from spritewright.plugins.shared.xml_reading import Element, XmlDocument
 from spritewright.plugins.tiled.properties import (

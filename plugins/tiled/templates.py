@@ -4,7 +4,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from spritewright.core import Report, SpritewrightError, beside
+from spritewright.plugins.shared.paths import in_any_case
 from spritewright.plugins.shared.xml_reading import Element, XmlDocument, read_xml
+from spritewright.plugins.tiled.shapes import read_shape
 
 
 class Templates:
@@ -22,7 +24,7 @@ class Templates:
         """The object with all that it inherits written out. Raises if its template cannot be read."""
         if not (name := instance.attributes.get("template")):
             return instance
-        path = beside(self._tileset.path, name)
+        path = in_any_case(beside(self._tileset.path, name))
         if path not in self._read:
             self._read[path] = _template(path)
         if isinstance(template := self._read[path], SpritewrightError):
@@ -44,8 +46,11 @@ class Templates:
 
 
 def _template(path: Path) -> Element | SpritewrightError:
+    """The template's object, or its fault. The shape is read here so that a fault is blamed on this file."""
     try:
-        found = read_xml(path, "template", "object").root.first("object")
+        document = read_xml(path, "template", "object")
+        if found := document.root.first("object"):
+            read_shape(document, found)
     except SpritewrightError as error:
         return error
     return found or SpritewrightError("the template has no object", path)

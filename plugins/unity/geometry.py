@@ -21,7 +21,7 @@ from spritewright.core import (
     round_half_away,
     tidy,
 )
-from spritewright.plugins.shared.aliases import Vec
+from spritewright.plugins.shared.model_terms import Vec
 from spritewright.plugins.unity.syntax import Document, Fields, Node, vector
 
 PHYSICS = "physics"

@@ -23,7 +23,7 @@ from spritewright.core import (
     round_half_away,
     tidy,
 )
-from spritewright.plugins.shared.distinct_names import DistinctNames
+from spritewright.plugins.shared.distinct_names import with_repeats_numbered
 from spritewright.plugins.shared.stated_pages import stated_page
 from spritewright.plugins.unity.geometry import IN_SHEET, SINGLE, Rect, read_notes
 from spritewright.plugins.unity.settings import FILTER, FILTER_MODES, PIXELS_PER_UNIT
@@ -83,10 +83,6 @@ def read_guid(document: Document) -> str:
     return guid
 
 
-def image_name(path: Path) -> str:
-    return path.stem
-
-
 def read_meta(path: Path) -> Sheet:
     file = TextureFile(read_metadata(path), path)
     if not file.mode:
@@ -99,11 +95,11 @@ def read_meta(path: Path) -> Sheet:
         extents = (
             Region(0, 0, 0, round_half_away(x + w), round_half_away(y + h)) for x, y, w, h in file.rects
         )
-        page = stated_page(path, image_name(path), (0, 0), extents)
+        page = stated_page(path, path.stem, (0, 0), extents)
         parts = list(_sheet_sprites(file, page, warnings))
     else:
-        picture = FilePicture(path.with_name(image_name(path)))
-        page = Page(image_name(path), *picture.size(), picture)
+        picture = FilePicture(path.with_name(path.stem))
+        page = Page(path.stem, *picture.size(), picture)
         rect = Rect(0, 0, page.width, page.height)
         sprite = Sprite(picture.path.stem, page.width, page.height, Region(0, 0, 0, page.width, page.height))
         parts = [(sprite, rect, read_notes(file.document, file.importer, file.sheet, SINGLE, rect))]
@@ -117,13 +113,10 @@ def _sheet_sprites(
     file: TextureFile, page: Page, warnings: list[Problem]
 ) -> Iterator[tuple[Sprite, Rect, Notes]]:
     path = file.document.path
-    distinct, seen = DistinctNames(file.names), set()
-    repeated, outside = [], []
-    for entry, name, (x, y, width, height) in zip(file.entries, file.names, file.rects, strict=True):
-        if name in seen:
-            repeated.append(name)
-            name = distinct.take(name)
-        seen.add(name)
+    names = with_repeats_numbered(file.names)
+    repeated = [stated for stated, name in zip(file.names, names, strict=True) if name != stated]
+    outside = []
+    for entry, name, (x, y, width, height) in zip(file.entries, names, file.rects, strict=True):
         # The Sprite Editor allows fractions of a pixel. A sprite is then the nearest whole pixels.
         top = page.height - y - height
         x0, y0, x1, y1 = map(round_half_away, (x, top, x + width, top + height))

@@ -239,6 +239,22 @@ def test_a_moved_instance_keeps_its_template_and_another_edit_detaches_it(templa
     assert ("t.tx" in templated.read_text()) == stays_linked
 
 
+def test_a_template_is_found_in_another_letter_case(templated, tmp_path):
+    (tmp_path / "t.tx").rename(tmp_path / "T.TX")
+    assert sw.open_sheet(templated).annotations.notes("a_0").markers == (INHERITED,)
+
+
+def test_a_fault_is_blamed_on_the_template_or_on_its_instance(templated, tmp_path):
+    template = tmp_path / "t.tx"
+    sound = template.read_text()
+    template.write_text(sound.replace('width="8"', 'width="wide"'))
+    assert 'template "t.tx": expected a number' in sw.open_sheet(templated).warnings[0].message
+    template.write_text(sound)
+    templated.write_text(templated.read_text().replace('x="1"', 'x="left"'))
+    with pytest.raises(sw.SpritewrightError, match=r"a\.tsx:\d+:\d+: x: expected a number"):
+        sw.open_sheet(templated)
+
+
 def test_a_missing_template_is_named(templated, tmp_path):
     (tmp_path / "t.tx").unlink()
     assert '"t.tx"' in sw.open_sheet(templated).warnings[0].message

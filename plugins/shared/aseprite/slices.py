@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from spritewright.core import Marker, NineSlice, Notes, OneLine, Rectangle, Sprite
-from spritewright.plugins.shared.aliases import Values, Vec
 from spritewright.plugins.shared.aseprite.track import CARRIER_NAMES, Track, is_empty, spans, user_data
 from spritewright.plugins.shared.frame_json import Document
+from spritewright.plugins.shared.model_terms import Values, Vec
 
 
 class Slices:

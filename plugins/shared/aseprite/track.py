@@ -7,9 +7,9 @@ import msgspec
 from msgspec import Struct
 
 from spritewright.core import OneLine, Rectangle, Value
-from spritewright.plugins.shared.aliases import Values
 from spritewright.plugins.shared.aseprite.tags import Position
 from spritewright.plugins.shared.frame_json import Box, Document, Offset
+from spritewright.plugins.shared.model_terms import Values
 
 CARRIER_NAMES = {"pivot": "pivot", "center": "nine-slice"}
 """Slices that cover the whole frame only to carry this field of a key, and so are not markers."""

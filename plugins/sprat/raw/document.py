@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from spritewright.core import Marker, NineSlice, Point, Region
-from spritewright.plugins.shared.aliases import Vec
+from spritewright.plugins.shared.model_terms import Vec
 from spritewright.plugins.sprat.raw.grammar import Dialect
 
 NO_ALIAS = -1

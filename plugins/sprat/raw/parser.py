@@ -15,7 +15,7 @@ from spritewright.core import (
     Rotation,
     counted,
 )
-from spritewright.plugins.shared.aliases import Vec
+from spritewright.plugins.shared.model_terms import Vec
 from spritewright.plugins.sprat.raw.document import (
     NO_ALIAS,
     AnimationRecord,

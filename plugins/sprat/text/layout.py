@@ -19,6 +19,7 @@ from spritewright.core import (
     quoted,
     suggestion,
 )
+from spritewright.plugins.shared.model_terms import SIDES
 from spritewright.plugins.shared.paths import sprite_name
 from spritewright.plugins.sprat.raw.document import SpriteRecord
 from spritewright.plugins.sprat.raw.grammar import FILL_MODES, LIMIT
@@ -125,7 +126,7 @@ def record_of(sprite: Packed, header: Header) -> SpriteRecord:
     w, h = region.upright_size
     width, height = left + w + right, top + h + bottom
     if cuts := sprite.slice:
-        sides = {side: scaled(getattr(cuts, side)) for side in ("left", "top", "right", "bottom")}
+        sides = {side: scaled(getattr(cuts, side)) for side in SIDES}
         cuts = replace(cuts, **sides).fitted(width, height)
     return SpriteRecord(sprite.path, sprite_name(sprite.path), region, width, height, slice=cuts)
 

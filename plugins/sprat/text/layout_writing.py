@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from msgspec.structs import replace
 
 from spritewright.core import NineSlice, Region, Report, Sheet, Sprite
+from spritewright.plugins.shared.model_terms import SIDES
 from spritewright.plugins.sprat.from_sheet import has_same_packing, sprite_aliases
 from spritewright.plugins.sprat.raw.document import Document, trim_of
 from spritewright.plugins.sprat.text.layout import (
@@ -22,8 +23,6 @@ from spritewright.plugins.sprat.text.layout import (
 )
 from spritewright.plugins.sprat.text.lines import Edits, TextFile, quote
 from spritewright.plugins.sprat.text.scaling import Scale
-
-_SIDES = ("left", "top", "right", "bottom")
 
 
 def updated_layout(
@@ -147,7 +146,7 @@ def _packed(
 def _source_slice(cuts: NineSlice, packed: Packed, scale: Scale) -> NineSlice:
     sides = {
         side: scale.to_source(getattr(cuts, side), [getattr(packed.slice, side)] if packed.slice else [])
-        for side in _SIDES
+        for side in SIDES
     }
     return replace(cuts, **sides).fitted(*largest_source(packed, scale.factor))
 

@@ -146,6 +146,19 @@ def test_saving_settings_changes_only_their_values(player, line_end):
     assert path.read_bytes().decode() == expected.replace("\n", line_end)
 
 
+def test_a_setting_that_is_no_number_is_named(player):
+    sheet = with_settings(read_sheet(player()), layer="top")
+    for work in (plan_save, lambda sheet: list(ICHILOTO.check(sheet))):
+        with pytest.raises(SpritewrightError, match=r'settings\.layer: expected a whole number, found "top"'):
+            work(sheet)
+
+
+def test_a_negative_idle_frame_is_reported_as_lost_in_the_still_form(player, tmp_path):
+    sheet = with_settings(read_sheet(player()), idleFrame=-99)
+    plan = plan_export(sheet, tmp_path / "other", ICHILOTO, {"form": "still"})
+    assert any("idleFrame" in loss for loss in plan.losses)
+
+
 def test_what_cannot_be_saved_is_refused_or_reported(player):
     sheet = read_sheet(player())
     with pytest.raises(SpritewrightError, match="idleFrame: 17 is outside"):

@@ -147,6 +147,14 @@ def test_phaser_options_and_an_export_over_an_older_one(tmp_path):
     assert read_sheet(path).annotations.animations == ()
 
 
+def test_a_repeat_that_is_spelt_with_a_point_is_read(tmp_path):
+    path = written(tmp_path / "a.json", {"frames": {"0": entry()}})
+    written(
+        tmp_path / "a.anims.json", {"anims": [{"key": "run", "frames": [{"frame": "0"}], "repeat": -1.0}]}
+    )
+    assert read_sheet(path).annotations.animations[0].loop == "loop"
+
+
 def test_a_games_own_animation_file_keeps_what_we_do_not_know(tmp_path):
     path = written(tmp_path / "a.json", {"frames": {"0": entry()}})
     ours = {"key": "run", "frames": [{"key": "player", "frame": 0}], "duration": 500, "repeat": 3, "delay": 9}

@@ -1,4 +1,4 @@
-"""Short names for the types of two of the model's fields."""
+"""Short names for parts of the model's values."""
 
 from spritewright.core import Value
 
@@ -6,3 +6,6 @@ Vec = tuple[float, float]
 """A position, as x and y."""
 Values = tuple[tuple[str, Value], ...]
 """The author's own data on a marker or a frame, as pairs of a key and a value."""
+
+SIDES = ("left", "top", "right", "bottom")
+"""The insets of a nine-slice, in the order of its fields and of its padding."""
