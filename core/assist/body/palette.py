@@ -15,7 +15,8 @@ _STRANGE = 20
 # How sharply a colour is discounted for being seen away from the body.
 _SHARPNESS = 3
 # The top and bottom of a box move out to the end of the art, if that is within this share of its height.
-_REACH = 0.25
+# Legs may be longer and thinner than a head.
+_REACH, _REACH_DOWN = 0.25, 1 / 3
 _BODY_RADIUS = 0.5
 _GRID = 128
 _TINY = 1e-9
@@ -112,15 +113,19 @@ def _nearness(weights: Weights, length: float) -> Weights:
 
 
 def _with_head_and_feet(figure: Figure, bulk: Box, familiar: Weights) -> Box:
-    """Heads and feet move about, so their colours count for little, but the art ends with them."""
-    left, top, right, bottom = map(int, bulk)
-    reach = int(_REACH * (bottom - top))
+    """The box grown to the ends of the art above and below it.
 
-    def growth(rows: Weights, margin: int) -> int:
+    Heads and feet move about, so their colours count for little and the bulk often leaves them out.
+    """
+    left, top, right, bottom = map(int, bulk)
+    reach, reach_down = (int(share * (bottom - top)) for share in (_REACH, _REACH_DOWN))
+
+    def growth(rows: Weights, margin: int, most: int) -> int:
         columns = slice(max(left - figure.left - margin, 0), right - figure.left + margin)
         run = int(np.append((rows[:, columns] > 0.5).any(axis=1), False).argmin())
-        return run if run <= reach else 0
+        return run if run <= most else 0
 
     # A foot may stand a little to the side of the body.
     above, below = familiar[: top - figure.top][::-1], familiar[bottom - figure.top :]
-    return left, top - growth(above, 0), right, bottom + max(growth(below, 0), growth(below, reach))
+    legs = max(growth(below, margin, reach_down) for margin in (0, reach))
+    return left, top - growth(above, 0, reach), right, bottom + legs

@@ -6,6 +6,7 @@ from spritewright.core.assist.body.boxes import fit_beyond, fit_body, fit_inside
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Rectangle
+from spritewright.core.workflows.open import open_path
 from tests.support.fighter import BODY, boxes_of, character_sheet, fighter, read_strips
 
 MOVES = {
@@ -40,6 +41,11 @@ def test_a_white_flash_has_a_body_and_a_blank_frame_has_none():
     flash = np.where(fighter()[..., 3:] > 0, np.uint8(255), fighter())
     sheet = with_bodies(character_sheet({"hit": [fighter(), fighter(), fighter(), flash, fighter() * 0]}))
     assert boxes_of(sheet.annotations, "body") == {f"hit/{n}": BODY for n in range(4)}
+
+
+def test_a_real_players_long_thin_legs_are_body_on_every_frame(corpus):
+    sheet = with_bodies(open_path(corpus / "aseprite/platformer/player.aseprite").sheet)
+    assert {bottom for *_, bottom in boxes_of(sheet.annotations, "body").values()} == {63, 64}
 
 
 def test_a_loose_region_closes_on_the_art_inside_it():
