@@ -1,7 +1,7 @@
 """What a view must show of an animation: its art, which is often a small part of its cells."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from spritewright.core.geometry.boxes import mapped_box, union
 from spritewright.core.model.animation import Flip
@@ -46,19 +46,20 @@ def animation_box(
     boxes = boxes or [_cell(gallery, onto)]
     if with_notes:
         for path, offset in placed:
-            boxes += [mapped_box(box, offset) for box in _note_boxes(gallery, annotations, path)]
+            guides = _cell(gallery, path) if annotations.notes(path).slice else None
+            if box := box_with_notes(annotations, path, guides):
+                boxes.append(mapped_box(box, offset))
     return union(*boxes)
+
+
+def box_with_notes(annotations: Annotations, path: str, *art: Box | None) -> Box | None:
+    """The bounds of the `art` together with the sprite's markers and pivot. None if there is nothing."""
+    boxes = [*filter(None, art), *map(bounds, annotations.notes(path).markers)]
+    if pivot := annotations.stated_pivot(path):
+        boxes.append((*pivot, *pivot))
+    return union(*boxes) if boxes else None
 
 
 def _cell(gallery: Gallery, path: str) -> Box:
     sprite = gallery.atlas.sprites.get(path)
     return (0, 0, sprite.width, sprite.height) if sprite else (0, 0, 1, 1)
-
-
-def _note_boxes(gallery: Gallery, annotations: Annotations, path: str) -> Iterator[Box]:
-    notes = annotations.notes(path)
-    yield from map(bounds, notes.markers)
-    if pivot := annotations.stated_pivot(path):
-        yield *pivot, *pivot
-    if notes.slice:
-        yield _cell(gallery, path)

@@ -21,7 +21,7 @@ from spritewright.editor.state import tabs
 from spritewright.editor.state.app import Action, App
 
 
-def has_clip(app: App) -> bool:
+def _has_clip(app: App) -> bool:
     return app.session.clip is not None
 
 
@@ -128,14 +128,14 @@ ACTIONS = (
         enabled=has_sprite,
         icon="auto_fix",
     ),
-    Action("new-alias", "New flipped alias", on_session(commands.create_flipped_alias), enabled=has_clip),
-    Action("duplicate-animation", "Duplicate animation", on_session(commands.duplicate), enabled=has_clip),
-    Action("rename-animation", "Rename animation…", _rename, enabled=has_clip),
+    Action("new-alias", "New flipped alias", on_session(commands.create_flipped_alias), enabled=_has_clip),
+    Action("duplicate-animation", "Duplicate animation", on_session(commands.duplicate), enabled=_has_clip),
+    Action("rename-animation", "Rename animation…", _rename, enabled=_has_clip),
     Action(
         "delete-animation",
         "Delete animation",
         on_session(commands.delete),
-        enabled=has_clip,
+        enabled=_has_clip,
         icon="trash_can_outline",
     ),
     Action(
@@ -150,7 +150,7 @@ ACTIONS = (
         "Select all animations",
         on_session(commands.select_all_animations),
         ("Shift+A",),
-        has_clip,
+        lambda app: app.session.annotations.animations,
         icon="check_all",
     ),
     Action(
@@ -158,7 +158,7 @@ ACTIONS = (
         "Add the selected sprites as frames",
         on_session(commands.insert_sprites),
         ("I",),
-        lambda app: has_clip(app) and has_sprite(app),
+        lambda app: _has_clip(app) and has_sprite(app),
         icon="playlist_plus",
     ),
     Action(

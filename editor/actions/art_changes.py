@@ -1,6 +1,7 @@
 """Answering the questions that a change of the art has left open."""
 
-from spritewright.editor.actions.menu import Entry
+from spritewright.editor.actions.menu import SEPARATOR, Entry
+from spritewright.editor.dialogs.drift import DriftDialog
 from spritewright.editor.dialogs.review import ReviewDialog
 from spritewright.editor.state.app import Action, App
 
@@ -12,7 +13,15 @@ def review_art(app: App, path: str = "") -> None:
         app.dialogs.show(ReviewDialog(app, path))
 
 
+def _review_drift(app: App) -> None:
+    app.context.assist_preview.cancel()
+    app.dialogs.show(DriftDialog(app))
+
+
 ACTIONS = (
+    Action(
+        "review-drift", "Review moved art…", _review_drift, enabled=lambda app: app.context.drift.findings
+    ),
     Action(
         "review-art", "Review changed art…", review_art, enabled=lambda app: app.context.review.questions.ends
     ),
@@ -23,4 +32,4 @@ ACTIONS = (
         enabled=lambda app: app.context.review.questions.offers,
     ),
 )
-SPRITE_MENU: tuple[Entry, ...] = ("review-art", "copy-from-neighbours")
+SPRITE_MENU: tuple[Entry, ...] = (SEPARATOR, "review-art", "review-drift", "copy-from-neighbours")

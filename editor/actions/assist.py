@@ -1,4 +1,4 @@
-"""Trace, Follow and the other edits with a preview, and catching up with art that has moved."""
+"""Trace, Follow and the other edits with a preview, and visiting the frames that Follow was unsure of."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -10,8 +10,8 @@ from spritewright.core.session.commands import keys
 from spritewright.core.session.commands.assist_edits import AssistEdit
 from spritewright.core.session.document.session import Session
 from spritewright.core.session.tools.catalogue import SELECT
+from spritewright.editor.actions.edit import has_sprite
 from spritewright.editor.actions.menu import SEPARATOR, Entry
-from spritewright.editor.dialogs.drift import DriftDialog
 from spritewright.editor.state.app import Action, App
 from spritewright.editor.state.project_state import project_state
 
@@ -42,18 +42,13 @@ def _has_animated_marker(app: App) -> bool:
     return bool(commands.animation_markers(app.session))
 
 
-def _review_drift(app: App) -> None:
-    app.context.assist_preview.cancel()
-    app.dialogs.show(DriftDialog(app))
-
-
 ACTIONS = (
     Action(
         "trace",
         "Trace a polygon…",
         _trace,
         ("Shift+G",),
-        lambda app: app.session.selection.sprite is not None,
+        has_sprite,
         icon="shape_polygon_plus",
     ),
     Action(
@@ -67,7 +62,7 @@ ACTIONS = (
         "Fit the swing beyond a marker…",
         partial(_preview_edit, set_up=commands.fitting_beyond),
         ("Shift+W",),
-        lambda app: app.session.selection.sprite is not None,
+        has_sprite,
         icon="sword",
     ),
     Action(
@@ -118,11 +113,8 @@ ACTIONS = (
         ("K",),
         lambda app: not app.session.proposed and keys.guessed_names(app.session),
     ),
-    Action(
-        "review-drift", "Review moved art…", _review_drift, enabled=lambda app: app.context.drift.findings
-    ),
 )
-SPRITE_MENU: tuple[Entry, ...] = (SEPARATOR, "trace", "split-convex", "review-drift")
+SPRITE_MENU: tuple[Entry, ...] = (SEPARATOR, "trace", "split-convex")
 ANIMATION_MENU: tuple[Entry, ...] = (
     SEPARATOR,
     "follow",

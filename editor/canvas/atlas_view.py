@@ -1,12 +1,14 @@
 """The Atlas view: a page as it is stored."""
 
 import math
+from collections.abc import Hashable
 
 from spritewright.core.geometry.boxes import mapped_box, union
 from spritewright.core.model.atlas import Atlas, Page, Region, Sprite
 from spritewright.core.model.markers import Box, Vec
 from spritewright.core.model.transform import Affine, onto_page
 from spritewright.core.rendering.art import Art
+from spritewright.core.session.tools.camera import Camera
 from spritewright.core.session.tools.catalogue import SELECT
 from spritewright.core.session.tools.gesture import Hint
 from spritewright.core.session.tools.page_index import PageIndex
@@ -20,6 +22,8 @@ from spritewright.editor.toolkit.fields import Choice, Field, Label
 from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.painter import Painter
 from spritewright.editor.toolkit.surface import Mouse, Same
+
+_MOST_PAGES_LISTED = 200
 
 
 class AtlasView(EditingCanvas):
@@ -53,12 +57,20 @@ class AtlasView(EditingCanvas):
             self._index = key, PageIndex(self.atlas, self.app.view.page)
         return self._index[1]
 
+    def bar_key(self) -> Hashable:
+        return self.page is not None
+
     def bar_fields(self) -> list[Field]:
         def pages() -> dict[int, str]:
-            return {i: f"{i + 1}  {page.name}" for i, page in enumerate(self.atlas.pages[:200])}
+            listed = enumerate(self.atlas.pages[:_MOST_PAGES_LISTED])
+            return {i: f"{i + 1}  {page.name}" if page.name else f"Page {i + 1}" for i, page in listed}
 
         size = Label(lambda: f"{page.width}×{page.height}" if (page := self.page) else "")
-        return [Choice("Page", pages, lambda: self.app.view.page, self._show_page, width=250), size]
+        choice = Choice("Page", pages, lambda: self.app.view.page, self._show_page, width=250)
+        return [choice, size] if self.page else []
+
+    def fit(self) -> Camera:
+        return super().fit() if self.page else Camera()
 
     def content_box(self) -> Box:
         page = self.page

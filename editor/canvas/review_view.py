@@ -69,7 +69,7 @@ class ReviewView(EditingCanvas):
             tip="Start with the frames that Follow was least sure of",
         )
         everything = action_button(self.app, "select-animations", name="All animations", icon="", width=0)
-        return [everything, order, Label(lambda: f"  {counted(len(self._frames), 'frame')}")]
+        return [everything, Label("  "), order, Label(lambda: f"  {counted(len(self._frames), 'frame')}")]
 
     def hint(self, mouse: Mouse | None) -> Hint:
         if mouse and self.captured is None:
@@ -224,7 +224,10 @@ class ReviewView(EditingCanvas):
             if path == shown:
                 painter.frame((left - 1, top - 1, right + 1, foot + 1), look.ACCENT)
             elif self.app.preferences.markers:
-                self._draw_other_notes(painter, cell)
+                to_screen = self._cell_to_screen(cell)
+                overlays.draw_markers_and_pivot(
+                    painter, state.annotations, path, to_screen, session.hidden, 5
+                )
             y, colour = (bottom + foot) / 2, look.TEXT if path in selected else look.DIM
             painter.text(
                 (left + px(4), y), cell.frame.animation, colour, look.SMALL_SIZE, right - left - px(24)
@@ -232,15 +235,6 @@ class ReviewView(EditingCanvas):
             painter.text((right - px(4), y), str(cell.frame.position), colour, look.SMALL_SIZE, align=1)
             is_wanted = wanted is not None and wanted.path == path
             self._draw_status(painter, state, path, is_wanted, (left + px(10), top + px(10)))
-
-    def _draw_other_notes(self, painter: Painter, cell: Cell) -> None:
-        session, to_screen = self.app.session, self._cell_to_screen(cell)
-        annotations = session.visible.annotations
-        for marker in annotations.notes(cell.frame.path).markers:
-            if marker.name not in session.hidden:
-                overlays.draw_marker(painter, marker, to_screen, fill=0.08, thickness=2)
-        if pivot := annotations.stated_pivot(cell.frame.path):
-            overlays.draw_pivot(painter, to_screen(pivot), size=5)
 
     def _draw_status(
         self, painter: Painter, state: DocumentState, path: str, is_wanted: bool, at: Vec

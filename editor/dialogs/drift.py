@@ -6,10 +6,10 @@ from functools import partial
 from spritewright.core.assist.art_changes.move_along import move_along
 from spritewright.core.assist.art_changes.survey import Finding
 from spritewright.core.geometry.boxes import mapped_box, union
-from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Box
 from spritewright.core.model.transform import Affine
 from spritewright.core.rendering.art import Art
+from spritewright.core.rendering.framing import box_with_notes
 from spritewright.core.session.tools.camera import fitted
 from spritewright.core.text import counted, quoted
 from spritewright.editor.state.app import App
@@ -22,6 +22,7 @@ from spritewright.editor.toolkit.modal import CANCEL, Answer, Dialog
 from spritewright.editor.toolkit.painter import Painter
 from spritewright.editor.toolkit.surface import Same, Surface
 
+_TITLE_HEIGHT = 26
 _PANES = ("Before", "Now, markers kept", "Now, markers moved along")
 
 
@@ -129,21 +130,23 @@ class _Comparison(Surface):
         app, drift, width = self._app, finding.drift, self.size[0] // len(_PANES)
         kept = app.session.annotations
         moved = move_along(kept, [drift])
-        reach = union((0, 0, *drift.old_size), (0, 0, *drift.new_size))
-        camera = fitted(reach, (width, self.size[1] - px(26)), px(8))
+        before, after = (
+            box_with_notes(annotations, drift.sprite, art) or (0, 0, *drift.new_size)
+            for annotations, art in ((kept, drift.old_bounds), (moved, drift.new_bounds))
+        )
+        camera = fitted(union(before, after), (width, self.size[1] - px(_TITLE_HEIGHT)), px(18))
         for index, (title, annotations) in enumerate(zip(_PANES, (kept, kept, moved), strict=True)):
-            to_screen = camera.panned(index * width, px(26)).affine
+            to_screen = camera.panned(index * width, px(_TITLE_HEIGHT)).affine
             painter.text(((index + 0.5) * width, px(14)), title, look.TEXT, width=width, align=0.5)
-            frame = mapped_box((0, 0, *(drift.new_size if index else drift.old_size)), to_screen)
-            painter.checkerboard(frame, app.preferences.background_colour)
+            pane = index * width + px(4), px(_TITLE_HEIGHT), (index + 1) * width - px(4), self.size[1] - px(4)
+            painter.checkerboard(pane, app.preferences.background_colour)
             if not index:
-                self._draw_old(painter, finding, to_screen, frame)
+                self._draw_old(painter, finding, to_screen, pane)
             elif art := app.context.gallery.sprite(drift.sprite):
                 painter.art(art, to_screen)
-            painter.frame(frame, look.LINE)
-            self._draw_notes(painter, annotations, drift.sprite, to_screen)
+            overlays.draw_markers_and_pivot(painter, annotations, drift.sprite, to_screen)
 
-    def _draw_old(self, painter: Painter, finding: Finding, to_screen: Affine, frame: Box) -> None:
+    def _draw_old(self, painter: Painter, finding: Finding, to_screen: Affine, pane: Box) -> None:
         drift = finding.drift
         if old := finding.old_art:
             painter.art(Art(old.pixels), Affine(old.step, 0, 0, old.step).then(to_screen))
@@ -154,10 +157,4 @@ class _Comparison(Surface):
         elif bounds := drift.old_bounds:
             painter.fill(mapped_box(bounds, to_screen), look.faded(look.DIM, 0.55))
         if not old:
-            painter.tag(((frame[0] + frame[2]) / 2, frame[1] + px(10)), "Where the art was", look.TEXT, 0.5)
-
-    def _draw_notes(self, painter: Painter, annotations: Annotations, path: str, to_screen: Affine) -> None:
-        for marker in annotations.notes(path).markers:
-            overlays.draw_marker(painter, marker, to_screen, thickness=2)
-        if pivot := annotations.stated_pivot(path):
-            overlays.draw_pivot(painter, to_screen(pivot))
+            painter.tag(((pane[0] + pane[2]) / 2, pane[1] + px(10)), "Where the art was", look.TEXT, 0.5)

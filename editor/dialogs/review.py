@@ -5,12 +5,11 @@ from functools import partial
 
 from spritewright.core.assist.art_changes.series import former_path
 from spritewright.core.assist.art_changes.status import LooseEnd
-from spritewright.core.geometry.boxes import mapped_box, union
-from spritewright.core.model.annotations import Notes
+from spritewright.core.geometry.boxes import mapped_box
 from spritewright.core.model.atlas import sprite_name
-from spritewright.core.model.markers import Box, bounds
 from spritewright.core.model.transform import Affine
 from spritewright.core.rendering.art import Art
+from spritewright.core.rendering.framing import box_with_notes
 from spritewright.core.session.tools.camera import fitted
 from spritewright.core.text import listed, quoted
 from spritewright.editor.state.app import App
@@ -81,7 +80,7 @@ class ReviewDialog(Dialog):
         )
         form.row(
             None,
-            Label("Click the sprite that it is now."),
+            Label("Which sprite is it now?"),
             find,
             Button("Earlier sprites", lambda: choices.turn(-1), "chevron_left"),
             Button("Later sprites", lambda: choices.turn(1), "chevron_right"),
@@ -156,13 +155,10 @@ class _Comparison(Surface):
 
     def _draw(self, painter: Painter, end: LooseEnd) -> None:
         app, chosen, width = self._dialog.app, self._dialog.chosen, self.size[0] // 2
-        old, notes = self._dialog.review.old_picture(end.path), app.session.annotations.notes(end.path)
+        old, annotations = self._dialog.review.old_picture(end.path), app.session.annotations
         new = app.context.gallery.sprite(chosen) if chosen else None
-        boxes: list[Box] = [bounds(marker) for marker in notes.markers]
-        boxes += [box for box in (old.outline and old.outline.bounds, new and new.box) if box]
-        reach = boxes[0] if boxes else (0, 0, 16, 16)
-        for box in boxes:
-            reach = union(reach, box)
+        art_boxes = old.outline.bounds if old.outline else None, new.box if new else None
+        reach = box_with_notes(annotations, end.path, *art_boxes) or (0, 0, 16, 16)
         camera = fitted(reach, (width, self.size[1] - px(_TITLE_HEIGHT)), px(18))
         before, now = (camera.panned(at * width, px(_TITLE_HEIGHT)).affine for at in (0, 1))
         for at, title in enumerate(
@@ -175,22 +171,15 @@ class _Comparison(Surface):
             painter.art(Art(art.pixels), Affine(art.step, 0, 0, art.step, art.left, art.top).then(before))
         elif old.outline and old.outline.bounds:
             painter.fill(mapped_box(old.outline.bounds, before), look.faded(look.DIM, 0.55))
-        _draw_notes(painter, notes, before)
+        overlays.draw_markers_and_pivot(painter, annotations, end.path, before)
         if old.is_sketch or not old.outline:
             caption = "Only its rough shape is known" if old.outline else "This picture was never seen"
             painter.tag((width / 2, px(_TITLE_HEIGHT + 10)), caption, look.TEXT, 0.5)
         if new:
             painter.art(new, now)
-            _draw_notes(painter, notes, now)
+            overlays.draw_markers_and_pivot(painter, annotations, end.path, now)
         else:
             painter.tag((width * 1.5, self.size[1] / 2), "Choose a sprite below, or discard", look.TEXT, 0.5)
-
-
-def _draw_notes(painter: Painter, notes: Notes, to_screen: Affine) -> None:
-    for marker in notes.markers:
-        overlays.draw_marker(painter, marker, to_screen, thickness=2)
-    if notes.pivot:
-        overlays.draw_pivot(painter, to_screen(notes.pivot))
 
 
 class _Choices(Surface):

@@ -1,5 +1,7 @@
 """The inspector's lines about changed art, which stand above every page until they are answered."""
 
+from collections.abc import Callable
+
 from spritewright.core.text import counted
 from spritewright.editor.actions.menu import action_button
 from spritewright.editor.state.app import App
@@ -17,9 +19,12 @@ def build_art_changes(form: Form, app: App) -> None:
         parts = [counted(unsure, "unsure match", "unsure matches")] if unsure else []
         return ", ".join(parts + [counted(len(ends) - unsure, "orphan")] * (unsure < len(ends)))
 
-    def build_ends(part: Form) -> None:
-        button = action_button(app, "review-art", name="Review art", text=lambda: "Review", width=66)
-        part.row(None, Icon("alert", look.WARNING), Label(open_ends, look.WARNING, wraps=True), button)
+    def drifted() -> str:
+        return f"Art moved on {counted(len(app.context.drift.findings), 'sprite')}"
+
+    def build_warning(part: Form, text: Callable[[], str], action_id: str, name: str) -> None:
+        button = action_button(app, action_id, name=name, text=lambda: "Review", width=66)
+        part.row(None, Icon("alert", look.WARNING), Label(text, look.WARNING, wraps=True), button)
 
     def build_offer(part: Form) -> None:
         part.row(
@@ -36,5 +41,12 @@ def build_art_changes(form: Form, app: App) -> None:
             None, action_button(app, "copy-from-neighbours", name="Copy from neighbours", theme="primary")
         )
 
-    form.part(lambda: bool(review.questions.ends) or None, build_ends)
+    form.part(
+        lambda: bool(review.questions.ends) or None,
+        lambda part: build_warning(part, open_ends, "review-art", "Review art"),
+    )
+    form.part(
+        lambda: bool(app.context.drift.findings) or None,
+        lambda part: build_warning(part, drifted, "review-drift", "Review drift"),
+    )
     form.part(lambda: bool(review.questions.offers) or None, build_offer)

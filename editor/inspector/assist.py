@@ -1,4 +1,4 @@
-"""The inspector's page for previewing an assisted edit, and its warnings of moved art and unsure frames."""
+"""The inspector's page for previewing an assisted edit, and its lines about unsure frames."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -46,8 +46,7 @@ def build_preview(form: Form, app: App) -> None:
     form.part(shape, build)
 
 
-def build_assist(form: Form, app: App) -> None:
-    form.part(lambda: bool(app.context.drift.findings) or None, partial(_build_drift, app=app))
+def build_unsure_frames(form: Form, app: App) -> None:
     form.part(lambda: bool(doubts(app.session)) or None, partial(_build_unsure, app=app))
 
 
@@ -55,14 +54,6 @@ def build_marker_assists(form: Form, app: App) -> None:
     """Adds the buttons that follow, interpolate and stabilise the selected marker."""
     titles = {"follow": "Follow", "interpolate": "Interpolate", "stabilise": "Stabilise"}
     form.row(None, *(action_button(app, action, name=name) for action, name in titles.items()))
-
-
-def _build_drift(form: Form, app: App) -> None:
-    def text() -> str:
-        return f"Art moved on {counted(len(app.context.drift.findings), 'sprite')}"
-
-    review = action_button(app, "review-drift", name="Review drift", text=lambda: "Review", width=66)
-    form.row(None, Icon("alert", look.WARNING), Label(text, look.WARNING, wraps=True), review)
 
 
 def _build_unsure(form: Form, app: App) -> None:
@@ -78,14 +69,14 @@ def _build_unsure(form: Form, app: App) -> None:
     _build_next_key(form, app)
     form.part(
         lambda: bool(guessed_names(app.session)) or None,
-        lambda part: part.row(None, Label("Drag it, or"), action_button(app, "keep-key", width=110)),
+        lambda part: part.row(None, Label("This one is a guess"), action_button(app, "keep-key", width=110)),
     )
 
 
 def _build_next_key(form: Form, app: App) -> None:
     def text() -> str:
         doubt = most_useful_key(app.session)
-        return f"Best next key: {doubt.animation} {doubt.position}" if doubt else ""
+        return f"Best next key: {doubt.animation}, frame {doubt.position}" if doubt else ""
 
     go = action_button(app, "next-key", name="Go", width=66)
     form.row(None, Icon("star", look.WARNING), Label(text, look.WARNING, wraps=True), go)

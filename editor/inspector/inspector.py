@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from spritewright.editor.inspector.animation import build_animation
 from spritewright.editor.inspector.art_changes import build_art_changes
-from spritewright.editor.inspector.assist import build_assist, build_preview
+from spritewright.editor.inspector.assist import build_preview, build_unsure_frames
 from spritewright.editor.inspector.game import build_settings
 from spritewright.editor.inspector.markers import MarkerSection
 from spritewright.editor.inspector.nine_slice import build_slice
@@ -25,7 +25,7 @@ def _build_sprite(form: Form, app: App) -> None:
         build_slice(part, app)
 
     build_summary(form, app)
-    build_assist(form, app)
+    build_unsure_frames(form, app)
     form.part(lambda: bool(app.session.selection.sprites) or None, build_notes)
     form.part(lambda: app.session.clip is not None or None, lambda part: build_animation(part, app))
     build_settings(form, app)
@@ -36,7 +36,7 @@ def _build_animation(form: Form, app: App) -> None:
         if app.session.clip:
             build_animation(part, app)
         else:
-            part.note("There is no animation yet. Select some sprites and press + under Animations.")
+            part.note("Pick an animation in the list, or select some sprites and press + to make one.")
 
     form.part(lambda: app.session.clip is not None, build)
     build_settings(form, app)

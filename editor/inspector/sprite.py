@@ -4,6 +4,7 @@ from spritewright.core.editing.markers import edit_pivots
 from spritewright.core.text import counted, number_text
 from spritewright.editor.actions.menu import action_button
 from spritewright.editor.inspector.pivot_presets import show_pivot_presets
+from spritewright.editor.state import tabs
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import (
@@ -32,7 +33,9 @@ def build_summary(form: Form, app: App) -> None:
     def details() -> str:
         sprites = [session.atlas.sprites[path] for path in session.selection.sprites]
         if len(sprites) != 1:
-            return "Edits apply to all of them" if sprites else ""
+            # In the Review view, a drag may reach only the frame that is pressed.
+            what = "Commands" if app.view.tab == tabs.REVIEW else "Edits"
+            return f"{what} apply to all of them" if sprites else ""
         [sprite] = sprites
         facts = [f"{sprite.width}×{sprite.height}", *(["trimmed"] if sprite.is_trimmed else [])]
         facts += [f"turned {region.rotation}°" for region in sprite.regions[:1] if region.rotation]

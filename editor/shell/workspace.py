@@ -23,7 +23,7 @@ from spritewright.editor.toolkit.form import Form
 from spritewright.editor.toolkit.labels import text_width
 from spritewright.editor.toolkit.surface import Same
 
-_BOTTOM_TABS_WIDTH = 285
+_BOTTOM_TABS_WIDTH = 277
 _MOST_LIVE = 8
 """With more sprites selected, the inspector waits for the end of a drag."""
 
@@ -201,7 +201,7 @@ class Workspace:
 
         def build_bottom(part: Form) -> None:
             panels = [self._tab(f"panel.{title}", title) for title in self.bottom_panels]
-            part.line(*panels, Label(" "), *transport_fields(app, self._transport_extras()))
+            part.line(*panels, *transport_fields(app, self._transport_extras()))
 
         bottom.part(self._transport_extras, build_bottom)
         return [toolbar, search, animations, bottom]

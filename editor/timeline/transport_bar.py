@@ -1,7 +1,7 @@
 """The row above the timeline: playing, the animation's timing, and edits to its frames."""
 
 from itertools import accumulate
-from typing import Any, Literal
+from typing import Literal
 
 from spritewright.core.model.animation import Loop
 from spritewright.core.model.markers import tidy
@@ -22,7 +22,7 @@ _SPEEDS = {speed: f"{number_text(speed)}×" for speed in (0.1, 0.25, 0.5, 1, 2, 
 Extra = Literal["duration", "speed", "frame edits", "timing"]
 
 _BUTTONS_WIDTH = 150
-_EXTRA_WIDTHS: dict[Extra, int] = {"duration": 112, "speed": 72, "frame edits": 150, "timing": 206}
+_EXTRA_WIDTHS: dict[Extra, int] = {"duration": 106, "speed": 72, "frame edits": 150, "timing": 220}
 """The most needed first: the menus also have the frame edits, and the inspector the timing."""
 
 
@@ -34,10 +34,10 @@ def extras_within(width: float) -> tuple[Extra, ...]:
 
 def loop_field(app: App, name: str, width: float | None = None) -> Field:
     session = app.session
-    return Choice[Any](
+    return Choice[Loop](
         name,
         LOOP_TITLES,
-        lambda: common(clip.loop for clip in session.clips) if session.clip else "",
+        lambda: common(clip.loop for clip in session.clips),
         lambda loop: commands.set_timing(session, "Set loop mode", loop=loop),
         width=width,
         enabled=lambda: session.clip is not None,
@@ -49,7 +49,7 @@ def fps_field(app: App, name: str, width: float | None = None) -> Field:
     session = app.session
     return number(
         name,
-        lambda: common(clip.fps for clip in session.clips) if session.clip else 0,
+        lambda: common(clip.fps for clip in session.clips),
         lambda fps: commands.set_timing(session, "Set fps", fps=fps),
         *commands.FPS_RANGE,
         width=width,
@@ -88,7 +88,7 @@ def transport_fields(app: App, extras: tuple[Extra, ...]) -> list[Field]:
         "ticks",
         text=lambda: app.preferences.time_unit.name,
         lit=None,
-        width=48,
+        width=44,
         tip="Click to switch between milliseconds and ticks of 1/60 s",
     )
     speed = Choice(
@@ -97,7 +97,7 @@ def transport_fields(app: App, extras: tuple[Extra, ...]) -> list[Field]:
     edits = ("insert-frames", "duplicate-frames", "reverse-frames", "remove-frames", "select-frames")
     groups: dict[Extra, list[Field]] = {
         "speed": [speed],
-        "timing": [loop_field(app, "Loop mode", 132), fps_field(app, "Frames per second", 42), Label("fps")],
+        "timing": [fps_field(app, "Frames per second", 56), Label("fps "), loop_field(app, "Loop mode", 132)],
         "duration": [duration_field, unit],
         "frame edits": [action_button(app, action) for action in edits],
     }

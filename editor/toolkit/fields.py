@@ -57,6 +57,10 @@ class Field:
     def _create(self, parent: int, width: int) -> int | str:
         raise NotImplementedError
 
+    def _mixed_text(self) -> str:
+        """What stands for a value of None. A disabled field has nothing to be mixed, and stays empty."""
+        return MIXED if self.enabled is None or self.enabled() else ""
+
     def _changed(self, aspect: str, value: object) -> bool:
         is_new = aspect not in self._shown or self._shown[aspect] != value
         self._shown[aspect] = value
@@ -153,7 +157,7 @@ class Text(Field):
         super().refresh()
         if not text_entry.is_pending(self.item):
             text = self.get()
-            self._configure(hint=MIXED if text is None else self.hint)
+            self._configure(hint=self._mixed_text() if text is None else self.hint)
             self._show(printable(text or ""))
 
     def _on_typed(self, text: str) -> None:
@@ -205,7 +209,6 @@ class Choice(Field, Generic[T]):
     choices: Mapping[T, str] | Callable[[], Mapping[T, str]]
     get: Callable[[], T | None]
     set: Callable[[T], object]
-    missing: str = MIXED
 
     def _create(self, parent: int, width: int) -> Any:
         return dpg.add_combo(
@@ -224,7 +227,7 @@ class Choice(Field, Generic[T]):
         super().refresh()
         titles, value = self._titles(), self.get()
         self._configure(items=list(titles.values()))
-        self._show(self.missing if value is None else titles.get(value, label(str(value))))
+        self._show(self._mixed_text() if value is None else titles.get(value, label(str(value))))
 
     def _on_chosen(self, chosen: str) -> None:
         if values := [value for value, title in self._titles().items() if title == chosen]:

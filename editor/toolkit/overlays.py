@@ -8,7 +8,7 @@ from typing import assert_never
 from spritewright.core.geometry.boxes import mapped_box
 from spritewright.core.geometry.nine_slice import content_box
 from spritewright.core.geometry.overlap import outline, placed, triangles
-from spritewright.core.model.annotations import NineSlice, Notes
+from spritewright.core.model.annotations import Annotations, NineSlice, Notes
 from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.markers import Box, Circle, Marker, Point, Polygon, Rectangle, Vec, bounds
 from spritewright.core.model.transform import Affine
@@ -77,6 +77,22 @@ def draw_notes(
     for marker in notes.markers:
         if marker.name not in hidden:
             draw_marker(painter, marker, to_screen, opacity, fill=0)
+
+
+def draw_markers_and_pivot(
+    painter: Painter,
+    annotations: Annotations,
+    path: str,
+    to_screen: Affine,
+    hidden: Collection[str] = (),
+    pivot_size: float = 9,
+) -> None:
+    """Draws a sprite's markers filled, and its pivot, for where the author judges their places."""
+    for marker in annotations.notes(path).markers:
+        if marker.name not in hidden:
+            draw_marker(painter, marker, to_screen, fill=0.08, thickness=2)
+    if pivot := annotations.stated_pivot(path):
+        draw_pivot(painter, to_screen(pivot), size=pivot_size)
 
 
 def draw_name(painter: Painter, marker: Marker, to_screen: Affine) -> None:

@@ -92,7 +92,11 @@ def test_sources_packing_and_exports_are_edited_undone_and_built(launch, tmp_pat
     editor.until(f"sorted({SPRITES}) == ['b/one.png', 'one.png']")
     editor.click("Remove source 1")
     editor.until(f"{SPRITES} == ['b/one.png']")
-    editor.key("ctrl+z")
+    editor.click("Atlas")
+    editor.until("box('Page')")
+    editor.click("Remove source 1")
+    editor.until("box('Page') is None and workspace.view.camera.zoom == 1")
+    editor.key("ctrl+z", "ctrl+z")
     editor.until(f"len({SPRITES}) == 2")
 
     editor.click("Packing")
