@@ -72,7 +72,7 @@ class Format:
     """
 
     name: str = ""
-    """Set by the core to the entry point's name."""
+    """The name of the entry point, which the core fills in."""
     title: ClassVar[str] = ""
     suffixes: ClassVar[tuple[str, ...]] = ()
     """Lower-case endings of the file name, such as `.xml`. The first is the one for new files.
@@ -109,15 +109,18 @@ class Format:
         return False
 
     def read(self, path: Path, options: Options) -> Sheet:
-        """A missing image is no reason to fail where the metadata is enough."""
+        """Reads the file. A missing image is no reason to fail where the metadata is enough."""
         raise SpritewrightError(f"the {self.name} format can be written but not read", path)
 
     def write(self, sheet: Sheet, target: Target) -> Output:
-        """`sheet` has been fitted to `holds_for`, so only the format's own limits are left to report."""
+        """Returns the files to write.
+
+        `sheet` has been fitted to `holds_for`, so only the format's own limits are left to report.
+        """
         raise SpritewrightError(f"the {self.name} format can be read but not written", target.path)
 
     def holds_for(self, sheet: Sheet, target: Target) -> frozenset[Feature]:
-        """Override where an option or the version of the file decides what it can hold."""
+        """What this write can store. Override where an option or the file's version decides that."""
         return self.holds
 
     def main_file(self, destination: Path) -> Path:
@@ -125,7 +128,11 @@ class Format:
         return destination
 
     def page_names(self, sheet: Sheet, target: Target) -> tuple[str, ...] | None:
-        """Override where the files do not name their images, so readers expect these. Empty writes none."""
+        """The name of each page's image, or None to let the core choose.
+
+        Override where the files cannot state the names, so that readers expect fixed ones. An empty name
+        writes no image.
+        """
         return None
 
     def as_loaded(self, sheet: Sheet, target: Target, report: Report) -> Annotations:

@@ -81,7 +81,7 @@ class ExportPlan(Struct, frozen=True):
         return {path: data if isinstance(data, bytes) else encoded[path] for path, data in self.files.items()}
 
     def write(self, progress: Progress = no_progress) -> list[Path]:
-        """Returns the files that changed."""
+        """Writes every file or none, and returns those that changed."""
         return write_files({**self.output_records, **self.contents(progress)})
 
 
@@ -107,7 +107,10 @@ def plan_export(
     pack: Packer | None = None,
     count_colours: ColourCounter = IndexedPicture.count_colours,
 ) -> ExportPlan:
-    """Writes nothing. With `packing` the sprites are packed anew; without, only if the format needs it."""
+    """Works out the files of an export, without writing any.
+
+    With `packing` the sprites are packed anew; without it, only if the format needs that.
+    """
     path = plugin.main_file(destination)
     if is_project_name(path):
         raise SpritewrightError("an export may not have the name of a project", path)
@@ -184,7 +187,7 @@ def with_convex_pieces(
 
 
 def plan_save(sheet: Sheet) -> ExportPlan:
-    """Writing a sheet back over the file that it was read from."""
+    """The plan for writing a sheet back over the file that it was read from."""
     if sheet.path is None or not sheet.format:
         raise SpritewrightError("this sheet was not read from a file, so it needs a destination")
     if not sheet.path.parent.is_dir():
@@ -214,7 +217,10 @@ def _page_files(sheet: Sheet) -> dict[str, bytes | Picture]:
 
 
 def _locate(named: Mapping[str, bytes | Picture], main: Path, root: Path) -> dict[Path, bytes | Picture]:
-    """Real paths, with images before metadata and the main file last, less the images already there."""
+    """Where each file goes, in the order of writing: images, then metadata, and the main file last.
+
+    An image that is already in its place is left out.
+    """
     files: dict[Path, bytes | Picture] = {}
     main_name = main.absolute().relative_to(root.absolute()).as_posix()
     for name in sorted(named, key=lambda name: (isinstance(named[name], bytes), name == main_name)):

@@ -59,7 +59,10 @@ def fit_atlas(
     progress: Progress,
     pack: Packer | None = None,
 ) -> Sheet:
-    """Packs with `packing` where that is given, and otherwise only if the format makes it necessary."""
+    """The sheet with an atlas that the format can hold.
+
+    It is packed with `packing` where that is given, and otherwise only if the format makes it necessary.
+    """
     reasons = repack_reasons(sheet, holds)
     if Feature.LAYERS not in holds:
         for layer in (layer for sprite in sheet.atlas.sprites.values() for layer in sprite.layers):
@@ -99,7 +102,7 @@ def _report_rounding(exact: Annotations, rounded: Annotations, scale: float, rep
 
 
 def _with_usable_maps(atlas: Atlas, report: Report) -> Atlas:
-    """A map can follow its sprites only if it is there, and of its page's size."""
+    """The atlas without the maps that cannot follow their sprites, being missing or of another size."""
 
     def is_usable(page_map: PageMap, page: Page) -> bool:
         try:
@@ -125,7 +128,7 @@ def packing_like(atlas: Atlas) -> Packing:
 
 
 def _simplified(atlas: Atlas, holds: frozenset[Feature]) -> Atlas:
-    """Without the lone layers that the format has no place for. No pixel moves."""
+    """The atlas with one region for each sprite, if the format has no layers. No pixel moves."""
     if Feature.LAYERS not in holds:
         atlas = replace(atlas, sprites={path: _with_one_region(s) for path, s in atlas.sprites.items()})
     return atlas

@@ -18,7 +18,10 @@ _FOLDERS = re.compile(r"\A.*[/\\](?=.)", re.S)
 
 
 def with_frame_names(sheet: Sheet, options: Options) -> Sheet:
-    """Refuses to give two sprites one name."""
+    """The sheet with its sprites' paths shortened as the options ask.
+
+    Refuses to give two sprites one name.
+    """
     cuts = [
         cut for option, cut in ((SUFFIXES, _SUFFIX), (FOLDERS, _FOLDERS)) if options.get(option.name) is False
     ]

@@ -96,11 +96,14 @@ class Hooks:
     commands: ClassVar[tuple[Command, ...]] = ()
 
     def settings_for(self, sheet: Sheet) -> tuple[Option, ...]:
-        """Override where a file has only some of `settings`."""
+        """The settings that this sheet has. Override where a file has only some of `settings`."""
         return self.settings
 
     def apply_settings(self, before: Annotations, after: Annotations) -> Annotations:
-        """`after` is `before` with a setting edited. Override to bring along what follows from it."""
+        """The annotations after a setting was edited, which turned `before` into `after`.
+
+        Override to add what follows from that edit.
+        """
         return after
 
     def preview(self, sheet: Sheet) -> Preview | None:

@@ -27,7 +27,7 @@ class FileNames:
         self._taken: set[str] = set()
 
     def take(self, wanted: str) -> str:
-        """`wanted`, with a number before its suffix if need be."""
+        """Returns `wanted`, with a number before its suffix if that name is not free."""
         while self._is_source(name := unused_name(wanted, self._taken)):
             pass
         return name
@@ -37,7 +37,7 @@ class FileNames:
 
 
 def is_loadable(name: str, suffixes: Sequence[str]) -> bool:
-    """`suffixes` are a format's `image_suffixes`."""
+    """Whether a game can load an image of this name. `suffixes` are its format's `image_suffixes`."""
     return not suffixes or Path(name).suffix.lower() in suffixes
 
 
@@ -50,11 +50,12 @@ def name_pages(
     new_suffix: str = ".png",
     loadable: Sequence[str] = (),
 ) -> tuple[Page, ...]:
-    """Image files keep their names where that is safe, and newly packed pages take the destination's.
+    """The pages and their maps under the names that an export to `destination` gives their images.
 
-    A name that would lead to one of `sources` gets `tag` added, unless the image is that very file.
-    A file whose suffix is not among `loadable`, unless that is empty, is named as a PNG.
-    `new_suffix` and `loadable` are private to the core.
+    Image files keep their names where that is safe, and newly packed pages take the destination's. A name
+    that would lead to one of `sources` gets `tag` added, unless the image is that very file. A file whose
+    suffix is not among `loadable`, unless that is empty, is named as a PNG. `new_suffix` and `loadable` are
+    private to the core.
     """
     names = FileNames(destination.parent, sources)
     names._taken.add(folded(destination.name))

@@ -37,13 +37,13 @@ def read_sheet(path: Path, plugin: Format | None = None, options: Options | None
 
 
 def _better_error(path: Path) -> SpritewrightError | None:
-    """For a file that is another program's, even if it has the suffix of a format that is read."""
+    """The error for a file that is known to be another program's, whatever its suffix suggests."""
     reason = why_unreadable(Probe(path).data, path)
     return SpritewrightError(reason, path) if reason else None
 
 
 def _require_limits(sheet: Sheet, path: Path) -> None:
-    """Whatever the reader let through. Readers refuse sooner what would be slow to read."""
+    """Refuses a sheet that is above the limits, in case its reader has not."""
     require_sprite_count(len(sheet.atlas.sprites), path)
     require_frame_count(frame_count(sheet.annotations), path)
     parts: list[Page | Sprite] = [*sheet.atlas.pages, *sheet.atlas.sprites.values()]

@@ -14,7 +14,7 @@ ENTRY_POINT_GROUP = "spritewright.formats"
 
 @cache
 def _entry_points() -> dict[str, EntryPoint]:
-    """By lower-case name. Installing another package never changes what a built-in name means."""
+    """The installed formats by lower-case name. Another package can never take a built-in name."""
     found = entry_points(group=ENTRY_POINT_GROUP)
     built_in_last = sorted(found, key=lambda entry: (entry.value.startswith("spritewright."), entry.value))
     return {entry.name.lower(): entry for entry in built_in_last}
@@ -89,7 +89,10 @@ def format_for_destination(path: Path, name: str | None = None) -> Format:
 
 
 def _recognises(plugin: Format, probe: Probe) -> bool:
-    """One faulty plugin must not keep every file from opening."""
+    """Asks a plugin about a file.
+
+    A faulty plugin is logged, so that it cannot keep every file from opening.
+    """
     try:
         return plugin.recognises(probe)
     except Exception as error:

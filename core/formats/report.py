@@ -12,7 +12,10 @@ class Report:
         self._warnings: dict[str, list[str]] = {}
 
     def lose(self, what: str, *names: str) -> None:
-        """`names` are the sprites, markers or animations concerned; the sentence lists the first few."""
+        """Reports something that the files lack.
+
+        `names` are the sprites, markers or animations concerned; the sentence lists the first few.
+        """
         self._losses.setdefault(what, []).extend(names)
 
     def change(self, what: str, *names: str) -> None:

@@ -70,7 +70,7 @@ def _levels(packed: NDArray[np.uint32]) -> Levels:
 
 
 def _blended(below: Levels, above: Levels, opacity: int, mode: Mode | None) -> Levels:
-    """A mode takes effect only as far as what lies below is opaque."""
+    """The colour and alpha of `above` drawn onto `below`. A mode counts only as far as `below` is opaque."""
     alpha = _times(above[3], opacity)
     total = alpha + below[3] - _times(below[3], alpha)
     divisor = np.maximum(total, 1).astype(np.float32)
@@ -124,7 +124,7 @@ def _with_saturation(colour: Levels, model: Levels) -> Shares:
 
 
 def _with_old_saturation(colour: Levels, model: Levels) -> Shares:
-    """Until 2025, Aseprite mixed up the least, middle and greatest channel if two were equal."""
+    """`_with_saturation` as Aseprite did it until 2025, when it mixed up channels that were equal."""
     shares, saturation = colour / 255, np.ptp(model / 255, axis=0)
     red, green, blue = colour
     pixel = np.arange(len(red))

@@ -5,7 +5,7 @@ from typing import Any
 
 
 class DamageError(Exception):
-    """The file breaks the specification. The text says how, and the parser adds where."""
+    """A place where the file breaks the specification. The text says how, and the parser adds where."""
 
 
 class Cursor:
@@ -25,7 +25,7 @@ class Cursor:
         return bytes(self.take(len(self._data) - self._at))
 
     def fields(self, layout: str) -> tuple[Any, ...]:
-        """`layout` is as for `struct`, without the byte order."""
+        """The next fields. `layout` is as for `struct`, without the byte order."""
         return struct.unpack("<" + layout, self.take(struct.calcsize("<" + layout)))
 
     def number(self, layout: str) -> int:

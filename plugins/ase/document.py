@@ -21,7 +21,10 @@ class Bitmap(Struct, frozen=True, gc=False):
 
 
 class Tileset(Struct, frozen=True):
-    """The tiles of `bitmap` lie one below the other. It is None if they are kept in another file."""
+    """The tiles of a tilemap layer, one below the other in `bitmap`.
+
+    That is None if they are in another file.
+    """
 
     tile_width: int
     tile_height: int
@@ -79,7 +82,7 @@ class Layer(Struct, eq=False):
 
 
 class TimelineFrame(Struct):
-    """`cels` is keyed by layer index. `palette` has four bytes for each of 256 colours."""
+    """One frame. `cels` is keyed by layer index, and `palette` has four bytes for each of 256 colours."""
 
     duration: int
     palette: bytes
@@ -115,7 +118,7 @@ class Document(Struct):
     values: Values = ()
 
     def cel_size(self, layer: Layer, cel: Cel) -> tuple[int, int]:
-        """In pixels, also for a tilemap."""
+        """The size of a cel in pixels, also for a tilemap."""
         tileset = self.tilesets[layer.tileset] if layer.tileset is not None else None
         across, down = (tileset.tile_width, tileset.tile_height) if tileset else (1, 1)
         return cel.bitmap.width * across, cel.bitmap.height * down

@@ -14,7 +14,7 @@ from spritewright.plugins.shared.pixels import Pixels, blank
 
 
 class Painter:
-    """Draws the frames of one document. It keeps the tilesets that it has unpacked."""
+    """A painter of the frames of one document. It keeps the tilesets that it has unpacked."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -74,7 +74,10 @@ class Painter:
         return blank(self._document.width, self._document.height)
 
     def _depth(self, layer: Layer, position: int) -> tuple[bool, int, int]:
-        """A cel's z-index moves it by that many layers, but never below the background."""
+        """The key that sorts layers into drawing order.
+
+        A cel's z-index moves it by that many layers, but never below the background.
+        """
         document = self._document
         cel = document.frames[position].cels.get(layer.index)
         z_index = cel.z_index if cel else 0
@@ -91,7 +94,10 @@ class Painter:
         return colours.take(stored[:, :, 0], axis=0)
 
     def _tiled(self, cel: Cel, bits: TileBits, tileset_number: int, rows: slice, columns: slice) -> Pixels:
-        """Looks up only the pixels asked for, since a map may be far larger than the canvas."""
+        """The pixels of a tilemap in these rows and columns.
+
+        The whole map may be far larger than the canvas.
+        """
         tileset = self._document.tilesets[tileset_number]
         if tileset_number not in self._tiles:
             self._tiles[tileset_number] = self._tiles_and_a_blank(tileset)
@@ -121,7 +127,10 @@ class Painter:
 
 
 def _unpacked(bitmap: Bitmap, bits: int) -> Pixels:
-    """Of shape (height, width, bytes). Raises `ValueError` or `zlib.error` if the data falls short."""
+    """A bitmap as an array of shape (height, width, bytes).
+
+    Raises `ValueError` or `zlib.error` if the data falls short.
+    """
     size = bitmap.width * bitmap.height * bits // 8
     data = (
         zlib.decompressobj().decompress(bitmap.data, size) if bitmap.is_compressed and size else bitmap.data

@@ -17,7 +17,7 @@ _MOST_PATCHES = 8
 
 
 def painted_markers(document: Document, painter: Painter, position: int, roles: Roles) -> Iterator[Marker]:
-    """Each is named as its layer, and has the user data of the layer and of its cel."""
+    """The markers of one frame, each named as its layer and with the user data of the layer and its cel."""
     cels = document.frames[position].cels
     for layer in (*roles.boxes, *roles.points):
         if (part := painter.cel(position, layer)) is None:

@@ -51,7 +51,7 @@ def parse(data: bytes, path: Path) -> Document:
 
 
 class _ChunkReader:
-    """Adds each chunk to the document. Chunks that do not affect sprites or annotations are passed over."""
+    """A reader that adds each chunk to the document, and skips those that affect no sprite or annotation."""
 
     def __init__(self, document: Document, has_opacity: bool) -> None:
         self._document = document
@@ -59,7 +59,7 @@ class _ChunkReader:
         self._palette = bytearray(b"\0\0\0\xff" * 256)
         self._has_new_palette = False
         self._cels: dict[int, Cel] = {}
-        # Whose the next chunks of user data are, last first.
+        # The owners of the next chunks of user data, with the next one last.
         self._owners: list[Document | Layer | Cel | Labelled] = [document]
         self._readers: dict[int, Callable[[Cursor], None]] = {
             0x0004: lambda chunk: self._old_palette(chunk, is_six_bit=False),

@@ -16,13 +16,15 @@ from spritewright.plugins.ase.roles import Roles
 if TYPE_CHECKING:
     from spritewright.plugins.ase.drawing import Painter
 
-# Every frame is drawn whole and kept, however few bytes it takes in the file.
+# The limit on pixels held in memory. Every frame is drawn whole, however few bytes it takes in the file.
 _MOST_HELD = 4 * Limits.image_side**2
-# A save in Aseprite rewrites the whole file, but seldom changes more than a few frames.
+# Pictures by the hash of their cels. A save in Aseprite seldom changes more than a few of them.
 _in_use: WeakValueDictionary[bytes, Picture] = WeakValueDictionary()
 
 
 class FramePictures:
+    """The pictures of one document's frames, with the layers that `roles` draws."""
+
     def __init__(self, document: Document, roles: Roles) -> None:
         _require_drawable(document, roles)
         self._document = document
@@ -51,7 +53,7 @@ class FramePictures:
         return Painter(self._document)
 
     def picture(self, position: int) -> Picture:
-        """Frames that are made of the same cels get the same object."""
+        """The picture of one frame. Frames that are made of the same cels get the same object."""
         document = self._document
         frame = document.frames[position]
         cels = [
@@ -69,7 +71,10 @@ def _digest(*parts: object) -> bytes:
 
 
 def _require_drawable(document: Document, roles: Roles) -> None:
-    """A few bytes can link one huge cel into every frame, so the work of drawing is limited too."""
+    """Refuses a document that would take too much memory or work to draw.
+
+    A few bytes can link one huge cel into every frame.
+    """
     canvas, path = document.width * document.height, document.path
     used = {layer.index: layer for layer in (*roles.drawn, *roles.boxes, *roles.points)}
     for layer in used.values():

@@ -58,7 +58,7 @@ def sheet_of(document: Document, options: Options) -> Sheet:
 
 
 def _title(document: Document) -> str:
-    """A file's name may be decomposed on macOS and composed in a checkout of the same file elsewhere."""
+    """The file's stem in composed form, since macOS may decompose a name that is composed elsewhere."""
     try:
         return unicodedata.normalize("NFC", document.path.stem.encode().decode())
     except UnicodeEncodeError:
@@ -66,7 +66,7 @@ def _title(document: Document) -> str:
 
 
 def _atlas(document: Document, pictures: FramePictures) -> Atlas:
-    """Each distinct frame is a page."""
+    """An atlas with a sprite for each frame, and a page for each distinct picture."""
     stem, count, size = _title(document), len(document.frames), (document.width, document.height)
     pages: dict[Picture, int] = {}
     sprites = {}
@@ -97,7 +97,10 @@ def _cel_values(document: Document, roles: Roles) -> Iterator[Values]:
 
 
 def _with_values(animation: Animation, tag_values: Values, cel_values: Mapping[str, Values]) -> Animation:
-    """An animation has no values of its own, so the tag's go to its first frame."""
+    """The animation with its cels' values on its frames.
+
+    An animation has no values of its own, so the tag's go to its first frame.
+    """
     frames = [replace(frame, values=cel_values[frame.sprite]) for frame in animation.frames]
     if frames:
         frames[0] = replace(frames[0], values=_merged([("", frames[0].values), ("tag", tag_values)]))
@@ -105,7 +108,10 @@ def _with_values(animation: Animation, tag_values: Values, cel_values: Mapping[s
 
 
 def _merged(owned: Iterable[tuple[str, Values]]) -> Values:
-    """A key that is taken gets its owner's name before it, as in `sword.data`."""
+    """The values of several owners as one set.
+
+    A key that is taken gets its owner's name, as in `sword.data`.
+    """
     merged: dict[str, Value] = {}
     for owner, values in owned:
         for key, value in values:

@@ -13,7 +13,10 @@ _BOX_NAME = re.compile(r"(hit|hurt|push|attack|collision)[ _-]?box", re.IGNORECA
 
 
 class Roles(Struct, frozen=True):
-    """Layers of images from the bottom up, never groups. No layer has two roles."""
+    """The layers that are drawn and those that stand for markers, from the bottom up.
+
+    No layer has two roles, and none is a group.
+    """
 
     drawn: tuple[Layer, ...]
     boxes: tuple[Layer, ...]
@@ -30,7 +33,10 @@ def choose_roles(document: Document, options: Options) -> Roles:
     is_selective = bool(_patterns(str(options.get("layers", ""))))
 
     def is_shown(layer: Layer) -> bool:
-        """Naming a layer or a group shows it, but not what is switched off inside that group."""
+        """Whether a layer is visible or named.
+
+        Naming a group does not show what is switched off inside it.
+        """
         for member in reversed(layer.lineage):
             if member in wanted:
                 return True

@@ -17,7 +17,10 @@ _LONGEST_KEY = 256
 
 
 def read_user_data(cursor: Cursor) -> Values:
-    """Nested properties get keys such as `push.x`. Those that extensions keep for themselves are left out."""
+    """The values of one chunk of user data.
+
+    Nested properties get keys such as `push.x`. Those that extensions keep for themselves are left out.
+    """
     flags = cursor.number("I")
     values = dict(text_values(cursor.text()) if flags & _HAS_TEXT else ())
     if flags & _HAS_COLOUR:

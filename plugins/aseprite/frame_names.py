@@ -34,7 +34,10 @@ class Run(Struct):
 
 
 def find_runs(names: Sequence[str], tags: Collection[str], layers: Collection[str], last: int) -> list[Run]:
-    """`last` is the highest frame that a tag names, which can tell whether the numbers start at 0 or 1."""
+    """The runs that these frame names form.
+
+    `last` is the highest frame that a tag names, which can tell whether the numbers start at 0 or 1.
+    """
     is_standard = any(map(_STANDARD.fullmatch, names))
     parts = [_label_and_number(name, is_standard, tags) for name in names]
     numbers = [number for _, number in parts if number is not None]

@@ -18,7 +18,7 @@ from spritewright.plugins.shared.aseprite.track import HIDDEN, is_empty, spans
 from spritewright.plugins.shared.distinct_names import DistinctNames
 from spritewright.plugins.shared.frame_json import Document
 
-# Each tag, layer and slice is weighed against every run of frames, and looked for among the frames.
+# Limits on the work: each tag, layer and slice is compared with every run, and with every frame.
 _MOST_WEIGHINGS = 500_000
 _MOST_COMPARISONS = 20_000_000
 
@@ -41,6 +41,8 @@ class _Source(Struct, eq=False):
 
 
 class Renumbered(Struct, frozen=True):
+    """The tags and slices of a file, with frames counted by their positions in it."""
+
     tags: list[Document]
     slices: list[Document]
 
@@ -53,7 +55,10 @@ def renumber(
     path: Path,
     warnings: list[Problem],
 ) -> Renumbered | None:
-    """None if they count positions already. `names` and `sizes` are those of the frames."""
+    """The tags and slices of `meta` restated, or None if they count positions already.
+
+    `names` and `sizes` are those of the frames.
+    """
     tags, slices = meta.get("frameTags", []), meta.get("slices", [])
     layers = _layer_names(meta)
     if not names:
@@ -98,7 +103,10 @@ def _layer_names(meta: Document) -> set[str]:
 
 
 def _is_out_of_order(tags: Sequence[Document], at: int) -> bool:
-    """A document lists its tags by first frame, and of those that start together the longest first."""
+    """Whether a tag cannot follow the one before it in the same document.
+
+    A document lists its tags by first frame, and of those that start together the longest first.
+    """
     return (tags[at]["from"], -tags[at]["to"]) < (tags[at - 1]["from"], -tags[at - 1]["to"])
 
 
@@ -211,7 +219,10 @@ def _likeness(name: str, source: _Source) -> int:
 def _restated_tags(
     tags: Sequence[Document], owners: Sequence[_Source], absent: list[str]
 ) -> Iterator[Document]:
-    """One for each layer. The first of a name keeps it, and the others add their layer or their document."""
+    """Each tag once for each layer, counting positions.
+
+    The first of a name keeps it, and the others add their layer or their document.
+    """
     distinct, seen = DistinctNames(tag["name"] for tag in tags), set()
     for tag, source in zip(tags, owners, strict=True):
         stretches = {
@@ -247,7 +258,7 @@ def _stretch(places: Sequence[_Place], tag: Document) -> list[_Place]:
 
 
 def _implied_tags(runs: Sequence[Run]) -> Iterator[Document]:
-    """Without tags, each run of several frames is an animation."""
+    """Tags for a file that has none: one for each run of several frames."""
     distinct = DistinctNames()
     for run in runs if len(runs) > 1 else ():
         if len(run.numbers) > 1:

@@ -1,6 +1,7 @@
 """Sharing out tags or slices among the documents of one export, which does not say whose each is.
 
-All that is certain is that they are listed document by document. The rest is weighed.
+The only certainty is that they are listed document by document. Other evidence becomes a cost, and the
+sharing with the least cost wins.
 """
 
 from collections.abc import Callable
@@ -24,7 +25,7 @@ def share_out(
 def _cheapest(
     items: int, documents: int, cost: Callable[[int, int], int], staying: Callable[[int], int], lean: int
 ) -> list[int]:
-    """`lean` settles ties: 1 for the earlier document, and -1 for the later."""
+    """The document of each item in a cheapest sharing. `lean` is 1 to settle ties early, and -1 late."""
     if not items:
         return []
     totals = [_EMPTY_DOCUMENT * document + cost(0, document) for document in range(documents)]

@@ -52,7 +52,7 @@ class _TimedEntry(Entry, rename="camel", gc=False):
     sprite: str | None = None
 
     def unpadded(self) -> Entry:
-        """Aseprite's inner padding enlarges `frame` on every side, and no other field."""
+        """The entry without Aseprite's inner padding, which enlarges only `frame`, on every side."""
         frame, content = self.frame, self.sprite_source_size
         if content and frame.w - content.w == frame.h - content.h > 0:
             padding = (frame.w - content.w) // 2

@@ -29,8 +29,10 @@ _IDENTITIES: tuple[Callable[[Animation], Hashable], ...] = (
 
 
 def new_file(sheet: Sheet, as_array: bool, report: Report) -> bytes:
-    """Frames are named by position, as Phaser needs. Every frame has its own slice keys, so that games
-    which take a key for one frame only see the same as those which hold it."""
+    """A new file, with its frames named by position as Phaser needs.
+
+    Every frame has its own slice keys, so a game sees the same whether or not it holds a key until the next.
+    """
     sprites = sheet.atlas.sprites
     timeline = Timeline([(path, DEFAULT_DURATION_MS) for path in sprites])
     animations = _with_frames(sheet.annotations.animations, report)
@@ -54,7 +56,10 @@ def new_file(sheet: Sheet, as_array: bool, report: Report) -> bytes:
 
 
 def revised_file(sheet: Sheet, source: Source, report: Report) -> bytes:
-    """No frame moves and only our own copies go, since game code may know frames by their position."""
+    """The file that was read, with the edits.
+
+    Game code may know frames by their position, so no frame moves and only our own copies are removed.
+    """
     require_sprites_as_read(sheet, dict(source.timeline))
     if sheet.annotations == source.annotations:
         return source.data

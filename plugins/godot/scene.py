@@ -114,7 +114,10 @@ class _Scene:
             yield _node(path, _NODE_TYPES[slot[1]], values | opening[path])
 
     def _pose(self, clip: Clip, position: int) -> Pose:
-        """Shapes are mirrored in their numbers, because Godot's physics does not take a negative scale."""
+        """The properties of every node on one frame.
+
+        Shapes are mirrored in their numbers, because Godot's physics does not take a negative scale.
+        """
         frame = clip.frames[position]
         pivot = self._annotations.pivot(frame.sprite)
         placed = place(pivot, Placement(), clip.flip)
@@ -151,7 +154,10 @@ class _Scene:
         return {"position": constructed("Vector2", placed(centre)), "shape": shape, "disabled": "false"}
 
     def _shape(self, kind: str, key: str, size: str) -> str:
-        """Keys swap whole shapes. Resizing one would resize it in every instance of the scene."""
+        """A reference to the shape resource of this size.
+
+        Keys swap whole shapes, since resizing one would resize it in every instance of the scene.
+        """
         if (kind, size) not in self._shapes:
             self._shapes[kind, size] = self._resources.add(kind, {key: size})
         return self._shapes[kind, size]
@@ -175,7 +181,7 @@ def _slotted(annotations: Annotations, path: str, report: Report) -> dict[Slot, 
 
 
 def _node_paths(slots: Sequence[Slot], report: Report) -> dict[Slot, str]:
-    """The shapes of one name are children of an Area2D of that name. A point is a node by itself."""
+    """The node of each slot. The shapes of one name are children of an Area2D, and a point stands alone."""
     owners = {slot: (slot[0], slot[2] if slot[1] == "point" else 0) for slot in slots}
     distinct = list(dict.fromkeys(owners.values()))
     names = spellable_names(

@@ -58,7 +58,7 @@ def _style(sprite: Sprite, insets: NineSlice, pages: Sequence[str], report: Repo
 
 
 def _animation(clip: Clip, textures: Mapping[str, str]) -> str:
-    """A frame's duration is a multiple of one tick at the animation's speed."""
+    """One entry of `animations`. A frame's duration is a multiple of one tick at the animation's speed."""
     frames = ", ".join(
         f'{{\n"duration": {real(duration * clip.fps / 1000)},\n"texture": {textures[frame.sprite]}\n}}'
         for frame, duration in zip(clip.frames, clip.durations_ms, strict=True)

@@ -16,7 +16,7 @@ def string(text: str) -> str:
 
 
 def _escape(match: re.Match[str]) -> str:
-    """Godot's strings can hold neither a NUL nor half of a surrogate pair."""
+    """One special character as a string spells it. Godot can hold neither a NUL nor half a surrogate pair."""
     if match[0] in '"\\':
         return "\\" + match[0]
     return f"\\u{ord(match[0]):04x}" if 0 < ord(match[0]) < 0x80 else "\ufffd"
@@ -57,7 +57,10 @@ class Resources:
         self._internal: list[str] = []
 
     def link(self, kind: str, path: str) -> str:
-        """`path` is relative to the file, so that an export works anywhere in a project."""
+        """Adds an external resource, and returns the reference to it.
+
+        `path` is relative to the file, so that an export works anywhere in a project.
+        """
         number = len(self._external) + 1
         self._external.append(section(f'ext_resource type="{kind}" path={string(path)} id="{number}"'))
         return f'ExtResource("{number}")'

@@ -48,7 +48,10 @@ def write_godot(sheet: Sheet, target: Target) -> Output:
 
 
 def _require_own(companion: Path) -> None:
-    """The author named only one of the two files, and `hero.tscn` is a likely name for a scene of theirs."""
+    """Refuses to replace the file that the author did not name, unless we wrote it.
+
+    `hero.tscn` is a likely name for a scene of their own.
+    """
     data = None
     with suppress(SpritewrightError):
         data = read_metadata(companion)
@@ -61,7 +64,7 @@ def _require_own(companion: Path) -> None:
 
 
 def _clips(sheet: Sheet, report: Report) -> list[Clip]:
-    """SpriteFrames holds only animations, so sprites that are in none make up one more."""
+    """The animations under names that Godot takes, and one more for the sprites that are in none."""
     clips = clips_of(sheet.annotations)
     # An AnimationPlayer takes the animation called RESET for the scene's rest pose.
     names = spellable_names((c.name for c in clips), _NOT_IN_ANIMATION_NAMES, "animations", report, ["RESET"])

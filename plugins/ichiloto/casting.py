@@ -60,7 +60,7 @@ def _clip_for(way: str, sheet: Sheet, options: Options) -> Clip | None:
 
 
 def at_one_duration(walks: Walks, report: Report) -> tuple[Walks, int]:
-    """The engine has one duration for all frames, so longer ones are repeated."""
+    """The walks with longer frames repeated, and the one duration that the engine gives all frames."""
     held = {way: without_repeats(shots) for way, shots in walks.items()}
     durations = Counter(max(1, round(shot.duration_ms)) for shots in held.values() for shot in shots)
     tick = math.gcd(*durations)
@@ -80,7 +80,10 @@ def at_one_duration(walks: Walks, report: Report) -> tuple[Walks, int]:
 
 
 def as_character_columns(sheet: Sheet, way: str, shots: list[Shot], report: Report) -> list[Shot]:
-    """One stride, standing, and the other stride. Frames that look the same are one pose."""
+    """The three poses of a character sheet: one stride, standing, and the other stride.
+
+    Frames that look the same are one pose.
+    """
     by_look: dict[bytes, Shot] = {}
     alike = (by_look.setdefault(cut_out(sheet, shot).pixels.tobytes(), shot) for shot in shots)
     poses = [pose for pose, _ in groupby(alike)]

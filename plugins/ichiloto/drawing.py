@@ -30,7 +30,7 @@ class Cells:
             report.change(f"art reaches below the pivot, so the character stands {lift} above its anchor")
 
     def columns_for(self, count: int) -> int:
-        """As near to a square of cells as the renderer's limit allows."""
+        """The number of columns that is as near to a square of cells as the renderer's limit allows."""
         tallest = max(1, MAX_SIDE // self.height)
         wanted = max(math.ceil(math.sqrt(count)), -(-count // tallest))
         return max(1, min(wanted, MAX_SIDE // self.width))

@@ -33,6 +33,8 @@ Scalar = bool | int | float | str | None
 
 
 class Token(Struct, frozen=True, gc=False):
+    """A word, literal or sign of a script, and where it starts."""
+
     kind: str
     text: str
     start: int
@@ -52,11 +54,13 @@ class Node(Struct, frozen=True):
     is_code: bool = False
 
     def get(self, key: str) -> "Node | None":
-        """As in PHP, the last of several equal keys counts."""
+        """The value of a key of this array. As in PHP, the last of several equal keys counts."""
         return next((i.value for i in reversed(self.items or ()) if i.key and i.key.value == key), None)
 
 
 class Item(Struct, frozen=True):
+    """One entry of an array. `key` is None where the script gives none."""
+
     key: Node | None
     value: Node
 
@@ -114,7 +118,7 @@ class Script:
             first = self._partners.get(first, first) + 1
 
     def _find_returned(self) -> Node:
-        """`return [...]`, or `return $name` where the array was assigned once and then left alone."""
+        """The array of `return [...]`, or of `return $name` where that was assigned once and left alone."""
         tokens = self._tokens
         top = list(self._outermost(0, len(tokens)))
 
@@ -165,7 +169,7 @@ class Script:
 
 
 def _scalar(tokens: list[Token]) -> Scalar:
-    """Raises `ValueError` for anything but a literal."""
+    """The value of a literal. Raises `ValueError` for anything else."""
     match tokens:
         case [Token("single", text)]:
             return re.sub(r"\\([\\'])", r"\1", text[1:-1])

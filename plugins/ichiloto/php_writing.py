@@ -40,7 +40,7 @@ def _changes(script: Script, node: Node, value: Plain) -> Iterator[Edit]:
 
 
 def _additions(script: Script, array: Node, values: Mapping[str, Plain]) -> Iterator[Edit]:
-    """New keys go last, after any comment on the line before, and are laid out like the key before them."""
+    """The edits that add keys to an array. They go last, and are laid out like the key before them."""
     if not values:
         return
     closer = array.end - 1

@@ -6,7 +6,7 @@ PLAYER = "Data/Entities/player.php"
 
 
 def player_file(folder: Path) -> Path:
-    """`folder` is a game's own, or its `assets`."""
+    """The player's script, given a game's folder or its `assets` folder."""
     is_assets = folder.name == "assets" or (folder / "Data" / "Entities").is_dir()
     return folder / PLAYER if is_assets else folder / "assets" / PLAYER
 

@@ -22,6 +22,8 @@ _LONGEST_PAUSE_MS = 10_000
 
 
 class FieldPreview(game.Preview):
+    """The player on a small field, walked as the engine would."""
+
     hint = "The arrow keys walk."
     controls = (
         Option("repeat", 100, "Milliseconds between steps while a key is held.", minimum=10, maximum=2000),
@@ -94,7 +96,7 @@ class FieldPreview(game.Preview):
 
 
 def _usable_settings(sheet: Sheet) -> dict[str, int]:
-    """A project may hold anything; the default stands in for what the engine would refuse."""
+    """The sheet's settings, with the default in place of each that the engine would refuse."""
     settings = dict(DEFAULTS)
     for setting in fields.SETTINGS:
         with suppress(KeyError, UsageError):

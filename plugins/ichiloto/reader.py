@@ -30,7 +30,7 @@ from spritewright.plugins.ichiloto.places import assets_folder
 from spritewright.plugins.ichiloto.validation import Value, form_of, holds_one_character, read_value
 
 CHARACTER_FRAME_MS = 125
-"""The engine paces this form by distance, so its animations need a duration of ours."""
+"""The frame duration that we give the character form, which the engine paces by distance instead."""
 
 
 class Player(Struct, frozen=True):
@@ -104,7 +104,7 @@ def _walk(way: str, frames: Iterable[int], duration_ms: int) -> Animation:
 
 
 def _timed(animation: Animation, duration_ms: int) -> Animation:
-    """By the fps alone, unless floating point would not give the duration back exactly."""
+    """The animation with this duration for every frame: by its fps alone, unless that would not be exact."""
     fps = tidy(1000 / duration_ms)
     own = None if 1000 / fps == duration_ms else duration_ms
     return replace(animation, fps=fps, frames=tuple(replace(f, duration_ms=own) for f in animation.frames))

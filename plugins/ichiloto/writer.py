@@ -61,7 +61,10 @@ def write_player(sheet: Sheet, target: Target) -> Output:
 
 
 def _settings(sheet: Sheet, player: Player | None, target: Target) -> dict[str, int]:
-    """Options come before the sheet's settings. Giving all four walks one new duration sets that too."""
+    """The settings to write: the options that are given, and otherwise the sheet's.
+
+    Giving all four walks one new duration sets the frame duration too.
+    """
     known = fields.SETTINGS_OF[SHEET]
     settings = fields.settings_of(sheet.annotations)
     if player and player.form == SHEET and settings.get(FRAME_MS) == player.annotations.settings[FRAME_MS]:
@@ -76,7 +79,7 @@ def _durations(clips: Iterable[Clip]) -> set[int]:
 
 
 def _edited_animations(sheet: Sheet, player: Player, settings: dict[str, int]) -> list[str]:
-    """Those that are new or gone, or that no longer play as the engine will play them."""
+    """The animations that are new or gone, or that no longer play as the engine will play them."""
     now, before = ({clip.name: clip for clip in clips_of(a)} for a in (sheet.annotations, player.annotations))
 
     def outline(clip: Clip) -> object:
@@ -170,7 +173,10 @@ def _image_folder(target: Target) -> str:
 def _for_new_cells(
     settings: dict[str, int], value: Value, player: Player | None, target: Target
 ) -> dict[str, int]:
-    """The walks have decided the duration, and a cell that has grown keeps the art's size on screen."""
+    """The settings for frames that were drawn anew.
+
+    The walks have decided the duration, and a cell that has grown keeps the art's size on screen.
+    """
     fitted = dict(settings)
     if target.options[FRAME_MS] == -1:
         fitted.pop(FRAME_MS, None)
@@ -185,7 +191,7 @@ def _for_new_cells(
 
 
 def _apply(settings: dict[str, int], value: Value, report: Report) -> None:
-    """A default is only written where the key is there already."""
+    """Puts the settings into `value`. A default is only written where the key is there already."""
     form = form_of(value)
     for name in fields.SETTINGS_OF[SHEET]:
         if name not in settings:
@@ -202,7 +208,7 @@ def _apply(settings: dict[str, int], value: Value, report: Report) -> None:
 
 
 def _require_loadable(data: bytes, path: Path) -> None:
-    """Reading our own output applies every rule of the engine to the author's settings."""
+    """Refuses a script that the engine would refuse, by reading it back."""
     try:
         read_value(Script(data, path))
     except SpritewrightError as error:

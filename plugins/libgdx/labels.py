@@ -30,7 +30,10 @@ class Labels(Struct, frozen=True):
 
 
 def label_regions(sheet: Sheet, source: Source | None, report: Report) -> Labels:
-    """Regions that came from a libGDX `source` keep their names unless their animation has changed."""
+    """The name and index of every region to write.
+
+    Regions that came from a libGDX `source` keep their names unless their animation has changed.
+    """
     stated = {} if source is None else _stated_labels(source)
     stems = {path: path if path in stated else _EXTENSION.sub("", path) for path in sheet.atlas.sprites}
     for path, stem in stems.items():

@@ -113,7 +113,7 @@ def _is_repeat(block: Block) -> bool:
 
 
 def _by_path(text: AtlasText, regions: list[Block], indexes: Mapping[Block, int]) -> dict[str, Block]:
-    """`walk` with index 3 is the sprite `walk_3`, as its image was called before packing."""
+    """The regions by sprite path. `walk` with index 3 is `walk_3`, as its image was called before packing."""
     names = [f"{block.name}_{indexes[block]}" if indexes[block] >= 0 else block.name for block in regions]
     blocks: dict[str, Block] = {}
     for name, path, block in zip(names, with_repeats_numbered(names), regions, strict=True):
@@ -205,7 +205,10 @@ def _slice(text: AtlasText, block: Block, sprite: Sprite) -> NineSlice | None:
 def _padding(
     text: AtlasText, block: Block, split: tuple[int, int, int, int]
 ) -> tuple[int, int, int, int] | None:
-    """A side of -1 takes the split. A pad that says nothing else, or is negative, stays an unknown key."""
+    """The content padding that `pad` states, where a side of -1 takes the split.
+
+    None for a pad that says nothing else or is negative, which then stays an unknown key.
+    """
     try:
         pad = text.numbers(block.keyed["pad"], 4, least=-1) if "pad" in block.keyed else [-1]
     except SpritewrightError:
@@ -223,7 +226,10 @@ def can_be_patch(sprite: Sprite) -> bool:
 def _repeats(
     text: AtlasText, page_of: Mapping[Block, int], sprites: list[Sprite]
 ) -> Iterator[tuple[Block, str]]:
-    """The number only tells duplicates apart, since it goes stale when a region is removed by hand."""
+    """Each region that shows a sprite again, with that sprite's path.
+
+    The bounds decide. The number only tells duplicates apart, since removing a region by hand makes it stale.
+    """
     by_region = {sprite.region: sprite for sprite in reversed(sprites)}
     for block in filter(_is_repeat, page_of):
         entry = block.keyed["sprite"]

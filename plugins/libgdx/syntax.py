@@ -114,7 +114,10 @@ def parse_atlas(path: Path) -> AtlasText:
 
 
 def _blocks(text: AtlasText) -> list[Block]:
-    """Entries before the first name are a header, which libGDX ignores."""
+    """Each name with the entries below it.
+
+    Entries before the first name are a header, which libGDX ignores.
+    """
     blocks: list[Block] = []
     for row, line in enumerate(text.lines):
         key, colon, values = line.partition(":")
@@ -138,7 +141,10 @@ def _add_entry(text: AtlasText, block: Block, entry: Entry) -> None:
 
 
 def _custom_entry(text: AtlasText, entry: Entry) -> Entry:
-    """libGDX takes any value for a key that it does not know, so a strange one is no reason to fail."""
+    """The entry for a key that libGDX does not know.
+
+    It takes any value there, so a strange one only warns.
+    """
     values = _OWN_VALUES.get(MARKER_PREFIX if entry.key.startswith(MARKER_PREFIX) else entry.key)
     if values is None and (lower := entry.key.lower()) in _ENGINE_KEYS:
         text.misread(f"libGDX reads the key {quoted(entry.key)} only in lower case", entry.row)

@@ -96,7 +96,7 @@ def _markers(notes: Notes, report: Report) -> list[Field]:
 
 
 def _marker(marker: Marker, report: Report) -> Field:
-    """The reader tells the shape from how many numbers there are."""
+    """A marker's field. The reader tells the shape from how many numbers there are."""
     key = UNSPELLABLE.sub("_", MARKER_PREFIX + marker.name)
     if key != MARKER_PREFIX + marker.name:
         report.change("markers whose names cannot be spelt in this format are renamed", marker.name)
@@ -126,7 +126,10 @@ def _region_lines(label: Label, body: Iterable[str]) -> list[str]:
 def _repeat_lines(
     labels: Labels, sprites: Iterable[Sprite], body: Callable[[Sprite], list[str]]
 ) -> dict[int, list[str]]:
-    """By page. `sprites` are in the order of the file, because a repeat refers to its sprite by number."""
+    """The lines of the regions that show a sprite again, by page.
+
+    `sprites` are in the order of the file, because a repeat refers to its sprite by number.
+    """
     numbered = {sprite.path: (number, sprite) for number, sprite in enumerate(sprites)}
     lines: dict[int, list[str]] = defaultdict(list)
     for label, path in labels.repeats:
@@ -268,7 +271,7 @@ class _Saving:
                 self._report_new_syntax(block)
 
     def _styled(self, field: Field, block: Block) -> str:
-        """Indented and spaced as the region's position is."""
+        """The line for a field, indented and spaced as the region's position is."""
         model = self._lines[block.keyed.get("bounds", block.keyed.get("xy", block.entries[0])).row]
         indent = model[: len(model) - len(model.lstrip(BLANKS))]
         colon, comma = (": " if ": " in model else ":"), (", " if ", " in model else ",")

@@ -122,7 +122,10 @@ def _sprite(sprite: Sprite, annotations: Annotations) -> dict[str, object]:
 
 
 def _part(region: Region) -> dict[str, object]:
-    """`x, y` is where the quad's top-left corner goes in the sprite, and `angle` turns it about there."""
+    """One region to draw.
+
+    `x, y` is where the quad's corner goes in the sprite, and `angle` turns it there.
+    """
     x, y = region.left + region.h * (region.rotation == 270), region.top + region.w * (region.rotation == 90)
     quad = [region.x, region.y, region.w, region.h]
     return {
@@ -162,7 +165,10 @@ def _clip(clip: Clip) -> dict[str, object]:
 
 
 def _lua(value: object, open_levels: int = 0, indent: str = "\n") -> str:
-    """Tables in the first `open_levels` get a line for each entry. A field that is None is left out."""
+    """A value as Lua source. A field that is None is left out.
+
+    Tables in the first `open_levels` get a line for each entry.
+    """
     if type(value) is int:
         return str(value)
     if isinstance(value, str):

@@ -60,7 +60,10 @@ def _clip_for(row: Row, sheet: Sheet, options: Options) -> Clip | None:
 
 
 def _other_characters(sheet: Sheet, options: Options) -> set[str]:
-    """Where the pet idles as `idle`, a `slime_idle` shows that `slime_hop` is someone else's jump."""
+    """The words that mark another character's animations.
+
+    Where the pet idles as `idle`, a `slime_idle` shows that `slime_hop` is someone else's jump.
+    """
     own = _clip_for(IDLE, sheet, options)
     idles = (words for a in sheet.annotations.animations if IDLE.name in (words := name_words(a.name)))
     return set().union(*idles) - name_words(own.name if own else "") - _SIDEWAYS - {IDLE.name}

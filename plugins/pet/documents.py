@@ -28,7 +28,10 @@ class Document(Struct, frozen=True):
 
     @property
     def is_manifest(self) -> bool:
-        """Foxbell's own pet keeps its manifest under the card's name."""
+        """Whether this is a manifest, whatever its name.
+
+        Foxbell's own pet keeps one under the card's name.
+        """
         return "schemaVersion" in self.values and "hasVoice" in self.values
 
     def text(self, key: str) -> str:
@@ -36,7 +39,7 @@ class Document(Struct, frozen=True):
         return value if isinstance(value, str) else ""
 
     def updated(self, changes: Mapping[str, object]) -> bytes:
-        """Its own bytes if no value differs. Other keys, their order and the line ends are kept."""
+        """The file with these values changed. Other keys, their order and the line ends are kept."""
         values = {**self.values, **changes}
         if values == self.values:
             return self.data
@@ -44,6 +47,8 @@ class Document(Struct, frozen=True):
 
 
 class Card(Struct, rename="camel"):
+    """The keys of `pet.json` that every player reads."""
+
     id: str | None = None
     display_name: str | None = None
     description: str | None = None
@@ -51,6 +56,8 @@ class Card(Struct, rename="camel"):
 
 
 class Grid(Struct):
+    """The cells of the image, as the Codex terminal takes them."""
+
     width: Positive
     height: Positive
     columns: Positive
@@ -58,6 +65,8 @@ class Grid(Struct):
 
 
 class Track(Struct):
+    """One animation of the Codex terminal."""
+
     frames: Annotated[list[Count], Meta(min_length=1)]
     fps: Annotated[float, Meta(gt=0, le=60)] | None = None
     loop: bool | None = None
@@ -72,6 +81,8 @@ class TerminalKeys(Struct):
 
 
 class ListedVoice(Struct, rename="camel"):
+    """One voice clip, as the manifest lists it."""
+
     group: str
     name: str
     file: str
@@ -80,6 +91,8 @@ class ListedVoice(Struct, rename="camel"):
 
 
 class Manifest(Struct, rename="camel", kw_only=True):
+    """The content of Foxbell's `manifest.json`."""
+
     schema_version: Literal[1, 2]
     id: str
     display_name: Annotated[str, Meta(min_length=1)]
@@ -115,7 +128,7 @@ def id_faults(pet_id: str, is_builtin: bool = False) -> Iterator[str]:
 def manifest_values(
     naming: Mapping[str, str], version: int, image_bytes: int, voices: Sequence[Voice], old: Mapping[str, Any]
 ) -> dict[str, object]:
-    """Subtitles that the `old` manifest has switched off stay off."""
+    """The content of a manifest. Subtitles that the `old` one has switched off stay off."""
     voiced = is_voiced(voices)
     manifest = Manifest(
         schema_version=2,

@@ -17,7 +17,7 @@ from spritewright.plugins.shared.pixels import Pixels, on_canvas, opaque_bounds
 Box = tuple[float, float, float, float]
 
 _MARGIN = 4
-"""Kept clear round enlarged art, which also keeps a solid sprite from covering too much of its cell."""
+"""The clear pixels round enlarged art. They also keep a solid sprite from covering too much of its cell."""
 
 
 class PetPicture(DrawnPicture):
@@ -41,7 +41,10 @@ def _without_hidden_colour(pixels: Pixels) -> Pixels:
 
 
 def draw_pet(sheet: Sheet, cells: Mapping[int, Shot], version: int, scale: float, report: Report) -> Picture:
-    """With a `scale` of 0, frames as large as a cell stay as they are, and others are fitted to it."""
+    """The pet's image, with these shots in its cells.
+
+    With a `scale` of 0, frames as large as a cell stay as they are, and others are fitted to it.
+    """
     poses = {cell: replace(shot, duration_ms=0) for cell, shot in cells.items()}
     whole = {pose: cut_out(sheet, pose) for pose in dict.fromkeys(poses.values())}
     cutouts = {pose: trimmed for pose, cutout in whole.items() if (trimmed := _trimmed(cutout))}
@@ -84,7 +87,7 @@ def _reach(cutouts: list[Cutout]) -> Box:
 
 
 def _best_scale(reach: Box, may_enlarge: bool) -> float:
-    """Enlarging is by whole steps, so that pixel art stays crisp."""
+    """The scale at which the art fits a cell. Enlarging is by whole steps, so that pixel art stays crisp."""
     width, height = reach[2] - reach[0], reach[3] - reach[1]
     roomy = min((CELL_W - 2 * _MARGIN) / width, (CELL_H - 2 * _MARGIN) / height)
     if width > CELL_W or height > CELL_H:

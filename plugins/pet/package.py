@@ -29,6 +29,8 @@ class Member(Struct, frozen=True):
 
 
 class Folder:
+    """A pet's files in a folder."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
 
@@ -37,11 +39,11 @@ class Folder:
         return self.root.resolve().name
 
     def find(self, name: str) -> bytes | None:
-        """None if there is no such file."""
+        """The content of a file, or None if there is no such file."""
         return read_metadata(self.root / name) if (self.root / name).exists() else None
 
     def inputs(self) -> tuple[Path, ...]:
-        """What makes the pet another one when it changes or appears, besides its image."""
+        """The files and folders to watch besides the image, whether or not they exist."""
         voices = self.root / VOICE_FOLDER
         return self.root / CARD, self.root / MANIFEST, voices, *sorted(voices.rglob("*"))
 
@@ -153,7 +155,7 @@ def _checked_members(infos: list[zipfile.ZipInfo], path: Path) -> dict[str, zipf
 
 
 def _pet_prefix(members: Mapping[str, object], path: Path) -> str:
-    """The pet is at the zip's root or one folder down."""
+    """The pet's folder within the zip, with its slash. That is the root or one folder down."""
     parts = (name.rpartition("/") for name in members)
     folders = sorted({folder for folder, _, file in parts if file in (CARD, IMAGE) and "/" not in folder})
     if not folders:

@@ -22,6 +22,8 @@ Pose = tuple[Row, int]
 
 
 class PetPreview(game.Preview):
+    """The pet as the desktop or the terminal player shows it."""
+
     hint = "Left and right run, up jumps, down waves."
     controls = (
         Option("state", IDLE.name, "What the pet is doing.", tuple(_BY_NAME)),

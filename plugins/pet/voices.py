@@ -42,7 +42,7 @@ class Voice(Struct, frozen=True):
 
 
 def judge_voices(members: Iterable[Member]) -> list[Voice]:
-    """In the order of the groups. Hidden files, such as those a file manager leaves, are passed over."""
+    """What Foxbell makes of each file, in the order of the groups. Hidden files are passed over."""
     voices = [_judge(member) for member in members if not PurePosixPath(member.name).name.startswith(".")]
     return sorted(voices, key=lambda voice: len(GROUPS) if voice.skipped else GROUPS.index(voice.group))
 
@@ -99,7 +99,10 @@ def _seconds(name: str, data: bytes) -> float:
 
 
 def _adts_seconds(data: bytes) -> float:
-    """Bare AAC, which tinytag does not read, is a chain of frames that each state their length."""
+    """The length of bare AAC, which tinytag does not read.
+
+    It is a chain of frames that state their lengths.
+    """
     at = 10 + sum(byte << 7 * k for k, byte in enumerate(data[9:5:-1])) if data.startswith(b"ID3") else 0
     seconds = 0.0
     while len(header := data[at : at + 7]) == 7 and header[0] == 0xFF and header[1] & 0xF6 == 0xF0:

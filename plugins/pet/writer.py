@@ -45,7 +45,10 @@ def _edited_animations(sheet: Sheet, pet: Pet) -> list[str]:
 
 
 def _save(sheet: Sheet, pet: Pet, naming: dict[str, str], target: Target, report: Report) -> Files:
-    """Only the names change. The one redrawing allowed over the author's image is to version 2."""
+    """The files of a save in place, which changes only the names.
+
+    The one redrawing that is allowed over the author's image is to version 2.
+    """
     version = pet.version if target.options["version"] == "auto" else int(target.options["version"])
     if _is_recast(target) or version < pet.version:
         raise SpritewrightError(

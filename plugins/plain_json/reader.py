@@ -77,7 +77,7 @@ def read_json(path: Path) -> Sheet:
 
 
 def _require_readable(document: object, path: Path) -> None:
-    """Any `.json` file that no format recognises ends up here."""
+    """Refuses other JSON, and later versions. Any `.json` file that no format recognises ends up here."""
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise SpritewrightError(
             f'not a sheet in any known format: it has neither "format": "{FORMAT}" '

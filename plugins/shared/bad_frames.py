@@ -15,7 +15,10 @@ class BadFrames:
         return Sprite(name, 0, 0, Region(page, 0, 0, 0, 0))
 
     def warnings(self, frame_count: int) -> list[Problem]:
-        """Raises the first fault if every frame has one, since then it is the file that is wrong."""
+        """A warning for each fault.
+
+        If every frame has one, the file itself is wrong and the first is raised.
+        """
         if self._faults and len(self._faults) >= frame_count:
             raise self._faults[0][1]
         problems = ((name, Problem.from_error(error, "bad-frame")) for name, error in self._faults)

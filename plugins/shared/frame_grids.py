@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from spritewright.plugins.shared.pixels import Pixels
 
 DRAWN_IN = frozenset({Feature.FRACTIONS, Feature.PLAY_ONCE, Feature.PINGPONG, Feature.ALIASES, Feature.FLIPS})
-"""What `Shot`s and `Cutout`s turn into pixels, and so must not be fitted away beforehand."""
+"""The features that these formats draw into their images, so the core must not fit them away first."""
 
 
 class Shot(Struct, frozen=True):
@@ -55,12 +55,12 @@ class Cutout(Struct, frozen=True):
 
 
 def shots_of(clip: Clip) -> list[Shot]:
-    """One pass, with ping-pong written out."""
+    """The shots of one pass, with ping-pong written out."""
     return [Shot(clip.frames[at].sprite, clip.flip, clip.durations_ms[at]) for at in clip.steps]
 
 
 def without_repeats(shots: Iterable[Shot]) -> list[Shot]:
-    """Frames that were repeated in order to hold them become one longer frame."""
+    """The shots with each run of equal ones joined into one longer shot."""
     runs = groupby(shots, key=lambda shot: (shot.sprite, shot.flip))
     return [Shot(sprite, flip, sum(shot.duration_ms for shot in run)) for (sprite, flip), run in runs]
 
@@ -93,7 +93,7 @@ def name_words(name: str) -> set[str]:
 
 
 def cut_out(sheet: Sheet, shot: Shot) -> Cutout:
-    """A sprite without a pivot stands on the middle of its bottom edge."""
+    """The pixels and pivot of a shot. A sprite without a pivot stands on the middle of its bottom edge."""
     sprite = sheet.atlas.sprites[shot.sprite]
     pixels = sprite_pixels(sheet.atlas, sprite)
     x, y = sheet.annotations.stated_pivot(sprite.path) or (sprite.width / 2, sprite.height)
@@ -107,7 +107,7 @@ def cut_out(sheet: Sheet, shot: Shot) -> Cutout:
 def grid_picture(
     cells: Sequence[Callable[[], Pixels] | None], columns: int, cell_width: int, cell_height: int
 ) -> DrawnPicture:
-    """Cells in row-major order, copied without blending. None leaves one clear."""
+    """An image of cells in row-major order, copied without blending. None leaves a cell clear."""
     width, height = columns * cell_width, -(-len(cells) // columns) * cell_height
     Limits.require(image=(width, height))
 

@@ -1,4 +1,4 @@
-"""The JSON frames that TexturePacker introduced and Aseprite took over. Private to those formats' plugins."""
+"""The JSON frames that TexturePacker introduced and Aseprite took over."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -43,11 +43,15 @@ Offset = Annotated[float, Meta(ge=-Limits.coordinate, le=Limits.coordinate, mult
 
 
 class Size(Struct, gc=False):
+    """A width and a height."""
+
     w: Length
     h: Length
 
 
 class Area(Struct, gc=False):
+    """A rectangle on a page."""
+
     x: Length
     y: Length
     w: Length
@@ -55,6 +59,8 @@ class Area(Struct, gc=False):
 
 
 class Box(Struct, gc=False):
+    """A rectangle that may start outside its frame."""
+
     x: Offset
     y: Offset
     w: Length
@@ -72,7 +78,10 @@ class Entry(Struct, rename="camel", gc=False):
     source_size: Size | None = None
 
     def to_sprite(self, path: str, page: int) -> Sprite:
-        """Engines ignore the offsets and the source size where `trimmed` is false, and so do we."""
+        """The sprite that the frame shows.
+
+        As in engines, `"trimmed": false` overrules offsets and source size.
+        """
         x, y, w, h = int(self.frame.x), int(self.frame.y), int(self.frame.w), int(self.frame.h)
         content, size = (None, None) if self.trimmed is False else (self.sprite_source_size, self.source_size)
         left, top = (int(content.x), int(content.y)) if content else (0, 0)
@@ -83,6 +92,8 @@ class Entry(Struct, rename="camel", gc=False):
 
 
 class PageHeader(Struct, rename="camel"):
+    """What a file says of one page."""
+
     image: str | None = None
     size: Size | None = None
     scale: float | str | None = None
@@ -115,7 +126,7 @@ def dialect_of(probe: Probe) -> Dialect | None:
 
 
 def read_frame_file(path: Path) -> bytes:
-    """Refuses too many frames without parsing them."""
+    """The bytes of a file. It refuses too many frames without parsing them."""
     data = read_metadata(path)
     Limits.require(path, sprites=_frame_count(data))
     return data
@@ -126,7 +137,7 @@ def _frame_count(data: bytes) -> int:
 
 
 def _dialect(data: bytes) -> Dialect | None:
-    """A hash that shows no sign of PixiJS or Aseprite counts as Phaser's."""
+    """Which program's JSON this is, if any. A hash with no sign of PixiJS or Aseprite counts as Phaser's."""
     if _frame_count(data) > Limits.sprites:
         return "phaser"  # Any of the three would refuse it.
     try:
@@ -167,7 +178,7 @@ def read_entries(
 
 
 def _with_blanks(frames: Any, path: Path, warnings: list[Problem], field: str) -> object:
-    """With a frame of no size for each whose geometry is at fault. Other faults are left to be refused."""
+    """The frames, with one of no size for each whose geometry is at fault. Other faults are left in."""
     if not isinstance(frames, dict | list):
         return frames
     mended, bad = frames.copy(), BadFrames()
@@ -184,7 +195,7 @@ def _with_blanks(frames: Any, path: Path, warnings: list[Problem], field: str) -
 
 
 def distinct_name(name: str, taken: Mapping[str, object]) -> str:
-    """Unless it is free, `name` with the count of names so far, which for a frame is its position."""
+    """`name` if it is free, and otherwise with the count of names so far, which is a frame's position."""
     while name in taken:
         name = f"{name} #{len(taken)}"
     return name
@@ -193,7 +204,7 @@ def distinct_name(name: str, taken: Mapping[str, object]) -> str:
 def read_page(
     header: PageHeader, sprites: Sequence[Sprite], path: Path, stem: str, warnings: list[Problem]
 ) -> Page:
-    """`stem` names the image to use where the file names none, or one that is gone."""
+    """The page that a header describes. `stem` names the image to use where the stated one is missing."""
     name = found_image(path, header.image or "", warnings, stem)
     if not header.image:
         message = f"the file names no image, so {quoted(name)} is used"
@@ -219,7 +230,7 @@ def geometry_document(sprite: Sprite) -> Document:
 
 
 def header_document(page: Page | None, scale: float | str) -> Document:
-    """A sheet without sprites may have no page."""
+    """The keys that describe a page. A sheet without sprites may have none."""
     if page is None:
         return {"scale": scale}
     size = OneLine({"w": page.width, "h": page.height})

@@ -65,5 +65,5 @@ def _draw(
 
 
 def mirrored(left_right: bool, top_bottom: bool) -> Redraw:
-    """Both together make half a turn."""
+    """A redraw that mirrors pixels. Both ways together make half a turn."""
     return lambda pixels: pixels[:: -1 if top_bottom else 1, :: -1 if left_right else 1]

@@ -17,7 +17,7 @@ class Helper(NamedTuple):
     name: str
 
     def source(self) -> bytes:
-        """With the same line ends on every system, whatever Git has made of them."""
+        """The file's content, with the same line ends on every system whatever Git has made of them."""
         return files(self.package).joinpath(self.name).read_text(encoding="utf-8").encode()
 
     def files_for(self, target: Target) -> dict[str, bytes]:

@@ -27,9 +27,9 @@ if TYPE_CHECKING:
 
 
 def found_image(sheet_path: Path, name: str, warnings: list[Problem], stem: str = "") -> str:
-    """`name`, or where that is gone an image beside the sheet with its last part or with `stem`.
+    """The name of a page's image: `name`, or if that is missing a likely image beside the sheet.
 
-    By default `stem` is the sheet's own.
+    That one has the last part of `name`, or else `stem`, which by default is the sheet's own.
     """
     stated, stem = PureWindowsPath(name), stem or sheet_path.stem
     for guess in (name, stated.name, stem + stated.suffix, f"{stem}.png"):
@@ -42,7 +42,7 @@ def found_image(sheet_path: Path, name: str, warnings: list[Problem], stem: str 
 
 
 def stated_page(sheet_path: Path, name: str, size: tuple[int, int], regions: Iterable[Region] = ()) -> Page:
-    """A `size` of 0 is taken from the image, or failing that from how far the regions reach."""
+    """The page of an image file. A `size` of 0 is taken from the image, or else from the regions' reach."""
     picture = FilePicture(beside(sheet_path, name))
     if not all(size):
         corners = [(0, 0), *((region.x + region.w, region.y + region.h) for region in regions)]
@@ -54,6 +54,9 @@ def stated_page(sheet_path: Path, name: str, size: tuple[int, int], regions: Ite
 
 
 def recoloured_page(page: Page, recolour: Callable[[Pixels], Pixels]) -> Page:
-    """For a file whose pixels are not straight RGBA. List that file in `Sheet.inputs`."""
+    """The page with its pixels converted, for a file that is not straight RGBA.
+
+    The page no longer knows its file, so list that in `Sheet.inputs`.
+    """
     stored = page.picture
     return replace(page, picture=DrawnPicture(page.width, page.height, lambda: recolour(stored.pixels())))

@@ -45,7 +45,10 @@ class Element(Struct, eq=False, gc=False):
     def edited(
         self, attributes: Mapping[str, str | None] = {}, children: Iterable["Element"] | None = None
     ) -> "Element":
-        """With these attributes set, or removed by None, and with these children. Itself if it has them."""
+        """A copy with these children and these attributes, of which None removes one.
+
+        Itself if nothing differs.
+        """
         merged = self.attributes
         if attributes:
             merged = {key: text for key, text in {**merged, **attributes}.items() if text is not None}
@@ -118,7 +121,7 @@ def root_tag(data: bytes) -> str | None:
 
 
 def read_xml(path: Path, tag: str, sprite_tag: str) -> XmlDocument:
-    """`tag` is the root element that the file must have, and `sprite_tag` counts towards the limit.
+    """Parses a file whose root element must be `tag`. Each `sprite_tag` counts towards the limit.
 
     Entities are refused, never expanded or fetched.
     """
@@ -148,7 +151,10 @@ def read_xml(path: Path, tag: str, sprite_tag: str) -> XmlDocument:
 
 
 def _raw_character(line: str, column: int) -> str | None:
-    """Adobe Animate writes a symbol's name without escaping it, and HaxeFlixel's parser lets that pass."""
+    """A message about an unescaped `<` or `&` in the attribute at this place, if there is one.
+
+    Adobe Animate writes a symbol's name without escaping it, and HaxeFlixel's parser lets that pass.
+    """
     pair = _OPEN_VALUE.search(line[max(column - 200, 0) : column])
     if pair and (raw := _RAW.search(value := pair[2] + line[column:].partition('"')[0])):
         escape = "&lt;" if raw[0] == "<" else "&amp;"

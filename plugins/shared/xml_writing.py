@@ -103,7 +103,10 @@ class _Rewriter:
         return _ATTRIBUTE.sub(updated, pairs) + self._encoded(_pairs(added))
 
     def _content(self, element: Element, original: Element, position: int, line_start: bytes) -> bytes:
-        """Each child brings along what stood before it. A removed child leaves its comments behind."""
+        """The children of an edited element.
+
+        Each brings along the text that stood before it, and a removed one leaves its comments behind.
+        """
         kept = {child.original or child for child in element.children}
         gaps: dict[Element, bytes] = {}
         orphaned = b""

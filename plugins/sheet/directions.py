@@ -44,7 +44,7 @@ def with_all_sets(sheet: Sheet, poses: int) -> Sheet:
 
 
 def _split(sheet: Sheet, options: Options) -> Annotations:
-    """Animations that already have one of the new names are replaced."""
+    """Turns one set of frames into an animation for each direction, replacing any of the same name."""
     first, poses, directions = (int(options[key]) for key in ("first", "poses", "directions"))
     end = first + poses * directions
     sprites = list(sheet.atlas.sprites.values())
@@ -72,7 +72,7 @@ def _animations(name: str, sprites: Sequence[Sprite], poses: int, fps: float) ->
 
 
 def _centred(annotations: Annotations, sprites: Sequence[Sprite]) -> Annotations:
-    """The game centres a unit on its map tile."""
+    """Gives each sprite without a pivot one at its centre, where the game holds a unit."""
     return annotations.with_notes(
         {
             sprite.path: replace(

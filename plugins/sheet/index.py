@@ -34,6 +34,8 @@ _LATER_GRAMMAR = b"GLOB2_SPRITES"
 
 
 class Entry(Struct, frozen=True):
+    """One line of an index: a run of frames of one layer, cut from one image."""
+
     file: str
     layer: str
     first: int

@@ -17,7 +17,10 @@ _LOOSE_NAME = re.compile("(.*?)" + _ENDING, re.I)
 
 
 def number_tiles(atlas: Atlas, name: str, report: Report) -> Tiles:
-    """Loose names, such as `unit17r.png`, give the numbers. Without any, sprites count in sheet order."""
+    """The tile for each layer of each frame.
+
+    Loose names, such as `unit17r.png`, give the numbers. Without any, sprites count in sheet order.
+    """
     pattern = _pattern(atlas.sprites, name)
     if pattern is None:
         report.change("sprites lose their names, and are numbered from 0 in sheet order")
@@ -39,7 +42,10 @@ def number_tiles(atlas: Atlas, name: str, report: Report) -> Tiles:
 
 
 def _pattern(paths: Iterable[str], name: str) -> re.Pattern[str] | None:
-    """The index's own name comes first; then a name that the sprites plainly have as loose frames."""
+    """The pattern of the loose frames' names, if the sprites have any.
+
+    The index's own name is tried first.
+    """
     paths = list(paths)
     own = re.compile(re.escape(name) + _ENDING, re.I)
     if any(map(own.fullmatch, paths)):

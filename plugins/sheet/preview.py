@@ -18,6 +18,8 @@ _COMPASS = {"up": "n", "down": "s", "left": "w", "right": "e"}
 
 
 class UnitPreview(game.Preview):
+    """A unit on its map tile, played as the game would."""
+
     hint = "The arrow keys turn the unit."
 
     def __init__(self, sheet: Sheet) -> None:
@@ -85,7 +87,7 @@ class UnitPreview(game.Preview):
 
 
 def _parse_colour(text: str) -> Colour:
-    """The first team's colour stands in for one that is still being typed."""
+    """A colour given as `#rrggbb`. The first team's stands in for one that is still being typed."""
     red, green, blue = bytes.fromhex((text if re.fullmatch("#[0-9a-fA-F]{6}", text) else _FIRST_TEAM)[1:])
     return red, green, blue
 
@@ -102,7 +104,7 @@ def _poses(sheet: Sheet) -> int:
 
 
 def _ground(tiles: int) -> list[game.Block]:
-    """Only the tiles round the unit's own are marked, however large the frames are."""
+    """The grass. Only the tiles round the unit's own are marked, however large the frames are."""
     near = range(tiles // 2 - 1, tiles // 2 + 2)
     marked = [(x, y) for x in near for y in near if (x + y) % 2]
     whole = game.Block(0, 0, tiles * _TILE, tiles * _TILE, _GRASS[0])

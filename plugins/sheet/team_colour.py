@@ -16,7 +16,7 @@ _REFERENCE_HUE = 150
 
 
 def turn_hue(pixels: Pixels, team: Colour) -> Pixels:
-    """Saturation, value and alpha stay. Like the game it truncates, which can lower a channel by 1."""
+    """The pixels with only their hue turned. Like the game it truncates, which can lower a channel by 1."""
     shift = colorsys.rgb_to_hsv(*team)[0] * 360 - _REFERENCE_HUE
     rgb = pixels[:, :, :3].astype(np.float32)
     red, green, blue = np.moveaxis(rgb, 2, 0)

@@ -1,4 +1,4 @@
-"""Starling's lending of pivots, since Adobe Animate states one only on a symbol's first frame."""
+"""How Starling lends a frame's pivot to others. Adobe Animate states one only on a symbol's first frame."""
 
 from collections.abc import Iterable, Mapping
 
@@ -9,9 +9,10 @@ DIGITS = "0123456789"
 
 
 def with_lent_pivots(stated: Mapping[str, Vec], names: Iterable[str]) -> dict[str, Vec]:
-    """A numbered frame lends its pivot to each frame without one whose name starts as its own does.
+    """The pivot that Starling gives each of `names` that has one.
 
-    Where several could lend, Starling's choice is undefined; here it is the longest name's first frame.
+    A numbered frame lends its pivot to each frame without one whose name starts as its own does. Where
+    several could lend, Starling's choice is undefined; here it is the longest name's first frame.
     """
     lenders = [(name, pivot) for name, pivot in stated.items() if name[-1:] in DIGITS and len(name) > 1]
     lent = {name.rstrip(DIGITS) or name[0]: pivot for name, pivot in reversed(lenders)}
@@ -24,7 +25,7 @@ def with_lent_pivots(stated: Mapping[str, Vec], names: Iterable[str]) -> dict[st
 
 
 def pivots_to_state(wanted: Mapping[str, Vec], was_stated: Iterable[str], report: Report) -> dict[str, Vec]:
-    """The pivots that were in the file before, and of the rest those that lending would get wrong."""
+    """The pivots to write: those that the file had, and of the rest those that lending would get wrong."""
     chosen = set(was_stated)
     while True:
         stated = {name: pivot for name, pivot in wanted.items() if name in chosen and pivot != (0, 0)}

@@ -168,7 +168,7 @@ def _sprite(document: XmlDocument, path: str, element: Element) -> Sprite:
 def _cut_to_page(
     sprites: Mapping[str, Sprite], page: Page, path: Path, warnings: list[Problem]
 ) -> dict[str, Sprite]:
-    """Those that run over the edge of the image, with only the part inside, as HaxeFlixel draws them."""
+    """The sprites that run over the edge of the image, cut there as HaxeFlixel draws them."""
     cut = {}
     for name, sprite in sprites.items():
         at = sprite.regions[0]
@@ -184,7 +184,7 @@ def _cut_to_page(
 
 
 def _flipped(sprite: Sprite, flip_x: bool, flip_y: bool) -> tuple[Sprite, Redraw]:
-    """The whole frame is mirrored, so the offsets are too."""
+    """The sprite with its offsets mirrored, and the redraw that mirrors its pixels."""
     at = sprite.regions[0]
     w, h = at.upright_size
     left = sprite.width - at.left - w if flip_x else at.left
@@ -194,7 +194,7 @@ def _flipped(sprite: Sprite, flip_x: bool, flip_y: bool) -> tuple[Sprite, Redraw
 
 
 def _overhang(sprite: Sprite) -> Overhang | None:
-    """Engines draw all of a frame's pixels, wherever its offsets put them."""
+    """How far a sprite's pixels pass its frame, if they do. Engines draw them all."""
     at = sprite.regions[0]
     w, h = at.upright_size
     x, y = max(-at.left, 0), max(-at.top, 0)

@@ -52,7 +52,7 @@ def exported(sheet: Sheet, report: Report) -> bytes:
 
 
 def _zero_padded(paths: list[str], report: Report) -> Iterator[str]:
-    """Engines play frames in alphabetical order, in which `a_10` comes before `a_2`."""
+    """The paths with their numbers padded, since engines sort `a_10` before `a_2`."""
     widths: defaultdict[str, int] = defaultdict(int)
     numbered = []
     for path in paths:

@@ -27,7 +27,7 @@ NOTHING_READ = Document(None, "1")
 
 
 def document_of(sheet: Sheet, old: Document, dialect: Dialect, report: Report) -> Document:
-    """`sheet` has been fitted to what `dialect` holds."""
+    """The records for a sheet that has been fitted to `dialect`. `old` is the document that was read."""
     atlas = sheet.atlas
     global_markers = legal_markers(sheet.annotations.global_markers, report)
     is_same_scale = old.dialect == dialect and float(old.scale) == atlas.scale
@@ -61,7 +61,7 @@ def _atlas(page: Page, report: Report) -> AtlasRecord:
 
 
 def _with_sheet_maps(document: Document, old: Document) -> Document:
-    """The sheet record repeats the first atlas's maps, unless the file that was read did otherwise."""
+    """The document with the first atlas's maps repeated in the sheet record, unless `old` did otherwise."""
     first = document.atlases[0]
     old_first = old.atlases[0] if old.atlases else AtlasRecord(0, 0, "")
     paths = {}
@@ -135,12 +135,15 @@ def place_pivot(
 
 
 def _fields_suffice(pivot: Vec, before: SpriteRecord, global_pivot: Vec | None) -> bool:
-    """A pivot that had no marker gets none, unless it would then be read as no pivot of the sprite's own."""
+    """Whether the record's fields alone state the pivot, so that it needs no marker.
+
+    They do not where the value would be read as no pivot of the sprite's own.
+    """
     return pivot != global_pivot and (any(pivot) or pivot == before.pivot)
 
 
 def _place_among(markers: tuple[Marker, ...], earlier: tuple[Marker, ...], old_count: int) -> int:
-    """After the markers that came before the pivot, some of which may have been deleted."""
+    """Where the pivot's marker goes: after those that came before it, some of which may be deleted."""
     if len(markers) >= old_count:
         return len(earlier)
     remaining: Iterable[Marker] = iter(earlier)

@@ -41,7 +41,7 @@ class LayoutFormat(Format):
         return read_toolchain(path, options)
 
     def holds_for(self, sheet: Sheet, target: Target) -> frozenset[Feature]:
-        """A layout turns all its sprites the same way."""
+        """What this write can store. A layout turns all its sprites the same way."""
         turns = {region.rotation for sprite in sheet.atlas.sprites.values() for region in sprite.regions}
         is_mixed = turns >= {90, 270} and target.options.get("layout", True)
         return self.holds - {Feature.ROTATION_CCW} if is_mixed else self.holds

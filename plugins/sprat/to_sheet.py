@@ -62,7 +62,10 @@ def annotations_of(document: Document) -> Annotations:
 
 
 def notes_of(sprite: SpriteRecord, global_pivot: Vec | None) -> Notes:
-    """The pivot is that of the sprite's fields, since games draw by them whatever the marker says."""
+    """A sprite's notes.
+
+    The pivot is that of its fields, since games draw by them whatever the marker says.
+    """
     markers = sprite.markers
     position = pivot_position(markers)
     if position is None:
@@ -87,7 +90,10 @@ def animations_of(document: Document) -> tuple[Animation, ...]:
 
 
 def animation_names(records: Sequence[AnimationRecord]) -> list[str]:
-    """The model's aliases go by name, so a source that an earlier namesake would hide gets a number."""
+    """The name of each animation in the model.
+
+    Aliases go by name there, so a source that an earlier namesake would hide gets a number.
+    """
     names = [record.name for record in records]
     first = {name: index for index, name in reversed(list(enumerate(names)))}
     for index in sorted({record.alias for record in records} - {NO_ALIAS}):

@@ -35,7 +35,10 @@ def _usable(name: str, reserved: Collection[str], taken: Collection[str]) -> str
 
 
 def with_usable_sprite_names(sheet: Sheet, reserved: Collection[str], report: Report) -> Sheet:
-    """Both engines keep frames in a plain JavaScript object, where a few names have a meaning already."""
+    """The sheet without reserved sprite names.
+
+    Both engines keep frames in a plain JavaScript object, where a few names have a meaning already.
+    """
     sprites = sheet.atlas.sprites
     renamed = {name: _usable(name, reserved, sprites) for name in reserved if name in sprites}
     if not renamed:
@@ -61,7 +64,10 @@ def with_usable_names(
 
 
 def with_steady_pivots(annotations: Annotations, report: Report) -> Annotations:
-    """In both engines, a frame without a pivot would keep that of the frame shown before it."""
+    """Gives a pivot to each frame that lacks one in an animation whose other frames have them.
+
+    In both engines, such a frame would keep the pivot of the frame shown before it.
+    """
     filled = {}
     for animation in annotations.animations:
         notes = {frame.sprite: annotations.notes(frame.sprite) for frame in animation.frames}

@@ -93,7 +93,7 @@ class _AnnotatedEntry(Entry, rename="camel", gc=False):
 
 
 def _pixels(fraction: float, length: int) -> float:
-    """TexturePacker writes six decimals, so 0.333333 of 48 is 16."""
+    """A fraction of a length in pixels. TexturePacker writes six decimals, so 0.333333 of 48 is 16."""
     pixels = min(max(fraction * length, -Limits.coordinate), Limits.coordinate)
     return round(pixels) if abs(pixels - round(pixels)) <= length * 1e-6 else round(pixels, 9)
 
@@ -166,13 +166,13 @@ class PageReader:
             self.warnings.append(Problem(message, code="bad-frame", path=path, sprite=sprite.path))
 
     def add_file(self, document: Document, path: Path, folder: str = "") -> None:
-        """A hash or array file, which lies in `folder` as seen from the main file."""
+        """Adds the page of a hash or array file, which lies in `folder` as seen from the main file."""
         header = convert_json(document.get("meta") or {}, path, PageHeader, "meta")
         self.add(document.get("frames"), header, path, path.stem)
         self._pages[-1] = replace(self._pages[-1], name=folder + self._pages[-1].name)
 
     def playable(self, animation: Animation, path: Path) -> Animation:
-        """The animations without the frames that no page has."""
+        """The animation without the frames that no page has."""
         if missing := [frame.sprite for frame in animation.frames if frame.sprite not in self._sprites]:
             message = f"{quoted(animation.name)} has frames that are not in this atlas: {listed(missing)}"
             self.warnings.append(Problem(message, code="unknown-frame", path=path, animation=animation.name))
@@ -186,7 +186,7 @@ class PageReader:
 
 
 def _notes_document(sprite: Sprite, notes: Notes, scale: float, keys: Collection[str]) -> Document:
-    """`keys` says which of the spellings `pivot`, `scale9Borders` and `borders` are wanted."""
+    """The keys for a sprite's notes. `keys` says which of `pivot`, `scale9Borders` and `borders` to use."""
     document: Document = {}
     if notes.pivot is not None:
         x, y = notes.pivot[0] / (sprite.width or 1), notes.pivot[1] / (sprite.height or 1)

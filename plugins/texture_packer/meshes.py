@@ -19,14 +19,17 @@ _MOST_COVERINGS = 200
 
 
 def on_page(vertices: Sequence[Vec], region: Region) -> list[Vec]:
-    """For a file that gives the vertices only on the upright, untrimmed sprite."""
+    """The vertices on the page, for a file that gives them only on the upright, untrimmed sprite."""
     upright = [(x - region.left, y - region.top) for x, y in vertices]
     stored = [(region.w - y, x) for x, y in upright] if region.rotation else upright
     return [(region.x + x, region.y + y) for x, y in stored]
 
 
 def mask(points: Sequence[Vec], triangles: Sequence[tuple[int, int, int]], region: Region) -> Redraw | None:
-    """Clears what lies outside the triangles, or without any outside the outline. None for a broken mesh."""
+    """A redraw that clears what lies outside the triangles, or without any outside the outline.
+
+    None for a broken mesh.
+    """
     if len(points) < 3 or any(not 0 <= corner < len(points) for corners in triangles for corner in corners):
         return None
     local = [(x - region.x, y - region.y) for x, y in points]
@@ -46,7 +49,7 @@ def _box(ring: Sequence[Vec], width: int, height: int) -> tuple[range, range]:
 
 
 def _masked(rings: Sequence[Sequence[Vec]], pixels: Pixels) -> Pixels:
-    """A pixel stays if its middle is on the mesh, as a graphics card would draw it."""
+    """The pixels whose middles are on the mesh, as a graphics card would draw them."""
     import numpy as np
     import shapely
 

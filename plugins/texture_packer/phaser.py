@@ -168,7 +168,7 @@ def _revised_atlas(sheet: Sheet, source: _Source) -> bytes:
 
 
 def _animation_file(sheet: Sheet, target: Target, source: _Source | None, report: Report) -> dict[str, bytes]:
-    """Also written when empty if it exists, or else its old animations would come back."""
+    """The animations' file. One that exists is written even when empty, or its animations would return."""
     path, animations = animation_path(target.path), sheet.annotations.animations
     known_key = (source and source.texture_key) or target.path.stem
     key = str(target.options.get("key") or known_key)

@@ -44,7 +44,7 @@ class _Animation(Struct, rename="camel"):
     flip_y: bool = False
 
     def to_model(self) -> Animation:
-        """An animation that repeats a number of times counts as looping."""
+        """The animation in the model. One that repeats a number of times counts as looping."""
         by_duration = len(self.frames) * 1000 / max(self.duration, 1) if self.duration else 0
         return Animation(
             self.key,
@@ -56,6 +56,8 @@ class _Animation(Struct, rename="camel"):
 
 
 class AnimationFile(Struct):
+    """The content of an `.anims.json` file."""
+
     anims: tuple[_Animation, ...]
 
     def texture_key(self, sprites: Mapping[str, object]) -> str | None:

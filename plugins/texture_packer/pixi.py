@@ -128,7 +128,10 @@ def _read_pack(path: Path, name: str, reader: PageReader) -> _Pack:
 
 
 def _animations(packs: Sequence[_Pack]) -> list[Animation]:
-    """Some tools repeat an animation in every pack, and others list in each pack the frames that it has."""
+    """The animations of all packs joined.
+
+    Some tools repeat an animation in every pack, and others list in each pack the frames that it has.
+    """
     parts: dict[str, dict[tuple[str, ...], None]] = {}
     playback: dict[str, Playback] = {}
     for pack in sorted(packs, key=lambda pack: (len(pack.name), pack.name)):
@@ -154,7 +157,10 @@ def _new_packs(sheet: Sheet, path: Path) -> dict[str, bytes]:
 
 
 def _revised_packs(sheet: Sheet, source: _Source, path: Path) -> dict[str, bytes]:
-    """An edited animation goes whole into the first pack that had it, and a new one into the main file."""
+    """The files that a save changes, and always the main one.
+
+    An edited animation goes whole into the first pack that had it, and a new one into the main file.
+    """
     require_sprites_as_read(sheet, (sprite for pack in source.packs for sprite in pack.frames.paths))
     old = {animation.name: animation for animation in source.annotations.animations}
     homes = {name: pack for pack in reversed(source.packs) for name in pack.contents.animations}
@@ -186,7 +192,7 @@ def _differs(path: Path, data: bytes) -> bool:
 
 
 def _restate_edited(before: Document, had: Sequence[Animation], has: Sequence[Animation]) -> None:
-    """Has an edited animation's frames written anew, since the pack may have listed only some of them."""
+    """Blanks edited animations in `before`, so that they are written whole. A pack may list only a part."""
     for animation in had:
         if animation not in has:
             before["animations"][animation.name] = None

@@ -12,6 +12,8 @@ from spritewright.plugins.shared.json_values import Rate
 
 
 class Playback(Struct, rename="camel"):
+    """How one animation plays: our own addition to the frames that PixiJS lists."""
+
     fps: Rate = DEFAULT_FPS
     loop: bool = True
     flip_x: bool = False

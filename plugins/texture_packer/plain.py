@@ -19,7 +19,7 @@ from spritewright.plugins.shared.frame_json import APP, geometry_document, heade
 
 
 class TexturePackerFormat(Format):
-    """Its files are read as `phaser`, which takes any JSON of TexturePacker's."""
+    """The generic format, which is only written. `phaser` reads any JSON of TexturePacker's."""
 
     title = "TexturePacker JSON, for Paper2D and MonoGame"
     suffixes = (".json", ".paper2dsprites")

@@ -35,7 +35,7 @@ def grid_page(atlas: Atlas, tiles: Sequence[Sprite]) -> tuple[int, Page] | None:
 
 
 def _columns(tiles: Sequence[Sprite]) -> int:
-    """As many as the source has if it is a grid, so that the palette looks the same; else about square."""
+    """The number of columns: the source's if it is a grid, so that the palette looks the same."""
     corners = [(region.y, region.x) for sprite in tiles for region in sprite.regions[:1]]
     columns = len({x for _, x in corners})
     rows = len({y for y, _ in corners})

@@ -25,7 +25,7 @@ def spellable(text: str, report: Report) -> str:
 
 
 def read_properties(document: XmlDocument, owner: Element) -> dict[str, Value]:
-    """Colours and files are text. A property of a class holds further ones, and is passed over."""
+    """The properties of an element. Colours and files are text, and classes and lists are passed over."""
     if (group := owner.first("properties")) is None:
         return {}
     return {
@@ -79,7 +79,10 @@ def with_properties(
 
 
 def with_child(parent: Element, old: Element | None, new: Iterable[Element], before: str = "") -> Element:
-    """With `new` in the place of `old`; without one, before the child with that tag, or last."""
+    """The parent with `new` in the place of `old`.
+
+    Without `old`, they go before the tag `before`, or last.
+    """
     children = list(parent.children)
     anchor = old or parent.first(before)
     position = children.index(anchor) if anchor else len(children)

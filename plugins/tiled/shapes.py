@@ -50,7 +50,7 @@ _LIKENESSES: tuple[Callable[[Marker], Hashable], ...] = (
 
 
 def read_shape(document: XmlDocument, element: Element) -> Marker | None:
-    """None for an object that no marker can stand for, such as a polyline or a text."""
+    """The marker for an object, or None where none can stand for it, as for a polyline or a text."""
     attributes = element.attributes
     kind = next((child for child in element.children if child.tag != "properties"), None)
     if "gid" in attributes or (kind and kind.tag not in _SHAPE_TAGS):
@@ -92,13 +92,13 @@ def _points(document: XmlDocument, polygon: Element) -> list[Vec]:
 
 
 def _placed(points: Sequence[Vec], x: float, y: float, angle: float) -> tuple[Vec, ...]:
-    """An object turns clockwise about its own position."""
+    """An object's points on the tile. It turns clockwise about its own position."""
     placed = map(place((0, 0), Placement(x, y, angle=angle)), points)
     return tuple((_exact(px), _exact(py)) for px, py in placed)
 
 
 def _exact(number: float) -> float:
-    """Without the noise that adding an object's position leaves in the last digits."""
+    """The number without the noise that adding an object's position leaves in its last digits."""
     return number if type(number) is int else tidy(round(number, 9))
 
 
@@ -107,7 +107,7 @@ def _is_pivot(marker: Marker) -> bool:
 
 
 def notes_of(shapes: Shapes) -> Notes:
-    """The first point called `pivot` is the pivot."""
+    """The notes that a tile's shapes give. The first point called `pivot` is the pivot."""
     markers = [marker for _, marker in shapes]
     for position, marker in enumerate(markers):
         if isinstance(marker, Point) and _is_pivot(marker):

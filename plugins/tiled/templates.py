@@ -32,7 +32,7 @@ class Templates:
         return _merged(instance, template)
 
     def detached(self, element: Element, report: Report) -> Element:
-        """With every instance inside written out, for a copy that the templates do not go along with."""
+        """The element with every instance inside written out, for a copy that goes without the templates."""
         if element.tag in ("tileset", "tile", "objectgroup"):
             return element.edited(children=[self.detached(child, report) for child in element.children])
         if name := element.attributes.get("template"):
@@ -57,7 +57,10 @@ def _template(path: Path) -> Element | SpritewrightError:
 
 
 def _merged(instance: Element, template: Element) -> Element:
-    """As in Tiled, what the instance states wins. Its position is always its own."""
+    """An instance with what it inherits.
+
+    As in Tiled, its own values win, and its position is always its own.
+    """
     inherited = {key: text for key, text in template.attributes.items() if key not in ("id", "x", "y")}
     own = {key: text for key, text in instance.attributes.items() if text}
     properties = {
@@ -74,5 +77,5 @@ def _merged(instance: Element, template: Element) -> Element:
 
 
 def _copied(element: Element) -> Element:
-    """Without its position, which is in another file and so cannot be rewritten from this one's text."""
+    """A copy of an element of another file, without a position, so that it is written anew."""
     return Element(element.tag, element.attributes, [*map(_copied, element.children)], element.text)

@@ -35,7 +35,7 @@ from spritewright.plugins.tiled.shapes import with_shapes
 
 
 def write_tileset(sheet: Sheet, target: Target) -> Output:
-    """Maps refer to tiles by id, so a tileset that was read keeps its own wherever it is written."""
+    """Writes a tileset. One that was read keeps its tile ids wherever it goes, since maps refer to them."""
     report = Report()
     tileset = sheet.extras
     pages: Sequence[Page] = ()
@@ -61,7 +61,7 @@ def write_tileset(sheet: Sheet, target: Target) -> Output:
 
 
 def _shows_same_tiles(old: Atlas, new: Atlas) -> bool:
-    """Also where a project has packed them anew, but not where it has scaled, renamed or added any."""
+    """Whether two atlases have the same sprites in the same order and sizes, however they are packed."""
     before, after = ([(s.path, s.width, s.height) for s in atlas.sprites.values()] for atlas in (old, new))
     return before == after
 

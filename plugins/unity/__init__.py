@@ -83,7 +83,7 @@ class UnityFormat(Format, game.Hooks):
         return write_meta(sheet, target)
 
     def holds_for(self, sheet: Sheet, target: Target) -> frozenset[Feature]:
-        """Clips are not read, so a save in place has none to keep."""
+        """What this write can store. Clips are not read, so a save in place has no animations to keep."""
         if target.in_place:
             return _IN_META
         holds = self.holds | _FOR_HELPER if target.options[RUNTIME.name] else self.holds
@@ -101,7 +101,7 @@ class UnityFormat(Format, game.Hooks):
         return (target.path.stem,) * len(sheet.atlas.pages)
 
     def main_file(self, destination: Path) -> Path:
-        """`hero`, `hero.png` and `hero.meta` all mean `hero.png.meta`."""
+        """The `.meta` file to write: `hero`, `hero.png` and `hero.meta` all mean `hero.png.meta`."""
         is_meta = destination.suffix.lower() == ".meta"
         image = destination.stem if is_meta else destination.name
         if is_meta and (image.lower().endswith(_IMAGE_SUFFIXES) and destination.is_file()):

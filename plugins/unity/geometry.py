@@ -35,7 +35,7 @@ _ALIGNMENTS = ((0.5, 0.5), (0, 1), (0.5, 1), (1, 1), (0, 0.5), (1, 0.5), (0, 0),
 
 
 class FieldNames(Struct, frozen=True):
-    """A sprite of a sheet and an image that is a single sprite spell these differently."""
+    """The keys of a pivot and a border, which differ between a sheet's sprite and a single sprite."""
 
     pivot: str
     border: str
@@ -46,7 +46,7 @@ SINGLE = FieldNames("spritePivot", "spriteBorder")
 
 
 class Rect(Struct, frozen=True):
-    """What Unity takes for the sprite, in the pixels of the untrimmed sprite."""
+    """The rectangle that Unity takes for the sprite, in the pixels of the untrimmed sprite."""
 
     left: float
     top: float
@@ -55,7 +55,7 @@ class Rect(Struct, frozen=True):
 
 
 def read_notes(document: Document, owner: Node, shapes: Node, names: FieldNames, rect: Rect) -> Notes:
-    """`owner` has the pivot and the border, and `shapes` the physics shapes."""
+    """A sprite's notes. `owner` has the pivot and the border, and `shapes` the physics shapes."""
     alignment = document.number(owner, "alignment", 0)
     if alignment in range(len(_ALIGNMENTS)):
         x, y = _ALIGNMENTS[int(alignment)]
@@ -116,5 +116,5 @@ def _vec(document: Document, node: Node) -> Vec:
 
 
 def _pixels(number: float) -> float:
-    """Without the noise of 32-bit fractions: 0.33333334 of 48 is 16."""
+    """A coordinate without the noise of 32-bit fractions: 0.33333334 of 48 is 16."""
     return tidy(round(min(max(number, -Limits.coordinate), Limits.coordinate), 3))

@@ -17,7 +17,7 @@ def guid_of(*parts: str) -> str:
 
 
 def texture_guid(destination: Path, source: Path | None) -> str:
-    """The same on every machine, and different for each texture of one Unity project."""
+    """A GUID that is the same on every machine, and different for each texture of one Unity project."""
     parts = destination.absolute().parts
     if "Assets" in parts:
         return guid_of(*parts[len(parts) - parts[::-1].index("Assets") :])
@@ -34,7 +34,7 @@ def new_file_id(name: str, taken: set[str]) -> str:
 
 
 def known_file_ids(file: TextureFile) -> dict[str, str]:
-    """By sprite name, also for sprites that have been deleted. Each era of Unity keeps them elsewhere."""
+    """The file's identifiers by sprite name, also of deleted sprites. Their place differs by version."""
     importer, sheet = file.importer.data, file.sheet.data
     recycled = _table(importer, "fileIDToRecycleName").items()
     pairs: list[tuple[object, object]] = [(name, n) for n, name in recycled if n.startswith(_SPRITE_CLASS)]
@@ -65,7 +65,7 @@ def with_file_ids(importer: Fields, file_ids: dict[str, str], current: Iterable[
 
 
 def next_recycled_id(taken: set[str]) -> str:
-    """Before Unity 2019, sprites were numbered from 21300000 in steps of two."""
+    """A free identifier as before Unity 2019, from 21300000 in steps of two. It is added to `taken`."""
     number = 21300000 + 2 * len(taken)
     while str(number) in taken:
         number += 2

@@ -162,7 +162,7 @@ class Document:
 
 
 def spelt(number: float) -> str:
-    """With the seven or eight digits that Unity's 32-bit numbers have, and no exponent."""
+    """A number with the seven or eight digits that Unity's 32-bit numbers have, and no exponent."""
     decimals = max(0, 8 - len(str(int(abs(number)))))
     text = f"{round(number, decimals) + 0.0:.{decimals}f}"
     return text.rstrip("0").rstrip(".") if decimals else text
@@ -195,7 +195,7 @@ def _escape(match: re.Match[str]) -> str:
 
 
 def _block(value: Any, column: int) -> str:
-    """A value whose first line starts at `column`."""
+    """The text of a value whose first line starts at `column`."""
     line_start = "\n" + " " * column
     if _is_one_line(value):
         return _one_line(value)

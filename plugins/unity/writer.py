@@ -74,7 +74,7 @@ def _helper_files(sheet: Sheet, target: Target) -> dict[str, bytes]:
 def with_physics_shapes(
     annotations: Annotations, name: str, report: Report, has_helper: bool = False
 ) -> Annotations:
-    """Without any marker but those of this name, which become polygons."""
+    """The annotations with only the markers of this name, turned into polygons."""
 
     def kept(marker: Marker) -> bool:
         if marker.name != name:
@@ -222,7 +222,7 @@ def _identities(
 
 
 def _new_entry(sprite_id: str) -> Fields:
-    """In the order of Unity's own fields, so that its next save moves none."""
+    """A blank sprite entry, in the order of Unity's own fields so that its next save moves none."""
     entry: Fields = {"serializedVersion": "2", "name": "", "rect": {"serializedVersion": "2"}}
     entry |= {"alignment": "", "pivot": {}, "border": {}, "outline": [], "physicsShape": []}
     entry |= {"tessellationDetail": "0", "bones": [], "spriteID": sprite_id, "internalID": ""}
@@ -230,7 +230,10 @@ def _new_entry(sprite_id: str) -> Fields:
 
 
 def _with_room_for(page: Page, importer: Fields) -> Fields:
-    """Unity shrinks a texture to its Max Size. That of a platform which overrides it is left alone."""
+    """The importer with a Max Size that fits the page, since Unity shrinks a texture to it.
+
+    A platform that overrides the size is left alone.
+    """
     side = 1 << (max(page.width, page.height, 1) - 1).bit_length()
 
     def widened(settings: Fields) -> Fields:

@@ -26,7 +26,7 @@ SLICE_KEYS = Option(
     "Whether a slice's key holds until the next one, as in Aseprite, or is for its frame only.",
     choices=("hold", "frame"),
 )
-# A small file can put every slice, and every tag, on every frame.
+# A limit is needed because a small file can put every slice on every frame.
 _MAX_MARKERS = 2_000_000
 
 
@@ -39,7 +39,7 @@ def read_annotations(
     path: Path,
     warnings: list[Problem],
 ) -> Annotations:
-    """There is an animation for each tag, in their order."""
+    """The notes that the slices give, and an animation for each tag in their order."""
     _require_bounded(tags, slices, len(timeline), keys_hold, path)
     warnings += _warnings(tags, slices, len(timeline), path)
     notes = _read_notes(Slices(slices, len(timeline), keys_hold), timeline, sprites, path, warnings)

@@ -68,7 +68,10 @@ class Slices:
             self._set_field("center", centre, holders["center"], position, sprite)
 
     def documents(self, length: int, is_resized: bool, on_every_frame: bool) -> list[Document]:
-        """A slice that an edit left without keys is gone. Keys beyond every frame stay."""
+        """The slices to write.
+
+        One that an edit left without keys is gone, and keys beyond every frame stay.
+        """
         documents = []
         for track in self._tracks:
             if not (track.is_edited or (is_resized and track.cells)):

@@ -96,7 +96,7 @@ class Timeline:
         self._claimed.update(range(tag.start, min(tag.end + 1, len(self.steps))))
 
     def drop_unclaimed_copies(self) -> None:
-        """Removes those at the end, which would otherwise pile up as an animation is edited and saved."""
+        """Removes unused copies of frames from the end, where they would pile up with each save."""
         while self.steps and len(self.steps) - 1 not in self._claimed:
             positions = self._positions[self.steps[-1][0]]
             if len(positions) == 1:

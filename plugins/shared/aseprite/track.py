@@ -105,7 +105,7 @@ def spans(document: Document, length: int, holds: bool) -> list[tuple[Document, 
 
 
 def text_values(data: str | None) -> Values:
-    """A slice's user data is text. A flat JSON object gives its pairs, and other text one named `data`."""
+    """The values in a text of user data: the pairs of a flat JSON object, or else one named `data`."""
     if not data:
         return ()
     with suppress(msgspec.DecodeError):

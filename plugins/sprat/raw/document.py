@@ -17,6 +17,8 @@ Record = Mapping[str, Any]
 
 
 class AtlasRecord(Struct, frozen=True):
+    """A page as the file stores it."""
+
     width: int
     height: int
     path: str
@@ -43,6 +45,8 @@ class SpriteRecord(Struct, frozen=True, gc=False):
 
 
 class AnimationRecord(Struct, frozen=True):
+    """An animation as the file stores it. `flip`, `loop`, `alias` and `frames` are indexes."""
+
     name: str
     fps: int
     flip: int

@@ -88,7 +88,7 @@ class Dialect(Struct, frozen=True):
 
     @property
     def has_globals(self) -> bool:
-        """Global markers came together with `has_pivot` and with sprite aliases by index."""
+        """Whether it has global markers, which came with `has_pivot` and with sprite aliases by index."""
         return self.level >= 4
 
     @property

@@ -12,7 +12,10 @@ from spritewright.plugins.sprat.raw.scanner import ScanError
 def link_sprite_aliases(
     sprites: tuple[SpriteRecord, ...], alias_paths: Sequence[str]
 ) -> tuple[SpriteRecord, ...]:
-    """`alias_paths` has an entry for each sprite in the versions that name the original by its path."""
+    """The sprites with their aliases checked and turned into indexes.
+
+    `alias_paths` has an entry for each sprite in the versions that name the original by its path.
+    """
     index_of: dict[str, int] = {}
     for index, sprite in enumerate(sprites):
         if (first := index_of.setdefault(sprite.path, index)) != index:

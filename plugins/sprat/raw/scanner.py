@@ -105,7 +105,7 @@ class Scanner:
             raise ScanError(self.start, "", f'expected "{tag}", {found(token)}')
 
     def usual_head(self, head: Head) -> list[int]:
-        """The numbers of a head that ends in a count; or none, consuming nothing, if in any doubt."""
+        """Reads the numbers of a head in one step. In any doubt it returns none and consumes nothing."""
         match = head.match_usual(self.data, self.position)
         if match is None:
             return []
@@ -117,7 +117,7 @@ class Scanner:
         return numbers
 
     def usual_coordinates(self, count: int) -> list[int]:
-        """So many integers before a string; or none, consuming nothing, if in any doubt."""
+        """Reads `count` integers in one step. In any doubt it returns none and consumes nothing."""
         match = _USUAL_COORDINATES.match(self.data, self.position)
         if match is None or match[0].count(b" ") != count:
             return []

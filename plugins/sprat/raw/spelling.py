@@ -22,7 +22,10 @@ def spell_scale(scale: float, dialect: Dialect) -> str:
 
 
 def spell(document: Document, original: RawFile | None = None) -> bytes:
-    """Records that `original` has too keep their bytes, and the others follow its line ends."""
+    """The bytes of a document.
+
+    Records that `original` has too keep theirs, and others follow its line ends.
+    """
     if original is not None and document == original.document:
         return original.data
     lines = _Speller(document).lines()

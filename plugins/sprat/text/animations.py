@@ -51,7 +51,10 @@ class Animations:
         return [NO_ALIAS if block.alias_of is None else index_of[block.alias_of] for block in self.blocks]
 
     def records(self, sprite_index: dict[str, int]) -> tuple[AnimationRecord, ...]:
-        """As the sprat tools write them: an alias has the default fps and its source's loop mode."""
+        """The animations as the sprat tools write them.
+
+        An alias has the default fps and its source's loop mode.
+        """
         aliases = self.aliases()
         sources = list(range(len(aliases)))
         records = []
@@ -116,7 +119,7 @@ class _Reader:
         self.result.problems.append(statement.problem(message, "ignored-value", at))
 
     def _fps(self, statement: Statement, at: int) -> int:
-        """0 stands for the default."""
+        """The frame rate in a word, or 0 for the default."""
         match = _LEADING_INTEGER.match(statement.word(at))
         if match is None:
             raise statement.expected("frames per second", at)
@@ -207,7 +210,7 @@ def _require_few_frames(statements: list[Statement]) -> None:
 
 
 def _items(word: str) -> Iterable[int | str]:
-    """A word that only looks like a range is a path."""
+    """The indexes or paths that a word stands for. One that only looks like a range is a path."""
     if _INDEX.fullmatch(word):
         return [int(word)]
     numbers, item = _range(word)
@@ -234,6 +237,6 @@ def _numbered(name: str) -> tuple[str, str, str] | None:
 
 
 def _between(first: int, last: int) -> range:
-    """Empty if too long to be a range."""
+    """The numbers from `first` to `last` in either direction, or none if they are too many for a range."""
     step = 1 if last >= first else -1
     return range(first, last + step, step) if abs(last - first) < _MAX_RANGE else range(0)

@@ -67,7 +67,10 @@ def _frame(statement: Statement, number: int) -> tuple[str, Region]:
 
 
 def _page(path: Path, image: str, regions: list[Region]) -> Page:
-    """The image is looked for from the working folder first, as the sprat tools do."""
+    """The page of a frame list.
+
+    Its image is looked for from the working folder first, as the sprat tools do.
+    """
     from_here = Path(image.replace("\\", "/"))
     picture = FilePicture(from_here.absolute() if os.path.isfile(from_here) else beside(path, image))  # noqa: PTH113
     if picture.path != beside(path, image).absolute() and picture.path != beside(path, image):

@@ -44,6 +44,8 @@ _OPTION = re.compile(r"(rotated|dither)|(rect|trim|slice|colors)([:=])(.*)")
 
 
 class Header(Struct, frozen=True):
+    """The statements of a layout that concern the whole sheet."""
+
     root: str = ""
     scale: float = 1
     extrude: int = 0
@@ -103,14 +105,14 @@ def as_packed(duplicate: Duplicate, original: Packed) -> Packed:
 
 
 def trim_inside_ring(sprite: Packed) -> Trim:
-    """The ring of guides round a nine-patch counts as trim in a layout, but is no part of the sprite."""
+    """The trim without a nine-patch's ring of guides, which a layout counts as trim too."""
     if sprite.path.endswith(".9.png") and min(sprite.trim) >= 1:
         return tuple(margin - 1 for margin in sprite.trim)
     return sprite.trim
 
 
 def largest_source(sprite: Packed, scale: float) -> tuple[int, int]:
-    """Scaling rounds the content's size, so only a bound on the source image's is known."""
+    """The largest size that the source image can have. Scaling has rounded its content's size."""
     left, top, right, bottom = sprite.trim
     width, height = (math.ceil((side + 0.5) / scale) - 1 for side in sprite.rect[2:])
     if sprite.rotated:

@@ -28,7 +28,10 @@ from spritewright.plugins.sprat.text.scaling import Scale
 def updated_layout(
     file: TextFile, sheet: Sheet, document: Document, syntax: Syntax | None, report: Report
 ) -> TextFile:
-    """`file` may be empty, and keeps its syntax unless given one. `document` is the sheet as it was read."""
+    """The layout brought up to date. `document` is the sheet as it was read.
+
+    `file` may be empty, and keeps its syntax unless it is given one.
+    """
     old = parse_layout(file) if file.lines else Layout()
     syntax = syntax or old.syntax
     header = _header(sheet, document, old)
@@ -120,7 +123,7 @@ def _packed(
     header: Header,
     report: Report,
 ) -> Packed:
-    """Source values that were read are kept where they still give the sprite's own."""
+    """The sprite line for a sprite. Source values that were read are kept where they still give its own."""
     scale = Scale(header.scale)
     margins = trim_of(region, sprite.width, sprite.height)
     if known and tuple(map(scale.to_atlas, trim_inside_ring(known))) == margins:

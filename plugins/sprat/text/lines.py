@@ -69,7 +69,7 @@ class Statement(Struct, frozen=True):
         return " ".join(self.words[:2]) if self.words[0] == "-" else self.words[0]
 
     def error(self, message: str, at: int = 0) -> SpritewrightError:
-        """`at` is the position of the word at fault."""
+        """An error about the word at position `at`."""
         starts = [match.start() for match in _WORD.finditer(self.text)]
         column = 1 + (starts[at] if at < len(starts) else len(self.text))
         return SpritewrightError(message, self.path, line=self.index + 1, column=column)
@@ -106,7 +106,7 @@ class Statement(Struct, frozen=True):
 
 
 def skipped(error: SpritewrightError) -> Problem:
-    """A fault that the sprat tools warn about and read on from."""
+    """The warning for a faulty line, which the sprat tools skip too."""
     message = f"{error.message}; the line is ignored"
     return Problem(message, "warning", "ignored-line", error.path, error.line, error.column)
 
@@ -132,11 +132,11 @@ class Edits:
         self.last = len(file.lines) - 1
 
     def replace(self, index: int, text: str | None) -> None:
-        """None deletes the line."""
+        """Replaces a line, or with None deletes it."""
         self._replaced[index] = text
 
     def insert_after(self, index: int, text: str) -> None:
-        """-1 is the top of the file."""
+        """Inserts a text after a line, or with -1 at the top of the file."""
         self._after[index].append(text)
 
     def append(self, text: str) -> None:

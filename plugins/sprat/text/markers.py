@@ -30,6 +30,8 @@ _SHAPES = {"point": ["X,Y"], "circle": ["X,Y", "RADIUS"], "rectangle": ["X,Y", "
 
 @dataclass
 class MarkerLine:
+    """A marker with the index of its line, both as typed and in atlas pixels."""
+
     index: int
     typed: Marker
     scaled: Marker

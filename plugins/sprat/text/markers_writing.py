@@ -74,7 +74,7 @@ def _line(marker: Marker, old_lines: list[MarkerLine], scale: Scale, report: Rep
 
 
 def _source_numbers(marker: Marker, old_lines: list[MarkerLine], scale: Scale, report: Report) -> list[float]:
-    """Numbers that an edit has left alone keep the source values that they were typed as."""
+    """A marker's numbers in source pixels. Those that an edit left alone stay as they were typed."""
     values = numbers_of(marker)
     typed = [numbers_of(line.typed) for line in old_lines if line.typed.type == marker.type]
     typed.sort(key=lambda old: sum(scale.to_atlas(a) != b for a, b in zip(old, values, strict=False)))

@@ -5,11 +5,16 @@ from decimal import ROUND_HALF_UP, Decimal
 
 
 class Scale:
+    """The factor from source pixels to atlas pixels."""
+
     def __init__(self, factor: float) -> None:
         self.factor = factor
 
     def to_atlas(self, value: float) -> int:
-        """The product is exact: the double nearest 0.3 is below it, so 5 × 0.3 is 1."""
+        """A source value in atlas pixels.
+
+        The product is exact: 0.3 as a double is below 0.3, so 5 × 0.3 is 1.
+        """
         return int((int(value) * Decimal(self.factor)).to_integral_value(ROUND_HALF_UP))
 
     def to_source(self, value: float, known: Iterable[float] = ()) -> int:

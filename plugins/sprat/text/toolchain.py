@@ -63,7 +63,7 @@ def companion_name(layout: Path, kind: str) -> str:
 
 
 def image_names(layout: Path, count: int, pattern: str = "") -> tuple[str, ...]:
-    """A layout does not name its images, so they go by a pattern in which `%d` is the atlas index."""
+    """The name of each image. A layout states none, so they go by a pattern with `%d` for the atlas index."""
     if not pattern:
         stem = _stem(layout) or "atlas"
         return (f"{stem}.png",) if count == 1 else tuple(f"{stem}_{index}.png" for index in range(count))
@@ -116,7 +116,7 @@ def read_toolchain(path: Path, options: Options) -> Sheet:
 def _companion(
     layout: TextFile, kind: str, options: Options, is_appended: bool
 ) -> tuple[Companion, tuple[Path, ...]]:
-    """Also the paths that were tried, so that a file which appears later is noticed."""
+    """The markers or animations file, and the paths that were tried, so that a new file is noticed."""
     if given := str(options.get(kind, "")):
         path = beside(layout.path, given)
         return Companion(TextFile.read(path)), (path,)

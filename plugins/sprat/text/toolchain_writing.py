@@ -77,7 +77,7 @@ def write_toolchain(sheet: Sheet, target: Target) -> Output:
 
 
 def _has_same_layout(sheet: Sheet, read: Understood, target: Target) -> bool:
-    """Nine-slices are the only annotations that a layout holds."""
+    """Whether a save can leave the layout as it is. Nine-slices are the only annotations that it holds."""
     now, before = sheet.annotations, read.annotations
     return (
         target.in_place
@@ -115,7 +115,7 @@ def _starting_point(source: Companion | None, kind: str, target: Target, has_lay
 
 
 def _name_from(folder: Path, path: Path) -> str:
-    """A file outside the folder keeps its whole path, which the core then refuses to write."""
+    """The name of a file as seen from `folder`. One outside keeps its whole path, which the core refuses."""
     folder, path = Path(realpath(folder)), Path(realpath(path.parent), path.name)
     return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
 
