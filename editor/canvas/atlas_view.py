@@ -8,7 +8,6 @@ from spritewright.core.model.atlas import Atlas, Page, Region, Sprite
 from spritewright.core.model.markers import Box, Vec
 from spritewright.core.model.transform import Affine, onto_page
 from spritewright.core.rendering.art import Art
-from spritewright.core.session.tools.camera import Camera
 from spritewright.core.session.tools.catalogue import SELECT
 from spritewright.core.session.tools.gesture import Hint
 from spritewright.core.session.tools.page_index import PageIndex
@@ -48,7 +47,7 @@ class AtlasView(EditingCanvas):
     def page(self) -> Page | None:
         pages, view = self.atlas.pages, self.app.view
         view.page = min(view.page, max(len(pages) - 1, 0))
-        return pages[view.page] if pages else None
+        return pages[view.page] if pages and self.atlas.sprites else None
 
     @property
     def index(self) -> PageIndex:
@@ -69,12 +68,9 @@ class AtlasView(EditingCanvas):
         choice = Choice("Page", pages, lambda: self.app.view.page, self._show_page, width=250)
         return [choice, size] if self.page else []
 
-    def fit(self) -> Camera:
-        return super().fit() if self.page else Camera()
-
-    def content_box(self) -> Box:
+    def content_box(self) -> Box | None:
         page = self.page
-        return (0, 0, page.width, page.height) if page else (0, 0, 1, 1)
+        return (0, 0, page.width, page.height) if page else None
 
     def to_screen(self, sprite: Sprite) -> Affine | None:
         region = self._region(sprite)
@@ -220,7 +216,7 @@ class AtlasView(EditingCanvas):
             return "" if packing.page(self.app.view.page) else "Drawing the page…"
         if packing.layout.is_cancelled:
             return "Packing was cancelled. It starts again when you come back to this view."
-        return "Packing…" if packing.layout.is_pending else ""
+        return "Packing…" if packing.layout.is_pending else "There is no sprite to show"
 
     def _is_opaque(self, x: float, y: float) -> bool:
         art = self._art()

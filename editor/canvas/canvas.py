@@ -77,10 +77,11 @@ class Canvas(Surface):
         return False
 
     def fit(self) -> Camera:
-        return fitted(self.content_box(), self.size, px(22))
+        box = self.content_box()
+        return fitted(box, self.size, px(22)) if box else Camera()
 
-    def content_box(self) -> Box:
-        """What Fit shows, in the view's own world."""
+    def content_box(self) -> Box | None:
+        """What Fit shows, in the view's own world. None while the view is empty."""
         raise NotImplementedError
 
     def draw(self) -> None:

@@ -98,11 +98,11 @@ class FrameView(EditingCanvas):
         )
         return [Label("Onion"), opacity, on_top, action_button(self.app, "align"), Label(state)]
 
-    def content_box(self) -> Box:
+    def content_box(self) -> Box | None:
         """The bounds of the art and notes of the sprite and of the other frames of its animation."""
         session, sprite = self.app.session, self.app.session.shown
         if sprite is None:
-            return 0, 0, 1, 1
+            return None
         paths, annotations = (sprite.path, *self._companions(sprite.path)), session.visible.annotations
         box = animation_box(self.app.context.gallery, annotations, paths, sprite.path, with_notes=True)
         return mapped_box(box, self._to_world(sprite))
@@ -210,4 +210,4 @@ class FrameView(EditingCanvas):
 
     def _shows_all(self) -> bool:
         seen = self.camera.visible(self.size)
-        return union(seen, self.content_box()) == seen
+        return union(seen, self.content_box() or seen) == seen
