@@ -60,16 +60,29 @@ def _targets(pairing: Pairing, wanted: dict[str, Content]) -> dict[str, str]:
     homes: defaultdict[Content, set[str]] = defaultdict(set)
     for path, content in pairing.shown.items():
         homes[content].add(pairing.new.series[path])
+    pictures = {
+        series: {wanted[path] for path in members if path in wanted and wanted[path][0]}
+        for series, members in pairing.old.members.items()
+    }
     targets = {}
-    for series, members in pairing.old.members.items():
+    for series, contents in pictures.items():
         votes: Counter[str] = Counter()
-        for content in {wanted[path] for path in members if path in wanted}:
-            if content[0] and len(found := homes.get(content, set())) <= _MOST_VOTES:
+        for content in contents:
+            if len(found := homes.get(content, set())) <= _MOST_VOTES:
                 votes.update(found)
         if votes:
             most = max(votes.values())
             targets[series] = _closest_name(series, [name for name in votes if votes[name] == most], pairing)
-    return targets
+
+    def only_shares_frames(series: str, target: str) -> bool:
+        """Whether the target is a series that has stayed, and had all of those pictures already."""
+        return (
+            target != series
+            and targets.get(target) == target
+            and not any(target in homes.get(content, ()) for content in pictures[series] - pictures[target])
+        )
+
+    return {series: target for series, target in targets.items() if not only_shares_frames(series, target)}
 
 
 def _closest_name(series: str, names: list[str], pairing: Pairing) -> str:

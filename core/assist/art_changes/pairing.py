@@ -36,6 +36,9 @@ class Pairing:
         """Where the very pixels of an old picture are, if that may only be a backup of it."""
 
     def pair(self, old: str, new: str) -> None:
+        """Pairs the two. If the old picture had another pair, that one is free again."""
+        if old in self.pairs:
+            del self.owners[self.pairs[old]]
         self.pairs[old], self.owners[new] = new, old
 
     def is_free(self, new: str | None) -> bool:

@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
+from statistics import median_low
 
 from spritewright.core.assist.art_changes.pairing import Pairing
-from spritewright.core.assist.art_changes.record import Outline
+from spritewright.core.assist.art_changes.record import Bounds, Outline
 
 Group = tuple[list[str], list[str]]
 """Old and new paths, each in order, that all show one picture."""
@@ -56,6 +57,34 @@ def by_placement(pairing: Pairing, groups: list[Group]) -> list[Group]:
         return len(olds) + len(news) == 2 or not pairing.new_outlines[news[0]].bounds
 
     return [part for group in groups for part in ([group] if is_plain(*group) else split(*group))]
+
+
+def displaced_pairs(pairing: Pairing) -> dict[str, list[str]]:
+    """The old pictures whose pair lies elsewhere on the canvas, each with the free pictures in its place.
+
+    The place allows for a shift of the whole series. Painting may move one edge of the art on each axis.
+    """
+    displaced = {}
+    for series in {pairing.new.series[path] for path in pairing.new_outlines if pairing.is_free(path)}:
+        outlines = ((path, pairing.new_outlines.get(path)) for path in pairing.new.members[series])
+        news = {path: outline.bounds for path, outline in outlines if outline and outline.bounds}
+        owners = ((path, pairing.old_outlines.get(pairing.owners.get(path, ""))) for path in news)
+        olds = {path: outline.bounds for path, outline in owners if outline and outline.bounds}
+        if not olds:
+            continue
+        shift = [median_low(news[path][edge] - old[edge] for path, old in olds.items()) for edge in range(4)]
+        free = list(filter(pairing.is_free, news))
+        for path, old in olds.items():
+            if not _is_in_place(old, news[path], shift) and (
+                others := [other for other in free if _is_in_place(old, news[other], shift)]
+            ):
+                displaced[pairing.owners[path]] = others
+    return displaced
+
+
+def _is_in_place(old: Bounds, new: Bounds, shift: list[int]) -> bool:
+    left, top, right, bottom = (new[edge] - old[edge] == shift[edge] for edge in range(4))
+    return (left or right) and (top or bottom)
 
 
 def _middle(outline: Outline) -> complex:

@@ -3,12 +3,14 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import partial
 from statistics import median_low
 
 from spritewright.core.assist.art_changes.equal_pictures import pair_equal_pictures
 from spritewright.core.assist.art_changes.gaps import Gap, gaps_of
 from spritewright.core.assist.art_changes.likeness import Likeness
 from spritewright.core.assist.art_changes.pairing import Pairing
+from spritewright.core.assist.art_changes.placement import displaced_pairs
 from spritewright.core.assist.art_changes.record import Content
 from spritewright.core.assist.art_changes.series import looks_like_backup
 from spritewright.core.assist.art_changes.sketch import SHAPE_LENGTH
@@ -26,11 +28,13 @@ CLEAR_RATIO = 0.7
 CLEAR_LEAD = 0.02
 """A match is clear if its distance is at most this share of every rival's, and less by this much."""
 _PLAIN_SHAPE_DIGITS = 8
+_MOST_IN_PLACE = 20
 
 
 def pair_similar_pictures(pairing: Pairing, atlas: Atlas) -> None:
     """Pairs what `pair_equal_pictures` has left, and notes a best guess where no match is clear."""
-    if len(pairing.pairs) < len(pairing.records) and any(map(pairing.is_free, pairing.new.series)):
+    has_free = len(pairing.owners) < len(pairing.new.series)
+    if has_free and (len(pairing.pairs) < len(pairing.records) or displaced_pairs(pairing)):
         _Search(pairing, Likeness(pairing, atlas)).run()
 
 
@@ -57,6 +61,7 @@ class _Search:
         self._choose_between_path_and_twin()
         while self._pair_in_gaps():
             pass
+        self._prefer_the_same_place()
         self._guess_the_rest()
 
     def _pair_recognised(self, recognised: dict[str, Content]) -> None:
@@ -148,6 +153,9 @@ class _Search:
 
     def _free_rival(self, old: str, new: str) -> float:
         """The distance of the next best match that is still open to either of the two."""
+        return min(self._free_rivals(old, new))
+
+    def _free_rivals(self, old: str, new: str) -> tuple[float, float]:
         pairing, likeness = self.pairing, self.likeness
         old_content, new_content = pairing.old_content.get(old), pairing.new_content.get(new)
         for_old = (
@@ -160,7 +168,7 @@ class _Search:
             for path, far in likeness.from_new[new].items()
             if path not in pairing.pairs and pairing.old_content[path] != old_content
         )
-        return min((*for_old, *for_new), default=math.inf)
+        return min(for_old, default=math.inf), min(for_new, default=math.inf)
 
     def _choose_between_path_and_twin(self) -> None:
         """Decides whether pixels that left their series were renamed, or are a backup of a repainted frame.
@@ -188,9 +196,7 @@ class _Search:
                 continue
             is_undisturbed = pairing.old.series[gap.olds[0]] in undisturbed
             found = (self._in_step(gap, is_undisturbed) if gap.is_in_step else []) or self._clear_in(gap)
-            doubtful = {
-                old for old, new in found if not (old == new and is_undisturbed) and self._is_far(old, new)
-            }
+            doubtful = {old for old, new in found if self._is_doubtful(old, new, is_undisturbed)}
             for old, new in found:
                 if old not in pairing.pairs and pairing.is_free(new):
                     pairing.pair(old, new)
@@ -198,10 +204,18 @@ class _Search:
                         pairing.unsure[old] = new
         return len(pairing.pairs) > before
 
-    def _is_far(self, old: str, new: str) -> bool:
-        """Whether the two only count as alike because their whole series was reworked, and have a rival."""
+    def _is_doubtful(self, old: str, new: str, is_undisturbed: bool) -> bool:
+        """Whether two pictures that are paired by their order, but are not alike, have too close a rival.
+
+        A frame that seems repainted in place is only doubted if both pictures are more like another.
+        """
         distance = self.likeness.between(old, new)
-        return ALIKE < distance < math.inf and not _is_clear(distance, self._free_rival(old, new))
+        if not ALIKE < distance < math.inf:
+            return False
+        nearer, farther = sorted(self._free_rivals(old, new))
+        if old == new and is_undisturbed:
+            return nearer <= WORTH_A_LOOK and farther + CLEAR_LEAD <= distance
+        return not _is_clear(distance, nearer)
 
     def _in_step(self, gap: Gap, is_undisturbed: bool) -> list[tuple[str, str]]:
         """The pairs that the order suggests, and that the looks do not speak against."""
@@ -266,6 +280,35 @@ class _Search:
                 votes[pairing.new.series[min(near, key=near.__getitem__)]] += 1
         best = max(votes, key=votes.__getitem__, default="")
         return best if 2 * votes[best] > len(pairing.old.members[series]) > 1 else None
+
+    def _prefer_the_same_place(self) -> None:
+        """Where one pose is drawn at several places on the canvas, the place tells more than the likeness.
+
+        Otherwise a new frame that shows the pose elsewhere would win, only for being retouched less.
+        """
+        pairing, likeness = self.pairing, self.likeness
+        displaced = displaced_pairs(pairing)
+        likeness.measure((old, new) for old, others in displaced.items() for new in others[:_MOST_IN_PLACE])
+        for old in filter(displaced.__contains__, pairing.old.position):
+            others = [
+                new for new in displaced[old] if pairing.is_free(new) and self._is_within(NEAR, old, new)
+            ]
+            in_order = [new for new in others if self._is_in_order(old, new)]
+            if pairing.new_content[pairing.pairs[old]] == pairing.old_content[old]:
+                # The very same pixels may have been moved by hand, unless their order speaks against it too.
+                others = [] if self._is_in_order(old, pairing.pairs[old]) else in_order
+            if others:
+                pairing.pair(old, min(in_order or others, key=partial(likeness.between, old)))
+                pairing.unsure.pop(old, None)
+
+    def _is_in_order(self, old: str, new: str) -> bool:
+        """Whether `new` comes after the pair of the picture before `old`, and before that of the next."""
+        pairing = self.pairing
+        for step in (-1, 1):
+            neighbour = pairing.pairs.get(pairing.old.beside(old, step) or "")
+            if neighbour and (pairing.new.position[neighbour] - pairing.new.position[new]) * step < 0:
+                return False
+        return True
 
     def _guess_the_rest(self) -> None:
         """Gives each picture that is left its best guess. A path that nobody claims keeps its annotations."""

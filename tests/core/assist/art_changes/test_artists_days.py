@@ -30,3 +30,9 @@ def test_with_retouching_nearly_all_are_and_none_is_wrong_without_a_flag(art):
     counts = outcomes(*art, art_edits.RETOUCHES)
     assert counts["right"] >= 0.95 * (counts["right"] + counts["flagged"])
     assert counts["wrong"] == 0
+
+
+def test_frames_that_were_reworked_almost_beyond_recognition_and_swapped_are_flagged(corpus):
+    """On this day an outline is drawn through the soft edges of a series, and two of its frames swap."""
+    counts = art_edits.score_a_day(art_edits.glob2_clips(corpus), Random(3193), art_edits.RETOUCHES)
+    assert (counts["flagged"], counts["wrong"]) == (2, 0)

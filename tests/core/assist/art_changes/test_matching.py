@@ -121,3 +121,21 @@ def test_a_damaged_record_with_a_guess_at_a_held_frame_leaves_its_sprite_alone()
     guess = "x ?{},{},{}".format(*look_of(picture("A"))[0].content)
     match = match_art({"run_0.png": guess}, atlas_of(series("AA")))
     assert (match.moved, match.gone) == ({}, ())
+
+
+def test_a_retouched_series_does_not_move_into_another_that_shares_a_frame_with_it():
+    before = series("ABC", "attack") | series("DAE", "idle")
+    match = matched(before, series("abc", "attack") | series("XdAe", "idle"))
+    assert match.moved == {f"idle_{at}.png": f"idle_{at + 1}.png" for at in range(3)}
+
+
+def test_a_retouched_frame_is_not_taken_for_a_new_one_with_its_pose_elsewhere_on_the_canvas():
+    jumping = np.roll(picture("B"), -3, axis=0)
+    match = matched(series("ABC"), series("AbC") | {"run_3.png": jumping})
+    assert (match.moved, match.unsure, match.added) == ({}, {}, ("run_3.png",))
+
+
+def test_but_one_that_was_moved_by_hand_is_not_taken_for_a_similar_one_inserted_beside_it():
+    moved = np.roll(picture("B"), -3, axis=0)
+    match = matched(series("ABC"), series("Ab_C") | {"run_2.png": moved})
+    assert match.moved == {"run_1.png": "run_2.png", "run_2.png": "run_3.png"}
