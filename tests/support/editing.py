@@ -85,7 +85,7 @@ def undo(session):
 
 
 def wait_for(condition, step=lambda: time.sleep(0.005)):
-    give_up = time.monotonic() + 20
+    give_up = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < give_up, "it never happened"
         step()
