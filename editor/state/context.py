@@ -20,6 +20,7 @@ from spritewright.core.session.background.live_packing import LivePacking
 from spritewright.core.session.background.live_review import LiveReview
 from spritewright.core.session.background.live_stage import LiveStage
 from spritewright.core.session.background.reloading import Reloader
+from spritewright.core.session.background.slow_edits import SLOW_EDITS
 from spritewright.core.session.commands.conflicts import open_conflicts
 from spritewright.core.session.document.document import Document
 from spritewright.core.session.document.recovery import Autosave
@@ -130,6 +131,7 @@ class DocumentContext:
         self.following.update()
 
     def close(self, keep_unsaved: bool = False) -> None:
+        self._jobs.cancel(SLOW_EDITS)
         self._jobs.cancel("frames")
         self._jobs.cancel("packing")
         self.assist_preview.cancel()
