@@ -1,7 +1,7 @@
 """Pivots and shapes worked out from a sprite's pixels."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal, assert_never
 
 import numpy as np
@@ -12,7 +12,7 @@ from spritewright.core.imaging.sprites import opaque_bounds, sprite_pixels
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.markers import Circle, Marker, Rectangle, Vec, round_half_away, tidy
-from spritewright.core.progress import Progress, no_progress
+from spritewright.core.progress import Progress, no_progress, reporting
 from spritewright.core.storage.image_codec import Pixels
 
 
@@ -25,9 +25,9 @@ def preset_pivots(
     snap: float = 1,
     progress: Progress = no_progress,
 ) -> Annotations:
-    """`anchor` is a fraction of the image, or of the bounds of its opaque pixels if it has any."""
+    """Puts each pivot at `anchor`, a fraction of the image or, with `of_opaque`, of its opaque bounds."""
     changes = {}
-    for path in _reporting(paths, "Placing pivots", progress):
+    for path in reporting(paths, "Placing pivots", progress):
         sprite = atlas.sprites[path]
         opaque = opaque_bounds(sprite_pixels(atlas, sprite)) if of_opaque else None
         left, top, right, bottom = opaque or (0, 0, sprite.width, sprite.height)
@@ -47,7 +47,7 @@ def fit_markers(
 ) -> Annotations:
     """Gives each sprite a marker around its own opaque pixels. Empty sprites are left alone."""
     changes = {}
-    for path in _reporting(paths, "Fitting markers", progress):
+    for path in reporting(paths, "Fitting markers", progress):
         pixels = sprite_pixels(atlas, atlas.sprites[path])
         if (box := opaque_bounds(pixels)) is None:
             continue
@@ -67,7 +67,7 @@ def fit_markers(
 
 
 def _enclosing_circle(name: str, pixels: Pixels) -> Circle:
-    """On whole pixels, and holding the centre of every opaque pixel."""
+    """A small circle on whole pixels that holds the centre of every opaque pixel."""
     import shapely
 
     opaque = pixels[:, :, 3] > 0
@@ -78,9 +78,3 @@ def _enclosing_circle(name: str, pixels: Pixels) -> Circle:
     left, top, right, bottom = shapely.minimum_bounding_circle(shapely.MultiPoint(ends)).bounds
     x, y = round_half_away((left + right) / 2), round_half_away((top + bottom) / 2)
     return Circle(name, x, y, math.ceil(np.hypot(ends[:, 0] - x, ends[:, 1] - y).max()))
-
-
-def _reporting(paths: Sequence[str], activity: str, progress: Progress) -> Iterator[str]:
-    for done, path in enumerate(paths):
-        progress(activity, done, len(paths))
-        yield path

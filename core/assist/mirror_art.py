@@ -13,7 +13,7 @@ from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Marker
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.progress import Progress, no_progress
+from spritewright.core.progress import Progress, no_progress, reporting
 
 # A mirrored frame is often touched up, to keep a badge or the light on its side. This much must agree.
 _AGREEMENT = 0.8
@@ -44,8 +44,7 @@ def find_mirror_images(
         sources = [path for path in sheet.annotations.sprites if path not in asked]
     figures = {}
     everything = [path for path in dict.fromkeys((*sources, *paths)) if path in atlas.sprites]
-    for done, path in enumerate(everything):
-        progress("Comparing sprites", done, len(everything))
+    for path in reporting(everything, "Comparing sprites", progress):
         if not (figure := Figure(sprite_pixels(atlas, atlas.sprites[path]))).is_blank:
             figures[path] = figure
     by_size = defaultdict(list)

@@ -10,7 +10,7 @@ from spritewright.core.errors import SpritewrightError
 from spritewright.core.imaging.sprites import opaque_bounds, sprite_pixels
 from spritewright.core.model.annotations import Annotations, FillMode, NineSlice
 from spritewright.core.model.atlas import Atlas
-from spritewright.core.progress import Progress, no_progress
+from spritewright.core.progress import Progress, no_progress, reporting
 from spritewright.core.storage.image_codec import Pixels
 
 Lines = NDArray[np.int16]
@@ -32,8 +32,7 @@ def detect_slices(
 ) -> Annotations:
     """Gives each sprite the nine-slice that suits its art. Content padding stays as it is."""
     changes = {}
-    for done, path in enumerate(paths):
-        progress("Detecting nine-slices", done, len(paths))
+    for path in reporting(paths, "Detecting nine-slices", progress):
         notes = annotations.notes(path)
         insets = replace(detect_slice(atlas, path), padding=notes.slice and notes.slice.padding)
         changes[path] = replace(notes, slice=insets)

@@ -72,7 +72,6 @@ def _slips(name: str) -> Iterator[str]:
 
     Two names that differ by a typo share one of these. Short words and the last letters of words are kept,
     since `handl` is no typo for `handr`.
-    The ends of words are spared, since they tell `handl` from `handr`, and so are short words.
     """
     if len(name) <= _LONGEST_TYPO:
         yield name

@@ -24,6 +24,8 @@ _INSIDE_FRAME_SECONDS = 1e-6
 
 
 class Side(Struct, frozen=True):
+    """An actor of the stage, and the name of its marker that is tested."""
+
     actor: str = ""
     marker: str = ""
 

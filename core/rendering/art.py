@@ -155,9 +155,9 @@ class Gallery:
     def _resize(self, path: str, zoom: float) -> Art | None:
         facts = known_facts(self.atlas, path)
         if facts and facts.bounds and (facts.bounds[2] - facts.bounds[0]) * zoom <= facts.miniature_size[0]:
-            return _resized(facts.miniature(), facts.bounds, zoom)
+            return resized_art(facts.miniature(), facts.bounds, zoom)
         art = self.sprite(path)
-        return _resized(art.pixels, art.box, zoom) if art and art.width and art.height else art
+        return resized_art(art.pixels, art.box, zoom) if art and art.width and art.height else art
 
     def _cut_out(self, path: str) -> Art | None:
         sprite = self.atlas.sprites.get(path)
@@ -181,8 +181,11 @@ class Gallery:
         return Art(visible.copy() if is_budgeted else visible, x + left, y + top)
 
 
-def _resized(pixels: Pixels, box: Box, zoom: float) -> Art:
-    """`pixels` show what lies within `box`, at any scale."""
+def resized_art(pixels: Pixels, box: Box, zoom: float) -> Art:
+    """What lies within `box` at this zoom: crisp at a whole one, and smoothed at any other.
+
+    `pixels` show that box, at any scale.
+    """
     left, top, right, bottom = box
     size = max(round((right - left) * zoom), 1), max(round((bottom - top) * zoom), 1)
     method = Image.Resampling.NEAREST if zoom % 1 == 0 else Image.Resampling.HAMMING

@@ -2,13 +2,10 @@
 
 from pathlib import Path
 
-import numpy as np
-from PIL import Image
-
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.imaging.sprites import opaque_bounds
 from spritewright.core.model.picture import FilePicture
-from spritewright.core.rendering.art import Art, thumbnail_zoom
+from spritewright.core.rendering.art import Art, resized_art, thumbnail_zoom
 
 _MOST_BYTES = 32 << 20
 _MOST_PIXELS = 4096 * 4096
@@ -31,8 +28,6 @@ def file_thumbnail(path: Path, room: tuple[int, int]) -> tuple[Art | None, str]:
         return None, f"{width}×{height}"
     left, top, right, bottom = bounds
     right = min(right, left + max((bottom - top) * room[0] // room[1], room[0]))
-    zoom = thumbnail_zoom((left, top, right, bottom), room)
-    size = max(round((right - left) * zoom), 1), max(round((bottom - top) * zoom), 1)
-    method = Image.Resampling.NEAREST if zoom % 1 == 0 else Image.Resampling.HAMMING
-    small = Image.fromarray(picture.pixels()[top:bottom, left:right]).resize(size, method)
-    return Art(np.asarray(small)), f"{width}×{height}"
+    shown = picture.pixels()[top:bottom, left:right]
+    box = 0, 0, right - left, bottom - top
+    return resized_art(shown, box, thumbnail_zoom(box, room)), f"{width}×{height}"

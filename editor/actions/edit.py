@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
-from msgspec.structs import replace
-
 from spritewright.core.editing.markers import marker_keys, names_on
-from spritewright.core.model.stage import Actor
 from spritewright.core.progress import no_progress
 from spritewright.core.session.commands import animations as animation_commands
 from spritewright.core.session.commands import markers
 from spritewright.core.session.commands.playback import shown_flip
-from spritewright.core.session.commands.stage import current_stage, set_stage, with_actor, without_actor
+from spritewright.core.session.commands.stage import (
+    current_stage,
+    nudge_actor,
+    set_stage,
+    without_actor,
+)
 from spritewright.core.session.document.session import Session
 from spritewright.core.session.tools.aligning import nudge_art
 from spritewright.core.session.tools.catalogue import ALIGN, SELECT
@@ -133,13 +135,7 @@ def _cancel(app: App) -> None:
 def _nudge(app: App, dx: int, dy: int, is_large: bool) -> None:
     session, distance = app.session, 10 if is_large else app.preferences.snap
     if app.view.tab == tabs.STAGE:
-
-        def moved(actor: Actor) -> Actor:
-            old = actor.placement
-            return replace(actor, placement=replace(old, x=old.x + dx * distance, y=old.y + dy * distance))
-
-        stage = with_actor(current_stage(session), app.view.actor or "", moved)
-        set_stage(session, "Move actor", stage, ("nudge", app.view.actor))
+        nudge_actor(session, app.view.actor or "", dx * distance, dy * distance)
     elif app.view.tab == tabs.CUT:
         cutter_of(app).nudge(dx * (10 if is_large else 1), dy * (10 if is_large else 1))
     elif app.context.toolbox.tool is ALIGN:
@@ -155,14 +151,7 @@ def _nudge(app: App, dx: int, dy: int, is_large: bool) -> None:
 
 
 def _select_all(app: App) -> None:
-    """The frames of the animation first, and then every sprite in the list."""
-    session = app.session
-    before, sprite = session.selection, session.selection.sprite
-    order = app.view.outline.order
-    if before.position is not None and not (order and set(before.sprites).issuperset(order)):
-        animation_commands.select_all_frames(session)
-    if session.selection == before and order:
-        session.select_sprite(sprite if sprite is not None and sprite in order else order[0], order)
+    animation_commands.select_frames_then_sprites(app.session, app.view.outline.order)
 
 
 def _select_all_markers(app: App) -> None:

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from spritewright.core.model.project import FolderSource, ImageSource, SheetSource, Source
 from spritewright.core.progress import Progress
 from spritewright.core.project.asset import Asset
@@ -35,7 +33,7 @@ SOURCE_KINDS: dict[type[Source], tuple[str, str]] = {
     ImageSource: ("image to cut", "grid"),
     SheetSource: ("sheet", "file_table_outline"),
 }
-"""The noun and the icon of each."""
+"""The noun and the icon of each kind of source."""
 
 
 def browse_for_art(
@@ -135,11 +133,6 @@ def _browse_to_add(app: App, kind: type[Source]) -> None:
     browse_for_art(app, kind, add_one, add_several)
 
 
-def _toggle_export_on_save(app: App) -> None:
-    project = app.session.project
-    app.session.edit("Export on save", replace(project, export_on_save=not project.export_on_save))
-
-
 def _is_project(app: App) -> bool:
     return app.document.is_project
 
@@ -172,7 +165,7 @@ ACTIONS: tuple[Action, ...] = (
     Action(
         "export-on-save",
         "Export on save",
-        _toggle_export_on_save,
+        lambda app: project_commands.toggle_export_on_save(app.session),
         enabled=_is_project,
         checked=lambda app: app.session.project.export_on_save,
     ),

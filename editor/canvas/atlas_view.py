@@ -40,7 +40,7 @@ class AtlasView(EditingCanvas):
 
     @property
     def atlas(self) -> Atlas:
-        """A project's is packed in the background, and so may lack sprites or have some that are gone."""
+        """The atlas that is shown. A project's is packed in the background, and so may be out of date."""
         return self.app.context.packing.atlas
 
     @property
@@ -77,8 +77,11 @@ class AtlasView(EditingCanvas):
         return onto_page(region).then(self.camera.affine) if region else None
 
     def target(self, mouse: Mouse) -> Sprite | None:
-        """The shown sprite's markers and trimmed margins reach over its neighbours. Its markers and handles
-        win there; a drawing tool stays with it too, except on a neighbour's visible pixels."""
+        """The sprite that a press here is meant for.
+
+        The shown sprite's markers and trimmed margins reach over its neighbours. Its markers and handles
+        win there, and so does a drawing tool, except on a neighbour's visible pixels.
+        """
         shown, toolbox = self.app.session.shown, self.app.context.toolbox
         x, y = self.camera.to_world(mouse.at)
         under = self._touching((x, y, x, y))
@@ -186,9 +189,7 @@ class AtlasView(EditingCanvas):
             painter.frame(untrimmed, look.faded(look.ACCENT, 0.5), px(1))
             painter.frame(mapped_box(region_box(region), to_screen), look.ACCENT, px(2))
         if self._band:
-            box = mapped_box((*self._band[0], *self._band[1]), to_screen)
-            painter.fill(box, look.faded(look.ACCENT, 0.15))
-            painter.frame(box, look.ACCENT)
+            overlays.draw_band(painter, mapped_box((*self._band[0], *self._band[1]), to_screen))
 
     def _region(self, sprite: Sprite) -> Region | None:
         return next((r for r in self._regions(sprite.path) if r.page == self.app.view.page), None)

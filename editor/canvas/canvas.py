@@ -17,6 +17,7 @@ from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.painter import Painter
 from spritewright.editor.toolkit.surface import Mouse, Surface
 
+_REACH = 6
 _BADGES = {"move": "cursor_move", "add": "plus", "remove": "minus", "draw": "pencil"}
 _RESIZE_BADGES = (
     "arrow_left_right",
@@ -53,6 +54,11 @@ class Canvas(Surface):
         return cameras[self.title]
 
     @property
+    def reach(self) -> float:
+        """How near the pointer must be to touch something, in the view's own world."""
+        return px(_REACH) / self.camera.zoom
+
+    @property
     def is_panned(self) -> bool:
         """Whether the author is dragging the view just now."""
         return self._grab is not None
@@ -66,7 +72,7 @@ class Canvas(Surface):
         self.app.view.cameras[self.title] = camera
 
     def shift_camera(self, dx: float, dy: float) -> None:
-        """Pans on the view's own account, so that a fitted view still counts as fitted."""
+        """Pans the view without the author asking, so a fitted view still counts as fitted."""
         before = self.camera
         self.move_camera(before.panned(dx, dy))
         if self._fitted and self._fitted[1] == before:

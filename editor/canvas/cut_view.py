@@ -22,7 +22,6 @@ from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.painter import Painter
 from spritewright.editor.toolkit.surface import Mouse, Same
 
-_REACH = 6
 _MOST_OUTLINED = 3000
 _MOST_EDGED = 1000
 
@@ -135,9 +134,7 @@ class CutView(Canvas):
 
     def _draw_band(self, painter: Painter) -> None:
         if band := self._tool.band:
-            box = mapped_box(band, self.camera.affine)
-            painter.fill(box, look.faded(look.ACCENT, 0.15))
-            painter.frame(box, look.ACCENT)
+            overlays.draw_band(painter, mapped_box(band, self.camera.affine))
 
     def _is_plain_image(self) -> bool:
         """Whether the document is a single image that is neither cut nor animated."""
@@ -153,8 +150,7 @@ class CutView(Canvas):
         self.app.revision += 1
 
     def _pointer(self, mouse: Mouse) -> Pointer:
-        camera = self.camera
-        return Pointer(camera.to_world(mouse.at), px(_REACH) / camera.zoom, 1, mouse.shift, mouse.ctrl)
+        return Pointer(self.camera.to_world(mouse.at), self.reach, 1, mouse.shift, mouse.ctrl)
 
     def _current_art(self) -> Art | None:
         """The image with its colour key made clear, except while a new key is being picked."""
@@ -210,7 +206,7 @@ class CutView(Canvas):
         if hovered and hovered not in selected:
             painter.frame(self._box(hovered), look.WHITE, px(1))
         if self._tool.has_handles(selected):
-            found = handles(rectangle_of(selected[0]), px(_REACH) / camera.zoom)
+            found = handles(rectangle_of(selected[0]), self.reach)
             overlays.draw_handles(painter, found, camera.affine, look.ACCENT, None)
         if named := hovered or (selected[0] if len(selected) == 1 else None):
             left, top, _, _ = self._box(named)

@@ -23,7 +23,6 @@ from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.painter import Painter
 from spritewright.editor.toolkit.surface import Mouse
 
-_REACH = 6
 _PREVIEWING = "This is a preview: apply it (Ctrl+Enter) or cancel it (Esc) to edit again"
 
 
@@ -35,7 +34,7 @@ class EditingCanvas(Canvas):
         self._hint: tuple[object, Hint] = (None, Hint(""))
 
     def to_screen(self, sprite: Sprite) -> Affine | None:
-        """None if the view does not show the sprite."""
+        """The mapping from the sprite's pixels to the screen. None if the view does not show it."""
         raise NotImplementedError
 
     def target(self, mouse: Mouse) -> Sprite | None:
@@ -50,8 +49,8 @@ class EditingCanvas(Canvas):
         to_screen = self.to_screen(sprite) if sprite else None
         if to_screen is None:
             return None
-        at, reach = to_screen.inverse()(mouse.at), px(_REACH) / self.camera.zoom
-        return Pointer(at, reach, self.app.preferences.snap, mouse.shift, mouse.ctrl, mouse.double)
+        at = to_screen.inverse()(mouse.at)
+        return Pointer(at, self.reach, self.app.preferences.snap, mouse.shift, mouse.ctrl, mouse.double)
 
     def pointer_at(self, mouse: Mouse) -> Vec:
         pointer = self.pointer(
@@ -138,7 +137,7 @@ class EditingCanvas(Canvas):
         self.paint("notes", (sprite, to_screen, notes, state, selection, restrictions), draw)
 
     def hint_at(self, mouse: Mouse | None) -> Hint | None:
-        """None where a press would pick nothing."""
+        """What a press here would do. None where it would pick nothing."""
         sprite = self.target(mouse) if mouse else None
         pointer = self.pointer(mouse, sprite) if mouse else None
         to_screen = self.to_screen(sprite) if sprite else None
@@ -172,7 +171,7 @@ class EditingCanvas(Canvas):
     def draw_handles(self, painter: Painter, chosen: Sequence[Marker], to_screen: Affine) -> None:
         session, tool = self.app.session, self.app.context.toolbox.tool
         if len(chosen) == 1 and tool.has_handles and not session.is_following and not session.proposed:
-            found = handles(chosen[0], px(_REACH) / self.camera.zoom)[:600]
+            found = handles(chosen[0], self.reach)[:600]
             overlays.draw_handles(
                 painter, found, to_screen, marker_colour(chosen[0].name), session.selection.vertex
             )

@@ -18,12 +18,11 @@ from spritewright.editor.canvas.editing import EditingCanvas
 from spritewright.editor.state import tabs
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look, overlays
+from spritewright.editor.toolkit.changes import Changes
 from spritewright.editor.toolkit.fields import Check, Field, Label
 from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.painter import Painter
 from spritewright.editor.toolkit.surface import Mouse, Same
-
-_SCROLL_BAR = 11
 
 
 class ReviewView(EditingCanvas):
@@ -40,7 +39,7 @@ class ReviewView(EditingCanvas):
         self._frames: tuple[GridFrame, ...] = ()
         self._extents: list[Box] = []
         self._grid = Grid({}, 0, self._spacing)
-        self._inputs: dict[str, object] = {}
+        self._inputs = Changes()
         self._is_scrolling = False
 
     def to_screen(self, sprite: Sprite) -> Affine | None:
@@ -57,7 +56,7 @@ class ReviewView(EditingCanvas):
         return len(selected) if is_picked else 1
 
     def fit(self) -> Camera:
-        room = self.size[0] - px(_SCROLL_BAR), self.size[1]
+        room = self.size[0] - px(look.SCROLL_BAR), self.size[1]
         return Camera(review_grid.fitting_zoom(self._frames, self._extents, room, self._spacing))
 
     def bar_fields(self) -> list[Field]:
@@ -86,7 +85,7 @@ class ReviewView(EditingCanvas):
 
     def begin(self, mouse: Mouse) -> None:
         session, cell = self.app.session, self._cell_at(mouse)
-        if self._overflow() and mouse.at[0] >= self.size[0] - px(_SCROLL_BAR):
+        if self._overflow() and mouse.at[0] >= self.size[0] - px(look.SCROLL_BAR):
             self._is_scrolling = True
             self.proceed(mouse)
         elif self.app.context.toolbox.sketch:
@@ -134,31 +133,30 @@ class ReviewView(EditingCanvas):
         handles = place, marks, hovered, app.context.toolbox.tool, app.preferences.markers
         self.paint("handles", handles, lambda painter: self._draw_handles(painter, hovered or None))
 
-    def _has_changed(self, what: str, inputs: object) -> bool:
-        has_changed, self._inputs[what] = self._inputs.get(what) != inputs, inputs
-        return has_changed
-
     def _update_grid(self) -> None:
-        """A correction does not sort the frames again, or the next one would move from under the pointer."""
+        """Lays the grid out again if it must.
+
+        A correction does not sort the frames again, or the next one would move from under the pointer.
+        """
         session, gallery, view = self.app.session, self.app.context.gallery, self.app.view
         state = session.proposed or session.document.committed
         shown = session.selection.animations or session.selection.animation
         listing = shown, Same(state.annotations.animations), gallery.serial
         order = view.least_sure_first and (Same(session.proposed),)
-        is_other = self._has_changed("selection", (shown, view.least_sure_first))
-        if self._has_changed("frames", (listing, order)):
+        is_other = self._inputs.has_changed("selection", (shown, view.least_sure_first))
+        if self._inputs.has_changed("frames", (listing, order)):
             frames = review_grid.grid_frames(session.clips, gallery)
             self._frames = review_grid.least_sure_first(frames, state) if order else frames
-        if self._has_changed("extents", (Same(self._frames), Same(state.annotations))):
+        if self._inputs.has_changed("extents", (Same(self._frames), Same(state.annotations))):
             self._extents = [review_grid.extent_of(gallery, state.annotations, f.path) for f in self._frames]
         if is_other:
             self.refit()
-        zoom, width = self.camera.zoom, self.size[0] - px(_SCROLL_BAR)
-        if self._has_changed("grid", (self._frames, self._extents, zoom, width)):
+        zoom, width = self.camera.zoom, self.size[0] - px(look.SCROLL_BAR)
+        if self._inputs.has_changed("grid", (self._frames, self._extents, zoom, width)):
             self._grid = review_grid.lay_out(self._frames, self._extents, zoom, width, self._spacing)
         top: float = 0 if is_other else -self.camera.y
         cell = self._grid.cells.get(session.selection.sprite or "")
-        if self._has_changed("shown", session.selection.sprite) and cell and not is_other:
+        if self._inputs.has_changed("shown", session.selection.sprite) and cell and not is_other:
             lowest = cell.box[3] + self._spacing.caption + self._spacing.gap - self.size[1]
             top = min(max(top, lowest), cell.box[1] - self._spacing.gap) if self.captured is None else top
         self._scroll_to(top)
@@ -189,7 +187,7 @@ class ReviewView(EditingCanvas):
             self.app.view.tab = tabs.FRAME
 
     def cells_in_view(self) -> list[tuple[Cell, Box]]:
-        """Each with its box on the screen."""
+        """The cells that can be seen, each with its box on the screen."""
         y, caption = self.camera.y, self._spacing.caption
         return [
             (cell, (cell.box[0], cell.box[1] + y, cell.box[2], cell.box[3] + y))

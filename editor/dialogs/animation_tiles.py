@@ -43,12 +43,16 @@ class AnimationTiles(Surface):
         self._boxes: dict[str, Box] = {}
 
     @property
+    def _width(self) -> float:
+        return self.size[0] - px(look.SCROLL_BAR)
+
+    @property
     def _columns(self) -> int:
-        return max(int((self.size[0] - px(11)) // px(_TILE_WIDTH)), 1)
+        return max(int(self._width // px(_TILE_WIDTH)), 1)
 
     def tile_box(self, index: int) -> Box:
         row, column = divmod(index, self._columns)
-        width, height = (self.size[0] - px(11)) // self._columns, px(_TILE_HEIGHT)
+        width, height = self._width // self._columns, px(_TILE_HEIGHT)
         return column * width, row * height, (column + 1) * width, (row + 1) * height
 
     def refresh(self) -> None:
@@ -57,7 +61,7 @@ class AnimationTiles(Surface):
         if self._gallery is None or self._gallery.atlas is not sheet.atlas:
             self._gallery, self._boxes = Gallery(sheet.atlas), {}
         rows = math.ceil(len(sheet.annotations.animations) / self._columns)
-        self.set_content_size(self.size[0] - px(11), max(rows * px(_TILE_HEIGHT), self.size[1]))
+        self.set_content_size(self._width, max(rows * px(_TILE_HEIGHT), self.size[1]))
         tick = int(time.monotonic() * _TICKS_PER_SECOND)
         draw = partial(self._draw, sheet=sheet, gallery=self._gallery, tick=tick)
         self.paint("tiles", (Same(sheet), self._chosen(), tick), draw, overscan=px(_TILE_HEIGHT))

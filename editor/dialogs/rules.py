@@ -20,6 +20,7 @@ from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Button, Check, Choice, Icon, Label, number
 from spritewright.editor.toolkit.form import Form
 from spritewright.editor.toolkit.input import Input
+from spritewright.editor.toolkit.labels import capitalised
 from spritewright.editor.toolkit.modal import CANCEL, Answer, Dialog
 from spritewright.editor.toolkit.surface import Same
 
@@ -94,7 +95,7 @@ class RulesDialog(Dialog):
             None,
             Icon(icon, colour),
             Label(verdict, colour, width=50),
-            Label(words[:1].upper() + words[1:], look.TEXT, wraps=True),
+            Label(capitalised(words), look.TEXT, wraps=True),
             Button(
                 f"Show rule {place}",
                 show,
@@ -112,9 +113,7 @@ class RulesDialog(Dialog):
         if failures:
             fault = failures[0].message.removesuffix(f"; the rule is that {words}")
             more = f", and {len(failures) - 1:,} more" if len(failures) > 1 else ""
-            form.row(
-                None, Label("", width=74), Label(fault[:1].upper() + fault[1:] + more, look.ERROR, wraps=True)
-            )
+            form.row(None, Label("", width=74), Label(capitalised(fault) + more, look.ERROR, wraps=True))
 
 
 def _first_choice(session: Session, names: Sequence[str]) -> str:

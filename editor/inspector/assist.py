@@ -26,6 +26,7 @@ from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.fields import Button, Check, Choice, Icon, Label, Slider, Text
 from spritewright.editor.toolkit.form import Form
+from spritewright.editor.toolkit.labels import capitalised
 
 # Less than the command line allows, so that every whole number can be reached with the mouse.
 _MOST_VERTICES = 64
@@ -139,7 +140,7 @@ class _AssistSection:
     def _summary(self) -> str:
         assist_preview = self._preview
         text = assist_preview.outcome.summary if assist_preview.outcome else assist_preview.fault
-        return "Working…" if assist_preview.is_working else text[:1].upper() + text[1:]
+        return "Working…" if assist_preview.is_working else capitalised(text)
 
     def _build_warnings(self, form: Form) -> None:
         for warning in self._preview.outcome.warnings if self._preview.outcome else ():

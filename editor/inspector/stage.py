@@ -139,21 +139,10 @@ class _StageSection:
         )
 
     def _holds(self) -> dict[tuple[Attachment | None], str]:
-        holds: dict[tuple[Attachment | None], str] = {(None,): "Nobody"}
-        sheets, held = self._app.context.scene.now().sheets, self._actor
-        for actor in self._stage.actors:
-            if actor.name != held.name and (sheet := sheets.get(actor.sheet)):
-                markers = (
-                    m for path in actor_sprites(actor, sheet) for m in sheet.annotations.notes(path).markers
-                )
-                holds |= {
-                    (Attachment(actor.name, m.name),): f"{actor.name}, at {m.name}"
-                    for m in markers
-                    if m.type == "point"
-                }
-        if held.attached:
-            holds[held.attached,] = f"{held.attached.actor}, at {held.attached.marker}"
-        return holds
+        """The choices of Held by. Each is wrapped in a tuple, since a value of None would mean mixed."""
+        held, sheets = self._actor, self._app.context.scene.now().sheets
+        links = *staging.possible_attachments(self._stage, sheets, held.name), held.attached
+        return {(None,): "Nobody"} | {(link,): f"{link.actor}, at {link.marker}" for link in links if link}
 
     def _attach(self, hold: tuple[Attachment | None]) -> None:
         staging.set_stage(

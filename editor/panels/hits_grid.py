@@ -11,6 +11,7 @@ from spritewright.editor.actions.rules import show_pair
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.input import LEFT
+from spritewright.editor.toolkit.labels import capitalised
 from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.painter import Painter
 from spritewright.editor.toolkit.surface import Mouse, Same, Surface
@@ -63,7 +64,7 @@ class HitGrid(Surface):
         if matchup and hovered:
             verb = "hits" if hovered in matchup.table.pairs else "misses"
             a, b = (f"frame {n} of {lead}" for n, lead in zip(hovered, matchup.leads, strict=True))
-            self._app.view.hint = f"F{a[1:]} {verb} {b}; click to see them on the stage"
+            self._app.view.hint = f"{capitalised(a)} {verb} {b}; click to see them on the stage"
 
     def _lay_out(self, matchup: Matchup | None) -> None:
         """Cells shrink to fit, and the grid scrolls once they are as small as can be clicked."""
@@ -92,9 +93,7 @@ class HitGrid(Surface):
     def _draw_table(self, painter: Painter) -> None:
         matchup, fault = self._hits.matchup, self._hits.fault
         if matchup is None:
-            painter.text(
-                (px(12), px(20)), fault[:1].upper() + fault[1:], look.DIM, width=self.size[0] - px(24)
-            )
+            painter.text((px(12), px(20)), capitalised(fault), look.DIM, width=self.size[0] - px(24))
             return
         columns, rows = self._in_view(0), self._in_view(1)
         left, top, right, bottom = *self.cell_box(0, 0)[:2], *self.cell_box(*self._counts)[:2]

@@ -15,6 +15,8 @@ from spritewright.editor.toolkit.surface import Mouse, Surface
 
 _MENU, _BAR, _STATUS, _GAP = 24, 34, 28, 4
 _INSPECTOR_MARGIN = 24
+_LARGEST_SHARE = 0.55
+"""The share of the window to which a splitter can grow a panel."""
 _CANVAS = 300
 """The height that the timeline leaves to the canvas, except in a very low window."""
 
@@ -42,8 +44,9 @@ SPLITS = (
 
 
 def arrange(size: Vec, preferences: Preferences, inspector_height: float = math.inf) -> dict[str, Box]:
-    """In a small window the panels give way, so that the canvas always has room.
+    """The box of each panel and splitter, by name.
 
+    In a small window the panels give way, so that the canvas always has room.
     Until the author sizes it, the preview takes the room that the inspector's fields leave.
     """
     (width, height), gap, bar = size, px(_GAP), px(_BAR)
@@ -102,16 +105,16 @@ class Frames:
         return int(window)
 
     def width(self, name: str) -> float:
-        """In unscaled pixels."""
+        """The width of a panel, in unscaled pixels."""
         left, _, right, _ = (self._boxes or self._arranged())[name]
-        return (right - left) * 100 / px(100)
+        return look.unscaled(right - left)
 
     def size_of(self, split: Split) -> float:
         """The size of the panel that a splitter resizes, in unscaled pixels."""
         if split.preference != "preview_height":
             return float(getattr(self._preferences, split.preference))
         _, top, _, bottom = self._boxes["preview"]
-        return (bottom - top) * 100 / px(100)
+        return look.unscaled(bottom - top)
 
     def note_inspector(self, page: object, height: float) -> None:
         """Keeps room for the tallest that this page has been, so that the preview seldom changes size."""
@@ -155,8 +158,9 @@ class Splitter(Surface):
 
     def dragged(self, mouse: Mouse) -> None:
         split, (start, size) = self._split, self._start
-        grown = size + split.sign * (self._app.devices.at[split.axis] - start) * 100 / px(100)
-        most = (dpg.get_viewport_client_width(), dpg.get_viewport_client_height())[split.axis] * 55 / px(100)
+        grown = size + split.sign * look.unscaled(self._app.devices.at[split.axis] - start)
+        window = dpg.get_viewport_client_width(), dpg.get_viewport_client_height()
+        most = look.unscaled(window[split.axis] * _LARGEST_SHARE)
         setattr(self._app.preferences, split.preference, round(max(min(grown, most), split.least)))
 
     def refresh(self) -> None:

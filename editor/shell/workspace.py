@@ -18,6 +18,7 @@ from spritewright.editor.state.app import App
 from spritewright.editor.state.project_state import project_state
 from spritewright.editor.timeline.transport_bar import Extra, extras_within, transport_fields
 from spritewright.editor.toolkit import look
+from spritewright.editor.toolkit.changes import Changes
 from spritewright.editor.toolkit.fields import Button, Field, Label, Text
 from spritewright.editor.toolkit.form import Form
 from spritewright.editor.toolkit.labels import text_width
@@ -58,7 +59,7 @@ class Workspace:
         self._tabs = self._build_tabs(Form(frames.add("tabs", "bar")))
         self._bars = self._build_bars()
         self._shown: tuple[str, str] | None = None
-        self._refreshed: dict[str, object] = {}
+        self._refreshed = Changes()
         self._built_in: int | None = dpg.get_frame_count()
         frames.update()
         dpg.set_primary_window(self.root, True)
@@ -76,7 +77,7 @@ class Workspace:
             # Until a frame has been drawn in the new font, texts measure nothing or as in the last one.
             self._built_in = None
             text_width.cache_clear()
-            self._refreshed.clear()
+            self._refreshed.forget()
         self._frames.note_inspector(self._inspector_page(), dpg.get_item_rect_size(self._inspector.group)[1])
         self._frames.update()
         self._show_tabs()
@@ -102,14 +103,16 @@ class Workspace:
         is_live = len(session.selection.sprites) <= _MOST_LIVE
         moment = Same(app.context.scene.now()) if app.view.tab == tabs.STAGE else None
         # The frame that draws an edit has enough to do, so the bars follow in the next.
-        is_edited = self._is_stale("edit", Same(app.document.committed))
-        if not is_edited and self._is_stale("bars", (state, self._zoom(), self._transport_extras())):
+        is_edited = self._refreshed.has_changed("edit", Same(app.document.committed))
+        if not is_edited and self._refreshed.has_changed(
+            "bars", (state, self._zoom(), self._transport_extras())
+        ):
             for bar in self._bars:
                 bar.refresh()
-        if self._menu.is_within_reach() and self._is_stale("menu", state):
+        if self._menu.is_within_reach() and self._refreshed.has_changed("menu", state):
             self._menu.refresh()
-        is_dragged = self._is_stale("values", is_live and Same(app.document.state))
-        if self._is_stale("inspector", (state, moment)):
+        is_dragged = self._refreshed.has_changed("values", is_live and Same(app.document.state))
+        if self._refreshed.has_changed("inspector", (state, moment)):
             self._inspector.refresh()
             self._inspector_bar.refresh()
         elif is_dragged:
@@ -122,10 +125,6 @@ class Workspace:
 
     def _inspector_page(self) -> object:
         return self._app.view.tab in tabs.EDITING or self._app.view.tab, project_state(self._app).is_shown
-
-    def _is_stale(self, what: str, state: object) -> bool:
-        is_stale, self._refreshed[what] = self._refreshed.get(what) != state, state
-        return is_stale
 
     def _show_tabs(self) -> None:
         shown = self.view.title, self._app.view.bottom_tab

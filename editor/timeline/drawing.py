@@ -50,7 +50,7 @@ def draw_frames(painter: Painter, app: App, layout: Layout) -> None:
     for position in _in_view(painter, layout):
         left, top, right, bottom = layout.frame_box(position)
         frame, centre = clip.frames[position], (left + right) / 2
-        zoom = thumbnail_zoom(box, (right - left - px(4), px(STRIP - 18)), px(100) / 100)
+        zoom = thumbnail_zoom(box, (right - left - px(4), px(STRIP - 18)), look.interface_scale())
         if art := gallery.resized(frame.sprite, zoom):
             x, y = aligned(annotations, frame.sprite, first).inverse()(middle)
             spot = Placement(round(centre), round(top + px(STRIP - 14) / 2 + px(1)))

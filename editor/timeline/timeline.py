@@ -71,12 +71,16 @@ class Timeline(Surface):
     def _per_ms(self) -> float:
         return self._scale[1] * self._zoom
 
+    @property
+    def _has_lanes_to_scroll(self) -> bool:
+        return self.layout.height > self.size[1] - px(look.SCROLL_BAR)
+
     def refresh(self) -> None:
         app, session = self._app, self._app.session
         self._drop_stale_gesture()
         self._receive_sprites()
         layout, selection = self.layout, session.selection
-        bars = px(11) if layout.height > self.size[1] - px(11) else 0, px(11)
+        bars = px(look.SCROLL_BAR) if self._has_lanes_to_scroll else 0, px(look.SCROLL_BAR)
         self.set_content_size(
             max(layout.track.edges[-1] + px(30), self.size[0] - bars[0]),
             max(layout.height, self.size[1] - bars[1]),
@@ -140,7 +144,7 @@ class Timeline(Surface):
         """Frames scroll sideways, unless there are lanes to scroll to."""
         if mouse.ctrl:
             self._zoom = min(max(self._zoom * 1.25**steps, 0.1), 6)
-        elif not mouse.shift and self.layout.height <= self.size[1] - px(11):
+        elif not mouse.shift and not self._has_lanes_to_scroll:
             left = self.scroll[0] - steps * px(90)
             self.reveal((left, 0, left + self.size[0], 0))
 

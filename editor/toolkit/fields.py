@@ -13,6 +13,7 @@ import dearpygui.dearpygui as dpg
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.text import number_text, printable, quoted
 from spritewright.editor.toolkit import look, text_entry
+from spritewright.editor.toolkit.changes import Changes
 from spritewright.editor.toolkit.labels import label
 from spritewright.editor.toolkit.look import Colour, px
 
@@ -42,7 +43,7 @@ class Field:
     tip: str = ""
     enabled: Callable[[], bool] | None = None
     item: int = field(default=0, init=False)
-    _shown: dict[str, Any] = field(default_factory=dict, init=False)
+    _shown: Changes = field(default_factory=Changes, init=False)
 
     def build(self, parent: int) -> None:
         self.item = int(self._create(parent, -1 if self.width is None else px(self.width)))
@@ -61,13 +62,10 @@ class Field:
         """What stands for a value of None. A disabled field has nothing to be mixed, and stays empty."""
         return MIXED if self.enabled is None or self.enabled() else ""
 
-    def _changed(self, aspect: str, value: object) -> bool:
-        is_new = aspect not in self._shown or self._shown[aspect] != value
-        self._shown[aspect] = value
-        return is_new
-
     def _configure(self, **settings: object) -> None:
-        if changes := {name: value for name, value in settings.items() if self._changed(name, value)}:
+        if changes := {
+            name: value for name, value in settings.items() if self._shown.has_changed(name, value)
+        }:
             dpg.configure_item(self.item, **changes)
 
     def _show(self, value: object) -> None:
@@ -89,7 +87,7 @@ class Label(Field):
 
     def refresh(self) -> None:
         text = self.text() if callable(self.text) else self.text
-        if self._changed("text", text):
+        if self._shown.has_changed("text", text):
             dpg.set_value(self.item, printable(text))
         self._configure(color=self.colour() if callable(self.colour) else self.colour)
 
@@ -129,7 +127,7 @@ class Button(Field):
         icon = self.icon() if callable(self.icon) else self.icon
         self._configure(label=look.glyph(icon) if icon else label(self.text() if self.text else self.name))
         theme = f"{self.theme or 'tab'}-lit" if self.lit and self.lit() else self.theme
-        if self._changed("theme", theme):
+        if self._shown.has_changed("theme", theme):
             look.style(self.item, theme)
 
 
@@ -302,7 +300,7 @@ class ColourWell(Field):
         return well
 
     def refresh(self) -> None:
-        if self._changed("colour", colour := self.get() or "#000000"):
+        if self._shown.has_changed("colour", colour := self.get() or "#000000"):
             dpg.set_value(self.item, (*bytes.fromhex(colour[1:]), 255))
 
 

@@ -33,3 +33,8 @@ def elided(text: str, width: float, size: float = FONT_SIZE) -> str:
         if text_width(short, size) <= width:
             return short
     return ""
+
+
+def capitalised(text: str) -> str:
+    """The text with a capital first letter. `str.capitalize` would also lower the names within it."""
+    return text[:1].upper() + text[1:]

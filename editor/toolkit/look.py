@@ -44,6 +44,7 @@ FONT_SIZE = 16
 SMALL_SIZE = 14
 ICON_SIZE = 18
 CONTROL_HEIGHT = 24
+SCROLL_BAR = 11
 
 _INTER = str(files("fontpkg_inter") / "files" / "Inter[opsz,wght].ttf")
 
@@ -73,7 +74,7 @@ _SIZES = {
     "PopupRounding": (4,),
     "WindowRounding": (4,),
     "ChildRounding": (0,),
-    "ScrollbarSize": (11,),
+    "ScrollbarSize": (SCROLL_BAR,),
     "ScrollbarRounding": (3,),
     "GrabMinSize": (10,),
 }
@@ -96,6 +97,15 @@ def px(size: float) -> int:
     return round(size * _installed.scale)
 
 
+def unscaled(pixels: float) -> float:
+    """The size that `px` would turn into this many pixels."""
+    return pixels / _installed.scale
+
+
+def interface_scale() -> float:
+    return _installed.scale
+
+
 def faded(colour: Colour, alpha: float) -> Colour:
     return (*colour[:3], round(alpha * 255))
 
@@ -115,7 +125,7 @@ def style(item: int, name: str) -> None:
 
 
 def require_font(path: Path) -> None:
-    """Dear PyGui crashes on a file that is not a font, so FreeType has a look first."""
+    """Raises `SpritewrightError` unless the file is a font. Dear PyGui would crash on any other."""
     try:
         ImageFont.truetype(path, FONT_SIZE).getmask("Ag")
     except (OSError, ValueError):
@@ -135,7 +145,7 @@ def install(scale: float, font: str = "") -> None:
 
 @cache
 def _font(file: str, size: int) -> int:
-    """Kept for good: deleting a font that has been drawn with crashes the next frame."""
+    """Loads a font and keeps it for good: deleting a font that has been drawn with crashes the next frame."""
     if sys.platform == "win32":
         # Dear PyGui hands the path to the C library as UTF-8, which would take it for the ANSI code page.
         locale.setlocale(locale.LC_CTYPE, ".UTF8")

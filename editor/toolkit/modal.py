@@ -10,7 +10,7 @@ from spritewright.editor.toolkit.fields import Button, Label
 from spritewright.editor.toolkit.form import Form
 from spritewright.editor.toolkit.input import Input
 from spritewright.editor.toolkit.labels import label, text_width
-from spritewright.editor.toolkit.look import px
+from spritewright.editor.toolkit.look import px, unscaled
 
 
 @dataclass(frozen=True)
@@ -150,6 +150,6 @@ class Dialogs:
 
 
 def _button(dialog: Dialog, answer: Answer, is_first: bool) -> Button:
-    width = max(text_width(answer.title) * 100 / px(100) + 28, 84)
+    width = max(unscaled(text_width(answer.title)) + 28, 84)
     theme = "primary" if is_first else ""
     return Button(answer.title, lambda: dialog.give(answer), theme=theme, width=width, enabled=answer.enabled)

@@ -182,6 +182,12 @@ def draw_grid(painter: Painter, box: Box, zoom: float) -> None:
         painter.line((left, y), (right, y), colour)
 
 
+def draw_band(painter: Painter, box: Box) -> None:
+    """Draws the rectangle that a drag pulls out to select what it touches."""
+    painter.fill(box, look.faded(look.ACCENT, 0.15))
+    painter.frame(box, look.ACCENT)
+
+
 def draw_sprite(painter: Painter, sprite: Sprite, art: Art | None, to_screen: Affine) -> None:
     if art:
         painter.art(art, to_screen)

@@ -21,7 +21,7 @@ _BOARD = 256
 
 
 class Painter:
-    """Images are only made for what lies within `visible`."""
+    """Draws shapes, text and art on one layer. Images are only made for what lies within `visible`."""
 
     def __init__(self, parent: int, textures: Textures, visible: Box) -> None:
         self.parent = parent
@@ -58,7 +58,7 @@ class Painter:
     def disc(
         self, centre: Vec, radius: float, fill: Colour, rim: Colour | None = None, thickness: float = 1
     ) -> None:
-        """The rim is what smooths the edge, so there always is one."""
+        """Draws a filled circle. It always has a rim, since only that is smoothed."""
         dpg.draw_circle(centre, radius, color=rim or fill, fill=fill, thickness=thickness, parent=self.parent)
 
     def text(
@@ -108,7 +108,7 @@ class Painter:
         )
 
     def art(self, art: Art, to_screen: Affine, tint: Colour = look.WHITE) -> None:
-        """Tiles are cut relative to the art, so panning and replaying reuse them."""
+        """Draws art as crisp tiles. They are cut relative to the art, so panning and playing reuse them."""
         if abs(to_screen.determinant) < 1e-9:
             return
         x, y = math.floor(to_screen.tx + 1e-6), math.floor(to_screen.ty + 1e-6)
@@ -151,7 +151,7 @@ class Painter:
 def _spans(
     start: float, end: float, seen_start: float, seen_end: float, step: int, stagger: int = 0
 ) -> list[tuple[int, int]]:
-    """The seen ones of the steps from `start` to `end`, of which the first is `stagger` shorter."""
+    """Cuts a range into steps, and returns those that can be seen. The first is `stagger` shorter."""
     first, last = math.floor(start), math.ceil(end)
     origin = first - stagger
     skipped = max(math.floor((seen_start - origin) / step), 0) * step

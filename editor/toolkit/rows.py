@@ -31,7 +31,7 @@ class Rows(Surface):
     def show(self, count: int, key: object, when_empty: str = "") -> None:
         self.count = count
         height = count * px(self.row_height)
-        self._width = self.size[0] - (px(11) if height > self.size[1] else 0)
+        self._width = self.size[0] - (px(look.SCROLL_BAR) if height > self.size[1] else 0)
         self.set_content_size(self._width, max(height, self.size[1]))
 
         def draw_hover(painter: Painter) -> None:

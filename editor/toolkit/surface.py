@@ -23,7 +23,6 @@ class Mouse:
     button: int = LEFT
     shift: bool = False
     ctrl: bool = False
-    alt: bool = False
     double: bool = False
 
 
@@ -140,9 +139,7 @@ class Surface:
             self.mouse = None
             return
         button = min(devices.pressed, default=LEFT) if self.captured is None else self.captured
-        mouse = Mouse(
-            self.local(devices.at), button, devices.shift, devices.ctrl, devices.alt, devices.double
-        )
+        mouse = Mouse(self.local(devices.at), button, devices.shift, devices.ctrl, devices.double)
         has_changed, self.mouse = mouse != self.mouse, mouse
         if self.captured is None and devices.pressed:
             self.captured = button

@@ -15,7 +15,7 @@ from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Box, Rectangle, bounds
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.progress import Progress, no_progress
+from spritewright.core.progress import Progress, no_progress, reporting
 from spritewright.core.text import quoted, suggestion
 
 # A smear and a trail cover at least these shares of the character's usual area.
@@ -31,8 +31,7 @@ def fit_inside(
 ) -> Annotations:
     """Gives each sprite a rectangle around its opaque pixels in `region`. One with none is left alone."""
     boxes = {}
-    for done, path in enumerate(paths):
-        progress("Fitting markers", done, len(paths))
+    for path in reporting(paths, "Fitting markers", progress):
         if sprite := sheet.atlas.sprites.get(path):
             figure = Figure(sprite_pixels(sheet.atlas, sprite))
             boxes[path] = figure.bounds_of(figure.inside(region) & (figure.alpha > 0))

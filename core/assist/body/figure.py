@@ -21,7 +21,10 @@ _ROW_SHARE = 0.1
 
 
 class Figure:
-    """`colours` and `alpha` cover the sprite's opaque bounds, whose corner is at `left`, `top`."""
+    """The visible part of a sprite, in coarse colours.
+
+    `colours` and `alpha` cover the sprite's opaque bounds, whose corner is at `left`, `top`.
+    """
 
     def __init__(self, pixels: Pixels) -> None:
         self.cell = pixels.shape[1], pixels.shape[0]

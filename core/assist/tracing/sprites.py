@@ -13,7 +13,7 @@ from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Polygon
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.progress import Progress, no_progress
+from spritewright.core.progress import Progress, no_progress, reporting
 from spritewright.core.text import quoted
 
 
@@ -38,8 +38,7 @@ def trace_sprites(
     sprites = [sheet.atlas.sprites[path] for path in dict.fromkeys(paths) if path in sheet.atlas.sprites]
     require_pixel_count(sum(map(untrimmed_area, sprites)), sheet.path)
     changes, skipped = {}, []
-    for done, sprite in enumerate(sprites):
-        progress("Tracing", done, len(sprites))
+    for sprite in reporting(sprites, "Tracing", progress):
         pixels = sprite_pixels(sheet.atlas, sprite)
         if rings := trace(pixels, settings):
             notes = sheet.annotations.notes(sprite.path)

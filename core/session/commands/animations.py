@@ -31,14 +31,17 @@ def _add(session: Session, label: str, animation: Animation) -> None:
 
 
 def create(session: Session) -> None:
-    """From the selected sprites, in natural order."""
+    """Makes an animation of the selected sprites, in natural order."""
     frames = _selected_frames(session)
     name = series_name(frames[0].sprite) if len(frames) > 1 else ""
     _add(session, "New animation", Animation(name or "animation", frames))
 
 
 def create_from_names(session: Session) -> int:
-    """Among the selected sprites if there are several, else among all. Returns how many were made."""
+    """Makes an animation of each numbered series, and returns how many.
+
+    It looks among the selected sprites if there are several, and otherwise among all.
+    """
     before = len(session.annotations.animations)
     paths = session.selection.sprites if len(session.selection.sprites) > 1 else session.atlas.sprites
     session.edit("Animations from names", edits.add_animations_from_names(session.annotations, paths))
@@ -76,7 +79,7 @@ def delete(session: Session) -> None:
 
 
 def rename(session: Session, name: str) -> None:
-    """Actors and rules that name the animation follow."""
+    """Renames the selected animation, also in the actors and rules that name it."""
     if (clip := session.clip) is None or name == clip.name:
         return
     renamed = rename_animation(session.document.committed, clip.name, name)
@@ -162,7 +165,7 @@ def move_frames(session: Session, gap: int) -> None:
 
 
 def reverse_frames(session: Session) -> None:
-    """The selected frames if there are several, else all."""
+    """Reverses the selected frames if there are several, and otherwise all."""
     if clip := session.clip:
         chosen = session.selection.positions
         positions = chosen if len(chosen) > 1 else range(len(clip.frames))
@@ -177,7 +180,7 @@ def with_frames_edited(
 
 
 def with_duration(session: Session, positions: Sequence[int], duration_ms: float | None) -> Annotations:
-    """None puts the frames back on the animation's fps."""
+    """The annotations with these frames lasting this long. None puts them back on the animation's fps."""
     if duration_ms is not None:
         duration_ms = min(max(duration_ms, DURATION_RANGE_MS[0]), DURATION_RANGE_MS[1])
     return with_frames_edited(session, positions, lambda frame: replace(frame, duration_ms=duration_ms))
@@ -189,6 +192,15 @@ def select_all_frames(session: Session) -> None:
         session.select_animations(several)
     elif (clip := session.clip) and clip.frames:
         session.select_frames(session.selection.position or 0, range(len(clip.frames)))
+
+
+def select_frames_then_sprites(session: Session, listed: Sequence[str]) -> None:
+    """Selects all frames of the animations or, if those are selected already, the `listed` sprites."""
+    before, sprite = session.selection, session.selection.sprite
+    if before.position is not None and not (listed and set(before.sprites).issuperset(listed)):
+        select_all_frames(session)
+    if session.selection == before and listed:
+        session.select_sprite(sprite if sprite is not None and sprite in listed else listed[0], listed)
 
 
 def select_all_animations(session: Session) -> None:

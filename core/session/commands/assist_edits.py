@@ -21,7 +21,7 @@ from spritewright.core.model.markers import Marker, Polygon
 from spritewright.core.model.project import Guesses
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.playback.clip import clip_of
-from spritewright.core.progress import Progress
+from spritewright.core.progress import Progress, reporting
 from spritewright.core.text import counted, quoted
 
 _MOST_NOTES = 3
@@ -124,8 +124,7 @@ class Split(AssistEdit, frozen=True):
     def run(self, sheet: Sheet, guesses: Guesses, progress: Progress) -> Outcome:
         before, changes = sheet.annotations, {}
         paths = self.scope.paths(before)
-        for done, path in enumerate(paths):
-            progress("Splitting", done, len(paths))
+        for path in reporting(paths, "Splitting", progress):
             changes[path] = split_polygons(
                 Annotations({path: before.notes(path)}), [path], self.marker
             ).notes(path)

@@ -1,6 +1,6 @@
 """What the Edit menu does to the markers, pivots and nine-slices of the selected sprites."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,7 +13,7 @@ from spritewright.core.editing.reshaping import with_vertex_moved, without_verte
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Marker, MarkerType, Polygon, Vec, round_half_away
-from spritewright.core.progress import Progress
+from spritewright.core.progress import Progress, reporting
 from spritewright.core.session.commands.animations import frames_in_scope
 from spritewright.core.session.document.session import Session
 
@@ -39,7 +39,10 @@ class CopiedMarkers(Struct, frozen=True):
 
 
 def name_for_new(session: Session, kind: MarkerType, last_used: str | None = None) -> str:
-    """The name last used for this kind if the sprites lack it, so one box can be drawn frame by frame."""
+    """The name for a new marker.
+
+    It is the one last used if the sprites lack that, so that one box can be drawn frame by frame.
+    """
     taken = {
         *edits.names_on(session.annotations, session.selection.sprites),
         *session.hidden,
@@ -99,7 +102,7 @@ def _copy_to(session: Session, paths: Sequence[str], label: str) -> None:
 
 
 def copy_to_next_frame(session: Session) -> None:
-    """Goes to that frame too, ready to adjust the copy."""
+    """Copies the markers to the next frame and goes there, ready to adjust the copy."""
     clip, position = session.clip, session.selection.position
     if clip and position is not None:
         following = (position + 1) % len(clip.frames)
@@ -127,15 +130,9 @@ def mirroring(session: Session, vertically: bool) -> Callable[[Annotations, Prog
     """The edit that mirrors the markers which are selected now. It may run on any thread."""
     atlas, selection = session.atlas, session.selection
 
-    def paths(progress: Progress) -> Iterator[str]:
-        for done, path in enumerate(selection.sprites):
-            progress("Mirroring", done, len(selection.sprites))
-            yield path
-
     def edit(annotations: Annotations, progress: Progress) -> Annotations:
-        return edits.mirror_markers(
-            annotations, atlas, paths(progress), frozenset(selection.markers), vertically
-        )
+        paths = reporting(selection.sprites, "Mirroring", progress)
+        return edits.mirror_markers(annotations, atlas, paths, frozenset(selection.markers), vertically)
 
     return edit
 
@@ -188,7 +185,7 @@ def selected_vertex(session: Session) -> tuple[Polygon, int] | None:
 
 
 def nudge(session: Session, dx: float, dy: float) -> None:
-    """A run of nudges is one step of the history."""
+    """Moves the selected pivot, nine-slice, vertex or markers. A run of nudges is one step."""
     selection, annotations = session.selection, session.annotations
     paths, keys = selection.sprites, selection.markers
     if selection.part == "pivot":

@@ -138,7 +138,7 @@ def start_project_from(paths: Sequence[Path], progress: Progress = no_progress) 
 
 
 def remove_source(session: Session, index: int) -> None:
-    """What the author made for its sprites is kept, and returns with them."""
+    """Removes a source. What the author made for its sprites is kept, and returns with them."""
     project = session.project
     session.edit("Remove source", replace(project, sources=_without(project.sources, index)))
 
@@ -202,7 +202,7 @@ def export_packing(project: Project, export: Export) -> dict[str, Value]:
 
 
 def with_override(project: Project, export: Export, setting: str, value: Value) -> Export:
-    """A value that is the project's own is no override."""
+    """The export with one packing setting changed. A value that the project has too is left out."""
     overrides = {**export.packing, setting: value}
     if value == getattr(project.packing or Packing(), setting):
         del overrides[setting]
@@ -225,6 +225,11 @@ def with_export(project: Project, index: int | None, export: Export) -> Project:
 def put_export(session: Session, index: int | None, export: Export) -> None:
     label = "Add export" if index is None else "Change export"
     session.edit(label, with_export(session.project, index, export))
+
+
+def toggle_export_on_save(session: Session) -> None:
+    project = session.project
+    session.edit("Export on save", replace(project, export_on_save=not project.export_on_save))
 
 
 def remove_export(session: Session, index: int) -> None:

@@ -1,6 +1,6 @@
 """Setting up the stage: its first actors, and edits to them."""
 
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -9,9 +9,10 @@ from spritewright.core.editing.naming import folder_of, fresh_name
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation
 from spritewright.core.model.markers import Vec
+from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.stage import Actor, Attachment, Stage
 from spritewright.core.model.transform import Placement
-from spritewright.core.playback.poses import Pose
+from spritewright.core.playback.poses import Pose, actor_sprites
 from spritewright.core.session.document.session import Session
 from spritewright.core.text import quoted
 
@@ -19,7 +20,7 @@ _GAP = 4
 
 
 def current_stage(session: Session) -> Stage:
-    """Until the author changes it, the stage shows the selected animation facing some other character."""
+    """The project's stage or, while that is empty, the selected animation facing some other character."""
     stage = session.project.stage
     if stage.actors or (first := _selected_actor(session, "A")) is None:
         return stage
@@ -94,15 +95,38 @@ def add_actor(session: Session, actor: Actor | None = None) -> str | None:
     return name
 
 
+def nudge_actor(session: Session, name: str, dx: float, dy: float) -> None:
+    """Moves an actor. A run of nudges is one step of the history."""
+
+    def moved(actor: Actor) -> Actor:
+        old = actor.placement
+        return replace(actor, placement=replace(old, x=old.x + dx, y=old.y + dy))
+
+    set_stage(session, "Move actor", with_actor(current_stage(session), name, moved), ("nudge", name))
+
+
 def without_actor(stage: Stage, name: str) -> Stage:
-    """Whatever it held is let go."""
+    """The stage without this actor. Whatever it held is let go."""
     rest = (actor for actor in stage.actors if actor.name != name)
     freed = (replace(a, attached=None) if a.attached and a.attached.actor == name else a for a in rest)
     return replace(stage, actors=tuple(freed))
 
 
+def possible_attachments(stage: Stage, sheets: Mapping[str, Sheet], name: str) -> list[Attachment]:
+    """The point markers of the other actors, which could hold this one."""
+    found = (
+        Attachment(actor.name, marker.name)
+        for actor in stage.actors
+        if actor.name != name and (sheet := sheets.get(actor.sheet))
+        for path in actor_sprites(actor, sheet)
+        for marker in sheet.annotations.notes(path).markers
+        if marker.type == "point"
+    )
+    return list(dict.fromkeys(found))
+
+
 def attach(stage: Stage, name: str, attachment: Attachment | None) -> Stage:
-    """The actor jumps onto the marker, and can be moved from there."""
+    """Attaches an actor to another's marker, or frees it. It jumps to 0, 0 and can be moved from there."""
     actors = {actor.name: actor for actor in stage.actors}
     link = attachment
     for _ in actors:

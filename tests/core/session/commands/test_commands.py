@@ -249,3 +249,12 @@ def test_any_run_of_commands_keeps_the_selection_valid_and_the_work_fit_to_save(
             assert overlay(decode_project(stored, tmp_path)[1], Annotations()) == session.annotations
     session.go_to(0)
     assert session.annotations == start
+
+
+def test_select_all_takes_the_frames_first_and_then_every_listed_sprite(session):
+    session.select_frames(2)
+    animations.remove_frames(session)
+    animations.select_frames_then_sprites(session, PATHS)
+    assert session.selection.sprites == (A, B)
+    animations.select_frames_then_sprites(session, PATHS)
+    assert session.selection.sprites == PATHS

@@ -27,7 +27,7 @@ from spritewright.core.session.commands.rules import (
     stage_rule,
 )
 from tests.support.background import run_out, strict_jobs
-from tests.support.editing import save, wait_for
+from tests.support.editing import save, session_of, small_sheet, wait_for
 from tests.support.project_editing import saved_and_reopened, session_on
 from tests.support.projects import save_frames, save_project
 
@@ -244,3 +244,21 @@ def test_rules_and_actors_follow_renames_in_the_same_step(theatre):
     assert session.document.history.position == position + 3
     session.go_to(position)
     assert session.project == before
+
+
+def test_a_run_of_nudges_moves_an_actor_in_one_step():
+    session = session_of(small_sheet())
+    for _ in range(3):
+        staging.nudge_actor(session, "A", 1, -2)
+    assert session.project.stage.actors[0].placement == Placement(3, -6)
+    assert session.document.history.labels == ["Open", "Move actor"]
+
+
+def test_only_the_points_of_other_actors_can_hold_one():
+    sheet = small_sheet()
+    notes = Notes(markers=(Point("hand", 1, 1), Rectangle("body", 0, 0, 4, 4)))
+    sheet = replace(
+        sheet, annotations=sheet.annotations.with_notes(dict.fromkeys(sheet.atlas.sprites, notes))
+    )
+    stage = Stage((Actor("A", "run"), Actor("B", "run"), Actor("C", "run", sheet="unread.json")))
+    assert staging.possible_attachments(stage, {"": sheet}, "B") == [Attachment("A", "hand")]
