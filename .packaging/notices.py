@@ -20,9 +20,13 @@ and its source is at https://libgeos.org.
 Portions of this software are copyright The FreeType Project (https://freetype.org). All rights reserved.
 """
 _COMPILED_IN = {
-    "dearpygui": "It includes Dear ImGui, ImPlot, imnodes and ImGuiFileDialog (MIT), GLFW (zlib), "
-    "FreeType (FreeType License) and stb (public domain).",
-    "pyoxipng": "It includes oxipng and libdeflate (MIT), Zopfli (Apache 2.0) and other Rust libraries.",
+    "dearpygui": "It includes Dear ImGui (copyright Omar Cornut), ImPlot (copyright Evan Pezent), imnodes\n"
+    "(copyright Johann Muszynski) and ImGuiFileDialog (copyright Stephane Cuillerdier), all under the MIT\n"
+    "licence below, and GLFW (zlib), FreeType (FreeType License) and stb (public domain).",
+    "pyoxipng": "It includes oxipng (copyright Joshua Holmer) and libdeflate (copyright Eric Biggers), both\n"
+    "under the MIT licence below, and Zopfli (Apache 2.0) and other Rust libraries.",
+    "pyyaml": "It includes LibYAML, which has the same authors and licence.",
+    "xxhash": "It includes the xxHash library (copyright Yann Collet), under the BSD licence below.",
     "zlib-ng": "It includes zlib-ng (zlib).",
 }
 """Libraries inside a wheel that the wheel's own licence files do not mention."""
@@ -62,7 +66,8 @@ def _licences_of(package: Distribution, files: set[Path]) -> str:
     texts = [_read(path) for path in sorted(files) if _LICENCE_NAME.match(path.name) and path.is_file()]
     if not texts:
         sys.exit(f"{package.name} would be bundled, but it comes with no licence file")
-    return "\n\n".join([_COMPILED_IN.get(package.name.lower(), ""), *dict.fromkeys(texts)])
+    name = package.name.lower().replace("_", "-")
+    return "\n\n".join([_COMPILED_IN.get(name, ""), *dict.fromkeys(texts)])
 
 
 def _system_sections(binaries: Sequence[Path]) -> Iterator[str]:
