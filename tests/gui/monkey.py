@@ -33,7 +33,11 @@ KEYS = (
     *("Left", "Up", "shift+Right", "shift+Down", "equal", "minus", "F2"),
 )
 TEXTS = ("0", "7", "-3", "2.5", "1e9", "nan", "abc", "a##b", "%s", "..", " ", "pivot", "999")
-RARELY_ENABLED = dict.fromkeys(("review-art", "review-drift", "copy-from-neighbours", "apply-preview"), 20)
+# These commands are seldom enabled, so they are chosen more often when they are.
+WEIGHTS = {
+    **dict.fromkeys(("review-art", "review-drift", "copy-from-neighbours", "keep-key", "next-unsure"), 20),
+    **dict.fromkeys(("follow", "interpolate", "stabilise", "fit-beyond", "trace", "split-convex"), 5),
+}
 ANNOTATIONS = "app.document.committed.annotations"
 WHERE = """[
     f"view: {app.view.tab}",
@@ -121,13 +125,15 @@ class Monkey:
             self.click_widget()
             return
         enabled = self.editor.ask("[id for id, action in app.actions.items() if action.enabled(app)]")
-        # Families such as the 18 pivot presets count as one command, and the rare ones as several.
+        # Families such as the 18 pivot presets count as one command.
         families = {id.partition(".")[0]: id for id in self.random.sample(enabled, len(enabled))}
         families.pop("sample")
-        weights = [RARELY_ENABLED.get(family, 1) for family in families]
+        weights = [WEIGHTS.get(family, 1) for family in families]
         [chosen] = self.random.choices(list(families.values()), weights)
         self.editor.ask(f"run_command(window, {chosen!r})")
         self.editor.frames()
+        if self.random.random() < 0.6 and self.editor.ask("session.proposed is not None"):
+            self.editor.key("ctrl+Return")
 
     def type(self):
         if fields := self.editor.ask("clickable('InputText')"):
