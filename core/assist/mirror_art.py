@@ -34,7 +34,7 @@ class MirrorImage(Struct, frozen=True):
 def find_mirror_images(
     sheet: Sheet, paths: Sequence[str], sources: Sequence[str] | None = None, progress: Progress = no_progress
 ) -> dict[str, MirrorImage]:
-    """For each of `paths` that mirrors one of `sources`, which one. Order and place in the cell are free.
+    """Finds those of `paths` that mirror one of `sources`, in any order and at any place in the cell.
 
     `sources` are by default the other sprites that have markers or a pivot. Art that looks no more like its
     source when mirrored than as it is, such as a ball, is no mirror image.

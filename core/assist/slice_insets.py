@@ -49,7 +49,7 @@ def detect_slice(atlas: Atlas, path: str) -> NineSlice:
 
 
 def slice_of(pixels: Pixels) -> NineSlice:
-    """`pixels` is the upright, untrimmed sprite. A clear margin stays with the border."""
+    """The nine-slice that suits an upright, untrimmed sprite. A clear margin stays with the border."""
     height, width = pixels.shape[:2]
     if (bounds := opaque_bounds(pixels)) is None:
         return _thirds(width, height)
@@ -65,7 +65,10 @@ def _thirds(width: int, height: int) -> NineSlice:
 
 
 def _rows(pixels: Pixels) -> Lines:
-    """Colours are weighted by their alpha, so that those of clear pixels do not count."""
+    """The image's rows, for comparing.
+
+    Colours are weighted by their alpha, so that those of clear pixels do not count.
+    """
     seen = pixels[:, :: 1 + pixels.shape[1] // _MOST_SAMPLES].astype(np.uint16)
     seen[:, :, :3] = seen[:, :, :3] * seen[:, :, 3:] // 255
     return seen.astype(np.int16).reshape(len(seen), -1)

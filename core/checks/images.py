@@ -78,7 +78,7 @@ class ArtBoxes:
         self._unreadable_pages: set[int] = set()
 
     def __getitem__(self, path: str) -> Box:
-        """Where the image cannot be read, the trimmed rectangle; for a blank sprite, the whole of it."""
+        """The sprite's box. It is the trimmed rectangle of an unreadable image, and all of a blank one."""
         if path not in self._boxes:
             sprite = self._atlas.sprites[path]
             facts = known_facts(self._atlas, path)

@@ -20,7 +20,7 @@ Rings = Container[tuple[Vec, ...]]
 
 
 def lint_sprite(sprite: Sprite, notes: Notes, art: ArtBoxes, tangled: Rings) -> Iterator[Problem]:
-    """`tangled` has the vertices of the polygons that are not simple."""
+    """The warnings about one sprite. `tangled` has the vertices of the polygons that are not simple."""
     path = sprite.path
     for marker in notes.markers:
         yield from lint_shape(marker, path, tangled)
@@ -36,7 +36,7 @@ def lint_sprite(sprite: Sprite, notes: Notes, art: ArtBoxes, tangled: Rings) -> 
 
 
 def lint_shape(marker: Marker, path: str | None, tangled: Rings) -> Iterator[Problem]:
-    """`path` is None for a global marker."""
+    """The warning about a shape that is empty or crosses itself. `path` is None for a global marker."""
     match marker:
         case Rectangle(w=w, h=h) if min(w, h) <= 0:
             code, fault = "empty-shape", "has no area"

@@ -14,7 +14,10 @@ _MOST_COMPARISONS = 50_000_000
 
 
 def overlapping_regions(atlas: Atlas) -> Iterator[Problem]:
-    """A rectangle wholly inside another is left alone, since authors reuse part of an image that way."""
+    """The warning about sprites that cut into one another.
+
+    A rectangle wholly inside another is left alone, since authors reuse part of an image that way.
+    """
     pages: defaultdict[int, dict[tuple[int, int, int, int], str]] = defaultdict(dict)
     for path, sprite in atlas.sprites.items():
         for at in sprite.regions:

@@ -32,7 +32,10 @@ class FrameData(Struct, frozen=True):
 
 
 def frame_data(attack: Track) -> FrameData | None:
-    """A frame is active if it has the marker, whether or not it hits. None if no frame has it."""
+    """The timing of an attack.
+
+    A frame is active if it has the marker, whether or not it hits. None if no frame has it.
+    """
     clip = attack.clip
     windows = []
     time = 0.0

@@ -41,7 +41,10 @@ class HitTable(Struct, frozen=True):
 
 
 def track_of(annotations: Annotations, party: Party) -> Track:
-    """`annotations` are those of the party's sheet. Refuses an animation or marker that it lacks."""
+    """The party's marker through its animation.
+
+    `annotations` are those of the party's sheet. Refuses an animation or marker that it lacks.
+    """
     clip = clip_of(annotations, party.animation)
     at = party.placement
     if max(map(abs, (at.x, at.y, at.scale_x, at.scale_y))) > MAX_COORDINATE:

@@ -25,7 +25,10 @@ def add_animation(annotations: Annotations, animation: Animation) -> Annotations
 
 
 def add_animations_from_names(annotations: Annotations, paths: Iterable[str]) -> Annotations:
-    """Leaves out a series whose name, or whose very frames, an animation already has."""
+    """Adds an animation for each numbered series.
+
+    Leaves out a series whose name, or whose very frames, an animation already has.
+    """
     names = set(animation_names(annotations))
     existing = {frozenset(frame.sprite for frame in animation.frames) for animation in annotations.animations}
     new = [
@@ -65,7 +68,10 @@ def edit_frames(annotations: Annotations, name: str, edit: Callable[[Frames], Fr
 
 
 def set_alias(annotations: Annotations, name: str, source: str | None) -> Annotations:
-    """With None, an alias becomes an animation of its own that plays as it did."""
+    """Makes an animation an alias of `source`.
+
+    With None, an alias becomes an animation of its own that plays as it did.
+    """
     if source is None:
         clip = clip_of(annotations, name)
         return edit_animation(
@@ -77,7 +83,7 @@ def set_alias(annotations: Annotations, name: str, source: str | None) -> Annota
 
 
 def delete_animation(annotations: Annotations, name: str) -> Annotations:
-    """Its aliases become animations of their own, and so keep playing."""
+    """Deletes an animation. Its aliases become animations of their own, and so keep playing."""
     for animation in annotations.animations:
         if animation.alias_of == name:
             annotations = set_alias(annotations, animation.name, None)

@@ -26,7 +26,10 @@ def split_all_polygons(annotations: Annotations) -> Annotations:
 
 
 def split_markers(markers: Iterable[Marker], name: str | None = None) -> tuple[Marker, ...]:
-    """A polygon that needs no splitting stays as it is, and so does one without area."""
+    """The markers with their polygons in convex pieces.
+
+    A polygon that needs no splitting stays as it is, and so does one without area.
+    """
     result: list[Marker] = []
     for marker in markers:
         if isinstance(marker, Polygon) and name in (None, marker.name) and not _is_one_piece(marker):

@@ -43,7 +43,10 @@ class Merge:
         self._changed = [path for path in paths if base.notes(path) != disk.notes(path)]
 
     def apply(self, mine: Annotations, conflicts: list[Problem] | None = None) -> Annotations:
-        """Where both sides changed the same thing differently, `mine` stays and `conflicts` is told."""
+        """Takes the changes into `mine`.
+
+        Where both sides changed the same thing differently, `mine` stays and `conflicts` is told.
+        """
         base, disk = self._base, self._disk
         found = [] if conflicts is None else conflicts
         if self._changed:
@@ -223,7 +226,7 @@ def _notes(path: str, base: Notes, disk: Notes, mine: Notes, conflicts: list[Pro
 def merge_markers(
     base: Markers, disk: Markers, mine: Markers, path: str | None, conflicts: list[Problem]
 ) -> Markers:
-    """`path` is None for global markers."""
+    """Merges the markers of one sprite. `path` is None for global markers."""
 
     def keep_mine(key: MarkerKey, _old: V, _new: V, own: V) -> V:
         owner = "the sheet" if path is None else quoted(path)

@@ -15,7 +15,7 @@ def rectangle_between(name: str, corner: Vec, opposite: Vec) -> Rectangle:
 
 
 def with_edges_moved(marker: Marker, shifts: Box) -> Marker:
-    """An edge that is pulled past the opposite one turns the rectangle over."""
+    """Resizes a rectangle. An edge that is pulled past the opposite one turns the rectangle over."""
     if not isinstance(marker, Rectangle):
         return marker
     corner = marker.x + shifts[0], marker.y + shifts[1]
@@ -50,7 +50,10 @@ def with_vertex_moved(marker: Marker, like: Polygon, index: int, dx: float, dy: 
 
 
 def with_vertex_added(marker: Marker, like: Polygon, after: int, at: Vec) -> Marker:
-    """`at` is on `like`. On another polygon, the new vertex is as far from the one before it."""
+    """Adds a vertex to a polygon.
+
+    `at` is on `like`. On another polygon, the new vertex is as far from the one before it.
+    """
     x, y = like.vertices[after]
     return _spliced(marker, like, after + 1, after + 1, _offset_vertex(marker, after, at[0] - x, at[1] - y))
 

@@ -10,7 +10,7 @@ from spritewright.core.playback.clip import clips_of
 
 
 def only_sprites(sheet: Sheet, is_kept: Callable[[str], bool]) -> Sheet:
-    """Without the other sprites, their notes, and the pages and animations that have nothing else.
+    """The sheet without the other sprites, their notes, and pages and animations that have nothing else.
 
     An animation that keeps some of its frames stays whole, so that an export can report the rest.
     """

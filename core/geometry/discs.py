@@ -51,7 +51,7 @@ def reach_ellipses(firsts: Sequence[Affine], seconds: Sequence[Affine]) -> NDArr
 
 
 def _squared_distance(point: Floats, radii: Floats) -> Floats:
-    """From each point to a filled ellipse that is centred on the origin and lies along the axes.
+    """The squared distance from each point to a filled, upright ellipse about the origin.
 
     The nearest point is `point·r²/(r² + t)` for the t ≥ 0 that puts it on the rim. The reciprocal of its
     norm is concave and nearly straight in t, so Newton's method on that rises to the root in a few steps.

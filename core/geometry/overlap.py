@@ -79,7 +79,7 @@ def _squashed(disc: Affine) -> Shape:
 
 
 def overlaps(a: Shape, b: Shape) -> bool:
-    """Touching counts."""
+    """Whether two shapes overlap. Touching counts."""
     (left, top, right, bottom), other = a.box, b.box
     if left > other[2] or top > other[3] or right < other[0] or bottom < other[1]:
         return False
@@ -125,14 +125,17 @@ class _Side:
 
 
 def _boxes_meet(first: Floats, second: Floats) -> Table:
-    """Each argument is four rows: left, top, right and bottom."""
+    """Which boxes meet. Each argument is four rows: left, top, right and bottom."""
     left, top, right, bottom = first[:, :, None]
     meet: Table = (left <= second[2]) & (top <= second[3]) & (right >= second[0]) & (bottom >= second[1])
     return meet
 
 
 def _mark_contained(a: _Side, b: _Side, table: Table) -> None:
-    """A shape that lies wholly inside a polygon crosses no edge, so one point of each is located."""
+    """Marks the shapes of `b` that lie inside a polygon of `a`.
+
+    A shape that lies wholly inside a polygon crosses no edge, so one point of each is located.
+    """
     points = [ring.vertices[0] for ring in b.rings] + [(disc.tx, disc.ty) for disc in b.discs]
     if a.rings and points:
         x, y = np.array(points, float).T
@@ -162,7 +165,7 @@ def _mark_ellipses_on_ellipses(a: _Side, b: _Side, table: Table) -> None:
 
 
 def _mark_crossings(a: _Side, b: _Side, table: Table) -> None:
-    """The slowest test, so it is last and skips the cells already known to overlap."""
+    """Marks the rings whose edges cross. It is the slowest test, so it skips what is known already."""
     near = _boxes_meet(a.ring_boxes, b.ring_boxes) & ~table[np.ix_(a.ring_groups, b.ring_groups)]
     first, second = near.nonzero()
     if first.size:

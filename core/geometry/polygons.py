@@ -41,7 +41,10 @@ def not_simple(rings: Iterable[tuple[Vec, ...]]) -> set[tuple[Vec, ...]]:
 
 
 def is_convex(vertices: Sequence[Vec]) -> bool:
-    """Repeated vertices and straight corners are allowed. A ring without area is not convex."""
+    """Whether the ring is convex.
+
+    Repeated vertices and straight corners are allowed. A ring without area is not convex.
+    """
     ring = [vertex for index, vertex in enumerate(vertices) if vertex != vertices[index - 1]]
     turns = [turn(ring[index - 2], ring[index - 1], vertex) for index, vertex in enumerate(ring)]
     # Decimal fractions that lie on one line do not quite do so in binary.

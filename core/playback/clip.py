@@ -46,7 +46,10 @@ class Clip(Struct, frozen=True, dict=True):
 
     @cached_property
     def _tick_rate(self) -> float:
-        """Time is counted in frames where they are even, else in milliseconds, to keep boundaries exact."""
+        """Ticks in a second.
+
+        Time is counted in frames where they are even, else in milliseconds, to keep boundaries exact.
+        """
         return self.fps if all(frame.duration_ms is None for frame in self.frames) else 1000
 
     @cached_property
@@ -99,12 +102,12 @@ def clips_of(annotations: Annotations) -> tuple[Clip, ...]:
 
 
 def own_clip(animation: Animation) -> Clip:
-    """For an animation that is no alias."""
+    """The clip of an animation that is no alias."""
     return Clip(animation.name, animation.frames, animation.fps, animation.loop, animation.flip)
 
 
 def frame_count(annotations: Annotations) -> int:
-    """In all animations, with those of an alias counted again."""
+    """The number of frames in all animations, with those of an alias counted again."""
     return sum(len(clip.frames) for clip in clips_of(annotations))
 
 
@@ -118,7 +121,7 @@ def _first_by_name(animations: Iterable[Animation]) -> dict[str, Animation]:
 def _resolve(
     animation: Animation, by_name: Mapping[str, Animation], known: dict[str, tuple[Animation, Flip]]
 ) -> Clip:
-    """An alias whose chain is broken or circular gives a clip with no frames.
+    """The clip of one animation. An alias whose chain is broken or circular gives a clip with no frames.
 
     `known` remembers the source and flip of each name passed, so that long chains are walked once.
     """

@@ -62,9 +62,10 @@ def actor_sprites(actor: Actor, sheet: Sheet) -> list[str]:
 def pose_stage(
     stage: Stage, sheets: Mapping[str, Sheet], seconds: float, held: Mapping[str, int] | None = None
 ) -> list[Pose]:
-    """`sheets` is keyed as `Actor.sheet` is. Actors with nothing to show are left out.
+    """The pose of each actor at a moment.
 
-    The actors named in `held` stand on those positions, whatever the time.
+    `sheets` is keyed as `Actor.sheet` is. Actors with nothing to show are left out. The actors named in
+    `held` stand on those positions, whatever the time.
     """
     actors = {actor.name: actor for actor in stage.actors}
     poses: dict[str, Pose | None] = {}
@@ -83,7 +84,10 @@ def pose_stage(
 
 
 def _attachment_frame(actor: Actor, holder: Pose | None) -> Affine:
-    """On a frame that lacks the marker, the holder's pivot stands in for it."""
+    """The mapping from a held actor's placement to the stage.
+
+    On a frame that lacks the marker, the holder's pivot stands in for it.
+    """
     if holder is None or actor.attached is None:
         return Affine()
     annotations, path = holder.sheet.annotations, holder.sprite.path

@@ -32,7 +32,7 @@ def plan_render(
     zoom: int = 1,
     progress: Progress = no_progress,
 ) -> ExportPlan:
-    """Writes nothing. The suffix of `destination` chooses the kind of file; `.png` is a contact sheet."""
+    """Plans the file and writes nothing. The suffix chooses its kind, and `.png` is a contact sheet."""
     suffix = destination.suffix.lower()
     if suffix not in RENDER_SUFFIXES:
         raise UsageError("the name must end in .gif, .webp, .apng or, for a contact sheet, .png", destination)
@@ -62,7 +62,7 @@ def plan_render(
 
 
 def _contact_sheet(frames: Sequence[Pixels]) -> Pixels:
-    """Equal cells, left to right and then downwards."""
+    """The frames in equal cells, left to right and then downwards."""
     height, width = frames[0].shape[:2]
     columns = min(len(frames), max(_FRAMES_IN_A_ROW, math.isqrt(len(frames))))
     size = columns * width, math.ceil(len(frames) / columns) * height

@@ -99,7 +99,7 @@ class Gallery:
         return self._pages[index]
 
     def sprite(self, path: str) -> Art | None:
-        """Cut to its visible pixels."""
+        """The sprite's art, cut to its visible pixels."""
         return self._remembered((path, None), partial(self._cut_out, path))
 
     def bounds(self, path: str) -> Box | None:

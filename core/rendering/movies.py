@@ -37,7 +37,7 @@ APNG = Clock("APNG", 1, 11, 65_535)
 def encode_movie(
     clock: Clock, frames: Sequence[Pixels], durations_ms: Sequence[float], repeats: bool, report: Report
 ) -> bytes:
-    """`frames` are of one size, and in the order played."""
+    """The bytes of an animated image. `frames` are of one size, and in the order played."""
     images = paletted(frames, report) if clock is GIF else [Image.fromarray(frame) for frame in frames]
     write = {GIF: _gif, WEBP: _webp, APNG: _apng}[clock]
     return write(*_timed(images, durations_ms, clock, report), repeats)
@@ -95,7 +95,10 @@ def whole_delays(durations_ms: Sequence[float], clock: Clock) -> list[int]:
 def _timed(
     images: Sequence[Image.Image], durations_ms: Sequence[float], clock: Clock, report: Report
 ) -> tuple[list[Image.Image], list[int]]:
-    """Equal neighbours are joined here, since Pillow would join them into delays too long to write."""
+    """The images to write, and their delays.
+
+    Equal neighbours are joined here, since Pillow would join them into delays too long to write.
+    """
     # One unit over the longest is still reported below, and keeps the sums finite.
     durations_ms = [min(duration, clock.longest + clock.unit) for duration in durations_ms]
     delays = whole_delays(durations_ms, clock)

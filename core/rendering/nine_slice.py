@@ -17,10 +17,11 @@ _CLEAR = -1
 def render_nine_slice(
     pixels: Pixels, insets: NineSlice | None, width: int, height: int, stretch_only: bool = False
 ) -> Pixels:
-    """`pixels` is the upright, untrimmed sprite. `stretch_only` draws every fill mode as stretch.
+    """Draws a sliced sprite at this size.
 
-    Repeat and mirror tile the middle from the left or top and cut the last tile short. Fixed draws the
-    middle once, and leaves the rest clear.
+    `pixels` is the upright, untrimmed sprite. `stretch_only` draws every fill mode as stretch. Repeat and
+    mirror tile the middle from the left or top and cut the last tile short. Fixed draws the middle once, and
+    leaves the rest clear.
     """
     require_image_size(width, height)
     if min(width, height, *pixels.shape) <= 0:

@@ -14,7 +14,7 @@ _LEAST_OPAQUE = 128
 
 
 def paletted(frames: Sequence[Pixels], report: Report) -> list[Image.Image]:
-    """Colours are exact wherever there are few enough."""
+    """The frames as indexed images with one palette. Colours are exact wherever there are few enough."""
     distinct = {id(frame): frame for frame in frames}
     if any(((frame[:, :, 3] > 0) & (frame[:, :, 3] < 255)).any() for frame in distinct.values()):
         report.lose("GIF has no partial transparency, so soft pixels become opaque or clear")

@@ -26,7 +26,7 @@ def ask_about_conflicts(app: App, save: Callable[[], object]) -> None:
 
 
 def ask_about_replaced(app: App, then: Callable[[], object] = lambda: None) -> None:
-    """`then` runs if the author lets the edits go."""
+    """Offers back saved edits that were written over. `then` runs if the author lets the edits go."""
     document = app.document
 
     def let_go() -> None:

@@ -116,7 +116,7 @@ def _delete(app: App) -> None:
 
 
 def _cancel(app: App) -> None:
-    """Each press cancels the first there is of: gesture, preview, marker selection, other sprites, tool."""
+    """Cancels the first of these that there is: gesture, preview, marker selection, other sprites, tool."""
     toolbox, session = app.context.toolbox, app.session
     selection = session.selection
     if toolbox.is_busy or app.document.state is not app.document.committed:

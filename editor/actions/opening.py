@@ -28,7 +28,10 @@ from spritewright.samples.catalogue import Sample
 
 
 def load(app: App, read: Callable[[Progress], Document], then: Callable[[], object] = lambda: None) -> None:
-    """The open document stays until the new one has been read, and until its edits are saved or discarded."""
+    """Reads another document in the background, and shows it.
+
+    The open document stays until the new one has been read, and until its edits are saved or discarded.
+    """
 
     def show(document: Document) -> None:
         app.show_document(document)

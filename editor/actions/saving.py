@@ -36,7 +36,7 @@ def _nothing() -> None:
 
 
 def save(app: App, then: Then = _nothing) -> None:
-    """Takes in what others have written first, and never replaces it without asking."""
+    """Saves the document. It first takes in what others have written, and asks before replacing that."""
     context, document = app.context, app.document
     if not document.is_project and not get_format(document.sheet.format).can_write:
         save_as_project(app, then)

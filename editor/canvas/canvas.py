@@ -171,7 +171,7 @@ class Canvas(Surface):
         return self.app.preferences.background, self.app.preferences.checkerboard
 
     def _draw_badge(self, painter: Painter, at: Vec, hint: Hint) -> None:
-        """Where the system has no cursor for what a drag will do, a badge beside the pointer says it."""
+        """Draws an icon of what a drag will do beside the pointer, where the system has no cursor for it."""
         centre = at[0] + px(21), at[1] + px(21)
         icon = _BADGES.get(hint.cursor) or _RESIZE_BADGES[Cursor.towards(hint.axis).value % 4]
         painter.disc(centre, px(9), look.SHADOW)

@@ -96,7 +96,7 @@ class EditingCanvas(Canvas):
         pop_up(self.app, MARKER_MENU if under else SPRITE_MENU)
 
     def hint(self, mouse: Mouse | None) -> Hint:
-        """While a drag lasts, the hint stays what it was at the press."""
+        """The hint for the status bar. While a drag lasts, the hint stays what it was at the press."""
         session, toolbox = self.app.session, self.app.context.toolbox
         if session.proposed:
             return Hint(_PREVIEWING)

@@ -62,7 +62,10 @@ class FrameView(EditingCanvas):
         super().begin(mouse)
 
     def pointer(self, mouse: Mouse, sprite: Sprite | None) -> Pointer | None:
-        """Dragging the art pans the view with it, so that drag is measured in the view as it was."""
+        """The pointer on the sprite.
+
+        Dragging the art pans the view with it, so that drag is measured in the view as it was.
+        """
         if self._is_aligning and self.app.context.toolbox.is_dragging and self._pressed_with:
             mouse = replace(mouse, at=self.camera.affine(self._pressed_with.to_world(mouse.at)))
         return super().pointer(mouse, sprite)
@@ -172,16 +175,17 @@ class FrameView(EditingCanvas):
         return flipped_in_cell(sprite, shown_flip(self.app.session))
 
     def _pivot(self, sprite: Sprite) -> Vec | None:
-        """In the view's world."""
+        """The sprite's pivot, in the view's world."""
         annotations = self.app.session.visible.annotations
         pivot = held_at(annotations, sprite) if self._is_aligning else annotations.stated_pivot(sprite.path)
         return pivot and self._to_world(sprite)(pivot)
 
     def _follow(self, sprite: Sprite | None) -> None:
-        """From frame to frame the pivot stays where it is on screen. Other art is fitted.
+        """Moves the camera when another sprite is shown.
 
-        The author's own zoom and pan last for as long as the cells keep their size and their flip. With
-        the align tool the pivot also stays still when it is edited, so that the art is seen to move.
+        From frame to frame the pivot stays where it is on screen. Other art is fitted. The author's own zoom
+        and pan last for as long as the cells keep their size and their flip. With the align tool the pivot
+        also stays still when it is edited, so that the art is seen to move.
         """
         if sprite is None:
             return

@@ -174,7 +174,10 @@ class Browser(Dialog):
         self._accept(path)
 
     def _path(self) -> Path:
-        """A name from the list is used as it is. Only typed text has quotes and `~` interpreted."""
+        """The path that is chosen.
+
+        A name from the list is used as it is. Only typed text has quotes and `~` interpreted.
+        """
         is_listed = any(entry.name == self.name for entry in self.entries)
         return self.folder / self.name if is_listed else typed_path(self.folder, self.name)
 

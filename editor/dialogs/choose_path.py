@@ -32,7 +32,10 @@ def choose_path(
     asks_to_replace: bool = True,
     accept_several: Callable[[list[Path]], object] | None = None,
 ) -> None:
-    """The arguments are those of `Browser`. A system's dialog picks only files for the purpose `open`."""
+    """Asks for a path.
+
+    The arguments are those of `Browser`. A system's dialog picks only files for the purpose `open`.
+    """
 
     def show_browser() -> None:
         app.dialogs.show(

@@ -141,7 +141,7 @@ class CutOffer(Dialog):
             self.preview.strip = None if name == self.preview.strip else name
 
     def _side_field(self, name: str, axis: int) -> Text:
-        """The preview follows each key, since Enter accepts it."""
+        """The field for one side of the cell. It applies at each key, since Enter accepts the dialog."""
 
         def cell() -> list[int]:
             return [self.preview.grid.cell_width, self.preview.grid.cell_height]

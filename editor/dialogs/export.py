@@ -112,7 +112,7 @@ class ExportDialog(Dialog):
         return self._app.document.path.parent
 
     def _index(self) -> int | None:
-        """Of the project's export whose place this one takes."""
+        """The index of the project's export whose place this one takes."""
         return export_index(self._app.session.project, self.export.path)
 
     @property
@@ -195,7 +195,7 @@ class ExportDialog(Dialog):
         list_effects(form, (*preview.plan.losses, *preview.plan.warnings), preview.plan.changes, most=None)
 
     def _choose_format(self, name: str) -> None:
-        """The folder that was chosen stays."""
+        """Changes the format and the file's name. The folder that was chosen stays."""
         old, new = self._default(self.export.format), self._default(name)
         if self.export.path != old.path:
             new = replace(new, path=Path(self.export.path).with_name(Path(new.path).name).as_posix())

@@ -44,7 +44,7 @@ _FRACTIONAL = ("max_aspect", "scale")
 def build_packing_fields(
     form: Form, get: Callable[[str], Any], put: Callable[[str, Value], object], is_wide: bool = False
 ) -> None:
-    """Where there is width, they take fewer rows."""
+    """Adds a field for each packing setting. With `is_wide`, they take fewer rows."""
 
     def field(setting: str) -> Field:
         title, tip = _SETTINGS[setting]

@@ -91,7 +91,7 @@ class _AssistSection:
 
     @property
     def _edit(self) -> Any:
-        """A field may deliver what was typed after its preview has closed."""
+        """The edit being previewed or, for a field that delivers after the preview has closed, the first."""
         edit = self._preview.edit
         return edit if type(edit) is type(self._first) else self._first
 

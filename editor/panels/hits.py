@@ -124,7 +124,7 @@ class HitsPanel:
         return f"{outcome} at offset {number_text(b.x - a.x)}, {number_text(b.y - a.y)}."
 
     def _verdict(self) -> tuple[str, look.Colour]:
-        """Of the rule for this placement, if there is one."""
+        """Whether the rule for this placement holds, as text and its colour. Empty if there is no rule."""
         table = self._hits.matchup and self._hits.matchup.table
         if not table or not (rule := rule_about(self._app.session, table.as_rule())):
             return "", look.DIM

@@ -67,7 +67,10 @@ class HitGrid(Surface):
             self._app.view.hint = f"{capitalised(a)} {verb} {b}; click to see them on the stage"
 
     def _lay_out(self, matchup: Matchup | None) -> None:
-        """Cells shrink to fit, and the grid scrolls once they are as small as can be clicked."""
+        """Sizes the cells.
+
+        Cells shrink to fit, and the grid scrolls once they are as small as can be clicked.
+        """
         self._counts = (len(matchup.table.a.shapes), len(matchup.table.b.shapes)) if matchup else (0, 0)
         width, height = (
             int(min(max((room - px(header + 12)) // max(count, 1), px(_SMALLEST_CELL)), px(largest)))
@@ -112,7 +115,7 @@ class HitGrid(Surface):
             painter.line((left, y), (right, y), look.CANVAS)
 
     def _draw_headers(self, painter: Painter) -> None:
-        """They stay put while the grid scrolls. A stripe marks the frames that have the marker."""
+        """Draws the frame numbers, which do not scroll. A stripe marks the frames that have the marker."""
         matchup = self._hits.matchup
         if matchup is None:
             return

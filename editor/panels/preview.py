@@ -118,7 +118,7 @@ class Preview(Surface):
         self.paint("art", (sprite, app.context.gallery.serial, to_screen, notes, app.session.hidden), draw)
 
     def _draw_panel(self, painter: Painter, sprite: Sprite, insets: NineSlice) -> None:
-        """Until the wheel says otherwise, enlarged only as far as leaves the sprite some room to stretch."""
+        """Draws the nine-slice. Until the wheel zooms, it is only as large as leaves it room to stretch."""
         margin, room = px(_MARGIN), (self.size[0] - 2 * px(_MARGIN), self.size[1] - 2 * px(_MARGIN))
         camera = fitted((0, 0, sprite.width * 2, sprite.height * 1.25), room, most=px(4))
         if camera.zoom < 1:

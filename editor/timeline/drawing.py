@@ -35,7 +35,10 @@ def draw_cells(painter: Painter, app: App, layout: Layout) -> None:
 
 
 def draw_frames(painter: Painter, app: App, layout: Layout) -> None:
-    """Thumbnails share one framing, so that the art moves across them as it does in play."""
+    """Draws each frame's thumbnail, number and duration.
+
+    Thumbnails share one framing, so that the art moves across them as it does in play.
+    """
     clip = layout.clip
     if clip is None or not clip.frames:
         advice = "Drag sprites here to add frames"

@@ -36,7 +36,10 @@ def probe_display() -> None:
 
 
 def system_scale() -> float:
-    """Also tells Windows not to stretch the window, which would blur it. Call before the window opens."""
+    """The system's interface scale.
+
+    Also tells Windows not to stretch the window, which would blur it. Call before the window opens.
+    """
     if sys.platform == "win32":
         ctypes.windll.shcore.SetProcessDpiAwareness(1)
         return float(ctypes.windll.user32.GetDpiForSystem() / 96)

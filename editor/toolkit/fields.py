@@ -69,7 +69,10 @@ class Field:
             dpg.configure_item(self.item, **changes)
 
     def _show(self, value: object) -> None:
-        """The widget may hold something that was refused, so it is asked rather than remembered."""
+        """Shows a value.
+
+        The widget may hold something that was refused, so it is asked rather than remembered.
+        """
         if dpg.get_value(self.item) != value:
             dpg.set_value(self.item, value)
 
@@ -172,7 +175,7 @@ class Text(Field):
 
 
 def parse_number(text: str) -> float:
-    """A decimal comma is as good as a point."""
+    """Reads a typed number. A decimal comma is as good as a point."""
     try:
         number = float(text.replace(",", "."))
     except ValueError:

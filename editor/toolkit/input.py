@@ -69,7 +69,7 @@ class Input:
             dpg.add_key_press_handler(callback=self.on_key)
 
     def sample(self) -> None:
-        """Call after each frame is rendered, and before its callbacks run."""
+        """Reads the devices. Call after each frame is rendered, and before its callbacks run."""
         before = self.at, self.down, self.shift, self.ctrl
         self._earlier_modifiers = self._modifiers()
         x, y = dpg.get_mouse_pos(local=False)

@@ -12,19 +12,22 @@ _LONGEST = 300
 
 @lru_cache(maxsize=8192)
 def label(text: str) -> str:
-    """In a label, `##` would hide the rest, so a space of no width goes between."""
+    """Text made safe for a widget's label.
+
+    In a label, `##` would hide the rest, so a space of no width goes between.
+    """
     return printable(text[:_LONGEST]).replace("#", "#\u200b")
 
 
 @lru_cache(maxsize=8192)
 def text_width(text: str, size: float = FONT_SIZE) -> float:
-    """Clear the cache when the font changes."""
+    """The width of text in pixels. Clear the cache when the font changes."""
     measured = dpg.get_text_size(label(text))
     return float(measured[0] * size / FONT_SIZE if measured else 0)
 
 
 def elided(text: str, width: float, size: float = FONT_SIZE) -> str:
-    """Cut in the middle, since names mostly differ at their ends."""
+    """The text shortened to a width. It is cut in the middle, since names mostly differ at their ends."""
     if text_width(text, size) <= width:
         return text
     keep = min(len(text), _LONGEST, int(len(text[:_LONGEST]) * width / text_width(text, size)) + 1)

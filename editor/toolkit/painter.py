@@ -70,7 +70,10 @@ class Painter:
         width: float | None = None,
         align: float = 0,
     ) -> None:
-        """`at` is at the middle of the line's height; `align` is 0 for its left end and 1 for its right."""
+        """Draws one line of text.
+
+        `at` is at the middle of the line's height; `align` is 0 for its left end and 1 for its right.
+        """
         text = printable(text)
         shown = text if width is None else elided(text, width, size)
         x = at[0] - (align and align * text_width(shown, size))

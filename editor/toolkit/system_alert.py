@@ -11,7 +11,7 @@ _ERROR_ICON_IN_FRONT = 0x10 | 0x10000
 
 
 def show_system_alert(text: str) -> None:
-    """Waits until it is dismissed. Does nothing on a desktop that has no program to show it."""
+    """Shows the text and waits until it is dismissed. A desktop may have no program to show it."""
     if sys.platform == "win32":
         ctypes.windll.user32.MessageBoxW(None, text, _TITLE, _ERROR_ICON_IN_FRONT)
         return

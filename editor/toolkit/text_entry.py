@@ -31,7 +31,10 @@ def note_active(_: object) -> None:
 
 
 def is_typing() -> bool:
-    """Still true in the frame after, since Enter and Esc leave the field before they reach anyone else."""
+    """Whether a text field has the keyboard.
+
+    Still true in the frame after, since Enter and Esc leave the field before they reach anyone else.
+    """
     return _typing.frames_since_active <= 1
 
 
@@ -51,7 +54,10 @@ def is_pending(item: int) -> bool:
 
 
 def flush_if_left() -> bool:
-    """Call before handling the mouse, so that a value goes to what was selected while it was typed."""
+    """Applies what was typed in a field that the author has left.
+
+    Call before handling the mouse, so that a value goes to what was selected while it was typed.
+    """
     if _typing.pending and not (dpg.does_item_exist(item := _typing.pending[0]) and dpg.is_item_active(item)):
         flush()
         return True

@@ -26,7 +26,7 @@ class Textures:
         self._weight = 0
 
     def get(self, key: Hashable, make: Callable[[], Pixels]) -> int | None:
-        """None if the pixels are all clear."""
+        """The texture for a key, made on first use. None if the pixels are all clear."""
         if key in self._kept:
             self._kept.move_to_end(key)
             return self._kept[key][0]
@@ -42,7 +42,10 @@ class Textures:
         return texture
 
     def trim(self) -> None:
-        """Call between frames. A texture that is still on screen lives on until it is no longer drawn."""
+        """Deletes the oldest textures that exceed the budget.
+
+        Call between frames. A texture that is still on screen lives on until it is no longer drawn.
+        """
         while self._weight > self.budget:
             _, (texture, weight) = self._kept.popitem(last=False)
             self._weight -= weight

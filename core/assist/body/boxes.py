@@ -108,7 +108,10 @@ def _thrusts(series: Series, bodies: Mapping[str, Box]) -> dict[str, Box | None]
 
 
 def _with_trails(series: Series, thrusts: dict[str, Box | None]) -> dict[str, Box | None]:
-    """If the weapon leaves a thin trail on some frames, it is only held out on the others."""
+    """The thrusts that leave a thin trail, or all of them if none does.
+
+    If the weapon leaves a thin trail on some frames, it is only held out on the others.
+    """
     palette = series.character.palette
     trailing: dict[str, Box | None] = {}
     for path, box in thrusts.items():
@@ -142,7 +145,7 @@ def _without_thin_parts(mask: Mask, radius: int) -> Mask:
 
 
 def _with_rectangles(annotations: Annotations, name: str, boxes: Mapping[str, Box | None]) -> Annotations:
-    """A marker that is replaced keeps its values."""
+    """Gives each sprite its box as a rectangle. A marker that is replaced keeps its values."""
     changes = {}
     for path, box in boxes.items():
         if box:

@@ -32,7 +32,7 @@ class Character(Struct, frozen=True):
     usual_boxes: dict[tuple[int, int], Box]
 
     def body_box(self, figure: Figure, within: Box | None = None) -> Box:
-        """For a figure that is not blank. If none of the usual colours is there, it is the art's bulk."""
+        """The box round the body of a figure that is not blank. Without the usual colours, it is the bulk."""
         box = self.palette.box(figure, self.usual_boxes.get(figure.cell), within)
         alpha = figure.alpha * (figure.inside(within) if within else 1.0)
         return box or figure.bulk_of(alpha.astype(np.float64)) or within or (0, 0, *figure.cell)
@@ -46,7 +46,7 @@ class Series(Struct, frozen=True):
 
 
 def series_of(sheet: Sheet, paths: Sequence[str], activity: str, progress: Progress) -> Iterator[Series]:
-    """Each sprite comes once, with the first animation that shows it. Sprites in none count as one."""
+    """Groups the sprites by the first animation that shows them. Those in none make one series."""
     sprites = sheet.atlas.sprites
     wanted = dict.fromkeys(path for path in paths if path in sprites)
 

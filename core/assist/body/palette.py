@@ -29,7 +29,7 @@ class Palette(Struct, frozen=True):
     belonging: Weights
 
     def familiar(self, figure: Figure) -> Weights:
-        """Each pixel from 0, for a colour that the character does not usually have, to 1."""
+        """How usual each pixel's colour is for the character, from 0 to 1."""
         return figure.painted(np.minimum(1, _SPREAD * self.usual / (figure.counts + _TINY)))
 
     def strange(self, figure: Figure) -> Mask:
@@ -71,7 +71,10 @@ def marked_palette(figure: Figure, box: Box) -> Palette:
 
 
 def shared_palette(figures: Sequence[Figure]) -> Palette:
-    """The body is what most frames have, in much the same place. Smears come and go, and weapons swing."""
+    """Learns the colours of a body from its frames.
+
+    The body is what most frames have, in much the same place. Smears come and go, and weapons swing.
+    """
     counts = np.array([figure.counts for figure in figures])
     usual = np.median(counts, axis=0)
     if not usual.any():

@@ -51,7 +51,10 @@ def align(
 
 
 def _aligned(series: Series) -> dict[str, Vec]:
-    """Each frame is laid over the one that shows most of the body, so that a swinging arm does not count."""
+    """Pivots that keep the body steady.
+
+    Each frame is laid over the one that shows most of the body, so that a swinging arm does not count.
+    """
     palette, figures = series.character.palette, series.figures
     boxes = {path: series.character.body_box(figure) for path, figure in figures.items()}
     fullest = max(figures, key=lambda path: palette.visible_share(figures[path]))

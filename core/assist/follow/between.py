@@ -16,9 +16,10 @@ _MOST_STARTS = 64
 
 
 def blend(first: Marker, second: Marker, share: float) -> Marker:
-    """`share` runs from 0 at `first` to 1 at `second`. The values are those of `first`.
+    """A marker between two others.
 
-    Shapes of different types cannot blend, so the nearer one travels between their centres.
+    `share` runs from 0 at `first` to 1 at `second`. The values are those of `first`. Shapes of different
+    types cannot blend, so the nearer one travels between their centres.
     """
 
     def mix(start: float, end: float) -> float:

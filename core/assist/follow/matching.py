@@ -169,7 +169,7 @@ def bell(deviations: np.ndarray) -> Floats:
 
 
 def distances(first: Floats, second: Floats) -> Floats:
-    """From each row of `first` to each of `second`."""
+    """The distance from each row of `first` to each of `second`."""
     roots: Floats = np.sqrt(_squared_distances(first, second))
     return roots
 

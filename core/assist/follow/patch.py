@@ -104,7 +104,7 @@ class Patch:
         return art.sample(x + self.x * cos - self.y * sin, y + self.x * sin + self.y * cos, self.cell)
 
     def mismatch(self, art: Art, poses: Floats) -> Floats:
-        """From 0, for the same pixels, to 1."""
+        """How badly the patch fits at each pose, from 0 for the same pixels to 1."""
         mismatches: Floats = difference(self.seen_at(art, poses), self.colours) @ self.weights
         return mismatches
 

@@ -44,7 +44,10 @@ def choose_route(stops: Sequence[Stop], size: float) -> list[tuple[int, float]]:
 
 
 def _choose(places: Places, chances: np.ndarray, size: float) -> tuple[int, float]:
-    """Neighbouring places back each other up, since any of them would do."""
+    """The index of the likeliest place, and its chance.
+
+    Neighbouring places back each other up, since any of them would do.
+    """
     apart = distances(places.points - places.points[0], places.points - places.points[0])
     apart /= max(2, 0.035 * size)
     best = int((bell(apart / 0.6) @ chances).argmax())
@@ -54,7 +57,10 @@ def _choose(places: Places, chances: np.ndarray, size: float) -> tuple[int, floa
 
 
 def _step_costs(first: Stop, second: Stop, size: float) -> Floats:
-    """The movement of the figure as a whole is free."""
+    """The cost of going from each place of one stop to each of the next.
+
+    The movement of the figure as a whole is free.
+    """
     moves = distances(first.places.points - first.middle, second.places.points - second.middle)
     costs: Floats = _STEP_COST * (moves / size) ** 2
     return costs

@@ -77,7 +77,10 @@ class Run(Struct, frozen=True, dict=True):
         )
 
     def _put(self, notes: Notes, shapes: Sequence[Marker]) -> Notes:
-        """A shape that replaces another keeps its place in the list, and its values if it had any."""
+        """The notes with these shapes.
+
+        A shape that replaces another keeps its place in the list, and its values if it had any.
+        """
         waiting = iter(shapes)
         markers = []
         for old in notes.markers:
@@ -107,7 +110,7 @@ def require_near(notes: Notes, name: str, where: str) -> None:
 
 
 def snapped_like(marker: Marker, models: Iterable[Marker]) -> Marker:
-    """On whole pixels if the `models` all are, and otherwise to two decimals."""
+    """The marker rounded to whole pixels if the `models` all are, and otherwise to two decimals."""
     if all(map_numbers(model, round_half_away) == model for model in models):
         return map_numbers(marker, round_half_away)
     return map_numbers(marker, lambda number: tidy(round(number, 2)))

@@ -108,9 +108,10 @@ class Tracker:
         return means
 
     def _across(self, run: Run, span: _Span, others: Sequence[str]) -> Iterator[tuple[int, Guessed]]:
-        """Each frame is matched with the keys at the span's ends, and with those that look most like it.
+        """Guesses for the frames of one span.
 
-        It gets as many shapes as its nearest key has.
+        Each frame is matched with the keys at the span's ends, and with those that look most like it. It gets
+        as many shapes as its nearest key has.
         """
         ends = [run.sprite(key) for key in span.keys]
         for path in ends:
@@ -170,7 +171,10 @@ class Tracker:
     def _moves(
         self, run: Run, span: _Span, index: int, keys: dict[int, list[_Key]]
     ) -> Iterator[tuple[int, Marker, float]]:
-        """The shape keeps its form, and goes along the likeliest route of its centre."""
+        """Follows a shape that is no body's box.
+
+        The shape keeps its form, and goes along the likeliest route of its centre.
+        """
         ends = self._keys([run.sprite(key) for key in span.keys], index)
         guide = self._art((ends or next(own for own in keys.values() if own))[0].path)
         cell = cell_for(guide)
@@ -213,7 +217,7 @@ class Tracker:
             yield position, snapped_like(shape, [key.shape for key in own]), confidence
 
     def _offset(self, source: str, path: str) -> Vec:
-        """From one sprite's pivot to another's, if both have one."""
+        """The step from one sprite's pivot to another's, or none unless both have one."""
         old, new = map(self._sheet.annotations.stated_pivot, (source, path))
         return (new[0] - old[0], new[1] - old[1]) if old and new else (0, 0)
 

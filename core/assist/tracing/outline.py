@@ -110,7 +110,7 @@ def _first_ring(mask: Mask, settings: TraceSettings) -> Corners:
 
 
 def _outline(mask: Mask, convex: bool) -> shapely.Geometry:
-    """The tightest concave hull follows the pixels' edges, and bridges the gaps between islands."""
+    """The convex hull, or the tightest concave one, which follows the pixels and bridges gaps."""
     points, cell = _border_points(mask)
     size = mask.shape[::-1]
     if not convex:

@@ -45,7 +45,7 @@ def aligning(session: Session, axes: str = "xy") -> ArtEdit:
 
 
 def taking_from_mirrored_art(session: Session) -> ArtEdit:
-    """Frames take the markers and pivot of the sprites that they mirror.
+    """The edit that gives frames the markers and pivot of the sprites that they mirror.
 
     If all of the frames mirror one another, as with `Run` and `RunLeft` both selected, those without markers
     take from those with.

@@ -41,7 +41,7 @@ def animation_markers(session: Session) -> list[str]:
 
 
 def polygon_names(session: Session) -> list[str]:
-    """Those selected, or else all on the sprite shown."""
+    """The names of the selected polygons, or else of all on the sprite shown."""
     markers = (
         session.selected_markers.values() or session.annotations.notes(session.selection.sprite or "").markers
     )
@@ -61,7 +61,7 @@ def splitting(session: Session) -> Split:
 
 
 def fitting_beyond(session: Session) -> FitBeyond:
-    """The swing is what reaches beyond the selected marker, or else beyond the hurtbox."""
+    """Sets up the fit of what reaches beyond the selected marker, or else beyond the hurtbox."""
     scope = _scope(session, True, across=True)
     names = names_on(session.annotations, scope.paths(session.annotations))
     ranked = (*(name for name, _ in session.selection.markers), BODY_NAME, *names)
@@ -72,7 +72,10 @@ def fitting_beyond(session: Session) -> FitBeyond:
 
 
 def following(session: Session) -> Follow:
-    """Follow starts from just the frame shown if all are keys, as after copying a marker through, or none."""
+    """Sets up Follow.
+
+    Follow starts from just the frame shown if all are keys, as after copying a marker through, or none.
+    """
     name, scope = animation_markers(session)[0], _scope(session, True, across=True)
     statuses = partial(key_statuses, session.annotations, session.project.guesses, name=name)
     is_full = set(statuses(session.animation_sprites)) == {"key"}
@@ -82,7 +85,7 @@ def following(session: Session) -> Follow:
 
 
 def interpolating(session: Session) -> Interpolate:
-    """Two selected frames stand for the stretch from one to the other."""
+    """Sets up Interpolate. Two selected frames stand for the stretch from one to the other."""
     scope = _scope(session, True)
     return Interpolate(animation_markers(session)[0], scope, "keys" if scope.is_whole else "ends")
 
@@ -92,7 +95,10 @@ def stabilising(session: Session) -> Stabilise:
 
 
 def _scope(session: Session, prefers_whole: bool, across: bool = False) -> Scope:
-    """Only an edit that works `across` animations gets all of the selected ones."""
+    """The scope of the present selection.
+
+    Only an edit that works `across` animations gets all of the selected ones.
+    """
     selection = session.selection
     if selection.position is None or selection.animation is None:
         return Scope(selection.sprites)

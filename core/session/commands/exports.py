@@ -37,7 +37,7 @@ class ExportPreview(Struct, frozen=True):
 
 
 def changes_text(written: list[Path]) -> str:
-    """The hidden record of a project's outputs is not counted."""
+    """Such as `2 files changed`. The hidden record of a project's outputs is not counted."""
     return f"{counted(sum(path.name != RECORD_NAME for path in written), 'file')} changed"
 
 
@@ -64,7 +64,7 @@ def with_unused_path(project: Project, export: Export) -> Export:
 def preview_export(
     asset: Asset, export: Export, index: int | None = None, progress: Progress = no_progress
 ) -> ExportPreview:
-    """For a project, exactly what `build` would write for it, were it in place of the export at `index`."""
+    """Plans one export. For a project, it is what `build` would write in place of the export at `index`."""
     if asset.project:
         build = _plan_among_others(asset, with_export(asset.project, index, export), export, progress)
     else:
@@ -82,7 +82,10 @@ def preview_export(
 
 
 def _plan_among_others(asset: Asset, project: Project, export: Export, progress: Progress) -> Build:
-    """The other exports in its folder decide what its images may be called, but are not written."""
+    """Plans one export of a project.
+
+    The other exports in its folder decide what its images may be called, but are not written.
+    """
     folder = PurePosixPath(export.path).parent
     together = tuple(other for other in project.exports if PurePosixPath(other.path).parent == folder)
     build = plan_build(asset, replace(project, exports=together), asset.sheet.annotations, progress)

@@ -19,7 +19,7 @@ class Doubt(Struct, frozen=True):
 
 
 def doubts(session: Session) -> list[Doubt]:
-    """Those in the selected animations as they are shown, in the order of their frames."""
+    """The unsure markers of the selected animations as they are shown, in the order of their frames."""
     state = session.visible
     guesses = state.project.guesses
     return [

@@ -152,7 +152,7 @@ def rename(session: Session, name: str) -> None:
 
 
 def rename_everywhere(session: Session, old: str, new: str) -> None:
-    """Rules and actors that name the marker follow."""
+    """Renames a marker on every sprite, and in the rules and actors that name it."""
     _require_name(new)
     renamed = renaming.rename(session.document.state, renaming.Renames(markers={old: new}))
     keys = _selected_after_renaming(session, renamed.annotations)

@@ -7,7 +7,10 @@ from spritewright.core.session.document.session import Session
 
 
 def toggle_play(session: Session) -> None:
-    """Pausing lands on the frame being played, unless the canvas was being held on another."""
+    """Plays or pauses.
+
+    Pausing lands on the frame being played, unless the canvas was being held on another.
+    """
     transport = session.transport
     if not transport.playing:
         transport.play(session.clip)

@@ -83,7 +83,10 @@ def _source_at(asset: Asset, kind: type[Source], path: Path) -> Source:
 
 
 def _inspected(asset: Asset, source: Source, progress: Progress) -> tuple[NewSource, Asset]:
-    """Also returns the asset with the source read, for the next one to be checked against."""
+    """Reads a new source.
+
+    Also returns the asset with the source read, for the next one to be checked against.
+    """
     assert asset.project
     known, path = asset.project.sources, beside(asset.path, source.path)
     folders = (s for s in known if isinstance(s, FolderSource) and not s.include)
@@ -190,7 +193,7 @@ def _animations(sheets: list[Sheet]) -> set[str]:
 
 
 def set_packing(session: Session, packing: Packing | None) -> None:
-    """Settings that equal what the project would use anyway are left out of the file."""
+    """Changes the packing. Settings that equal what the project would use anyway are left out of the file."""
     unstated = replace(session.project, packing=None)
     project = unstated if packing == packing_of(unstated) else replace(unstated, packing=packing)
     session.edit("Change packing", project)

@@ -21,7 +21,7 @@ class ReadChoices(Struct, frozen=True):
 
 
 def read_choices(asset: Asset, path: str) -> ReadChoices:
-    """For the source with this path, as it was last read."""
+    """The choices for the source with this path, as it was last read."""
     place, loaded = beside(asset.path, path), asset.sources
     sources = asset.project.sources if asset.project else ()
     sheets = [sheet for source, sheet in zip(sources, loaded.sheets, strict=True) if source.path == path]
@@ -41,7 +41,7 @@ def read_option(session: Session, index: int, option: Option) -> Value:
 
 
 def set_read_option(session: Session, index: int, option: Option, value: Value) -> None:
-    """A default is left out of the file."""
+    """Sets one option of a source. A default is left out of the file."""
     source = session.document.committed.project.sources[index]
     assert not isinstance(source, ImageSource)
     options = {**source.options, option.name: value}

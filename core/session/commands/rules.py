@@ -16,7 +16,7 @@ from spritewright.core.workflows.other_sheets import sheets_beside
 
 
 def add_rule(session: Session, rule: Rule) -> None:
-    """It takes the place of an earlier rule about the same thing, which it might contradict."""
+    """Adds a rule. It takes the place of an earlier rule about the same thing, which it might contradict."""
     rules = [rule if rule_subject(old) == rule_subject(rule) else old for old in session.project.rules]
     kept = tuple(dict.fromkeys((*rules, rule)))
     if kept != session.project.rules:

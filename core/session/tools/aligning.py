@@ -35,7 +35,10 @@ def nudge_art(session: Session, dx: float, dy: float) -> None:
 
 
 def _with_art_moved(session: Session, annotations: Annotations, paths: Sequence[str], by: Vec) -> Annotations:
-    """Frames without a pivot first get the shown sprite's, which keeps them where the onion skin has them."""
+    """Moves the art, by moving the pivots the other way.
+
+    Frames without a pivot first get the shown sprite's, which keeps them where the onion skin has them.
+    """
     sprite = session.atlas.sprites.get(session.selection.sprite or "")
     if sprite is None or not any(by):
         return annotations

@@ -56,12 +56,15 @@ class Camera(Struct, frozen=True):
         return Camera(self.zoom, self.x + round(dx), self.y + round(dy))
 
     def zoomed_to(self, zoom: float, about: Vec) -> "Camera":
-        """What is at the screen point `about` stays there."""
+        """The camera at another zoom. What is at the screen point `about` stays there."""
         x, y = self.to_world(about)
         return Camera(zoom, round(about[0] - x * zoom), round(about[1] - y * zoom))
 
     def zoomed_by(self, steps: int, about: Vec) -> "Camera":
-        """Fit may have left the zoom between two steps, and then the first step goes to one of those."""
+        """The camera zoomed in or out by some steps.
+
+        Fit may have left the zoom between two steps, and then the first step goes to one of those.
+        """
         first = bisect_right(ZOOMS, self.zoom) - 1 if steps > 0 else bisect_left(ZOOMS, self.zoom)
         zoom = ZOOMS[min(max(first + steps, 0), len(ZOOMS) - 1)] if steps else self.zoom
         return self.zoomed_to(zoom, about)

@@ -119,7 +119,10 @@ class CutTool:
             self._cutter.select(frame.name, toggles=pointer.ctrl, extends=pointer.shift)
 
     def _movable_at(self, pointer: Pointer) -> CutFrame | None:
-        """A grid leaves no room between its cells to start a band in, so its cells are not dragged."""
+        """The frame that a drag from here would move.
+
+        A grid leaves no room between its cells to start a band in, so its cells are not dragged.
+        """
         if pointer.shift or pointer.ctrl or isinstance(self._cutter.source.cut, Grid):
             return None
         return self.frame_at(pointer.at)

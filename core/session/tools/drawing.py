@@ -25,7 +25,10 @@ def pivot_action(spot: Spot) -> PressAction:
 def with_new_marker(
     session: Session, annotations: Annotations, paths: Sequence[str], marker: Marker
 ) -> Annotations:
-    """`marker` is as drawn on the sprite shown. The others get it relative to their pivots."""
+    """Adds a marker to these sprites.
+
+    `marker` is as drawn on the sprite shown. The others get it relative to their pivots.
+    """
     return put_markers(annotations, paths, [marker], annotations.stated_pivot(session.selection.sprite or ""))
 
 
@@ -103,7 +106,7 @@ def circle_action(spot: Spot) -> PressAction:
 
 
 def next_vertex(vertices: Sequence[Vec], pointer: Pointer) -> Vec:
-    """Shift keeps the edge level, upright or diagonal."""
+    """Where a click would put a polygon's next vertex. Shift keeps the edge level, upright or diagonal."""
     x, y = pointer.snapped
     if not vertices or not pointer.shift:
         return x, y

@@ -20,7 +20,7 @@ class PageIndex:
         self._edges = np.array(edges, np.float64).reshape(-1, 4).T.copy()
 
     def touching(self, box: Box) -> list[tuple[Sprite, Region]]:
-        """In sheet order. A point is a box of no size."""
+        """The sprites that a box touches, in sheet order. A point is a box of no size."""
         left, top, right, bottom = self._edges
         found = np.flatnonzero((left <= box[2]) & (right > box[0]) & (top <= box[3]) & (bottom > box[1]))
         return [self._entries[index] for index in found.tolist()]

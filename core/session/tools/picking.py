@@ -66,7 +66,10 @@ def edge_at(polygon: Polygon, pointer: Pointer) -> int | None:
 
 
 def markers_at(markers: Mapping[MarkerKey, Marker], pointer: Pointer) -> list[MarkerKey]:
-    """Smallest first, since a small marker inside a large one could not be reached otherwise."""
+    """The markers under the pointer.
+
+    Smallest first, since a small marker inside a large one could not be reached otherwise.
+    """
 
     def area(key: MarkerKey) -> float:
         left, top, right, bottom = bounds(markers[key])
@@ -76,7 +79,10 @@ def markers_at(markers: Mapping[MarkerKey, Marker], pointer: Pointer) -> list[Ma
 
 
 def _is_touched(marker: Marker, pointer: Pointer) -> bool:
-    """This runs at every move of the pointer, so the cheap test against the bounds comes first."""
+    """Whether the pointer is within reach of the marker.
+
+    This runs at every move of the pointer, so the cheap test against the bounds comes first.
+    """
     (x, y), (left, top, right, bottom) = pointer.at, bounds(marker)
     if math.hypot(max(left - x, 0, x - right), max(top - y, 0, y - bottom)) > pointer.reach:
         return False

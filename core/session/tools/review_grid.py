@@ -74,7 +74,10 @@ class Grid(Struct, frozen=True):
 
 
 def grid_frames(clips: Iterable[Clip], gallery: Gallery) -> tuple[GridFrame, ...]:
-    """Markers belong to sprites, so a sprite that several frames show is listed once."""
+    """The frames that the grid shows.
+
+    Markers belong to sprites, so a sprite that several frames show is listed once.
+    """
     found: dict[str, GridFrame] = {}
     for clip in clips:
         for position, frame in enumerate(clip.frames):
@@ -84,7 +87,7 @@ def grid_frames(clips: Iterable[Clip], gallery: Gallery) -> tuple[GridFrame, ...
 
 
 def least_sure_first(frames: Iterable[GridFrame], state: DocumentState) -> tuple[GridFrame, ...]:
-    """A frame is as sure as the least sure of its markers."""
+    """Sorts the frames by Follow's confidence. A frame is as sure as the least sure of its markers."""
     annotations, guesses = state.annotations, state.project.guesses
 
     def confidence(frame: GridFrame) -> float:

@@ -49,14 +49,20 @@ class Toolbox:
         return name_for_new(self._session, kind, self._last_names.get(kind))
 
     def sync_with_selection(self) -> None:
-        """Call after the selection may have changed. A gesture does not outlive the sprite it began on."""
+        """Notes the selected markers' names, and ends a gesture whose sprite is no longer shown.
+
+        Call often.
+        """
         for marker in self._session.selected_markers.values():
             self._last_names[marker.type] = marker.name
         if self.is_busy and self._session.selection.sprite != self._sprite:
             self.cancel()
 
     def action_at(self, sprite: Sprite, pointer: Pointer) -> PressAction | None:
-        """None where a press would pick nothing. `sprite` need not be the selected one yet."""
+        """What a press here would do.
+
+        None where a press would pick nothing. `sprite` need not be the selected one yet.
+        """
         if self.sketch:
             return self._sketch_action(pointer)
         if self.tool.has_handles and (handle := handle_action(self._session, sprite.path, pointer)):

@@ -12,7 +12,10 @@ _log = logging.getLogger(__name__)
 
 
 def find_desktop(first_title: str) -> Desktop:
-    """On Windows, Dear PyGui names the window's class after the title that it is created with."""
+    """The hooks of this system.
+
+    On Windows, Dear PyGui names the window's class after the title that it is created with.
+    """
     try:
         if sys.platform == "win32":
             from spritewright.editor.toolkit.desktop.windows import WindowsDesktop
