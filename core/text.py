@@ -2,8 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterable
-from functools import cache
+from collections.abc import Callable, Collection, Iterable
+from functools import cache, lru_cache
 from typing import Any
 
 # Controls, line and bidirectional formatting, and the lone surrogates of undecodable file names.
@@ -42,16 +42,21 @@ def suggestion(word: str, choices: Collection[str]) -> str:
 
 def natural_order(names: Iterable[str]) -> list[str]:
     """Sorted with `a_2` before `a_10`, the same on every system and for any order of input."""
+    return sorted(sorted(names), key=_natural_key)
+
+
+@lru_cache(maxsize=2**15)
+def _natural_key(name: str) -> list[Any]:
+    """natsort's own splitting of paths takes four times as long, and repeats the work for each folder."""
+    stem, suffix = posixpath.splitext(name)
+    return [*map(_key_of_parts(), filter(None, (*stem.split("/"), suffix)))]
+
+
+@cache
+def _key_of_parts() -> Callable[[str], Any]:
     from natsort import natsort_keygen, ns
 
-    # natsort's own splitting of paths takes four times as long, and repeats the work for each folder.
-    part_key = cache(natsort_keygen(alg=ns.IGNORECASE))
-
-    def key(name: str) -> list[Any]:
-        stem, suffix = posixpath.splitext(name)
-        return [part_key(part) for part in (*stem.split("/"), suffix) if part]
-
-    return sorted(sorted(names), key=key)
+    return lru_cache(maxsize=2**12)(natsort_keygen(alg=ns.IGNORECASE))
 
 
 def number_text(value: float) -> str:

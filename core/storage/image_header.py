@@ -2,6 +2,7 @@
 
 import struct
 import warnings
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from io import BytesIO
@@ -18,6 +19,7 @@ IMAGE_SUFFIXES = (".png", ".apng", ".webp", ".bmp", ".jpg", ".jpeg", ".gif")
 RARER_IMAGE_SUFFIXES = (".tga", ".tif", ".tiff", ".psd")
 """These are read too, but are often an artist's originals, so a folder gives them only when asked."""
 _ORIENTATION_TAG = 0x0112
+_PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 
 
 def _read_tiff(file: BytesIO) -> Image.Image:
@@ -104,3 +106,24 @@ def jpeg_orientation(image: Image.Image) -> int:
 
 def upright_size(image: Image.Image) -> tuple[int, int]:
     return (image.height, image.width) if jpeg_orientation(image) >= 5 else image.size
+
+
+def inspect_image(data: bytes, path: Path) -> tuple[tuple[int, int], bool]:
+    """The upright size, and whether there are several frames. `path` is for messages."""
+    if size := _size_of_still_png(data):
+        require_image_size(*size, path)
+        return size, False
+    image = open_image(data, path)
+    with image_errors(path):
+        return upright_size(image), getattr(image, "is_animated", False)
+
+
+def _size_of_still_png(data: bytes) -> tuple[int, int] | None:
+    """None for anything else. Asking Pillow would take half of the time that a folder takes to open."""
+    if not data.startswith(_PNG_START) or data[29:33] != zlib.crc32(data[12:29]).to_bytes(4):
+        return None
+    chunk = 33
+    while (kind := data[chunk + 4 : chunk + 8]) not in (b"IDAT", b"acTL", b""):
+        chunk += 12 + int.from_bytes(data[chunk : chunk + 4])
+    width, height = struct.unpack_from(">II", data, 16)
+    return (width, height) if kind == b"IDAT" and width and height else None

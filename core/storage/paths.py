@@ -5,6 +5,7 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from itertools import chain, count
 from pathlib import Path
@@ -89,28 +90,42 @@ def is_same_file(first: Path, second: Path) -> bool:
 
 
 class FileSet:
-    """A set of files that recognises any path to one of them, as `is_same_file` would."""
+    """A set of files that recognises any path to one of them, as `is_same_file` would.
+
+    It is quick for thousands of files in a few folders, since only links and namesakes are resolved.
+    """
 
     def __init__(self, paths: Iterable[Path]) -> None:
-        self._alike: dict[str, list[Path]] = {}
-        for path in real_paths(paths):
-            self._alike.setdefault(folded(path), []).append(path)
+        self._by_name: dict[str, list[Path]] = {}
+        links_in = cache(_links_in)
+        for path in paths:
+            folder, name = os.path.split(path)
+            name = folded(name)
+            if name in ("", ".", "..") or name in links_in(folder):
+                name = folded(real_path(path).name)
+            self._by_name.setdefault(name, []).append(path)
 
     def __contains__(self, path: Path) -> bool:
-        return any(is_same_file(path, other) for other in self._alike.get(folded(real_path(path)), ()))
+        return any(is_same_file(path, other) for other in self._namesakes(path))
+
+    def has_on_some_system(self, path: Path) -> bool:
+        """Whether it would be one of the files on some system, if not on this one."""
+        return any(identity_anywhere(path) == identity_anywhere(other) for other in self._namesakes(path))
+
+    def _namesakes(self, path: Path) -> list[Path]:
+        return self._by_name.get(folded(real_path(path).name), [])
 
 
-def real_paths(paths: Iterable[Path]) -> set[Path]:
-    """Each path resolved. Quick for thousands of files in a few folders, which are resolved once."""
-    real_folder = cache(os.path.realpath)
+def identity_anywhere(path: Path) -> str:
+    """A key that is equal for paths which are one file on some system."""
+    return folded(real_path(path))
 
-    def real(path: Path) -> Path:
-        folder, name = os.path.split(path)
-        if name == ".." or os.path.islink(path):  # noqa: PTH114 (pathlib's is several times slower)
-            return real_path(path)
-        return path if real_folder(folder) == folder else Path(real_folder(folder), name)
 
-    return set(map(real, paths))
+def _links_in(folder: str) -> set[str]:
+    """The `folded` names in a folder that may lead elsewhere. Windows's junctions pass for folders."""
+    with suppress(OSError, ValueError), os.scandir(folder or ".") as entries:
+        return {folded(entry.name) for entry in entries if not entry.is_file(follow_symlinks=False)}
+    return set()
 
 
 def inside(folder: Path, name: str) -> Path:

@@ -4,6 +4,7 @@ import os
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
@@ -100,7 +101,7 @@ def list_images(
             if _is_folder(entry):
                 (linked if entry.is_symlink() else pending).append((folder / name, f"{prefix}{name}/"))
             elif real + os.sep + name not in skipped and _is_taken(prefix + name, include, exclude):
-                images[prefix + name] = folder / name
+                images[prefix + name] = _path_in(folder, name)
             elif real + os.sep + name not in skipped:
                 others.append(prefix + name)
         require_sprite_count(len(images), root)
@@ -213,6 +214,12 @@ def _notes_on_skipped(root: Path, names: Iterable[str], taken: Iterable[str]) ->
                 else f'a project takes such files if the source\'s "include" has "*{suffix}"'
             )
             yield Problem(f"skipped {listed(skipped)}; {advice}", "note", "skipped-image", root)
+
+
+@lru_cache(maxsize=2**15)
+def _path_in(folder: Path, name: str) -> Path:
+    """A path keeps its text and its hash, so a reload is much quicker with the same objects as before."""
+    return folder / name
 
 
 def _read_anew(path: Path, name: str) -> ImageFrames:

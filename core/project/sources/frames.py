@@ -39,6 +39,8 @@ class ImageFrames(Struct, frozen=True):
 
 def read_frames(file: FilePicture, name: str, cache: Cache) -> ImageFrames:
     """`name` is the file's sprite path. Only nine-patches and animations are decoded."""
+    from spritewright.core.storage.image_header import inspect_image
+
     size, is_animated = inspect_image(file.data(), file.path)
     if is_animated:
         from spritewright.core.project.sources.animated import read_animated
@@ -49,15 +51,6 @@ def read_frames(file: FilePicture, name: str, cache: Cache) -> ImageFrames:
 
         return read_nine_patch(file, name, size, cache)
     return ImageFrames(file, (LooseFrame(name, *size, file),))
-
-
-def inspect_image(data: bytes, path: Path) -> tuple[tuple[int, int], bool]:
-    """The size, and whether there are several frames."""
-    from spritewright.core.storage.image_header import image_errors, open_image, upright_size
-
-    image = open_image(data, path)
-    with image_errors(path):
-        return upright_size(image), getattr(image, "is_animated", False)
 
 
 def sheet_of_frames(images: Iterable[ImageFrames], path: Path) -> Sheet:

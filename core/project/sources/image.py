@@ -17,8 +17,9 @@ from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import CutFrame, Grid, ImageSource
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.project.sources.derived import DerivedPicture
-from spritewright.core.project.sources.frames import inspect_image, read_frames, sheet_of_frames
+from spritewright.core.project.sources.frames import read_frames, sheet_of_frames
 from spritewright.core.storage.cache import Cache
+from spritewright.core.storage.image_header import inspect_image
 from spritewright.core.text import quoted
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import FolderSource, Grid
 from spritewright.core.project.sources.derived import DerivedPicture
-from spritewright.core.project.sources.frames import ImageFrames, LooseFrame, inspect_image, read_frames
+from spritewright.core.project.sources.frames import ImageFrames, LooseFrame, read_frames
 from spritewright.core.project.sources.name_hints import hinted_grid
 from spritewright.core.storage.cache import Cache
 
@@ -66,6 +66,8 @@ def grid_of_strip(source: FolderSource, name: str, size: tuple[int, int]) -> Gri
 
 
 def can_be_strip(file: FilePicture, name: str) -> bool:
+    from spritewright.core.storage.image_header import inspect_image
+
     _, is_animated = inspect_image(file.data(), file.path)
     return not is_animated and not name.lower().endswith(".9.png")
 

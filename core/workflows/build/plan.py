@@ -1,6 +1,6 @@
 """Planning every export of a project, so that all are written or none."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,14 +11,14 @@ from spritewright.core.formats.export import ExportPlan, plan_export
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.picture import Picture
 from spritewright.core.model.problem import Problem
-from spritewright.core.model.project import Export, FolderSource, Project
+from spritewright.core.model.project import Export, Project
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset, require_no_faults
 from spritewright.core.storage.cache import Cache, user_cache
-from spritewright.core.storage.outputs import output_records
-from spritewright.core.storage.paths import beside, folded, is_project_name, real_path, real_paths
+from spritewright.core.storage.outputs import records_among_sources
+from spritewright.core.storage.paths import FileSet, identity_anywhere, is_project_name
 from spritewright.core.storage.write_files import is_current, write_files
 from spritewright.core.text import counted, quoted
 from spritewright.core.workflows.art_problems import art_problems, relink_notes
@@ -100,7 +100,7 @@ def plan_build(
             plans.append(outputs.add(order))
     cache.trim()
     images = {path: data for path, data in outputs.files.items() if path in outputs.images}
-    records = output_records(_among_frames(images, project, asset.path))
+    records = records_among_sources(images, outputs.sources)
     other_sheet = sheets_beside(asset.path)
     warnings = (
         *sheet.warnings,
@@ -117,23 +117,13 @@ def plan_build(
     return Build(tuple(plans), records | images | outputs.files, sheet.files(), warnings, tidying)
 
 
-def _among_frames(images: dict[Path, bytes], project: Project, path: Path) -> Iterator[Path]:
-    folders = [real_path(beside(path, s.path)) for s in project.sources if isinstance(s, FolderSource)]
-    return (image for image in images if any(map(real_path(image).is_relative_to, folders)))
-
-
-def _identity(path: Path) -> str:
-    """A key that is equal for names which are one file on some system."""
-    return folded(real_path(path))
-
-
 class _Outputs:
     """The files of the exports so far, none of which may land on a source or on different bytes."""
 
     def __init__(self, sheet: Sheet, reuse: Reuse, progress: Progress) -> None:
         self._reuse = reuse
         self._progress = progress
-        self._sources = {folded(path) for path in real_paths(sheet.files())}
+        self.sources = FileSet(sheet.files())
         self._claims: dict[str, tuple[Export, bytes]] = {}
         self.files: dict[Path, bytes] = {}
         self.images: set[Path] = set()
@@ -154,11 +144,11 @@ class _Outputs:
             if rival := self._rival(path, data):
                 both = f"{quoted(rival.path)} ({rival.format}) and {quoted(export.path)} ({export.format})"
                 raise SpritewrightError(f"the exports {both} would both write this file; move one", path)
-            if _identity(path) in self._sources:
+            if self.sources.has_on_some_system(path):
                 raise SpritewrightError("an export would replace this source; choose another path", path)
             if is_project_name(path):
                 raise SpritewrightError("an export may not have the name of a project", path)
-        self._claims |= {_identity(path): (export, data) for path, data in contents.items()}
+        self._claims |= {identity_anywhere(path): (export, data) for path, data in contents.items()}
         self.files |= contents
         self.images |= {path for path, content in plan.files.items() if isinstance(content, Picture)}
         return plan
@@ -185,5 +175,5 @@ class _Outputs:
         return plan.contents(self._progress, self._reuse.encoded)
 
     def _rival(self, path: Path, data: bytes) -> Export | None:
-        export, claimed = self._claims.get(_identity(path), (None, data))
+        export, claimed = self._claims.get(identity_anywhere(path), (None, data))
         return None if claimed == data else export

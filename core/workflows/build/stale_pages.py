@@ -4,7 +4,6 @@ Each folder of exports has a hidden list of their pages, with a hash of each. A 
 that someone has changed since, is never taken for stale.
 """
 
-import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +13,7 @@ from msgspec import Struct
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.export import ExportPlan
 from spritewright.core.model.picture import Picture
+from spritewright.core.storage.cache import digest_of_bytes
 from spritewright.core.storage.json_reading import convert_json, parse_json
 from spritewright.core.storage.json_writing import format_json
 from spritewright.core.storage.paths import FileSet, inside
@@ -37,7 +37,7 @@ def plan_tidying(plans: Iterable[ExportPlan], files: Mapping[Path, bytes], input
     current: dict[Path, _Record] = {}
     for plan in plans:
         folder = plan.path.parent
-        pages = {page.relative_to(folder).as_posix(): _hash(files[page]) for page in _pages(plan)}
+        pages = {page.relative_to(folder).as_posix(): digest_of_bytes(files[page]) for page in _pages(plan)}
         current.setdefault(folder, {})[plan.path.name] = pages
     records: dict[Path, bytes] = {}
     unwanted: list[Path] = []
@@ -80,9 +80,5 @@ def _exists(folder: Path, name: str) -> bool:
 def _unchanged(folder: Path, pages: Mapping[str, str]) -> Iterator[Path]:
     for name, hashed in pages.items():
         with suppress(SpritewrightError):
-            if _hash(read_bytes(path := inside(folder, name))) == hashed:
+            if digest_of_bytes(read_bytes(path := inside(folder, name))) == hashed:
                 yield path
-
-
-def _hash(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()

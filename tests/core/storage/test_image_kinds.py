@@ -5,10 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, PngImagePlugin
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.picture import FilePicture
+from spritewright.core.storage.image_header import inspect_image
 
 ART = np.arange(2 * 3 * 4, dtype=np.uint8).reshape(2, 3, 4) * 10
 
@@ -71,3 +72,27 @@ def test_a_psd_is_read_only_if_it_is_flat():
     assert psd(half_red_on_white, 1).pixels().tolist() == [[[255, 0, 0, 128]]]
     with pytest.raises(SpritewrightError, match="Photoshop document"):
         psd(ART, 2).pixels()
+
+
+@pytest.mark.parametrize("frames", [1, 2])
+def test_a_png_is_known_for_an_animation_whatever_its_text_says(frames):
+    file, text = BytesIO(), PngImagePlugin.PngInfo()
+    text.add_text("Comment", "CANDIDATE acTL")
+    first, *others = (Image.fromarray(ART + number) for number in range(frames))
+    first.save(file, "PNG", pnginfo=text, save_all=True, append_images=others)
+    assert inspect_image(file.getvalue(), Path("a.png")) == ((3, 2), frames > 1)
+
+
+def test_a_png_with_a_damaged_header_is_refused_before_it_is_decoded():
+    data = png(1, 8, 0, b"\0", b"\0\0").data()
+    for damaged in data[:19] + b"\x02" + data[20:], data[:20], data[:33]:
+        with pytest.raises(SpritewrightError):
+            inspect_image(damaged, Path("a.png"))
+
+
+def test_real_images_have_the_size_that_pillow_gives(corpus):
+    paths = list(corpus.rglob("*.png"))
+    assert len(paths) > 700
+    for path in paths:
+        with Image.open(path) as image:
+            assert inspect_image(path.read_bytes(), path) == (image.size, image.is_animated)
