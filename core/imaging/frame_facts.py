@@ -31,9 +31,13 @@ _known: WeakKeyDictionary[Picture, FrameFacts] = WeakKeyDictionary()
 
 
 def large_frame(atlas: Atlas, sprite: Sprite) -> Picture | None:
-    """The sprite's picture, if that is large, has budgeted pixels, and shows this sprite and nothing else."""
+    return loose_frame(atlas, sprite) if sprite.width * sprite.height >= _LARGE_AREA else None
+
+
+def loose_frame(atlas: Atlas, sprite: Sprite) -> Picture | None:
+    """The sprite's picture, if that has budgeted pixels, and shows this sprite and nothing else."""
     region, size = sprite.region, (sprite.width, sprite.height)
-    if region is None or sprite.layers or size[0] * size[1] < _LARGE_AREA:
+    if region is None or sprite.layers:
         return None
     page = atlas.pages[region.page]
     is_whole = (region.w, region.h) == (page.width, page.height) == size and not (
@@ -53,6 +57,10 @@ def known_facts(atlas: Atlas, path: str) -> FrameFacts | None:
     sprite = atlas.sprites.get(path)
     picture = sprite and large_frame(atlas, sprite)
     return _known.get(picture) if picture else None
+
+
+def is_studied(picture: Picture) -> bool:
+    return picture in _known
 
 
 def keep_facts(picture: Picture, facts: FrameFacts) -> None:

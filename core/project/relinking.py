@@ -149,11 +149,12 @@ def _remembered_match(records: Mapping[str, str], atlas: Atlas, cache: Cache, pr
     """Art that has been matched with these records before is not even decoded."""
 
     def match() -> ArtMatch:
+        from spritewright.core.assist.art_changes.looks import outlines_of
         from spritewright.core.assist.art_changes.matching import match_art
-        from spritewright.core.assist.art_changes.studying import study_frames
+        from spritewright.core.assist.art_changes.studying import study_unrecorded
 
-        study_frames(atlas, atlas.sprites, cache, progress)
-        return match_art(records, atlas)
+        study_unrecorded(atlas, atlas.sprites, records, cache, progress)
+        return match_art(records, atlas, outlines_of(atlas, atlas.sprites, records, progress))
 
     try:
         pictures = [page.picture.key() for page in atlas.pages]

@@ -117,7 +117,9 @@ class _Reload:
     ) -> None:
         self._state, self._old, self._new, self._expected = state, old, new, expected
         self._was_unsure = status.guesses
-        before = outlines_of(old, old.sprites) if lineage.outlines is None else lineage.outlines
+        before = (
+            outlines_of(old, old.sprites, state.project.art) if lineage.outlines is None else lineage.outlines
+        )
         self.outlines = _outlines_after(old, new, before)
         self._before, self._contents = before, {outline.content for outline in self.outlines.values()}
         vanished = [path for path, outline in before.items() if outline.content not in self._contents]

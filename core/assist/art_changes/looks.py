@@ -1,7 +1,7 @@
 """The visible pixels of an atlas's sprites, without drawing the clear canvas around them."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 import numpy as np
 from msgspec.structs import replace
@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 
 from spritewright.core.assist.art_changes.record import Bounds, Outline, recorded_outline
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.imaging.frame_facts import known_facts
+from spritewright.core.imaging.frame_facts import known_facts, loose_frame
 from spritewright.core.imaging.sprites import region_pixels, sprite_pixels
 from spritewright.core.model.atlas import Atlas, Region, Sprite
+from spritewright.core.model.picture import FilePicture
+from spritewright.core.progress import Progress, no_progress
 from spritewright.core.storage.image_codec import Pixels
 
 Colours = NDArray[np.uint32]
@@ -71,18 +73,40 @@ def readable_looks(atlas: Atlas, paths: Iterable[str]) -> Iterator[tuple[str, Lo
             broken_pages.update(region.page for region in sprite.regions if is_broken(atlas, region.page))
 
 
-def outlines_of(atlas: Atlas, paths: Iterable[str]) -> dict[str, Outline]:
-    """The outline of each sprite, apart from those that are absent or whose image cannot be read."""
-    outlines = {path: known_outline(atlas, path) for path in paths}
+def outlines_of(
+    atlas: Atlas,
+    paths: Iterable[str],
+    records: Mapping[str, str] | None = None,
+    progress: Progress = no_progress,
+) -> dict[str, Outline]:
+    """The outline of each sprite, apart from those that are absent or whose image cannot be read.
+
+    A loose frame is not decoded if `records` has one of its very file.
+    """
+    outlines = {path: known_outline(atlas, path, (records or {}).get(path, "")) for path in paths}
     unknown = [path for path, outline in outlines.items() if outline is None]
-    outlines |= {path: outline for path, (outline, _) in readable_looks(atlas, unknown)}
+    for done, (path, (outline, _)) in enumerate(readable_looks(atlas, unknown)):
+        progress("Reading frames", done, len(unknown))
+        outlines[path] = outline
     return {path: outline for path, outline in outlines.items() if outline}
 
 
-def known_outline(atlas: Atlas, path: str) -> Outline | None:
-    """The outline of a large frame, if it is known without decoding the frame."""
+def known_outline(atlas: Atlas, path: str, record: str = "") -> Outline | None:
+    """The outline if it needs no decoding: the record is of this very file, or the frame has been studied."""
+    if " #" in record and (word := file_word(atlas, path)) and word in record:
+        return recorded_outline(record)
     facts = known_facts(atlas, path)
     return recorded_outline(facts.fingerprint) if facts else None
+
+
+def file_word(atlas: Atlas, path: str) -> str:
+    """The word of a record that names the file of a loose frame by its content. Other sprites have none.
+
+    A sheet's hash would change the record of every sprite on it whenever one is repainted.
+    """
+    sprite = atlas.sprites.get(path)
+    picture = sprite and loose_frame(atlas, sprite)
+    return f" #{picture.key()[:12]}" if isinstance(picture, FilePicture) else ""
 
 
 def have_same_shapes(first: Colours, second: Colours) -> bool:

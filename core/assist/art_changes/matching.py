@@ -15,8 +15,13 @@ from spritewright.core.assist.art_changes.art_match import ArtMatch, Candidate
 from spritewright.core.assist.art_changes.equal_pictures import pair_equal_pictures
 from spritewright.core.assist.art_changes.looks import outlines_of
 from spritewright.core.assist.art_changes.pairing import Pairing
-from spritewright.core.assist.art_changes.record import Outline, recorded_outline
-from spritewright.core.assist.art_changes.series import SeriesIndex
+from spritewright.core.assist.art_changes.record import (
+    Outline,
+    is_gone_or_unsure,
+    recorded_candidate,
+    recorded_outline,
+)
+from spritewright.core.assist.art_changes.series import SeriesIndex, place_in_series
 from spritewright.core.assist.art_changes.similar_pictures import pair_similar_pictures
 from spritewright.core.collector import collector_paused
 from spritewright.core.model.atlas import Atlas
@@ -33,11 +38,10 @@ def match_art(
     """
     if outlines is None:
         outlines = outlines_of(atlas, atlas.sprites)
-    if len(records) == len(atlas.sprites) and all(
-        _is_as_recorded(r, outlines.get(p)) for p, r in records.items()
-    ):
-        return ArtMatch()
-    pairing = Pairing(records, SeriesIndex(atlas.sprites), outlines)
+    intact = _intact_series(records, atlas, outlines)
+    records = {path: record for path, record in records.items() if path not in intact}
+    outlines = {path: outline for path, outline in outlines.items() if path not in intact}
+    pairing = Pairing(records, SeriesIndex(path for path in atlas.sprites if path not in intact), outlines)
     for path in records:
         if path in atlas.sprites and path not in outlines:
             pairing.pair(path, path)
@@ -52,8 +56,25 @@ def match_art(
     return _outcome(pairing)
 
 
-def _is_as_recorded(record: str, outline: Outline | None) -> bool:
-    return outline is not None and recorded_outline(record) == outline
+def _intact_series(records: Mapping[str, str], atlas: Atlas, outlines: Mapping[str, Outline]) -> set[str]:
+    """The sprites of the series that are just as recorded, and share no picture with one that is not.
+
+    They can have no bearing on the rest, so a change to one series of a large project is matched quickly.
+    """
+    series = {path: place_in_series(path)[0] for path in (*records, *atlas.sprites)}
+    disturbed = {
+        name for path, name in series.items() if not _is_as_recorded(records.get(path), outlines.get(path))
+    }
+    suspects = [path for path, name in series.items() if name in disturbed]
+    before = [records[path] for path in suspects if path in records]
+    pictures = (*map(recorded_outline, before), *map(outlines.get, suspects))
+    contents = {*(outline.content for outline in pictures if outline), *map(recorded_candidate, before)}
+    disturbed |= {series[path] for path, outline in outlines.items() if outline.content in contents}
+    return {path for path, name in series.items() if name not in disturbed}
+
+
+def _is_as_recorded(record: str | None, outline: Outline | None) -> bool:
+    return bool(record and outline and recorded_outline(record) == outline and not is_gone_or_unsure(record))
 
 
 def _keep_unrecorded_in_place(pairing: Pairing) -> None:

@@ -6,6 +6,7 @@ The size, the opaque bounds (`-` for none) and a hash of the pixels come first. 
 
     x,y:hash    a landmark, from which a shift is measured
     ~text       a sketch, by which a repainted picture is recognised
+    #hash       the sprite was a whole image file, whose bytes had this hash
     &hash.N     the source's own animation, whose name has this hash, shows the sprite at position N
     !           the sprite was gone
     ?w,h,hash   it may have become the picture with this extent and hash, which nobody has confirmed
@@ -19,6 +20,7 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -42,6 +44,7 @@ _LANDMARK = re.compile(f" {_N},{_N}:([0-9a-f]{{1,8}})")
 _SKETCH = re.compile(r" ~([\w+/]*)", re.ASCII)
 _POSITION = re.compile(r" &([0-9a-f]+)\.([0-9]{1,7})")
 _CANDIDATE = re.compile(rf" \?{_N},{_N},([0-9a-f]+)")
+_FILE = re.compile(" #[0-9a-f]+")
 _FLAG = re.compile(r" [&!?]\S*")
 
 
@@ -61,6 +64,7 @@ class Outline(Struct, frozen=True, gc=False):
         return "{}x{} {} {}".format(*self.size, ",".join(map(str, self.bounds or "-")), self.digest)
 
 
+@lru_cache(maxsize=2**15)
 def recorded_outline(record: str) -> Outline | None:
     """The outline at the start of a record, or None if the record is empty or damaged."""
     if not (head := _HEAD.match(record)):
@@ -104,6 +108,12 @@ def with_flags(
     bare, mark, source = without_flags(record).partition(_SOURCE)
     doubt = " ?{},{},{}".format(*candidate) if candidate else ""
     return f"{bare}{positions}{' !' if is_gone else ''}{doubt}{mark}{source}"
+
+
+def with_file(record: str, word: str) -> str:
+    """The record with this `file_word` in place of the one that it had."""
+    bare, mark, source = _FILE.sub("", record).partition(_SOURCE)
+    return f"{bare}{word}{mark}{source}"
 
 
 def with_source(record: str, stated: Notes) -> str:

@@ -5,17 +5,18 @@ from collections.abc import Collection, Container
 from spritewright.core.assist.art_changes.art_change import referenced_sprites
 from spritewright.core.assist.art_changes.drift import drift_of
 from spritewright.core.assist.art_changes.fingerprints import fingerprints
-from spritewright.core.assist.art_changes.looks import outlines_of, sprite_look
+from spritewright.core.assist.art_changes.looks import file_word, outlines_of, sprite_look
 from spritewright.core.assist.art_changes.record import (
     position_words,
     recorded_candidate,
     recorded_outline,
     recorded_sketch,
+    with_file,
     with_flags,
     with_source,
 )
 from spritewright.core.assist.art_changes.series import SeriesIndex
-from spritewright.core.assist.art_changes.studying import study_frames
+from spritewright.core.assist.art_changes.studying import study_unrecorded
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.state import DocumentState
@@ -37,8 +38,8 @@ def records_for(
     """
     art, used = state.project.art, referenced_sprites(state.annotations, state.project)
     wanted = _with_their_series(used, atlas)
-    study_frames(atlas, wanted, cache, progress)
-    outlines = outlines_of(atlas, (path for path in wanted if path in art))
+    study_unrecorded(atlas, wanted, art, cache, progress)
+    outlines = outlines_of(atlas, (path for path in wanted if path in art), art, progress)
 
     def is_outdated(path: str) -> bool:
         if path not in outlines:
@@ -56,7 +57,8 @@ def records_for(
     for path in (*wanted, *sorted(used - atlas.sprites.keys())):
         is_current = path in fresh or (path in outlines and recorded_outline(art[path]) == outlines[path])
         if is_current:
-            record = with_source(fresh.get(path) or art[path], inherited.notes(path))
+            record = with_file(fresh.get(path) or art[path], file_word(atlas, path))
+            record = with_source(record, inherited.notes(path))
             records[path] = with_flags(record, positions=positions.get(path, ""))
         elif path in art:
             records[path] = with_flags(

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterable
+from functools import lru_cache
 
 _LAST_NUMBER = re.compile(r"(.*[^0-9]|)([0-9]{1,18})([^0-9/\\]*)", re.DOTALL)
 _EXTENSION = re.compile(r"(?:\.9)?\.[A-Za-z][A-Za-z0-9]{0,8}$")
@@ -13,6 +14,7 @@ _BACKUP_WORD = re.compile(
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
+@lru_cache(maxsize=2**15)
 def place_in_series(path: str) -> tuple[str, int | None]:
     """The name of the sprite's series, such as `hero/run_#`, and its number. Without one it stands alone."""
     found = None if is_set_aside(path) else _LAST_NUMBER.fullmatch(_EXTENSION.sub("", path))

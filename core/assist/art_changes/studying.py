@@ -1,16 +1,21 @@
 """Taking the facts of large frames, with one decoding each, or none if the cache has seen the picture."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 import numpy as np
 from PIL import Image
 
 from spritewright.core.assist.art_changes.fingerprints import fingerprint_of_look
-from spritewright.core.assist.art_changes.looks import look_of
+from spritewright.core.assist.art_changes.looks import known_outline, look_of
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.imaging.frame_facts import FrameFacts, keep_facts, known_facts, large_frames
+from spritewright.core.imaging.frame_facts import (
+    FrameFacts,
+    is_studied,
+    keep_facts,
+    large_frames,
+)
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.picture import Picture
 from spritewright.core.parallel import in_parallel
@@ -34,15 +39,25 @@ def study_frames(
     def attempt(path: str) -> SpritewrightError | None:
         try:
             # Another thread may have come to it first.
-            if not known_facts(atlas, path):
+            if not is_studied(frames[path]):
                 study_frame(frames[path], cache)
         except SpritewrightError as error:
             return error.with_traceback(None)
         return None
 
     frames = large_frames(atlas)
-    unknown = [path for path in paths if path in frames and not known_facts(atlas, path)]
+    unknown = [path for path in paths if path in frames and not is_studied(frames[path])]
     return [error for error in in_parallel(attempt, unknown, progress, "Reading frames") if error]
+
+
+def study_unrecorded(
+    atlas: Atlas, paths: Iterable[str], records: Mapping[str, str], cache: Cache, progress: Progress
+) -> None:
+    """Studies the large frames that `outlines_of` would decode one by one, given the same `records`."""
+    frames = large_frames(atlas)
+    unstudied = (path for path in paths if path in frames and not is_studied(frames[path]))
+    if unknown := [path for path in unstudied if not known_outline(atlas, path, records.get(path, ""))]:
+        study_frames(atlas, unknown, cache, progress)
 
 
 def _facts_of(picture: Picture) -> FrameFacts:

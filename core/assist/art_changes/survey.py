@@ -183,7 +183,7 @@ class _Surveyor:
         return True
 
     def _is_known_to_fit(self, path: str, recorded: str) -> bool:
-        outline = known_outline(self._new.atlas, path)
+        outline = known_outline(self._new.atlas, path, recorded)
         is_as_recorded = outline is not None and outline == recorded_outline(recorded)
         return (
             is_as_recorded

@@ -37,7 +37,7 @@ class Reloader:
         self._is_waiting = False
         self._is_closed = False
         self._seen: Snapshot | None = None
-        self._watched: tuple[Snapshot | None, Path | None] = (None, None)
+        self._watched: object = None
         self._tried: object = None
         self._watcher = Watcher(lambda _: jobs.post(self.request))
         self.update()
@@ -90,8 +90,9 @@ class Reloader:
 
     def _watch(self, snapshot: Snapshot, faulty: Path | None) -> None:
         """Runs on the worker, since it may look at thousands of files."""
-        if snapshot is not self._watched[0] or faulty != self._watched[1]:
-            self._watched = snapshot, faulty
+        wanted = {path: stamp is None for path, stamp in snapshot.stamps.items()}, faulty
+        if wanted != self._watched:
+            self._watched = wanted
             self._watcher.watch((*snapshot.stamps, *filter(None, [faulty])))
 
     def _take(self, outcome: Snapshot | SpritewrightError | None) -> None:

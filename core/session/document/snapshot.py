@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.art_change import ArtChange
-from spritewright.core.assist.art_changes.studying import study_frames
+from spritewright.core.assist.art_changes.studying import study_unrecorded
 from spritewright.core.checks.images import is_padded
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Annotations
@@ -140,7 +140,8 @@ def _reread(
     if before.project and not file_has_changed(last):
         asset = load_project(before.path, state.project, before, NO_CACHE, progress)
     elif rewritten := _with_same_art(last, stamps, progress):
-        asset, stored = rewritten, rewritten.project
+        asset, change = started_over(before, rewritten, state)
+        return Snapshot(asset, stamps, last.sound, rewritten.project, change), []
     else:
         asset = open_path(
             before.path, before.options, progress, previous=before if before.project else None, packed=False
@@ -158,7 +159,7 @@ def _reread(
     if atlas is not old_atlas:
         # Matching the old art with the new would otherwise decode them one by one, and show no progress.
         for each in old_atlas, atlas:
-            study_frames(each, each.sprites, user_cache(), progress)
+            study_unrecorded(each, each.sprites, state.project.art, user_cache(), progress)
     is_rewritten = stored is not None or (is_own_save and not asset.project)
     asset, change = (started_over if is_rewritten else carried_over)(before, asset, state)
     return Snapshot(asset, stamps, sound, stored, change), faults

@@ -5,7 +5,11 @@ from random import Random
 
 import pytest
 
+from spritewright.core.assist.art_changes import matching
+from spritewright.core.assist.art_changes.fingerprints import fingerprints
+from spritewright.core.assist.art_changes.looks import outlines_of
 from tests.support import art_edits
+from tests.support.tracking import atlas_of
 
 DAYS = {"sample": 40, "warrior": 30, "glob2": 40, "pet": 15}
 
@@ -36,3 +40,22 @@ def test_frames_that_were_reworked_almost_beyond_recognition_and_swapped_are_fla
     """On this day an outline is drawn through the soft edges of a series, and two of its frames swap."""
     counts = art_edits.score_a_day(art_edits.glob2_clips(corpus), Random(3193), art_edits.RETOUCHES)
     assert (counts["flagged"], counts["wrong"]) == (2, 0)
+
+
+def test_leaving_out_the_series_that_are_intact_changes_no_match(monkeypatch):
+    clips, left_out = art_edits.sample_clips(), 0
+    for random in map(Random, range(25)):
+        all_series = art_edits.morning(clips, random)
+        before = art_edits.files_of(all_series)
+        art_edits.work(all_series[:2], random, art_edits.RETOUCHES)
+        old, new = (
+            atlas_of({path: picture.pixels for path, picture in side.items()})
+            for side in (before, art_edits.files_of(all_series))
+        )
+        records = fingerprints(old, before)
+        left_out += len(matching._intact_series(records, new, outlines_of(new, new.sprites)))
+        with monkeypatch.context() as patch:
+            patch.setattr(matching, "_intact_series", lambda *_: set())
+            of_everything = matching.match_art(records, new)
+        assert matching.match_art(records, new) == of_everything
+    assert left_out > 50

@@ -187,3 +187,37 @@ def test_cancelled_packing_waits_until_the_pages_are_looked_at_again(project, ca
     packing.update(None, may_start=True)
     run_out(jobs, lambda: packing.update(0, may_start=False))
     assert packing.page(0)
+
+
+@pytest.fixture
+def cloned(project, tmp_path, monkeypatch):
+    """A saved project, as a teammate with an empty cache has it."""
+    session = session_on(project)
+    session.edit("Pivot", session.annotations.with_notes({PATHS[1]: Notes((5, 5))}))
+    saved_and_reopened(session)
+    monkeypatch.setenv("SPRITEWRIGHT_HOME", str(tmp_path / "other home"))
+    return project
+
+
+def test_with_an_empty_cache_opening_and_saving_decode_nothing(cloned, decoded):
+    session = session_on(cloned)
+    session.edit("Pivot", session.annotations.with_notes({PATHS[2]: Notes((7, 7))}))
+    assert saved_and_reopened(session).annotations.notes(PATHS[2]).pivot == (7, 7)
+    assert decoded == []
+
+
+def test_with_an_empty_cache_only_the_files_that_changed_are_decoded(cloned, decoded):
+    for path, number in (PATHS[1], 2), (PATHS[2], 1):
+        save_image(cloned.parent / "art" / path, frame(number))
+    assert session_on(cloned).annotations.sprites == {PATHS[2]: Notes((5, 5))}
+    assert sorted(decoded) == PATHS[1:3]
+
+
+def test_a_frame_exported_again_is_decoded_until_the_next_save(cloned, decoded, tmp_path, monkeypatch):
+    save_image(cloned.parent / "art" / PATHS[1], frame(1), compress_level=0)
+    session = session_on(cloned)
+    assert not session.document.is_dirty
+    session.edit("Pivot", session.annotations.with_notes({PATHS[1]: Notes((6, 6))}))
+    monkeypatch.setenv("SPRITEWRIGHT_HOME", str(tmp_path / "third home"))
+    saved_and_reopened(session)
+    assert decoded == [PATHS[1]]
