@@ -19,7 +19,8 @@ from spritewright.core.text import listed, quoted
 
 T = TypeVar("T")
 
-_PLAIN_NUMBERS = (int, float)
+_PLAIN_NUMBERS = frozenset({int, float})
+_NO_VALUES: Values = ()
 
 
 def validated(annotations: Annotations, path: Path) -> Annotations:
@@ -69,8 +70,16 @@ def _markers(markers: object) -> tuple[Marker, ...]:
     for marker in _sequence(markers, "markers"):
         if not isinstance(marker, Marker):
             raise _refusal("a marker", "a shape such as Point", marker)
-        checked.append(_within("marker", marker.name, _marker, marker))
+        checked.append(marker if _is_plain(marker) else _within("marker", marker.name, _marker, marker))
     return tuple(checked)
+
+
+def _is_plain(marker: Marker) -> bool:
+    """Most markers are fine as they are, and building each anew would slow the save of a large sheet."""
+    if isinstance(marker, Polygon) or type(marker.name) is not str or marker.values is not _NO_VALUES:
+        return False
+    numbers = numbers_of(marker)
+    return _PLAIN_NUMBERS.issuperset(map(type, numbers)) and all(map(math.isfinite, numbers))
 
 
 def _marker(marker: Marker) -> Marker:
@@ -80,8 +89,7 @@ def _marker(marker: Marker) -> Marker:
         if not 1 <= len(vertices) <= MAX_POLYGON_VERTICES:
             raise _refusal("the number of vertices", f"from 1 to {MAX_POLYGON_VERTICES:,}", len(vertices))
         marker = replace(marker, vertices=tuple([_position(vertex, "a vertex") for vertex in vertices]))
-    # Most markers are fine as they are, and building each anew would slow the save of a large sheet.
-    elif not all(type(n) in _PLAIN_NUMBERS and math.isfinite(n) for n in numbers_of(marker)):
+    else:
         marker = map_numbers(marker, lambda number: _coordinate(number, "a coordinate or size"))
     return replace(marker, values=_values(marker.values))
 

@@ -1,6 +1,7 @@
 """The project file: reading it and writing it. docs/project.schema.json is made from `ProjectFile`."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
@@ -29,11 +30,13 @@ from spritewright.core.model.rules import Rule
 from spritewright.core.model.stage import Stage
 from spritewright.core.project.overrides import Overrides, UnpaddedSlice, overrides_of
 from spritewright.core.project.versions import NEWEST_VERSION, version_needed
-from spritewright.core.storage.json_reading import convert_json, parse_json
+from spritewright.core.storage.json_reading import convert_json, json_members, parse_json
 from spritewright.core.storage.json_writing import OneLine, format_json
 from spritewright.core.text import natural_order
 
 VERSION_KEY = "project_version"
+_SPRITES_KEPT = 2**14
+_NOWHERE = Path()
 
 
 class SpriteOverride(Struct, frozen=True, forbid_unknown_fields=True):
@@ -84,7 +87,7 @@ class ProjectFile(Struct, frozen=True, forbid_unknown_fields=True, rename={"sche
 @collector_paused()
 def decode_project(data: bytes, path: Path) -> tuple[Project, Overrides]:
     """The last results are kept, since one save reads both the old file and the new one twice."""
-    document = parse_json(data, path, unique_keys=True)
+    document, sprites = _parsed_by_sprite(data, path) or (parse_json(data, path, unique_keys=True), {})
     version = document.get(VERSION_KEY) if isinstance(document, dict) else None
     if isinstance(version, int) and version > NEWEST_VERSION:
         raise SpritewrightError(
@@ -99,7 +102,7 @@ def decode_project(data: bytes, path: Path) -> tuple[Project, Overrides]:
         if isinstance(source, ImageSource) and source.cut and source.frames:
             raise SpritewrightError('give "cut" or "frames", not both', path, field=f"sources[{index}]")
     overrides = Overrides(
-        {sprite: override.to_model() for sprite, override in file.sprites.items()},
+        sprites or {sprite: override.to_model() for sprite, override in file.sprites.items()},
         tuple(animation.to_model() for animation in file.animations),
         file.removed_animations,
         file.animation_order,
@@ -107,6 +110,26 @@ def decode_project(data: bytes, path: Path) -> tuple[Project, Overrides]:
         file.settings,
     )
     return Project(**{name: getattr(file, name) for name in Project.__struct_fields__}), overrides
+
+
+def _parsed_by_sprite(data: bytes, path: Path) -> tuple[object, dict[str, dict[str, Any]]] | None:
+    """The document without its sprites, and the fields of each sprite. None if the file has a fault.
+
+    A reload then parses only the sprites whose text has changed. Each call of the parser is also short, which
+    matters because the window's thread cannot run during one. Parsing the whole file says where a fault is.
+    """
+    with suppress(SpritewrightError):
+        members = json_members(data, path)
+        entries = json_members(members.pop("sprites", b"{}"), path)
+        rest = b",".join(msgspec.json.encode(key) + b":" + text for key, text in members.items())
+        sprites = {sprite: _sprite_fields(text) for sprite, text in entries.items()}
+        return parse_json(b"{" + rest + b"}", path, unique_keys=True), sprites
+    return None
+
+
+@lru_cache(maxsize=_SPRITES_KEPT)
+def _sprite_fields(text: bytes) -> dict[str, Any]:
+    return convert_json(parse_json(text, _NOWHERE, unique_keys=True), _NOWHERE, SpriteOverride).to_model()
 
 
 def encode_project(project: Project, annotations: Annotations, inherited: Annotations) -> bytes:
@@ -150,8 +173,14 @@ def encode_overrides(project: Project, overrides: Overrides) -> bytes:
     return format_json({key: part for key, part in parts.items() if part})
 
 
-def _sprite_document(fields: Mapping[str, Any]) -> dict[str, object]:
+def _sprite_document(fields: Mapping[str, Any]) -> bytes:
     notes = Notes(**fields)
+    return _sprite_text(notes, frozenset(fields), repr([marker.values for marker in notes.markers]))
+
+
+@lru_cache(maxsize=_SPRITES_KEPT)
+def _sprite_text(notes: Notes, fields: frozenset[str], _values: str) -> bytes:
+    """Kept, since unsaved work is written every second. `_values` tells `true` from 1, which are equal."""
     insets = slice_to_json(notes.slice)
     if insets and isinstance(notes.slice, UnpaddedSlice):
         insets["padding"] = None
@@ -160,7 +189,7 @@ def _sprite_document(fields: Mapping[str, Any]) -> dict[str, object]:
         "slice": OneLine(insets),
         "markers": markers_document(notes.markers),
     }
-    return {name: value for name, value in document.items() if name in fields}
+    return format_json({name: value for name, value in document.items() if name in fields})
 
 
 def _source_document(source: Source) -> object:

@@ -5,6 +5,7 @@ every project that uses nothing new, and is told to upgrade for the others.
 """
 
 from collections.abc import Iterator
+from functools import cache
 
 from msgspec import Struct
 from msgspec.structs import fields
@@ -27,26 +28,26 @@ _ADDED_IN_VERSION_2: dict[type[Struct], tuple[str, ...]] = {
 
 
 def version_needed(project: Project, overrides: Overrides) -> int:
-    new_names = {kind: set(names) for kind, names in _ADDED_IN_VERSION_2.items()}
-    defaults = {kind: _defaults(kind, names) for kind, names in new_names.items()}
     slices = (notes.get("slice") for notes in overrides.sprites.values())
     uses_version_2 = (
         any(
             getattr(value, name) != default
             for value in _stored_values(project)
-            for name, default in defaults.get(type(value), {}).items()
+            for name, default in _new_defaults(type(value)).items()
         )
-        or any(new_names[Packing] & export.packing.keys() for export in project.exports)
+        or any(_new_defaults(Packing).keys() & export.packing.keys() for export in project.exports)
         or any(each and (each.padding or isinstance(each, UnpaddedSlice)) for each in slices)
     )
     return 2 if uses_version_2 else 1
 
 
-def _defaults(kind: type[Struct], names: set[str]) -> dict[str, object]:
+@cache
+def _new_defaults(kind: type[Struct]) -> dict[str, object]:
+    """The default of each field that version 2 added."""
     return {
         field.name: field.default_factory() if callable(field.default_factory) else field.default
         for field in fields(kind)
-        if field.name in names
+        if field.name in _ADDED_IN_VERSION_2.get(kind, ())
     }
 
 

@@ -29,9 +29,20 @@ def parse_json(data: bytes, path: Path, *, unique_keys: bool = False) -> object:
         value = msgspec.json.decode(data)
     except (msgspec.DecodeError, ValueError) as error:
         raise _syntax_error(data, path, str(error)) from None
-    if unique_keys:
+    if unique_keys and _may_repeat_keys(data, value):
         json.loads(data, object_pairs_hook=lambda pairs: _require_distinct(pairs, path))
     return value
+
+
+def json_members(data: bytes, path: Path) -> dict[str, bytes]:
+    """The text of each value in an object, unparsed. Anything else is refused without details."""
+    try:
+        members = msgspec.json.decode(data.removeprefix(BOM_UTF8), type=dict[str, msgspec.Raw])
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        members = None
+    if members is None or _may_repeat_keys(data, members):
+        raise SpritewrightError("not a JSON object with distinct keys", path)
+    return {key: bytes(text) for key, text in members.items()}
 
 
 def convert_json(value: object, path: Path, type: type[T], field: str = "") -> T:
@@ -50,6 +61,11 @@ def _depth(data: bytes) -> int:
     skeleton = unescaped.translate(_DEPTH_STEPS, _NEITHER_BRACKET_NOR_QUOTE).replace(b'""', b"")
     steps = b"".join(skeleton.split(b'"')[::2])
     return max(accumulate(memoryview(steps).cast("b")), default=0)
+
+
+def _may_repeat_keys(data: bytes, value: object) -> bool:
+    """A repeated key is dropped with its colon, so the slow search is needless if all colons are left."""
+    return b"\\u003" in data or data.count(b":") != msgspec.json.encode(value).count(b":")
 
 
 def _require_distinct(pairs: list[tuple[str, Any]], path: Path) -> None:

@@ -14,7 +14,10 @@ class OneLine(Struct, frozen=True, gc=False):
 
 
 def format_json(document: object) -> bytes:
-    """UTF-8 with a final newline. Each entry of a `dict` or `list` gets a line; other values take one."""
+    """UTF-8 with a final newline. Each entry of a `dict` or `list` gets a line; other values take one.
+
+    A value of `bytes` is an earlier result of this function, and is only indented.
+    """
     try:
         return _formatted(document, b"\n") + b"\n"
     except UnicodeEncodeError as error:
@@ -22,6 +25,8 @@ def format_json(document: object) -> bytes:
 
 
 def _formatted(value: object, newline: bytes) -> bytes:
+    if isinstance(value, bytes):
+        return value.rstrip().replace(b"\n", newline)
     inner = newline + b"  "
     if isinstance(value, dict) and value:
         entries = (msgspec.json.encode(key) + b": " + _formatted(item, inner) for key, item in value.items())

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
 from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle
@@ -252,3 +253,24 @@ def test_a_sprite_left_twice_by_a_merge_is_refused(tmp_path, cli):
     path = tmp_path / "a.spritewright.json"
     path.write_text('{"project_version": 1, "sprites": {"a.png": {"pivot": [1, 1]}, "a.png": {}}}')
     assert '"a.png" appears twice' in cli("info", path).err
+
+
+@pytest.mark.parametrize(
+    "members",
+    [
+        '"sprites": {"a.png": {"pivot": [1, 1], "pivot": [2, 2]}}',
+        '"sprites": {"a:b": {}, "a\\u003ab": {}}',
+        '"sprites": {"a": {}, "a": {}, "\\u003a": {}}',
+        '"sprites": {}, "sprites": {"a.png": {}}',
+        '"art": {"a.png": "", "a.png": ""}',
+    ],
+)
+def test_a_repeated_key_is_refused_at_any_depth(members):
+    with pytest.raises(SpritewrightError, match="appears twice"):
+        decode_project(f'{{"project_version": 1, {members}}}'.encode(), Path("a.spritewright.json"))
+
+
+def test_a_value_that_only_changes_its_type_is_written_anew():
+    for value, text in (1, b'"hard": 1}'), (True, b'"hard": true}'), (1.0, b'"hard": 1.0}'):
+        notes = Notes(markers=(Point("hand", 1, 2, (("hard", value),)),))
+        assert text in encode_project(Project(), Annotations({"a.png": notes}), Annotations())
