@@ -10,7 +10,7 @@ from spritewright.core.assist.slice_insets import detect_slices
 from spritewright.core.editing.markers import edit_slices, set_pivot, with_padding
 from spritewright.core.model.markers import Vec
 from spritewright.core.session.document.session import Session
-from spritewright.core.session.tools.slicing import change_slices, slices
+from spritewright.core.session.tools.slicing import change_slices
 from spritewright.editor.actions.background import edit_in_background
 from spritewright.editor.actions.edit import has_sprite, on_session
 from spritewright.editor.state.app import Action, App
@@ -75,7 +75,7 @@ def _remove_padding(session: Session) -> None:
 
 
 def has_padding(app: App) -> bool:
-    return any(insets and insets.padding for insets in slices(app.session))
+    return any(insets and insets.padding for insets in app.session.selected_notes.slices)
 
 
 def _remove_slice(session: Session) -> None:
@@ -120,14 +120,14 @@ ACTIONS = (
         "add-slice",
         "Add nine-slice",
         partial(_detect_slices, again=False),
-        enabled=lambda app: not all(slices(app.session)),
+        enabled=lambda app: not all(app.session.selected_notes.slices),
         icon="plus",
     ),
     Action(
         "remove-slice",
         "Remove nine-slice",
         on_session(_remove_slice),
-        enabled=lambda app: any(slices(app.session)),
+        enabled=lambda app: any(app.session.selected_notes.slices),
         icon="close",
     ),
     Action(
@@ -141,7 +141,9 @@ ACTIONS = (
         "add-padding",
         "Add content padding",
         on_session(_add_padding),
-        enabled=lambda app: not all(insets and insets.padding for insets in slices(app.session)),
+        enabled=lambda app: (
+            not all(insets and insets.padding for insets in app.session.selected_notes.slices)
+        ),
         icon="plus",
     ),
     Action(

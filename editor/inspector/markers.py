@@ -1,14 +1,12 @@
 """The markers of the selected sprites, and the fields of the one that is selected."""
 
-from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import partial
-from operator import attrgetter
 from typing import Any, assert_never
 
 from msgspec.structs import replace
 
-from spritewright.core.editing.markers import MarkerKey, coordinate, edit_markers, keyed
+from spritewright.core.editing.markers import MarkerKey, coordinate, edit_markers
 from spritewright.core.editing.reshaping import with_vertex_moved
 from spritewright.core.model.markers import (
     Circle,
@@ -31,10 +29,8 @@ from spritewright.editor.inspector.values import build_values
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit.fields import Button, Icon, Label, Text, common, number
 from spritewright.editor.toolkit.form import Form
-from spritewright.editor.toolkit.surface import Same
 
 _MOST_LISTED = 40
-_NAME = attrgetter("name")
 
 
 def _icon(kind: MarkerType) -> str:
@@ -65,36 +61,15 @@ class MarkerSection:
 
     def __init__(self, app: App) -> None:
         self._app, self._session = app, app.session
-        self._surveyed: tuple[object, object] = (None, None)
-        self._last_chosen: tuple[object, list[Marker]] = (None, [])
-        self._rows: dict[MarkerKey, tuple[MarkerType, int]] = {}
 
     def build(self, form: Form) -> None:
         fits = "fit-body", "fit-beyond", "fit-rectangle", "fit-circle", "trace"
         form.heading("Markers", *(action_button(self._app, action) for action in fits))
-        form.part(lambda: tuple(self._survey().items()), self._build_list)
+        form.part(lambda: tuple(self._session.selected_notes.census.items()), self._build_list)
         form.part(self._details_shape, self._build_details)
 
-    def _survey(self) -> dict[MarkerKey, tuple[MarkerType, int]]:
-        """For each marker on any selected sprite, its type and how many of the sprites lack it."""
-        annotations, paths = self._session.document.committed.annotations, self._session.selection.sprites
-        if self._surveyed[0] is not annotations or self._surveyed[1] is not paths:
-            self._surveyed = annotations, paths
-            counts: Counter[MarkerKey] = Counter()
-            kinds: dict[MarkerKey, MarkerType] = {}
-            # Most sprites have markers of the same names and types, and are counted together.
-            alike: defaultdict[object, list[tuple[Marker, ...]]] = defaultdict(list)
-            for markers in filter(None, (annotations.notes(path).markers for path in paths)):
-                alike[tuple(map(_NAME, markers)), tuple(map(type, markers))].append(markers)
-            for group in alike.values():
-                for key, marker in keyed(group[0]).items():
-                    counts[key] += len(group)
-                    kinds[key] = marker.type
-            self._rows = {key: (kind, len(paths) - counts[key]) for key, kind in kinds.items()}
-        return self._rows
-
     def _build_list(self, form: Form) -> None:
-        session, rows = self._session, self._survey()
+        session, rows = self._session, self._session.selected_notes.census
         for key, (kind, lacking) in list(rows.items())[:_MOST_LISTED]:
             self._build_row(form, key, kind, lacking)
         if len(rows) > _MOST_LISTED:
@@ -141,20 +116,13 @@ class MarkerSection:
         )
 
     def _chosen(self) -> list[Marker]:
-        """Every selected marker on every selected sprite. Each field asks, so the answer is kept."""
-        annotations, selection = self._session.annotations, self._session.selection
-        inputs = Same(annotations), Same(selection.sprites), selection.markers
-        if self._last_chosen[0] != inputs:
-            own = (annotations.notes(path).markers for path in selection.sprites)
-            by_key = map(keyed, filter(None, own))
-            self._last_chosen = inputs, [each[k] for each in by_key for k in selection.markers if k in each]
-        return self._last_chosen[1]
+        return self._session.selected_notes.markers(self._session.selection.markers)
 
     def _vertex(self) -> tuple[Polygon, int] | None:
         return marker_commands.selected_vertex(self._session)
 
     def _details_shape(self) -> object:
-        rows = self._survey()
+        rows = self._session.selected_notes.census
         kinds = frozenset(rows[key][0] for key in self._session.selection.markers if key in rows)
         return (kinds, self._vertex() is not None) if kinds else None
 
@@ -193,7 +161,10 @@ class MarkerSection:
         def change_values(change: Callable[[Values], Values]) -> None:
             self._edit("Edit marker values", lambda marker: replace(marker, values=change(marker.values)))
 
-        build_values(form, app, "marker", lambda: [marker.values for marker in self._chosen()], change_values)
+        def values() -> list[Values]:
+            return self._session.selected_notes.values(self._session.selection.markers)
+
+        build_values(form, app, "marker", values, change_values)
 
     def _position(self, axis: int) -> Text:
         def put(value: float) -> None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from spritewright.core.editing.markers import with_padding
 from spritewright.core.model.annotations import FILL_MODES, SIDES
-from spritewright.core.session.tools.slicing import change_slices, slices
+from spritewright.core.session.tools.slicing import change_slices
 from spritewright.editor.actions.menu import action_button
 from spritewright.editor.actions.sprite import has_padding
 from spritewright.editor.state.app import App
@@ -19,7 +19,7 @@ def build_slice(form: Form, app: App) -> None:
     session = app.session
 
     def get(name: str) -> Any:
-        return common(insets and getattr(insets, name) for insets in slices(session))
+        return common(insets and getattr(insets, name) for insets in session.selected_notes.slices)
 
     def put(name: str, value: Any) -> None:
         change: dict[str, Any] = {name: value if isinstance(value, str) else round(value)}
@@ -36,7 +36,7 @@ def build_slice(form: Form, app: App) -> None:
         )
 
     def build(part: Form) -> None:
-        if not any(slices(session)):
+        if not any(session.selected_notes.slices):
             part.heading("Nine-slice", action_button(app, "add-slice"))
             return
         part.heading("Nine-slice", action_button(app, "detect-slice"), action_button(app, "remove-slice"))
@@ -53,7 +53,7 @@ def build_slice(form: Form, app: App) -> None:
         )
         part.part(partial(has_padding, app), partial(_build_padding, app=app))
 
-    form.part(lambda: any(slices(session)), build)
+    form.part(lambda: any(session.selected_notes.slices), build)
 
 
 def _build_padding(form: Form, app: App) -> None:
@@ -61,7 +61,7 @@ def _build_padding(form: Form, app: App) -> None:
 
     def field(side: str) -> Text:
         def get() -> int | None:
-            paddings = (insets and insets.padding for insets in slices(session))
+            paddings = (insets and insets.padding for insets in session.selected_notes.slices)
             return common(padding[SIDES.index(side)] if padding else None for padding in paddings)
 
         def put(value: float) -> None:

@@ -31,12 +31,12 @@ def build_summary(form: Form, app: App) -> None:
         return elided(text, look.px(app.preferences.right_width - 34))
 
     def details() -> str:
-        sprites = [session.atlas.sprites[path] for path in session.selection.sprites]
-        if len(sprites) != 1:
+        paths = session.selection.sprites
+        if len(paths) != 1:
             # In the Review view, a drag may reach only the frame that is pressed.
             what = "Commands" if app.view.tab == tabs.REVIEW else "Edits"
-            return f"{what} apply to all of them" if sprites else ""
-        [sprite] = sprites
+            return f"{what} apply to all of them" if paths else ""
+        sprite = session.atlas.sprites[paths[0]]
         facts = [f"{sprite.width}×{sprite.height}", *(["trimmed"] if sprite.is_trimmed else [])]
         facts += [f"turned {region.rotation}°" for region in sprite.regions[:1] if region.rotation]
         return ", ".join(facts + [f"{layer.name} layer" for layer in sprite.layers])
@@ -50,8 +50,7 @@ def build_pivot(form: Form, app: App) -> None:
 
     def axis_field(axis: int) -> Text:
         def get() -> str | None:
-            pivots = (session.annotations.stated_pivot(path) for path in session.selection.sprites)
-            value = common("" if pivot is None else pivot[axis] for pivot in pivots)
+            value = common("" if pivot is None else pivot[axis] for pivot in session.selected_notes.pivots)
             return value if value is None or isinstance(value, str) else number_text(value)
 
         def put(text: str) -> None:

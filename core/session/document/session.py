@@ -16,6 +16,7 @@ from spritewright.core.model.state import DocumentState
 from spritewright.core.playback.clip import Clip, clip_of, clips_of
 from spritewright.core.playback.poses import replay_time
 from spritewright.core.session.document.document import Document
+from spritewright.core.session.document.selected_notes import SelectedNotes
 from spritewright.core.session.document.selection import Part, Selection, after_click
 from spritewright.core.session.document.transport import Transport
 
@@ -38,6 +39,7 @@ class Session:
         self.next_key: tuple[str, str] | None = None
         """The sprite and the marker name on which Follow last asked for a key."""
         self._clip: tuple[object, str | None, Clip | None] = (None, None, None)
+        self._selected_notes = SelectedNotes(self.annotations, ())
         self._animation_is_chosen = False
         self._anchor: str | None = None
         self._animation_anchor: str | None = None
@@ -116,6 +118,14 @@ class Session:
             return {}
         markers = keyed(self.annotations.notes(self.selection.sprite).markers)
         return {key: markers[key] for key in self.selection.markers if key in markers}
+
+    @property
+    def selected_notes(self) -> SelectedNotes:
+        """Including the preview of a drag in progress."""
+        annotations, paths = self.annotations, self.selection.sprites
+        if self._selected_notes.annotations is not annotations or self._selected_notes.paths is not paths:
+            self._selected_notes = SelectedNotes(annotations, paths)
+        return self._selected_notes
 
     def is_editable(self, name: str) -> bool:
         return name not in self.hidden and name not in self.locked

@@ -1,6 +1,6 @@
 """The nine-slice tool, which draws and moves the insets and the content padding."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 
 from msgspec.structs import replace
@@ -58,11 +58,6 @@ def slice_action(spot: Spot) -> PressAction:
         "Set nine-slice",
         lambda old, pointer: _with_insets(old, _around(sprite, start, pointer)),
     )
-
-
-def slices(session: Session) -> Iterator[NineSlice | None]:
-    """The nine-slice of each selected sprite, or None where it has none."""
-    return (session.annotations.notes(path).slice for path in session.selection.sprites)
 
 
 def change_slices(session: Session, label: str, edit: Callable[[NineSlice], NineSlice]) -> None:

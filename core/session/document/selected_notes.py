@@ -1,0 +1,74 @@
+"""What the selected sprites have on them, worked out once for all the fields that show it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from operator import attrgetter
+
+from spritewright.core.editing.markers import MarkerKey, marker_keys
+from spritewright.core.model.annotations import NO_NOTES, Annotations, NineSlice
+from spritewright.core.model.markers import Marker, MarkerType, Values, Vec
+
+_NAME, _VALUES = attrgetter("name"), attrgetter("values")
+
+
+class SelectedNotes:
+    """The notes of some sprites, summed up. It stays quick for thousands, because they mostly repeat."""
+
+    def __init__(self, annotations: Annotations, paths: Sequence[str]) -> None:
+        self.annotations, self.paths = annotations, paths
+        self._annotated = [path for path in paths if path in annotations.sprites]
+        self._notes = [annotations.sprites[path] for path in self._annotated]
+        self._bare = next((path for path in paths if path not in annotations.sprites), None)
+        self._chosen: dict[Sequence[MarkerKey], tuple[list[Marker], list[Values]]] = {}
+
+    @cached_property
+    def pivots(self) -> list[Vec | None]:
+        """The distinct stated pivots, with None if a sprite has none."""
+        paths = self._annotated if self._bare is None else (*self._annotated, self._bare)
+        return list(dict.fromkeys(map(self.annotations.stated_pivot, paths)))
+
+    @cached_property
+    def slices(self) -> list[NineSlice | None]:
+        """The distinct nine-slices, with None if a sprite has none."""
+        notes = self._notes if self._bare is None else (*self._notes, NO_NOTES)
+        return list(dict.fromkeys(each.slice for each in notes))
+
+    @cached_property
+    def census(self) -> dict[MarkerKey, tuple[MarkerType, int]]:
+        """For each marker on any of the sprites, its type and how many of the sprites lack it."""
+        census: dict[MarkerKey, tuple[MarkerType, int]] = {}
+        for group in self._alike:
+            for key, marker in zip(marker_keys(group[0]), group[0], strict=True):
+                lacking = census[key][1] if key in census else len(self.paths)
+                census[key] = marker.type, lacking - len(group)
+        return census
+
+    def markers(self, keys: Sequence[MarkerKey]) -> list[Marker]:
+        """The distinct markers with these keys."""
+        return self._choose(keys)[0]
+
+    def values(self, keys: Sequence[MarkerKey]) -> list[Values]:
+        """The values of the markers with these keys."""
+        return self._choose(keys)[1]
+
+    @cached_property
+    def _alike(self) -> list[list[tuple[Marker, ...]]]:
+        """The sprites' markers, grouped where they have the same names and types in the same order."""
+        groups: defaultdict[object, list[tuple[Marker, ...]]] = defaultdict(list)
+        for markers in (notes.markers for notes in self._notes if notes.markers):
+            groups[tuple(map(_NAME, markers)), tuple(map(type, markers))].append(markers)
+        return list(groups.values())
+
+    def _choose(self, keys: Sequence[MarkerKey]) -> tuple[list[Marker], list[Values]]:
+        if keys not in self._chosen:
+            found: list[Marker] = []
+            for group in self._alike:
+                columns = dict(zip(marker_keys(group[0]), zip(*group, strict=True), strict=True))
+                for key in keys:
+                    found += columns.get(key, ())
+            # Equal values may still differ, as `true` and 1 do.
+            values = list(map(_VALUES, found))
+            distinct = dict(zip(map(id, values), values, strict=True))
+            self._chosen = {keys: (list(dict.fromkeys(found)), list(distinct.values()))}
+        return self._chosen[keys]
