@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from spritewright.editor.shell.window import Window
 
 _TRIAL_SECONDS = 0.15
-_MOST_SECONDS = 2.5
+_MOST_SECONDS = 0.5
 
 
 def launch(path: Path | None) -> None:
@@ -52,15 +52,18 @@ def _open_window(path: Path | None) -> "Window":
 
 
 class _Impatience:
-    """A `Progress` that cancels a step which promises to take long enough to deserve a progress bar."""
+    """A `Progress` that cancels a reading which promises to take long enough to deserve a progress bar."""
 
     def __init__(self) -> None:
         self._activity, self._started = "", 0.0
+        self._spent_earlier = self._spent = 0.0
 
     def __call__(self, activity: str, done: int, total: int) -> None:
         now = time.process_time()
         if activity != self._activity or not done:
             self._activity, self._started = activity, now
-        spent = now - self._started
-        if spent > _TRIAL_SECONDS and spent * (total - done) > _MOST_SECONDS * done:
+            self._spent_earlier += self._spent
+        self._spent = now - self._started
+        expected = self._spent_earlier + self._spent * total / max(done, 1)
+        if done < total and self._spent_earlier + self._spent > _TRIAL_SECONDS and expected > _MOST_SECONDS:
             raise CancelledError

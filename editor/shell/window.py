@@ -122,15 +122,19 @@ class Window:
 
     @property
     def is_awake(self) -> bool:
+        """Whether the panels are kept up to date. A progress bar needs that, but not the full frame rate."""
+        return self.is_lively or any(job.title for job in self.app.jobs.active)
+
+    @property
+    def is_lively(self) -> bool:
         app, now = self.app, time.monotonic()
         is_moving = app.session.transport.playing or (self.workspace and self.workspace.view.is_animated())
         has_moving_dialog = app.dialogs.top and app.dialogs.top.is_animated
         is_notice_ending = (
             app.notices.current and abs(now - app.notices.current.until) < 2 * _IDLE_FRAME_SECONDS
         )
-        is_waiting = any(job.title for job in app.jobs.active)
         is_laying_out = now - self._last_stirred < _AWAKE_SECONDS or self._frames_since_news < _AWAKE_FRAMES
-        return bool(is_moving or has_moving_dialog or is_waiting or is_notice_ending or is_laying_out)
+        return bool(is_moving or has_moving_dialog or is_notice_ending or is_laying_out)
 
     def run(self) -> None:
         while self.is_open:
@@ -142,7 +146,7 @@ class Window:
         self.app.revision += 1
 
     def frame(self) -> None:
-        pause = _FRAME_SECONDS if self.is_awake else _IDLE_FRAME_SECONDS
+        pause = _FRAME_SECONDS if self.is_lively else _IDLE_FRAME_SECONDS
         # With vertical sync the frame has already waited; the last millisecond is left to it.
         self.app.jobs.wait(self._last_frame + pause - time.monotonic() - 0.001)
         now = time.monotonic()
