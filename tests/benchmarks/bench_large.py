@@ -185,7 +185,7 @@ def crowded(display, path, count):
         editor.ask("session.select_markers([(f'box{n}', 0) for n in range(50)]), window.stir()")
         editor.frames(12)
         # An idle window waits between frames, and the workers' time in that wait would count.
-        editor.ask("setattr(Window, 'is_awake', True)")
+        editor.ask("setattr(Window, 'is_lively', True)")
         yield frame("mirroring all", cpu_until(editor, perform("mirror-h"), "app.document.is_dirty")[1])
         editor.until(IS_AT_REST, seconds=PATIENCE)
         took, longest = cpu_until(editor, perform("save"), IS_SAVED)
