@@ -19,7 +19,7 @@ from spritewright.editor.dialogs.choose_path import choose_path
 from spritewright.editor.dialogs.cut_offer import offer_cut
 from spritewright.editor.state.app import Action, App
 from spritewright.editor.state.own_samples import read_sample
-from spritewright.editor.state.suggestions import offered_animations
+from spritewright.editor.state.suggestions import Animations, announce_animations
 from spritewright.editor.toolkit.labels import elided
 from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.message import Message
@@ -62,9 +62,12 @@ def make_offers(app: App) -> None:
     """
     if app.document.is_project and not app.document.path.exists() and not app.document.is_dirty:
         offer_cut(app, len(app.session.project.sources) - 1)
-    if suggested := offered_animations(app):
+
+    def announce(suggested: Animations) -> None:
         text = f"The names of these sprites give {counted(len(suggested), 'animation')}"
         app.notify(f"{text}. Make them with the button under Animations.", seconds=8)
+
+    announce_animations(app, announce)
 
 
 def open_file(app: App, path: Path, then: Callable[[], object] = lambda: None) -> None:

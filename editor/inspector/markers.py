@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from typing import Any, assert_never
 
 from msgspec.structs import replace
@@ -65,26 +66,34 @@ class MarkerSection:
     def build(self, form: Form) -> None:
         fits = "fit-body", "fit-beyond", "fit-rectangle", "fit-circle", "trace"
         form.heading("Markers", *(action_button(self._app, action) for action in fits))
-        form.part(lambda: tuple(self._session.selected_notes.census.items()), self._build_list)
+        form.part(lambda: (self._listed(), bool(self._unlisted())), self._build_list)
         form.part(self._details_shape, self._build_details)
 
+    def _listed(self) -> tuple[tuple[MarkerKey, MarkerType], ...]:
+        census = self._session.selected_notes.census
+        return tuple((key, kind) for key, (kind, _) in islice(census.items(), _MOST_LISTED))
+
+    def _unlisted(self) -> int:
+        return max(len(self._session.selected_notes.census) - _MOST_LISTED, 0)
+
     def _build_list(self, form: Form) -> None:
-        session, rows = self._session, self._session.selected_notes.census
-        for key, (kind, lacking) in list(rows.items())[:_MOST_LISTED]:
-            self._build_row(form, key, kind, lacking)
-        if len(rows) > _MOST_LISTED:
-            form.note(f"and {len(rows) - _MOST_LISTED:,} more; click one on the canvas")
-        if not rows and session.selection.sprites:
+        for key, kind in self._listed():
+            self._build_row(form, key, kind)
+        if self._unlisted():
+            form.note(lambda: f"and {self._unlisted():,} more; click one on the canvas")
+        if not self._listed() and self._session.selection.sprites:
             form.note("None yet. Pick a tool above and draw on the sprite.")
 
-    def _build_row(self, form: Form, key: MarkerKey, kind: MarkerType, lacking: int) -> None:
+    def _build_row(self, form: Form, key: MarkerKey, kind: MarkerType) -> None:
         session, (name, nth) = self._session, key
-        total = len(session.selection.sprites)
-        title = (
-            (name or "(no name)")
-            + (f"  ({nth + 1})" if nth else "")
-            + (f"   on {total - lacking} of {total}" if lacking else "")
-        )
+
+        def title() -> str:
+            total, (_, lacking) = len(session.selection.sprites), session.selected_notes.census[key]
+            return (
+                (name or "(no name)")
+                + (f"  ({nth + 1})" if nth else "")
+                + (f"   on {total - lacking} of {total}" if lacking else "")
+            )
 
         def select() -> None:
             devices = self._app.devices
@@ -100,7 +109,7 @@ class MarkerSection:
                 select,
                 lit=lambda: key in session.selection.markers,
                 theme="row",
-                text=lambda: title,
+                text=title,
                 enabled=lambda: session.is_editable(name),
             ),
             Button(
@@ -115,8 +124,15 @@ class MarkerSection:
             ),
         )
 
-    def _chosen(self) -> list[Marker]:
-        return self._session.selected_notes.markers(self._session.selection.markers)
+    def _common(self, field: str) -> Any:
+        return self._session.selected_notes.common(self._session.selection.markers, field)
+
+    def _common_position(self, axis: int) -> float | None:
+        notes, keys = self._session.selected_notes, self._session.selection.markers
+        if self._common("type") in ("polygon", None):
+            return common(_position_of(marker)[axis] for marker in notes.markers(keys))
+        position: float | None = notes.common(keys, "xy"[axis])
+        return position
 
     def _vertex(self) -> tuple[Polygon, int] | None:
         return marker_commands.selected_vertex(self._session)
@@ -134,11 +150,9 @@ class MarkerSection:
         )
 
     def _build_details(self, form: Form) -> None:
-        app, kind = self._app, common(marker.type for marker in self._chosen())
+        app, kind = self._app, self._common("type")
         rename = partial(marker_commands.rename, self._session)
-        form.row(
-            "Name", Text("Marker name", lambda: common(marker.name for marker in self._chosen()), rename)
-        )
+        form.row("Name", Text("Marker name", partial(self._common, "name"), rename))
         form.row("x, y", self._position(0), self._position(1))
         match kind:
             case "rectangle":
@@ -174,9 +188,7 @@ class MarkerSection:
 
             self._edit("Move marker", shifted)
 
-        return number(
-            f"Marker {'xy'[axis]}", lambda: common(_position_of(m)[axis] for m in self._chosen()), put
-        )
+        return number(f"Marker {'xy'[axis]}", partial(self._common_position, axis), put)
 
     def _length(self, field: str, title: str) -> Text:
         def put(value: float) -> None:
@@ -186,9 +198,7 @@ class MarkerSection:
                 lambda marker: replace(marker, **change) if hasattr(marker, field) else marker,
             )
 
-        return number(
-            title, lambda: common(getattr(m, field, None) for m in self._chosen()), put, 0, tip=title
-        )
+        return number(title, partial(self._common, field), put, 0, tip=title)
 
     def _vertex_position(self, axis: int) -> Text:
         def get() -> float | None:

@@ -152,7 +152,7 @@ class Window:
         now = time.monotonic()
         elapsed, self._last_frame = min(now - self._last_frame, _LONGEST_TICK_SECONDS), now
         started = time.perf_counter()
-        with self.app.guard():
+        with self.app.guard(), self.app.jobs.held_back():
             self._update(elapsed)
         self.work_seconds = time.perf_counter() - started
         dpg.render_dearpygui_frame()

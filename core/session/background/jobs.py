@@ -4,7 +4,8 @@ import math
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
@@ -47,6 +48,7 @@ class Jobs:
         self._inbox: deque[Callable[[], None]] = deque()
         self._has_post = threading.Event()
         self._lanes: dict[str, deque[Job]] = {}
+        self._held: list[threading.Thread] | None = None
 
     @property
     def active(self) -> list[Job]:
@@ -92,9 +94,24 @@ class Jobs:
                 self._on_error(error)
         return bool(calls)
 
+    @contextmanager
+    def held_back(self) -> Iterator[None]:
+        """Jobs that fall due begin only afterwards, so that they do not slow this thread down."""
+        held = self._held = []
+        try:
+            yield
+        finally:
+            self._held = None
+            for thread in held:
+                thread.start()
+
     def _launch(self, job: Job) -> None:
         job.started = time.monotonic()
-        threading.Thread(target=self._run, args=(job,), name=job.lane, daemon=True).start()
+        thread = threading.Thread(target=self._run, args=(job,), name=job.lane, daemon=True)
+        if self._held is None:
+            thread.start()
+        else:
+            self._held.append(thread)
 
     def _run(self, job: Job) -> None:
         outcome: Callable[[], None] | None = None

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import repeat
 from operator import attrgetter
+from typing import Any
 
 from spritewright.core.editing.markers import MarkerKey, marker_keys
 from spritewright.core.model.annotations import NO_NOTES, Annotations, NineSlice
@@ -20,7 +22,10 @@ class SelectedNotes:
         self._annotated = [path for path in paths if path in annotations.sprites]
         self._notes = [annotations.sprites[path] for path in self._annotated]
         self._bare = next((path for path in paths if path not in annotations.sprites), None)
-        self._chosen: dict[Sequence[MarkerKey], tuple[list[Marker], list[Values]]] = {}
+        self._keys: Sequence[MarkerKey] = ()
+        self._chosen: list[Marker] = []
+        self._common: dict[str, Any] = {}
+        self._values: list[Values] | None = None
 
     @cached_property
     def pivots(self) -> list[Vec | None]:
@@ -45,12 +50,25 @@ class SelectedNotes:
         return census
 
     def markers(self, keys: Sequence[MarkerKey]) -> list[Marker]:
-        """The distinct markers with these keys."""
-        return self._choose(keys)[0]
+        """The markers with these keys, on all of the sprites."""
+        self._choose(keys)
+        return self._chosen
+
+    def common(self, keys: Sequence[MarkerKey], field: str) -> Any:
+        """The value that all of those markers have in a field, or None."""
+        self._choose(keys)
+        if field not in self._common:
+            found = set(map(getattr, self._chosen, repeat(field), repeat(None)))
+            self._common[field] = found.pop() if len(found) == 1 else None
+        return self._common[field]
 
     def values(self, keys: Sequence[MarkerKey]) -> list[Values]:
-        """The values of the markers with these keys."""
-        return self._choose(keys)[1]
+        """The author's values on each of those markers. The markers without any count as one."""
+        self._choose(keys)
+        if self._values is None:
+            stated = list(filter(None, map(_VALUES, self._chosen)))
+            self._values = stated if len(stated) == len(self._chosen) else [*stated, ()]
+        return self._values
 
     @cached_property
     def _alike(self) -> list[list[tuple[Marker, ...]]]:
@@ -60,15 +78,10 @@ class SelectedNotes:
             groups[tuple(map(_NAME, markers)), tuple(map(type, markers))].append(markers)
         return list(groups.values())
 
-    def _choose(self, keys: Sequence[MarkerKey]) -> tuple[list[Marker], list[Values]]:
-        if keys not in self._chosen:
-            found: list[Marker] = []
+    def _choose(self, keys: Sequence[MarkerKey]) -> None:
+        if keys != self._keys:
+            self._keys, self._chosen, self._common, self._values = keys, [], {}, None
             for group in self._alike:
                 columns = dict(zip(marker_keys(group[0]), zip(*group, strict=True), strict=True))
                 for key in keys:
-                    found += columns.get(key, ())
-            # Equal values may still differ, as `true` and 1 do.
-            values = list(map(_VALUES, found))
-            distinct = dict(zip(map(id, values), values, strict=True))
-            self._chosen = {keys: (list(dict.fromkeys(found)), list(distinct.values()))}
-        return self._chosen[keys]
+                    self._chosen += columns.get(key, ())

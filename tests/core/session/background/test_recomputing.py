@@ -68,3 +68,14 @@ def test_bad_input_can_be_the_value():
         raise SpritewrightError("too small")
 
     assert str(or_its_error(refuse)(None)) == "too small"
+
+
+def test_a_job_that_is_held_back_begins_afterwards():
+    jobs, results = strict_jobs(), []
+    with jobs.held_back():
+        jobs.start("held", lambda _: "done", results.append)
+        assert jobs.is_busy("held")
+        assert "held" not in [thread.name for thread in threading.enumerate()]
+        assert not jobs.run_pending()
+    run_out(jobs)
+    assert results == ["done"]

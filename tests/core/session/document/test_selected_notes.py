@@ -1,3 +1,4 @@
+from collections import Counter
 from random import Random
 
 import pytest
@@ -37,5 +38,8 @@ def test_the_summary_is_that_of_looking_at_each_sprite(seed):
         for markers in own
         for key, marker in markers.items()
     }
-    assert set(summary.markers(keys)) == set(chosen)
+    assert Counter(summary.markers(keys)) == Counter(chosen)
+    for field in "x", "radius", "type":
+        found = [getattr(marker, field, None) for marker in chosen]
+        assert summary.common(keys, field) == (found[0] if len(set(found)) == 1 else None)
     assert set(map(repr, summary.values(keys))) == {repr(marker.values) for marker in chosen}
