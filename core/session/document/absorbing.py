@@ -65,7 +65,7 @@ def first_file_state(snapshot: Snapshot) -> FileState:
 
 def absorb(file: FileState, current: DocumentState, snapshot: Snapshot) -> Absorbed:
     """Merges three values for each field: as last read, as in `snapshot`, and as in the editor."""
-    if snapshot.stored_project is None and _sources(snapshot) != _sources(file.snapshot):
+    if has_edited_sources(file, snapshot):
         return _absorb_edited_sources(file, snapshot)
     change, new = snapshot.change, snapshot.asset
     saved, mine = change.apply(file.saved), change.apply(current)
@@ -107,6 +107,11 @@ def absorb(file: FileState, current: DocumentState, snapshot: Snapshot) -> Absor
         with_conflicts(file, conflicts, base, disk, mine, merged), base.annotations, meant, merged
     )
     return Absorbed(file, lambda state: merge.apply(change.apply(state), []), tuple(conflicts))
+
+
+def has_edited_sources(file: FileState, snapshot: Snapshot) -> bool:
+    """Whether `snapshot` was read because the author changed the sources here."""
+    return snapshot.stored_project is None and _sources(snapshot) != _sources(file.snapshot)
 
 
 def absorb_save(

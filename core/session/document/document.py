@@ -19,7 +19,9 @@ from spritewright.core.session.document.absorbing import (
     absorb,
     absorb_save,
     first_file_state,
+    has_edited_sources,
 )
+from spritewright.core.session.document.returning import OriginalSteps
 from spritewright.core.session.document.snapshot import Snapshot
 from spritewright.core.storage.stamps import identity_of, stamp_of
 
@@ -56,6 +58,7 @@ class Document:
         self.version = Version(file.saved, file)
         self.history = History(file.saved, max(_HISTORY_ENTRIES // max(len(self.atlas.sprites), 400), 100))
         self._draft: DocumentState | None = None
+        self._originals = OriginalSteps()
         self.expects_file = snapshot.stamps.get(self.path) is not None
         self.folder_identity = identity_of(self.path.parent)
 
@@ -126,18 +129,27 @@ class Document:
 
     def rewrite(self, change: Callable[[DocumentState], DocumentState]) -> None:
         """Changes the state in a way that undo does not take back and that is not an unsaved edit."""
+        change = self._originals.following(change)
         self.history.rewrite(change)
         self.file = replace(self.file, saved=change(self.file.saved))
 
     def absorb(self, snapshot: Snapshot) -> list[Problem]:
         """Merges what changed on disk into every step of the history. Returns the new conflicts."""
         absorbed = absorb(self.file, self.committed, snapshot)
+        if has_edited_sources(self.file, snapshot):
+            update = self._originals.following(absorbed.update, self.snapshot, snapshot)
+            absorbed = replace(
+                absorbed, file=replace(absorbed.file, saved=update(self.file.saved)), update=update
+            )
+        else:
+            self._originals = OriginalSteps()
         self._take(absorbed)
         return list(absorbed.new_conflicts)
 
     def mark_saved(self, state: DocumentState, snapshot: Snapshot) -> None:
         """`snapshot` is of the file that `state` was just written to."""
         self.history.end_series()
+        self._originals = OriginalSteps()
         self._take(absorb_save(self.file, self.committed, state, snapshot))
         self.look_for_file()
 
