@@ -176,7 +176,10 @@ def delete_marker_name(annotations: Annotations, paths: Iterable[str], name: str
 
 
 def with_middle_moved(insets: NineSlice, dx: int, dy: int) -> NineSlice:
-    """The part that stretches keeps its size, and stops at the edge of the sprite."""
+    """Moves the middle of a nine-slice.
+
+    The part that stretches keeps its size, and stops at the edge of the sprite.
+    """
     dx, dy = min(max(dx, -insets.left), insets.right), min(max(dy, -insets.top), insets.bottom)
     return replace(
         insets, left=insets.left + dx, top=insets.top + dy, right=insets.right - dx, bottom=insets.bottom - dy
@@ -197,9 +200,10 @@ def edit_slices(
     edit: Callable[[NineSlice], NineSlice | None],
     start: Callable[[str], NineSlice] = lambda _: NineSlice(0, 0, 0, 0),
 ) -> Annotations:
-    """`start` gives a nine-slice to a sprite that has none. The result is valid whatever `edit` returns.
+    """Edits the nine-slices of these sprites.
 
-    An inset that is pushed into the opposite one stops there.
+    `start` gives a nine-slice to a sprite that has none. The result is valid whatever `edit` returns. An
+    inset that is pushed into the opposite one stops there.
     """
 
     def edited(path: str, notes: Notes) -> Notes:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.session.background.slow_edits import start_slow_edit
 from spritewright.core.session.commands import art_edits
 from spritewright.core.session.commands.art_edits import ArtEdit
 from spritewright.core.session.document.session import Session
 from spritewright.core.text import counted
-from spritewright.editor.actions.background import edit_in_background
 from spritewright.editor.actions.edit import has_sprite
 from spritewright.editor.state.app import Action, App
 
@@ -26,8 +26,12 @@ def _run(app: App, set_up: Callable[[Session], ArtEdit]) -> None:
             session.hidden -= {edit.marker}
             session.select_markers([(edit.marker, 0)])
 
-    edit_in_background(
-        app, edit.label, lambda annotations, progress: edit.run(Sheet(atlas, annotations), progress), report
+    start_slow_edit(
+        app.session,
+        app.jobs,
+        edit.label,
+        lambda annotations, progress: edit.run(Sheet(atlas, annotations), progress),
+        report,
     )
 
 

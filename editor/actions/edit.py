@@ -5,6 +5,7 @@ from functools import partial
 
 from spritewright.core.editing.markers import marker_keys, names_on
 from spritewright.core.progress import no_progress
+from spritewright.core.session.background.slow_edits import start_slow_edit
 from spritewright.core.session.commands import animations as animation_commands
 from spritewright.core.session.commands import markers
 from spritewright.core.session.commands.playback import shown_flip
@@ -18,7 +19,6 @@ from spritewright.core.session.document.session import Session
 from spritewright.core.session.tools.aligning import nudge_art
 from spritewright.core.session.tools.catalogue import ALIGN, SELECT
 from spritewright.core.text import counted, quoted
-from spritewright.editor.actions.background import edit_in_background
 from spritewright.editor.dialogs.prompt import NamePrompt
 from spritewright.editor.state import tabs
 from spritewright.editor.state.app import Action, App
@@ -79,7 +79,7 @@ def _has_markers_in_scope(app: App) -> bool:
 def _mirror(app: App, vertically: bool) -> None:
     session, edit = app.session, markers.mirroring(app.session, vertically)
     if len(session.selection.sprites) * len(session.selection.markers) > _MOST_MIRRORED_AT_ONCE:
-        edit_in_background(app, "Mirror markers", edit)
+        start_slow_edit(app.session, app.jobs, "Mirror markers", edit)
     else:
         session.edit("Mirror markers", edit(session.annotations, no_progress))
 

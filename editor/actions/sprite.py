@@ -3,15 +3,12 @@
 from functools import partial
 from typing import Literal
 
-from msgspec.structs import replace
-
 from spritewright.core.assist.fitting import fit_markers, preset_pivots
 from spritewright.core.assist.slice_insets import detect_slices
-from spritewright.core.editing.markers import edit_slices, set_pivot, with_padding
 from spritewright.core.model.markers import Vec
-from spritewright.core.session.document.session import Session
-from spritewright.core.session.tools.slicing import change_slices
-from spritewright.editor.actions.background import edit_in_background
+from spritewright.core.session.background.slow_edits import start_slow_edit
+from spritewright.core.session.commands import slices
+from spritewright.core.session.commands.markers import remove_pivots
 from spritewright.editor.actions.edit import has_sprite, on_session
 from spritewright.editor.state.app import Action, App
 
@@ -25,8 +22,9 @@ _ANCHOR_ICONS = {"top": "arrow_up", "bottom": "arrow_down", "centre": "circle_me
 
 def _place_pivots(app: App, anchor: Vec, of_opaque: bool) -> None:
     atlas, paths, snap = app.session.atlas, app.session.selection.sprites, app.preferences.snap
-    edit_in_background(
-        app,
+    start_slow_edit(
+        app.session,
+        app.jobs,
         "Place pivot",
         lambda notes, progress: preset_pivots(notes, atlas, paths, anchor, of_opaque, snap, progress),
     )
@@ -41,46 +39,29 @@ def _fit(app: App, shape: Literal["rectangle", "circle"]) -> None:
         session.atlas,
         session.selection.sprites,
     )
-    edit_in_background(
-        app,
+    start_slow_edit(
+        app.session,
+        app.jobs,
         f"Fit {shape}",
         lambda notes, progress: fit_markers(notes, atlas, paths, name, shape, progress),
         lambda: session.select_markers([(name, 0)]),
     )
 
 
-def _remove_pivot(session: Session) -> None:
-    session.edit("Remove pivot", set_pivot(session.annotations, session.selection.sprites, None))
-
-
 def _detect_slices(app: App, again: bool) -> None:
     """Detects the nine-slices of the selected sprites that lack one, or `again`, of them all."""
     session, atlas = app.session, app.session.atlas
     paths = [path for path in session.selection.sprites if again or not session.annotations.notes(path).slice]
-    edit_in_background(
-        app,
+    start_slow_edit(
+        app.session,
+        app.jobs,
         "Detect nine-slice" if again else "Add nine-slice",
         lambda notes, progress: detect_slices(notes, atlas, paths, progress),
     )
 
 
-def _add_padding(session: Session) -> None:
-    change_slices(session, "Add content padding", lambda insets: with_padding(insets, {}))
-
-
-def _remove_padding(session: Session) -> None:
-    sliced = [path for path in session.selection.sprites if session.annotations.notes(path).slice]
-    without = edit_slices(session.annotations, session.atlas, sliced, lambda old: replace(old, padding=None))
-    session.edit("Remove content padding", without)
-
-
 def has_padding(app: App) -> bool:
     return any(insets and insets.padding for insets in app.session.selected_notes.slices)
-
-
-def _remove_slice(session: Session) -> None:
-    without = edit_slices(session.annotations, session.atlas, session.selection.sprites, lambda _: None)
-    session.edit("Remove nine-slice", without)
 
 
 PIVOT_ACTIONS = {
@@ -115,7 +96,7 @@ ACTIONS = (
         has_sprite,
         icon="circle_box_outline",
     ),
-    Action("remove-pivot", "Remove pivot", on_session(_remove_pivot), enabled=has_sprite, icon="close"),
+    Action("remove-pivot", "Remove pivot", on_session(remove_pivots), enabled=has_sprite, icon="close"),
     Action(
         "add-slice",
         "Add nine-slice",
@@ -126,7 +107,7 @@ ACTIONS = (
     Action(
         "remove-slice",
         "Remove nine-slice",
-        on_session(_remove_slice),
+        on_session(slices.remove_slices),
         enabled=lambda app: any(app.session.selected_notes.slices),
         icon="close",
     ),
@@ -140,7 +121,7 @@ ACTIONS = (
     Action(
         "add-padding",
         "Add content padding",
-        on_session(_add_padding),
+        on_session(slices.add_padding),
         enabled=lambda app: (
             not all(insets and insets.padding for insets in app.session.selected_notes.slices)
         ),
@@ -149,7 +130,7 @@ ACTIONS = (
     Action(
         "remove-padding",
         "Remove content padding",
-        on_session(_remove_padding),
+        on_session(slices.remove_padding),
         enabled=has_padding,
         icon="close",
     ),

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from spritewright.core.editing.markers import with_padding
 from spritewright.core.model.annotations import FILL_MODES, SIDES
-from spritewright.core.session.tools.slicing import change_slices
+from spritewright.core.session.commands.slices import change_slices
 from spritewright.editor.actions.menu import action_button
 from spritewright.editor.actions.sprite import has_padding
 from spritewright.editor.state.app import App

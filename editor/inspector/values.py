@@ -18,7 +18,10 @@ def build_values(
     get: Callable[[], Sequence[Values]],
     change: Callable[[Callable[[Values], Values]], None],
 ) -> None:
-    """`get` gives the values of each selected thing, and `change` applies an edit to them all."""
+    """Adds a row for each value.
+
+    `get` gives the values of each selected thing, and `change` applies an edit to them all.
+    """
 
     def keys() -> tuple[str, ...]:
         return tuple(dict.fromkeys(key for values in get() for key, _ in values))

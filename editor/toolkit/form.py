@@ -26,7 +26,7 @@ class Form:
         self._parts: list[Field | _Part] = []
 
     def row(self, caption: str | None, *fields: Field, tip: str = "") -> None:
-        """With a caption of None, the fields take the whole width."""
+        """Adds a row of fields. With a caption of None, the fields take the whole width."""
         if caption is not None:
             fields = (Label(caption, width=self._caption_width, tip=tip), *fields)
         table = dpg.add_table(parent=self.group, header_row=False, policy=dpg.mvTable_SizingStretchSame)

@@ -15,6 +15,7 @@ from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Marker, MarkerType, Polygon, Vec, round_half_away
 from spritewright.core.progress import Progress, reporting
 from spritewright.core.session.commands.animations import frames_in_scope
+from spritewright.core.session.commands.slices import remove_slices
 from spritewright.core.session.document.session import Session
 
 BODY_NAME = "hurtbox"
@@ -214,11 +215,9 @@ def delete(session: Session) -> None:
     selection, annotations = session.selection, session.annotations
     paths, keys = selection.sprites, selection.markers
     if selection.part == "pivot":
-        session.edit("Remove pivot", edits.set_pivot(annotations, paths, None))
+        remove_pivots(session)
     elif selection.part == "slice":
-        session.edit(
-            "Remove nine-slice", edits.edit_slices(annotations, session.atlas, paths, lambda _: None)
-        )
+        remove_slices(session)
     elif (found := selected_vertex(session)) and len(found[0].vertices) > 3:
         polygon, vertex = found
         reduced = edits.edit_markers(annotations, paths, keys, lambda m: without_vertex(m, polygon, vertex))
@@ -226,6 +225,10 @@ def delete(session: Session) -> None:
         session.select_markers(keys)
     else:
         delete_markers(session)
+
+
+def remove_pivots(session: Session) -> None:
+    session.edit("Remove pivot", edits.set_pivot(session.annotations, session.selection.sprites, None))
 
 
 def delete_markers(session: Session) -> None:

@@ -9,14 +9,17 @@ from spritewright.core.assist.slice_insets import detect_slice
 from spritewright.core.editing.markers import edit_slices, with_padding
 from spritewright.core.model.annotations import SIDES, Annotations, NineSlice, Sides
 from spritewright.core.model.atlas import Sprite
-from spritewright.core.session.document.session import Session
+from spritewright.core.session.commands.slices import change_slices
 from spritewright.core.session.tools.gesture import Drag, Hint, Pointer, PressAction, Spot
 
 _OPPOSITE = {"left": "right", "right": "left", "top": "bottom", "bottom": "top"}
 
 
 def slice_action(spot: Spot) -> PressAction:
-    """An edge of the content is taken before a guide that it lies on, as the guide reaches further."""
+    """What a press of the nine-slice tool would do.
+
+    An edge of the content is taken before a guide that it lies on, as the guide reaches further.
+    """
     session, sprite, start = spot.session, spot.sprite, spot.pointer
     insets = session.annotations.notes(sprite.path).slice
 
@@ -58,12 +61,6 @@ def slice_action(spot: Spot) -> PressAction:
         "Set nine-slice",
         lambda old, pointer: _with_insets(old, _around(sprite, start, pointer)),
     )
-
-
-def change_slices(session: Session, label: str, edit: Callable[[NineSlice], NineSlice]) -> None:
-    """Edits the selected sprites' nine-slices. One that has none starts from what its art suggests."""
-    atlas, paths = session.atlas, session.selection.sprites
-    session.edit(label, edit_slices(session.annotations, atlas, paths, edit, partial(detect_slice, atlas)))
 
 
 def _no_insets(_: str) -> NineSlice:

@@ -14,7 +14,7 @@ from spritewright.core.model.stage import Actor, Stage
 from spritewright.core.progress import no_progress
 from spritewright.core.project.file import decode_project, encode_project
 from spritewright.core.project.overrides import overlay
-from spritewright.core.session.commands import animations, markers
+from spritewright.core.session.commands import animations, markers, slices
 from spritewright.core.session.commands import playback as playing
 from tests.support.editing import BODY, PATHS, A, B, C, session_of, small_sheet, undo
 
@@ -258,3 +258,12 @@ def test_select_all_takes_the_frames_first_and_then_every_listed_sprite(session)
     assert session.selection.sprites == (A, B)
     animations.select_frames_then_sprites(session, PATHS)
     assert session.selection.sprites == PATHS
+
+
+def test_padding_starts_as_the_insets_and_goes_without_touching_other_sprites(session):
+    give(session, A, slice=NineSlice(1, 2, 3, 4))
+    slices.add_padding(session)
+    assert session.annotations.notes(A).slice.padding == (1, 2, 3, 4)
+    session.select_sprite(A, PATHS)
+    slices.remove_padding(session)
+    assert [session.annotations.notes(path).slice for path in PATHS] == [NineSlice(1, 2, 3, 4), None, None]
