@@ -84,8 +84,8 @@ class Editor:
             time.sleep(0.02)
         return result
 
-    def idle(self):
-        self.until("not app.jobs.active")
+    def idle(self, seconds=PATIENCE / 2):
+        self.until("not app.jobs.active", seconds)
         self.frames()
 
     def send(self, *words, frames=3):

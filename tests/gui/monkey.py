@@ -25,6 +25,8 @@ from tests.support.strips import save_rows, save_strip
 
 WIDTH, HEIGHT = 1280, 800
 CHECK_EVERY = 100
+# Following a marker that lies far from the art, through every animation, is slow on a busy machine.
+LONGEST_JOB_SECONDS = 180
 KEYS = (
     *"vporcgnbltfmihuk123456",
     *(f"ctrl+{key}" for key in "zzycvxdasek"),
@@ -152,12 +154,12 @@ class Monkey:
         drop(self.editor, *self.random.sample(self.droppable, self.random.choice((1, 1, 2))))
 
     def change_art(self):
-        self.editor.idle()
+        self.editor.idle(LONGEST_JOB_SECONDS)
         self.art.change(self.random)
 
     def break_file(self):
         """A file is for a moment half written or gone."""
-        self.editor.idle()
+        self.editor.idle(LONGEST_JOB_SECONDS)
         path = self.random.choice(sorted(filter(Path.is_file, (self.folder / "work").rglob("*"))))
         whole = path.read_bytes()
         if self.random.random() < 0.5:
@@ -168,11 +170,11 @@ class Monkey:
         path.write_bytes(whole)
 
     def close_dialogs(self):
-        self.editor.idle()
+        self.editor.idle(LONGEST_JOB_SECONDS)
         while self.editor.dialog():
             self.editor.key("Escape")
         self.editor.key("Escape", "Escape")
-        self.editor.idle()
+        self.editor.idle(LONGEST_JOB_SECONDS)
 
     def check(self):
         editor = self.editor
@@ -184,13 +186,13 @@ class Monkey:
         sources = editor.ask("session.project.sources")
         self.done["steps undone"] += position
         editor.ask("session.go_to(0)")
-        editor.idle()
+        editor.idle(LONGEST_JOB_SECONDS)
         # Pictures that change their paths change every step of the history, the first included.
         if isinstance(self.art, PackedSheet):
             self.assert_same(*editor.ask(f"first_states[app.document], {ANNOTATIONS}"))
         has_same_sources = sources == editor.ask("session.project.sources")
         editor.ask(f"session.go_to({position})")
-        editor.idle()
+        editor.idle(LONGEST_JOB_SECONDS)
         # Other sources are matched by their pictures, and of two equal pictures either may be chosen.
         if has_same_sources:
             self.assert_same(latest, editor.ask(ANNOTATIONS))
