@@ -161,7 +161,7 @@ def _position(position: object, what: str) -> Vec:
 
 
 def _coordinate(number: Any, what: str) -> float:
-    """One that is merely too large is valid, and an export moves it to the limit."""
+    """A finite number of any size. An export moves one that is too large to the limit."""
     is_finite = isinstance(number, Real) and math.isfinite(number)
     return _number(number, what, -math.inf, math.inf) if is_finite else _number(number, what)
 
