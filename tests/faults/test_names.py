@@ -2,20 +2,18 @@
 
 import json
 import re
+import sys
 import unicodedata
 from pathlib import PureWindowsPath
 
 import pytest
 
 from spritewright.core.formats.registry import all_formats
-from spritewright.core.storage.paths import unused_name
-from tests.faults.child import linux_only
+from spritewright.core.storage.paths import safe_name, unused_name
 from tests.support.awkward_sheets import write_noise
 from tests.support.loose_art import noise
 from tests.support.needs import make_link
 from tests.support.projects import save_image, save_project
-
-pytestmark = linux_only
 
 WRITERS = {plugin.name: plugin.suffixes[0] for plugin in all_formats() if plugin.can_write}
 CONTROLS = "\x1b[2J\x07\r\x9b\u202e"
@@ -25,12 +23,22 @@ AWKWARD = (
 )
 
 
+def on_disk(name):
+    """The name, or the closest that a file can have here. Names inside a sheet can be anything anywhere."""
+    return safe_name(name) if sys.platform == "win32" else name
+
+
 @pytest.fixture
 def sheet(tmp_path):
     """Lies deep enough that a name which climbs out stays in `tmp_path`, where it shows."""
     folder = tmp_path / "a" / "b" / "in"
     folder.mkdir(parents=True)
-    images = ["../beside.png", str(tmp_path / "absolute.png"), f"{CONTROLS}.png", "what?.png"]
+    images = [
+        "../beside.png",
+        str(tmp_path / "absolute.png"),
+        on_disk(f"{CONTROLS}.png"),
+        on_disk("what?.png"),
+    ]
     for image in images:
         write_noise(folder / image, 8, 8)
     names = [*AWKWARD, str(tmp_path / "up")]
@@ -93,7 +101,7 @@ def write_frames(folder):
     names = [name[:200] for name in AWKWARD if ".." not in name]
     for number, name in enumerate(names):
         for frame in (1, 2):
-            save_image(folder / f"{name}_{frame}.png", noise(8, 8, 2 * number + frame))
+            save_image(folder / on_disk(f"{name}_{frame}.png"), noise(8, 8, 2 * number + frame))
     return folder
 
 
@@ -124,7 +132,7 @@ def test_building(confined, sheet, name):
 @pytest.mark.parametrize("folder", ["art", CONTROLS, "con", "a?*<>|", "dot."], ids=range(5))
 def test_starting_a_project_and_building_it(confined, sheet, folder):
     """The project lies in the folder of frames, and its export is named after that."""
-    frames = write_frames(sheet.parents[1] / "out" / folder)
+    frames = write_frames(sheet.parents[1] / "out" / on_disk(folder))
     for command in ("init", "build"):
         result = confined(command, source=frames)
         assert result.code == 0, result.err

@@ -14,7 +14,7 @@ from tests.wine import prefix
 
 JOURNEY = "tests/wine/journey.py"
 HABITS = "tests/wine/desktop_habits.py"
-HEADLESS = ("tests/core", "tests/editor", "tests/faults", "tests/plugins", "tests/samples")
+HEADLESS = ("tests", "--ignore=tests/gui", "--ignore=tests/engines")
 
 
 def main(arguments: list[str]) -> int:
