@@ -13,18 +13,29 @@ from spritewright.core.model.packing import Constraints, Packing
 from spritewright.core.packing.arranging import Arranged, arrange, longest_side
 from spritewright.core.packing.measuring import Cut, Piece, measure
 from spritewright.core.progress import Progress
-from spritewright.core.storage.cache import Cache, digest
+from spritewright.core.storage.cache import Cache
 from spritewright.core.text import counted, quoted
 
 _NOWHERE = Region(0, 0, 0, 0, 0)
 
 
+class PlacedPiece(Struct, frozen=True, array_like=True, gc=False):
+    """A piece as it lies on its page. `digest` is a hash of its pixels and those of its maps."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+    rotation: int
+    digest: str
+
+
 class PlannedPage(Struct, frozen=True):
-    """A page before it is drawn. `content` is a hash of the pieces on it and of where they lie."""
+    """A page before it is drawn. Its pieces decide its pixels."""
 
     width: int
     height: int
-    content: str = ""
+    pieces: tuple[PlacedPiece, ...] = ()
 
 
 class Layout(Struct, frozen=True):
@@ -61,13 +72,12 @@ def lay_out(
         for path, sprite in atlas.sprites.items()
     )
 
+    def placed(index: int) -> PlacedPiece:
+        at = region(Cut(index, 0, 0))
+        return PlacedPiece(at.x, at.y, at.w, at.h, at.rotation, pieces[index].digest)
+
     def planned(page: Arranged) -> PlannedPage:
-        # The direction of turning counts only where it is used, so that most formats share their pages.
-        placed = [
-            (pieces[index].digest, *pieces[index][:2], x, y, constraints.rotation * is_turned)
-            for index, x, y, is_turned in page.spots
-        ]
-        return PlannedPage(page.width, page.height, digest(list(maps), placed))
+        return PlannedPage(page.width, page.height, tuple(placed(index) for index, *_ in page.spots))
 
     return Layout(tuple(map(planned, pages)) or (PlannedPage(1, 1),), tuple(sprites))
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import astuple
@@ -129,15 +128,21 @@ def _contents(
     def measure_page(page: int) -> list[_Content]:
         return [_content(atlas, maps, part) for part in by_page[page]]
 
-    def recall_page(page: int) -> list[_Content]:
+    def key_of(page: int) -> object:
         # The key leaves out the page's index, which changes whenever a frame is inserted before it.
         shapes = [(astuple(part.region)[1:], *part[1:]) for part in by_page[page]]
         pictures = {kind: each.pages[page].picture.key() for kind, each in {"": atlas, **maps}.items()}
-        return cache.remember(("contents", pictures, shapes), list[_Content], partial(measure_page, page))
+        return "contents", pictures, shapes
 
     large = [page for page in by_page if atlas.pages[page].width * atlas.pages[page].height >= _LARGE_AREA]
-    results = in_parallel(recall_page if cache.folder else measure_page, large, progress, "Reading sprites")
-    measured, contents = dict(zip(large, results, strict=True)), dict[_Part, _Content]()
+    keys = {page: cache.folder and key_of(page) for page in large}
+    measured = {page: cache.recall(key, list[_Content]) for page, key in keys.items()}
+    unknown = [page for page in large if not measured[page]]
+    results = in_parallel(
+        lambda page: cache.keep(keys[page], measure_page(page)), unknown, progress, "Reading sprites"
+    )
+    measured.update(zip(unknown, results, strict=True))
+    contents = dict[_Part, _Content]()
     for done, (page, own) in enumerate(by_page.items()):
         if page not in measured:
             progress("Reading sprites", done, len(by_page))

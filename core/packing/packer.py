@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.atlas import Atlas, Page, PageMap, Region, sprite_recipe
 from spritewright.core.model.packing import Constraints, Packing
-from spritewright.core.model.picture import IndexedPicture, KeyedPicture
+from spritewright.core.model.picture import IndexedPicture, KeyedPicture, Picture
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.packing.drawing import draw_page
 from spritewright.core.packing.layout import Layout, PlannedPage, lay_out
 from spritewright.core.packing.maps import map_atlases
+from spritewright.core.packing.page_picture import Move, PagePicture
 from spritewright.core.packing.scaling import scale_sheet
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.storage.cache import NO_CACHE, Cache, digest
@@ -65,24 +66,25 @@ def _with_merged_layers(atlas: Atlas) -> Atlas:
 
 def _packed(source: Sheet, maps: Mapping[str, Atlas], layout: Layout, packing: Packing) -> Sheet:
     # Keyed by position, so that duplicates are drawn once.
-    moves: list[dict[tuple[int, int], tuple[Region, Region]]] = [{} for _ in layout.pages]
+    moves: list[dict[tuple[int, int], Move]] = [{} for _ in layout.pages]
     for sprite in layout.sprites:
         for old, new in zip(source.atlas.sprites[sprite.path].regions, sprite.regions, strict=True):
             if new.w and new.h:
                 moves[new.page].setdefault((new.x, new.y), (old, new))
-    picture_kind = IndexedPicture if packing.image_format == "indexed" else KeyedPicture
     # A map holds data and not colours, so it is neither premultiplied nor reduced to a palette.
     for_maps = replace(packing, premultiply=False)
 
-    def page(planned: PlannedPage, on_page: Collection[tuple[Region, Region]]) -> Page:
+    def page(planned: PlannedPage, on_page: Collection[Move]) -> Page:
         size = planned.width, planned.height
-
-        def picture(kind: type[KeyedPicture], atlas: Atlas, settings: Packing, role: str) -> KeyedPicture:
-            draw = partial(draw_page, atlas, on_page, *size, settings)
-            return kind(*size, draw, lambda: (planned.content, settings, role))
-
-        page_maps = (PageMap(role, "", picture(KeyedPicture, maps[role], for_maps, role)) for role in maps)
-        return Page("", *size, picture(picture_kind, source.atlas, packing, ""), tuple(page_maps))
+        picture: Picture = PagePicture(planned, source.atlas, on_page, packing, "")
+        if packing.image_format == "indexed":
+            draw = partial(draw_page, source.atlas, on_page, *size, packing)
+            picture = IndexedPicture(*size, draw, picture.key)
+        page_maps = (
+            PageMap(kind, "", PagePicture(planned, atlas, on_page, for_maps, f"{kind} of {list(maps)}"))
+            for kind, atlas in maps.items()
+        )
+        return Page("", *size, picture, tuple(page_maps))
 
     pages = tuple(page(planned, own.values()) for planned, own in zip(layout.pages, moves, strict=True))
     sprites = {sprite.path: sprite for sprite in layout.sprites}

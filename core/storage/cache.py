@@ -42,8 +42,12 @@ class Cache(Struct, frozen=True):
 
     def remember(self, key: object, type: type[T], work_out: Callable[[], T]) -> T:
         """`key` holds everything that the result depends on, apart from this program's own code."""
+        known = self.recall(key, type)
+        return self.keep(key, work_out()) if known is None else known
+
+    def recall(self, key: object, type: type[T]) -> T | None:
         if self.folder is None:
-            return work_out()
+            return None
         path = self.folder / digest(_program_stamp(), key)
         with suppress(OSError, msgspec.DecodeError):
             entry = path.read_bytes()
@@ -52,9 +56,11 @@ class Cache(Struct, frozen=True):
                 if self.writable:
                     path.touch()
                 return msgspec.msgpack.decode(content, type=type)
-        result = work_out()
-        if self.writable:
-            content = msgspec.msgpack.encode(result)
+        return None
+
+    def keep(self, key: object, result: T) -> T:
+        if self.folder is not None and self.writable:
+            path, content = self.folder / digest(_program_stamp(), key), msgspec.msgpack.encode(result)
             # An entry that another process reads half-written fails its checksum, so no rename is needed.
             with suppress(OSError):
                 self.folder.mkdir(parents=True, exist_ok=True)

@@ -1,7 +1,7 @@
 """Writing PNG files: small ones with Pillow, and large ones on several cores, as suits their art.
 
-Pillow uses one core, and tries every filter on every row. Here a sample chooses one method for the image, and
-zlib-ng compresses bands of rows side by side. The bands depend only on the image's size, so the bytes are the
+Pillow uses one core, and tries every filter on every row. Here zlib-ng compresses bands of rows side by side,
+each by the method that suits a sample of it. The bands depend only on the image's size, so the bytes are the
 same for any number of cores. docs/performance.md has the figures.
 """
 
@@ -24,7 +24,7 @@ _LARGE_AREA = 512 * 512
 _BAND_AREA = 256 * 1024
 _RUN_AREA = 16 * 1024
 """So many pixels are filtered at once, which keeps numpy's intermediate arrays in the processor's cache."""
-_SAMPLE_ROWS, _SAMPLE_PERIOD = 4, 61
+_SAMPLE_ROWS, _SAMPLE_PERIOD = 4, 67
 """The period is prime, so that the sample does not fall on the same part of every cell of a grid."""
 _NONE, _UP, _PAETH = 0, 2, 4
 """PNG's numbers for the filters."""
@@ -47,7 +47,7 @@ _METHODS = (
 )
 
 
-class _Band(NamedTuple):
+class Band(NamedTuple):
     """Rows as deflate blocks that others can follow, with the length and Adler-32 of what they hold."""
 
     blocks: bytes
@@ -58,13 +58,27 @@ class _Band(NamedTuple):
 def write_png(pixels: _Bytes) -> bytes:
     """An 8-bit RGBA file."""
     height, width = pixels.shape[:2]
-    if width * height <= _LARGE_AREA:
-        file = BytesIO()
-        Image.fromarray(pixels).save(file, "PNG")
-        return file.getvalue()
-    compress = partial(_compressed, pixels, _best_method(pixels))
-    runs = [_split(band, _RUN_AREA // width) for band in _split(range(height), _BAND_AREA // width)]
-    bands = in_parallel(compress, runs, no_progress, "Compressing")
+    if bands := bands_of(width, height):
+        compressed = in_parallel(partial(compress_band, pixels), bands, no_progress, "Compressing")
+        return png_of_bands(width, height, compressed)
+    file = BytesIO()
+    Image.fromarray(pixels).save(file, "PNG")
+    return file.getvalue()
+
+
+def bands_of(width: int, height: int) -> list[range]:
+    """The rows of each band. A small image has none."""
+    return _split(range(height), _BAND_AREA // width) if width * height > _LARGE_AREA else []
+
+
+def compress_band(pixels: _Bytes, rows: range) -> Band:
+    """The result depends only on these rows and the one above them."""
+    sample = [period[len(period) // 2 :][:_SAMPLE_ROWS] for period in _split(rows, _SAMPLE_PERIOD)]
+    method = min(_METHODS, key=lambda method: len(_compressed(pixels, method, sample).blocks))
+    return _compressed(pixels, method, _split(rows, _RUN_AREA // pixels.shape[1]))
+
+
+def png_of_bands(width: int, height: int, bands: list[Band]) -> bytes:
     header = struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)  # 8 bits a channel, RGBA, not interlaced.
     stream = [_ZLIB_HEADER, *(band.blocks for band in bands), _LAST_BLOCK, _joint_checksum(bands).to_bytes(4)]
     return b"".join(
@@ -77,18 +91,11 @@ def _split(rows: range, most: int) -> list[range]:
     return [rows[start : start + step] for start in range(0, len(rows), step)]
 
 
-def _best_method(pixels: _Bytes) -> _Method:
-    """The method that makes the least of a sample, which has at most 17 runs of rows."""
-    periods = _split(range(len(pixels)), _SAMPLE_PERIOD * (1 + len(pixels) // 1024))
-    sample = [period[-_SAMPLE_ROWS:] for period in periods]
-    return min(_METHODS, key=lambda method: len(_compressed(pixels, method, sample).blocks))
-
-
-def _compressed(pixels: _Bytes, method: _Method, runs: list[range]) -> _Band:
+def _compressed(pixels: _Bytes, method: _Method, runs: list[range]) -> Band:
     data = b"".join(_filtered(pixels, rows, method.filter).tobytes() for rows in runs)
     deflater = zlib_ng.compressobj(method.level, wbits=-zlib_ng.MAX_WBITS, strategy=method.strategy)
     blocks = deflater.compress(data) + deflater.flush(zlib_ng.Z_SYNC_FLUSH)
-    return _Band(blocks, len(data), zlib_ng.adler32(data))
+    return Band(blocks, len(data), zlib_ng.adler32(data))
 
 
 def _filtered(pixels: _Bytes, rows: range, kind: int) -> _Bytes:
@@ -113,7 +120,7 @@ def _paeth(left: _Bytes, above: _Bytes, corner: _Bytes) -> _Bytes:
     return nearest
 
 
-def _joint_checksum(bands: list[_Band]) -> int:
+def _joint_checksum(bands: list[Band]) -> int:
     """The Adler-32 of all the bands. Its low half is 1 plus the bytes, and its high half sums the low."""
     low, high = 1, 0
     for band in bands:

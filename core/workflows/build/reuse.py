@@ -78,6 +78,15 @@ class Reuse:
             return picture.data()
         key = self.key(picture), suffix, optimize
         if key not in self._encoded:
-            encode = partial(encoded_image, picture, path, optimize)
-            self._encoded[key] = self._cache.remember(("image", key), bytes, encode)
+            self._encoded[key] = self._encode(picture, path, optimize)
         return self._encoded[key]
+
+    def _encode(self, picture: Picture, path: Path, optimize: bool) -> bytes:
+        from spritewright.core.packing.page_picture import PagePicture
+
+        suffix = path.suffix.lower()
+        is_plain_png = suffix == ".png" and not optimize
+        if is_plain_png and isinstance(picture, PagePicture) and picture.has_separate_bands:
+            return picture.png_from_bands(self._cache)
+        key = "image", self.key(picture), suffix, optimize
+        return self._cache.remember(key, bytes, partial(encoded_image, picture, path, optimize))

@@ -6,9 +6,12 @@ import shutil
 import pytest
 
 from spritewright.core.model import picture
+from spritewright.core.model.packing import Constraints, Packing
 from spritewright.core.model.pixel_budget import PixelBudget
+from spritewright.core.packing.packer import pack_sheet
 from spritewright.core.project.sources import folder as folder_source
-from spritewright.core.storage import image_codec
+from spritewright.core.project.sources.folder import read_folder
+from spritewright.core.storage import image_codec, png
 from tests.support.loose_art import framed, noise
 from tests.support.projects import load_image, save_image, save_project
 
@@ -50,8 +53,19 @@ def change_at_random(folder, packing, chance):
             packing[name] = value
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_a_warm_build_gives_the_bytes_of_a_cold_one_after_random_changes(cli, tmp_path, monkeypatch, seed):
+@pytest.fixture
+def narrow_bands(monkeypatch):
+    """Makes small pages into several bands each, as large ones are."""
+    monkeypatch.setattr(png, "_LARGE_AREA", 0)
+    monkeypatch.setattr(png, "_BAND_AREA", 700)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_warm_build_gives_the_bytes_of_a_cold_one_after_random_changes(
+    cli, tmp_path, monkeypatch, request, seed
+):
+    if seed:
+        request.getfixturevalue("narrow_bands")
     chance, packing = random.Random(seed), {"max_size": 96}
     # The second export turns sprites the other way, and so must not take the first one's pages.
     exports = [{"format": "json", "path": "out/a.json"}, {"format": "libgdx", "path": "out/b.atlas"}]
@@ -80,6 +94,34 @@ def test_a_repaint_redoes_only_the_page_that_it_is_on(cli, tmp_path, monkeypatch
     monkeypatch.setattr(image_codec, "encode", lambda *given: encoded.append(1) or encode(*given))
     assert cli("build", project).code == 0
     assert (len(decoded), len(encoded), len(outputs(tmp_path))) == (4, 1, 4)
+
+
+@pytest.mark.parametrize(
+    "packing", [{}, {"extrude": 2, "border": 1, "padding": 1}, {"rotate": True, "premultiply": True}]
+)
+def test_a_repaint_redoes_only_its_rows_and_gives_the_bytes_of_drawing_the_whole_page(
+    cli, tmp_path, monkeypatch, narrow_bands, packing
+):
+    sizes = [(30 + number % 3 * 7, 11 + number % 4) for number in range(12)]
+    for number, size in enumerate(sizes):
+        draw(tmp_path, number, number, *size)
+    project = save_project(tmp_path, packing=packing)
+    cli("build", project)
+    decode = image_codec.decode
+    for number, size in enumerate(sizes):
+        draw(tmp_path, number, 50 + number, *size)
+        decoded = set()
+        with monkeypatch.context() as patch:
+            patch.setattr(
+                image_codec, "decode", lambda data, path, seen=decoded: seen.add(path) or decode(data, path)
+            )
+            assert cli("build", project).code == 0
+        assert 0 < len(decoded) < len(sizes)
+        [built] = (tmp_path / "out").glob("*.png")
+        [page] = pack_sheet(
+            read_folder(tmp_path / "frames"), Packing(**packing), Constraints(rotation=90)
+        ).atlas.pages
+        assert built.read_bytes() == page.picture.encoded(".png")
 
 
 def test_a_build_with_little_memory_writes_the_same_files(cli, tmp_path, monkeypatch):
