@@ -1,10 +1,9 @@
 """The real window on large projects, in CPU time: thousands of HD frames, and 10,000 annotated sprites.
 
-The frames are the corpus's warrior, enlarged and tinted. `SHARE=0.1` runs a tenth of the size.
+The frames are the corpus's Spineboy, scaled and tinted. `SHARE=0.1` runs a tenth of the size.
 """
 
 import os
-import shutil
 import tempfile
 import time
 from contextlib import contextmanager
@@ -12,54 +11,24 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.markers import Rectangle
 from spritewright.core.model.project import FolderSource, Project
-from spritewright.core.parallel import in_parallel
-from spritewright.core.progress import no_progress
 from spritewright.core.workflows.open import open_project
 from spritewright.core.workflows.save import write_annotated
 from tests.benchmarks.bench_editor import megabytes
 from tests.benchmarks.measure import Figure, ms
+from tests.benchmarks.real_frames import spineboy_poses, write_large_frames, write_tinted_pose
 from tests.conftest import CORPUS
 from tests.gui.driver import Editor
 from tests.support.display import virtual_display
 
 SHARE = float(os.environ.get("SHARE", 1))
-CLIP_LENGTH = 40
 PATIENCE = 1200
 IS_AT_REST = (
     "not app.jobs.active and app.context.checks.is_current and not app.context.packing.layout.is_pending"
 )
-
-
-def warriors(side):
-    poses = []
-    for path in sorted((CORPUS / "art" / "warrior-strips").glob("*.png")):
-        strip = Image.open(path).convert("RGBA")
-        cell = strip.height
-        for left in range(0, strip.width, cell):
-            middle = strip.crop((left + cell // 5, cell // 5, left + cell * 4 // 5, cell * 4 // 5))
-            poses.append(middle.resize((side, side), Image.Resampling.BICUBIC))
-    return poses
-
-
-def write_frame(path, poses, number):
-    """No two numbers give the same picture."""
-    tint, pose = divmod(number, len(poses))
-    shifts = tint % 16 * 3, tint // 16 * 3, 0, 0
-    table = [min(value + shift, 255) for shift in shifts for value in range(256)]
-    path.parent.mkdir(parents=True, exist_ok=True)
-    poses[pose].point(table).save(path, compress_level=1)
-
-
-def write_frames(folder, side, count):
-    poses = warriors(side)
-    paths = [folder / f"clip{n // CLIP_LENGTH:03}" / f"move_{n % CLIP_LENGTH:02}.png" for n in range(count)]
-    in_parallel(lambda n: write_frame(paths[n], poses, n), range(count), no_progress, "Drawing")
-    return paths
 
 
 @contextmanager
@@ -73,13 +42,16 @@ def cpu(editor):
 
 
 def cpu_until(editor, act, condition):
-    """The CPU seconds of all the editor's threads: in all, and the most between one frame and the next."""
-    editor.ask("cpu_clock.clear()")
-    start = cpu(editor)
+    """The CPU seconds of all the editor's threads: in all, and the most between one frame and the next.
+
+    The editor tests the condition itself, because each question from here costs it a frame.
+    """
+    start = editor.ask(f"time_until({condition!r})")
     editor.ask(act) if isinstance(act, str) else act()
-    editor.until(condition, seconds=PATIENCE)
+    while editor.ask("timed_until"):
+        time.sleep(1)
     clock = editor.ask("cpu_clock")
-    return clock[-1] - start, float(np.diff(clock).max())
+    return clock[-1] - start, float(np.diff([start, *clock]).max())
 
 
 def perform(action):
@@ -105,14 +77,15 @@ IS_SAVED = "not app.document.is_dirty and not app.jobs.is_busy('disk')"
 
 
 def starting(editor, title):
-    yield seconds(f"{title}: until the window shows", editor.ask("cpu_clock[0]"), 1.5)
-    if not editor.ask("len(session.atlas.sprites)"):
-        editor.until("len(session.atlas.sprites)", seconds=PATIENCE)
-        yield seconds(f"{title}: until it can be edited", cpu(editor), 1.5)
+    while editor.ask("timed_until"):
+        time.sleep(1)
+    clock = editor.ask("cpu_clock")
+    yield seconds(f"{title}: until the window shows", clock[0], 1.5)
+    yield Figure(f"{title}: until it can be edited", f"{clock[-1]:.2f} s")
 
 
-def opening_and_repainting(display, folder, paths):
-    title, home = f"{len(paths):,} frames of 512²", folder.with_name("home of 512")
+def opening_and_repainting(display, folder, count):
+    title, home = f"{count:,} frames of 512²", folder.with_name("home of 512")
     with opened(display, folder, home) as editor:
         yield from starting(editor, f"{title}, a folder")
         editor.until(IS_AT_REST, seconds=PATIENCE)
@@ -120,12 +93,11 @@ def opening_and_repainting(display, folder, paths):
         annotate_all(editor)
         cpu_until(editor, perform("save"), IS_SAVED)
         editor.until(IS_AT_REST, seconds=PATIENCE)
-        poses, times = warriors(512), []
+        times = []
         for round_ in range(5):
             time.sleep(1)
             seen = editor.ask("app.notices.reloads")
-
-            repaint = partial(write_frame, paths[0], poses, len(poses) * (200 + round_))
+            repaint = partial(write_tinted_pose, folder / "pose0_0.png", 512, 0, 200 + round_)
             times.append(cpu_until(editor, repaint, f"app.notices.reloads > {seen}")[0])
             editor.until(IS_AT_REST, seconds=PATIENCE)
         yield seconds(f"{title}: a repaint, until it is drawn", float(np.median(times)), 0.3)
@@ -164,9 +136,10 @@ def editing_memory(display, folder, count):
 
 def write_crowded_project(folder, count):
     """In 30 sources, with 50 markers on every tenth sprite."""
-    poses = warriors(48)
     for number in range(count):
-        write_frame(folder / f"s{number % 30}" / f"f{number // 300}_{number // 30 % 10}.png", poses, number)
+        tint, pose = divmod(number, len(spineboy_poses(48)))
+        path = folder / f"s{number % 30}" / f"f{number // 300}_{number // 30 % 10}.png"
+        write_tinted_pose(path, 48, pose, tint)
     sources = tuple(FolderSource(f"s{index}", prefix=f"s{index}/") for index in range(30))
     path = folder / "crowd.spritewright.json"
     asset = open_project(path, Project(sources), packed=False)
@@ -204,10 +177,7 @@ def run():
     with virtual_display() as display, tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         os.environ["SPRITEWRIGHT_HOME"] = str(folder / "home")
-        yield from opening_and_repainting(display, folder / "512", write_frames(folder / "512", 512, many))
-        write_frames(folder / "some", 1024, some)
-        yield from first_save(display, folder / "some", some)
-        for copy in range(10):
-            shutil.copytree(folder / "some", folder / "1024" / f"copy{copy}")
-        yield from editing_memory(display, folder / "1024", many)
+        yield from opening_and_repainting(display, write_large_frames(folder / "512", many, 512), many)
+        yield from first_save(display, write_large_frames(folder / "some", some, 1024), some)
+        yield from editing_memory(display, write_large_frames(folder / "1024", many, 1024), many)
         yield from crowded(display, write_crowded_project(folder / "crowd", sprites), sprites)

@@ -3,6 +3,7 @@
 import json
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -73,20 +74,33 @@ def kept(write):
     return folder
 
 
-def write_large_frames(folder, count, side):
-    """Spineboy on three quarters of a square canvas. Each frame has a tint of its own, so none repeats."""
-    folder.mkdir(parents=True)
+@cache
+def spineboy_poses(side):
+    """Each on three quarters of a square canvas."""
     poses = []
     for pose in (frame for _, clip in clips("spine") for frame in clip):
         canvas = Image.new("RGBA", (side, side))
         canvas.paste(ImageOps.scale(pose, 0.75 * side / max(pose.size)), (side // 8, side // 8))
         poses.append(np.asarray(canvas))
+    return poses
+
+
+def write_tinted_pose(path, side, pose, tint):
+    """No two tints give the same picture."""
+    pixels = spineboy_poses(side)[pose].copy()
+    for channel, bits in enumerate(reversed(divmod(tint, 256))):
+        pixels[:, :, channel] ^= (pixels[:, :, 3] > 0) * np.uint8(bits)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    Image.fromarray(pixels).save(path, compress_level=1)
+
+
+def write_large_frames(folder, count, side):
+    """Spineboy's poses in as many tints as it takes. The files are named `pose{pose}_{tint}.png`."""
+    pose_count = len(spineboy_poses(side))
 
     def write(number):
-        turn, pose = divmod(number, len(poses))
-        pixels = poses[pose].copy()
-        pixels[:, :, 0] ^= (pixels[:, :, 3] > 0) * np.uint8(turn)
-        Image.fromarray(pixels).save(folder / f"pose{pose}_{turn}.png", compress_level=1)
+        tint, pose = divmod(number, pose_count)
+        write_tinted_pose(folder / f"pose{pose}_{tint}.png", side, pose, tint)
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(write, range(count)))

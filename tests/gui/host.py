@@ -30,6 +30,8 @@ GL_RASTERIZER_DISCARD = 0x8C89
 questions = queue.SimpleQueue()
 work_seconds = []
 cpu_clock = []
+"""The process's CPU time after each frame, up to the first frame after which `timed_until` is true."""
+timed_until = ["len(session.atlas.sprites)"]
 first_states = weakref.WeakKeyDictionary()
 saved_paths = set()
 confinement = []
@@ -132,6 +134,13 @@ def paint(is_on):
         (OPENGL.glDisable if is_on else OPENGL.glEnable)(GL_RASTERIZER_DISCARD)
 
 
+def time_until(condition):
+    """Starts `cpu_clock` afresh, and returns the CPU time now."""
+    cpu_clock.clear()
+    timed_until[:] = [condition]
+    return time.process_time()
+
+
 def answer(window, expression):
     app = window.app
     names = {"window": window, "app": app, "session": app.session, "workspace": window.workspace}
@@ -149,7 +158,10 @@ def run(window):
         saved = document.file.saved
         window.frame()
         work_seconds.append(window.work_seconds)
-        cpu_clock.append(time.process_time())
+        if timed_until:
+            cpu_clock.append(time.process_time())
+            if answer(window, timed_until[0]).get("value", True):
+                timed_until.clear()
         if document.file.saved is not saved and document.path.exists():
             saved_paths.add(str(document.path))
         if confinement:
