@@ -16,7 +16,7 @@ from spritewright.core.assist.art_changes.record import (
     with_source,
 )
 from spritewright.core.assist.art_changes.series import SeriesIndex
-from spritewright.core.assist.art_changes.studying import study_unrecorded
+from spritewright.core.assist.art_changes.studying import study_frames, study_unrecorded
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.state import DocumentState
@@ -71,11 +71,13 @@ def records_for(
 
 
 def first_records(
-    paths: Collection[str], atlas: Atlas, inherited: Annotations, known: Container[str]
+    paths: Collection[str], atlas: Atlas, inherited: Annotations, known: Container[str], cache: Cache
 ) -> dict[str, str]:
     """Records for these sprites and the rest of their series, apart from those that are `known`."""
     positions = position_words(inherited.animations)
-    fresh = fingerprints(atlas, (path for path in _with_their_series(paths, atlas) if path not in known))
+    wanted = [path for path in _with_their_series(paths, atlas) if path not in known]
+    study_frames(atlas, wanted, cache)
+    fresh = fingerprints(atlas, wanted)
     return {
         path: with_flags(with_source(line, inherited.notes(path)), positions=positions.get(path, ""))
         for path, line in fresh.items()

@@ -3,6 +3,8 @@
 import zlib
 from collections.abc import Iterable, Mapping
 from functools import partial
+from threading import Lock
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PIL import Image
@@ -24,6 +26,9 @@ from spritewright.core.storage.cache import Cache
 
 _MINIATURE_SIDE = 96
 
+_locks: WeakKeyDictionary[Picture, Lock] = WeakKeyDictionary()
+"""The checks, the recovery file and a save may all go through the same frames at the same time."""
+
 
 def study_frame(picture: Picture, cache: Cache) -> FrameFacts:
     facts = cache.remember(("frame facts", picture.key()), FrameFacts, partial(_facts_of, picture))
@@ -38,9 +43,9 @@ def study_frames(
 
     def attempt(path: str) -> SpritewrightError | None:
         try:
-            # Another thread may have come to it first.
-            if not is_studied(frames[path]):
-                study_frame(frames[path], cache)
+            with _locks.setdefault(frames[path], Lock()):
+                if not is_studied(frames[path]):
+                    study_frame(frames[path], cache)
         except SpritewrightError as error:
             return error.with_traceback(None)
         return None

@@ -32,7 +32,7 @@ from spritewright.core.project.sources.loading import LoadedSources
 from spritewright.core.session.document.absorbing import with_conflicts
 from spritewright.core.session.document.document import Document, Version
 from spritewright.core.session.document.snapshot import Snapshot, read_again, read_document, snapshot_of
-from spritewright.core.storage.cache import NO_CACHE
+from spritewright.core.storage.cache import NO_CACHE, user_cache
 from spritewright.core.storage.home import own_folder
 from spritewright.core.storage.read_files import read_metadata
 from spritewright.core.storage.stamps import stamp_of
@@ -168,7 +168,8 @@ class Autosave:
         asset = snapshot.asset
         used = own_sprites(overrides_of(state.annotations, asset.inherited), state.project)
         if lacking := (used & asset.source_atlas.sprites.keys()) - state.project.art.keys() - taken.keys():
-            taken |= first_records(lacking, asset.source_atlas, asset.inherited, {*state.project.art, *taken})
+            known = {*state.project.art, *taken}
+            taken |= first_records(lacking, asset.source_atlas, asset.inherited, known, user_cache())
         self._taken = snapshot, taken
         return {**taken, **state.project.art}
 

@@ -1,11 +1,14 @@
 """Projects whose frames are too many to keep decoded."""
 
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from threading import Event
 
 import numpy as np
 import pytest
 
+from spritewright.core.assist.art_changes import studying
 from spritewright.core.assist.art_changes.fingerprints import fingerprint
 from spritewright.core.imaging.frame_facts import known_facts
 from spritewright.core.imaging.sprites import sprite_pixels
@@ -19,6 +22,7 @@ from spritewright.core.session.background.live_packing import LivePacking
 from spritewright.core.session.background.reloading import DISK, Reloader
 from spritewright.core.session.commands.project import set_packing
 from spritewright.core.storage import image_codec
+from spritewright.core.storage.cache import NO_CACHE
 from spritewright.core.workflows.open import open_path
 from tests.support.background import run_out, strict_jobs
 from tests.support.loose_art import framed, noise
@@ -82,6 +86,20 @@ def test_each_frame_is_decoded_once_for_lists_checks_and_saves_in_any_number_of_
     assert gallery.thumbnail(PATHS[2], 24).pixels.shape == (24, 22, 4)
     assert reopened.project.art[PATHS[3]].startswith(fingerprint(frame(3)))
     assert sorted(decoded) == PATHS
+
+
+def test_workers_that_need_the_same_frames_at_once_study_each_of_them_once(project, monkeypatch):
+    atlas, looked_at, look_of = session_on(project).atlas, [], studying.look_of
+
+    def slow_look(pixels):
+        looked_at.append(pixels)
+        time.sleep(0.05)
+        return look_of(pixels)
+
+    monkeypatch.setattr(studying, "look_of", slow_look)
+    with ThreadPoolExecutor(3) as pool:
+        errors = list(pool.map(lambda _: studying.study_frames(atlas, PATHS, NO_CACHE), range(3)))
+    assert (errors, len(looked_at)) == ([[], [], []], len(PATHS))
 
 
 def test_art_that_moves_under_unsaved_work_is_noticed_although_its_old_pixels_are_gone(project):
