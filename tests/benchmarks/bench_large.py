@@ -34,7 +34,14 @@ IS_AT_REST = (
 @contextmanager
 def opened(display, path, home):
     with Editor(display, path, env={"SPRITEWRIGHT_HOME": str(home)}) as editor:
+        wait_for_the_clock(editor)
         yield editor
+
+
+def wait_for_the_clock(editor):
+    """At the start, the clock stops when there are sprites to edit."""
+    while editor.ask("timed_until"):
+        time.sleep(1)
 
 
 def cpu(editor):
@@ -48,8 +55,7 @@ def cpu_until(editor, act, condition):
     """
     start = editor.ask(f"time_until({condition!r})")
     editor.ask(act) if isinstance(act, str) else act()
-    while editor.ask("timed_until"):
-        time.sleep(1)
+    wait_for_the_clock(editor)
     clock = editor.ask("cpu_clock")
     return clock[-1] - start, float(np.diff([start, *clock]).max())
 
@@ -77,8 +83,6 @@ IS_SAVED = "not app.document.is_dirty and not app.jobs.is_busy('disk')"
 
 
 def starting(editor, title):
-    while editor.ask("timed_until"):
-        time.sleep(1)
     clock = editor.ask("cpu_clock")
     yield seconds(f"{title}: until the window shows", clock[0], 1.5)
     yield Figure(f"{title}: until it can be edited", f"{clock[-1]:.2f} s")

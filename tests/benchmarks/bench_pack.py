@@ -88,10 +88,10 @@ def occupancy_figure(name, folder, target, scratch):
     )
 
 
-def run_ours(folder, output):
+def run_ours(folder, output, flags):
     """With duplicates kept, as sprat-cli keeps them."""
     shutil.rmtree(output, ignore_errors=True)
-    arguments = ["pack", folder, output / "atlas.sprat", "--no-dedup"]
+    arguments = ["pack", folder, output / "atlas.sprat", "--no-dedup", *flags]
     subprocess.run([sys.executable, "-c", COMMAND, *arguments], check=True, capture_output=True)
 
 
@@ -116,12 +116,12 @@ def area_of_image(path):
         return image.width * image.height
 
 
-def process_figures(name, folder, scratch, allowed, rounds):
+def process_figures(name, folder, scratch, allowed, rounds, flags=()):
     """`allowed` turns sprat-cli's seconds into our target."""
     output, ours, theirs = scratch / "out", [], []
     # Taking turns spreads any other load on the machine over both.
     for _ in range(int(os.environ.get("ROUNDS", rounds))):
-        ours.append(timed(lambda: run_ours(folder, output)))
+        ours.append(timed(lambda: run_ours(folder, output, flags)))
         if has_sprat_cli():
             theirs.append(timed(lambda: run_sprat_cli(folder, scratch)))
     pages = list(output.glob("*.png"))
@@ -152,7 +152,9 @@ def real_figures(scratch):
     glob2 = CORPUS / "glob2" / "frames"
     for name, folder in ("character frames", kept(write_character_frames)), ("Globulation 2 frames", glob2):
         yield from process_figures(name, folder, scratch, lambda seconds: seconds + 0.2, rounds=7)
-    yield from process_figures("HD frames", kept(write_hd_frames), scratch, lambda s: 0.7 * s, rounds=2)
+    # sprat-cli puts everything on one page, however large.
+    for name, flags in ("HD frames", ()), ("HD frames on one page", ("--max-size", "16384")):
+        yield from process_figures(name, kept(write_hd_frames), scratch, lambda s: 0.7 * s, 2, flags)
     yield occupancy_figure("Globulation 2 units", glob2, 0.99, scratch)
 
 
