@@ -1,5 +1,6 @@
 """The names that change by themselves when the author edits a source's settings."""
 
+import operator
 import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
@@ -12,7 +13,7 @@ class SourceRenames:
     """What a new prefix, another image or a renamed rectangle does to names. `sheets` are as before."""
 
     def __init__(self, old: Sequence[Source], new: Sequence[Source], sheets: Sequence[Sheet]) -> None:
-        self._edits = list(zip(old, new, sheets, strict=True)) if len(old) == len(new) and old != new else []
+        self._edits = list(zip(old, _successors(old, new), sheets, strict=True)) if old != new else []
         self._rectangles = [_renamed_rectangles(before, after) for before, after, _ in self._edits]
 
     def sprite(self, present: str, path: str) -> str:
@@ -41,6 +42,23 @@ class SourceRenames:
             for animation in sheet.annotations.animations:
                 names.setdefault(animation.name, new.prefix + animation.name.removeprefix(old.prefix))
         return {old: new for old, new in names.items() if old != new}
+
+
+def _successors(old: Sequence[Source], new: Sequence[Source]) -> list[Source]:
+    """What each source has become. One that was removed stands for itself.
+
+    One jump in the history can undo several edits, so a source need not have kept its place in the list.
+    """
+    found: dict[int, Source] = {}
+    left = list(new)
+    for is_same in operator.eq, lambda before, after: before.path == after.path:
+        for at, source in enumerate(old):
+            if at not in found and (same := [each for each in left if is_same(source, each)]):
+                found[at] = same[0]
+                left.remove(same[0])
+    if len(old) == len(new):
+        found |= {at: source for at, source in enumerate(new) if at not in found and source in left}
+    return [found.get(at, source) for at, source in enumerate(old)]
 
 
 def _stem(source: ImageSource) -> str:

@@ -3,10 +3,16 @@
 import pytest
 from msgspec.structs import replace
 
-from spritewright.core.model.project import Grid
+from spritewright.core.model.project import FolderSource, Grid
 from spritewright.core.session.commands import animations
-from spritewright.core.session.commands.project import set_source
-from tests.support.project_editing import reload, session_on, set_pivot
+from spritewright.core.session.commands.project import (
+    NewSource,
+    add_source,
+    remove_source,
+    set_prefix,
+    set_source,
+)
+from tests.support.project_editing import reload, saved_and_reopened, session_on, set_pivot
 from tests.support.projects import save_project
 from tests.support.strips import save_strip
 
@@ -45,3 +51,25 @@ def test_steps_are_carried_over_as_usual_if_the_art_changed_meanwhile(session, t
     save_strip(tmp_path / "art" / "Run.png", 6)
     reload(session)
     assert len(session.annotations.animation("Run").frames) == 6
+
+
+@pytest.mark.parametrize("replaces_one", [False, True])
+def test_one_jump_can_undo_a_prefix_together_with_other_sources(tmp_path, replaces_one):
+    for number, folder in enumerate(("first", "art", "added")):
+        save_strip(tmp_path / folder / f"{folder}.png", 3 + number)
+    grid = {"type": "grid", "cell_width": 24, "cell_height": 32}
+    sources = [{"type": "folder", "path": folder, "strips": grid} for folder in ("first", "art")]
+    session = session_on(save_project(tmp_path, sources=sources))
+    session.select_animation("art")
+    animations.set_timing(session, "Set fps", fps=7)
+    before = session.annotations.animations
+    set_prefix(session, 1, "hero/")
+    reload(session)
+    if replaces_one:
+        remove_source(session, 0)
+        reload(session)
+    add_source(session, NewSource(FolderSource("added", strips=Grid(24, 32)), ()))
+    reload(session)
+    saved_and_reopened(session)
+    go_to(session, 1)
+    assert session.annotations.animations == before
