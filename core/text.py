@@ -8,6 +8,8 @@ from typing import Any
 
 # Controls, line and bidirectional formatting, and the lone surrogates of undecodable file names.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_MOST_DIGITS = 4300
+"""Python refuses to read a longer number. Names that agree this far keep their plain order."""
 
 
 def printable(text: str) -> str:
@@ -48,7 +50,7 @@ def natural_order(names: Iterable[str]) -> list[str]:
 @lru_cache(maxsize=2**15)
 def _natural_key(name: str) -> list[Any]:
     """natsort's own splitting of paths takes four times as long, and repeats the work for each folder."""
-    stem, suffix = posixpath.splitext(name)
+    stem, suffix = posixpath.splitext(name[:_MOST_DIGITS])
     return [*map(_key_of_parts(), filter(None, (*stem.split("/"), suffix)))]
 
 

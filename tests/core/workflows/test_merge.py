@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import spritewright.core as sw
+from spritewright.core.workflows.merge import merge_files
 from spritewright.samples.catalogue import copy_sample, samples
 from tests.support.editing import LiveEditor, save
 from tests.support.loose_art import noise
@@ -294,3 +295,12 @@ def test_a_save_after_a_checkout_writes_nothing_of_the_first_branch(git, cli, ru
             assert git("status", "--porcelain").stdout == ""
     finally:
         editor.close()
+
+
+def test_a_name_with_more_digits_than_python_reads_is_sorted_among_the_others(tmp_path):
+    endless = f"run_{'9' * 5000}.png"
+    base, ours, theirs = (tmp_path / name for name in ("base", "ours", "theirs"))
+    for file, names in (base, ()), (ours, ("run_2.png",)), (theirs, (endless,)):
+        file.write_text(json.dumps({"project_version": 1, "sprites": {n: {"pivot": [1, 2]} for n in names}}))
+    assert merge_files(base, ours, theirs) == []
+    assert list(json.loads(ours.read_text())["sprites"]) == ["run_2.png", endless]
