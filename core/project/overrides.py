@@ -76,6 +76,19 @@ def overlay(overrides: Overrides, inherited: Annotations) -> Annotations:
     )
 
 
+def removals_of(overrides: Overrides) -> Overrides:
+    """The overrides that take something of a source's away, and leave nothing in its place."""
+    return Overrides(
+        {
+            path: {name: value for name, value in fields.items() if not value}
+            for path, fields in overrides.sprites.items()
+        },
+        removed_animations=overrides.removed_animations,
+        global_markers=() if overrides.global_markers == () else None,
+        settings={key: None for key, value in overrides.settings.items() if value is None},
+    )
+
+
 def with_stand_ins(inherited: Annotations, overrides: Overrides, atlas: Atlas, is_whole: bool) -> Annotations:
     """`inherited`, plus a stand-in for each thing that the author removed from art that is now missing.
 

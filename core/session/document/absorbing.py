@@ -66,7 +66,7 @@ def first_file_state(snapshot: Snapshot) -> FileState:
 def absorb(file: FileState, current: DocumentState, snapshot: Snapshot) -> Absorbed:
     """Merges three values for each field: as last read, as in `snapshot`, and as in the editor."""
     if has_edited_sources(file, snapshot):
-        return _absorb_edited_sources(file, snapshot)
+        return absorb_other_sources(file, snapshot)
     change, new = snapshot.change, snapshot.asset
     saved, mine = change.apply(file.saved), change.apply(current)
     base = DocumentState(change.apply_to_annotations(file.base), saved.project)
@@ -114,6 +114,11 @@ def has_edited_sources(file: FileState, snapshot: Snapshot) -> bool:
     return snapshot.stored_project is None and _sources(snapshot) != _sources(file.snapshot)
 
 
+def has_stored_sources_back(file: FileState, snapshot: Snapshot) -> bool:
+    """Whether the project's file was read again, with its own sources, while unsaved ones were shown."""
+    return snapshot.stored_project is not None and _sources(file.snapshot) != file.saved.project.sources
+
+
 def absorb_save(
     file: FileState, current: DocumentState, saved: DocumentState, snapshot: Snapshot
 ) -> Absorbed:
@@ -157,8 +162,8 @@ def _with_replaced_edits(
     return replace(file, unedited=unedited, replaced=None if other == merged else Alternative(merged, other))
 
 
-def _absorb_edited_sources(file: FileState, snapshot: Snapshot) -> Absorbed:
-    """Takes in the art of sources that the author changed here. Their own annotations come and go with it."""
+def absorb_other_sources(file: FileState, snapshot: Snapshot) -> Absorbed:
+    """Takes in the art of other sources, and merges nothing. Their own annotations come and go with it."""
     change = snapshot.change
     old, new = change.apply_to_annotations(file.snapshot.asset.inherited), snapshot.asset.inherited
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from spritewright.core.assist.art_changes.art_change import ArtChange
 from spritewright.core.editing.history import History
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.problem import Problem
@@ -17,9 +18,11 @@ from spritewright.core.session.document.absorbing import (
     Absorbed,
     FileState,
     absorb,
+    absorb_other_sources,
     absorb_save,
     first_file_state,
     has_edited_sources,
+    has_stored_sources_back,
 )
 from spritewright.core.session.document.returning import OriginalSteps
 from spritewright.core.session.document.snapshot import Snapshot
@@ -135,22 +138,24 @@ class Document:
 
     def absorb(self, snapshot: Snapshot) -> list[Problem]:
         """Merges what changed on disk into every step of the history. Returns the new conflicts."""
-        absorbed = absorb(self.file, self.committed, snapshot)
         if has_edited_sources(self.file, snapshot):
-            update = self._originals.following(absorbed.update, self.snapshot, snapshot)
-            absorbed = replace(
-                absorbed, file=replace(absorbed.file, saved=update(self.file.saved)), update=update
-            )
+            self._take_sources(snapshot)
+            return []
+        if has_stored_sources_back(self.file, snapshot):
+            # The merge would otherwise take what these sources bring for an edit of the file.
+            self._take_sources(snapshot)
+            file = replace(self.file, base=self.file.saved.annotations)
+            absorbed = absorb(file, self.committed, replace(snapshot, change=ArtChange()))
+            absorbed = replace(absorbed, file=replace(absorbed.file, snapshot=snapshot))
         else:
-            self._originals = OriginalSteps()
-        self._take(absorbed)
+            absorbed = absorb(self.file, self.committed, snapshot)
+        self._take_merged(absorbed)
         return list(absorbed.new_conflicts)
 
     def mark_saved(self, state: DocumentState, snapshot: Snapshot) -> None:
         """`snapshot` is of the file that `state` was just written to."""
         self.history.end_series()
-        self._originals = OriginalSteps()
-        self._take(absorb_save(self.file, self.committed, state, snapshot))
+        self._take_merged(absorb_save(self.file, self.committed, state, snapshot))
         self.look_for_file()
 
     def look_for_file(self, is_expected: bool = False) -> None:
@@ -159,6 +164,15 @@ class Document:
         self.folder_identity = identity_of(self.path.parent) or self.folder_identity
         self.expects_file = self.expects_file or is_expected or exists
         self._publish(self.file, self.expects_file and not exists)
+
+    def _take_sources(self, snapshot: Snapshot) -> None:
+        absorbed = absorb_other_sources(self.file, snapshot)
+        update = self._originals.following(absorbed.update, self.snapshot, snapshot)
+        self._take(Absorbed(replace(absorbed.file, saved=update(self.file.saved)), update))
+
+    def _take_merged(self, absorbed: Absorbed) -> None:
+        self._originals.outdate()
+        self._take(replace(absorbed, update=self._originals.following(absorbed.update)))
 
     def _take(self, absorbed: Absorbed) -> None:
         self._draft = None

@@ -8,7 +8,11 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.state import DocumentState
+from spritewright.core.project.overrides import overlay, overrides_of, removals_of
 from spritewright.core.session.document.snapshot import Snapshot
 from spritewright.core.storage.stamps import OUTDATED, Stamp
 
@@ -16,10 +20,14 @@ Update = Callable[[DocumentState], DocumentState]
 
 
 class _Original(NamedTuple):
-    """A step as it was while its own sources were shown, and the stamps that their files had."""
+    """A step as it was while its own sources were shown, with the annotations that came from them.
+
+    `stamps` are those that their files had, or None once the step has taken in a save or a reload.
+    """
 
     state: DocumentState
-    stamps: Mapping[Path, Stamp]
+    inherited: Annotations
+    stamps: Mapping[Path, Stamp] | None
 
 
 class OriginalSteps:
@@ -37,16 +45,29 @@ class OriginalSteps:
 
         def updated(step: DocumentState) -> DocumentState:
             original = earlier[id(step)][1] if id(step) in earlier else None
-            if left and _is_of(step, left) and OUTDATED not in left.stamps.values():
-                original = _Original(step, left.stamps)
-            if original and reached and _is_of(step, reached) and original.stamps == reached.stamps:
-                return original.state
+            if left and _is_of(step, left):
+                stamps = None if OUTDATED in left.stamps.values() else left.stamps
+                original = _Original(step, left.asset.inherited, stamps)
+            if original and reached and _is_of(step, reached):
+                is_exact = original.stamps == reached.stamps
+                return original.state if is_exact else _with_removals(update(step), original)
             result = update(step)
             if original:
                 self._originals[id(result)] = result, original
             return result
 
         return updated
+
+    def outdate(self) -> None:
+        """From now on a step that returns to its sources only gets back what it had removed from them."""
+        self._originals = {
+            key: (step, original._replace(stamps=None)) for key, (step, original) in self._originals.items()
+        }
+
+
+def _with_removals(step: DocumentState, original: _Original) -> DocumentState:
+    removals = removals_of(overrides_of(original.state.annotations, original.inherited))
+    return replace(step, annotations=overlay(removals, step.annotations))
 
 
 def _is_of(step: DocumentState, snapshot: Snapshot) -> bool:

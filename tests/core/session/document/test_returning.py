@@ -12,6 +12,7 @@ from spritewright.core.session.commands.project import (
     set_prefix,
     set_source,
 )
+from spritewright.samples.catalogue import copy_sample, samples
 from tests.support.project_editing import reload, saved_and_reopened, session_on, set_pivot
 from tests.support.projects import save_project
 from tests.support.strips import save_strip
@@ -73,3 +74,31 @@ def test_one_jump_can_undo_a_prefix_together_with_other_sources(tmp_path, replac
     saved_and_reopened(session)
     go_to(session, 1)
     assert session.annotations.animations == before
+
+
+@pytest.mark.parametrize("meanwhile", ["save", "new art", "the file is written again"])
+def test_undoing_the_removal_of_a_source_gives_back_every_earlier_step(tmp_path, meanwhile):
+    save_strip(tmp_path / "art" / "Run.png", 4)
+    hero = copy_sample(samples()[0], tmp_path / "hero")
+    sources = [{"type": "folder", "path": "art"}, {"type": "sheet", "path": f"hero/{hero.name}"}]
+    session = session_on(project := save_project(tmp_path, sources=sources))
+    first = session.annotations
+    session.select_animation("attack")
+    animations.delete(session)
+    set_pivot(session, "hero/idle_01.png", (3, 4))
+    edited = saved_and_reopened(session).annotations
+    assert (edited.animation("attack"), edited.notes("hero/idle_01.png").markers) == (None, ())
+    remove_source(session, 1)
+    reload(session)
+    if meanwhile == "save":
+        saved_and_reopened(session)
+    elif meanwhile == "new art":
+        save_strip(tmp_path / "art" / "Run.png", 5)
+    else:
+        project.write_bytes(project.read_bytes() + b"\n")
+        reload(session)
+    reload(session)
+    assert "hero/idle_02.png" not in session.atlas.sprites
+    for position, annotations in (2, edited), (0, first):
+        go_to(session, position)
+        assert session.annotations == annotations
