@@ -19,6 +19,7 @@ from spritewright.core.project.save_plan import plan_project_save
 from spritewright.core.project.versions import version_needed
 from spritewright.core.workflows.open import open_path
 from spritewright.core.workflows.save import write_annotated
+from tests.support.needs import needs_oxipng
 from tests.support.projects import load_image, save_image, save_project
 from tests.support.schemas import project_schema
 
@@ -141,6 +142,7 @@ def test_the_published_schema_is_current():
     assert published == json.loads(project_schema()), "run python -m tests.support.schemas"
 
 
+@needs_oxipng
 def test_the_fixture_builds(copy, cli):
     assert cli("build", copy).code == 0
     for name, size in ("game.json", [24, 24]), ("small.sprat", [6, 6]):
