@@ -49,8 +49,9 @@ class OriginalSteps:
                 stamps = None if OUTDATED in left.stamps.values() else left.stamps
                 original = _Original(step, left.asset.inherited, stamps)
             if original and reached and _is_of(step, reached):
-                is_exact = original.stamps == reached.stamps
-                return original.state if is_exact else _with_removals(update(step), original)
+                if original.stamps == reached.stamps:
+                    return original.state
+                return _with_removals(update(step), original, reached.asset.inherited)
             result = update(step)
             if original:
                 self._originals[id(result)] = result, original
@@ -65,9 +66,11 @@ class OriginalSteps:
         }
 
 
-def _with_removals(step: DocumentState, original: _Original) -> DocumentState:
+def _with_removals(step: DocumentState, original: _Original, inherited: Annotations) -> DocumentState:
+    """Only what the sources bring is removed again, never the author's own work."""
     removals = removals_of(overrides_of(original.state.annotations, original.inherited))
-    return replace(step, annotations=overlay(removals, step.annotations))
+    own = overrides_of(step.annotations, inherited)
+    return replace(step, annotations=overlay(own, overlay(removals, inherited)))
 
 
 def _is_of(step: DocumentState, snapshot: Snapshot) -> bool:
