@@ -27,13 +27,14 @@ from spritewright.core.storage.cache import Cache
 _MINIATURE_SIDE = 96
 
 _locks: WeakKeyDictionary[Picture, Lock] = WeakKeyDictionary()
-"""The checks, the recovery file and a save may all go through the same frames at the same time."""
+"""The window, the checks, the recovery file and a save may all want the same frame at the same time."""
 
 
-def study_frame(picture: Picture, cache: Cache) -> FrameFacts:
-    facts = cache.remember(("frame facts", picture.key()), FrameFacts, partial(_facts_of, picture))
-    keep_facts(picture, facts)
-    return facts
+def study_frame(picture: Picture, cache: Cache) -> None:
+    with _locks.setdefault(picture, Lock()):
+        if not is_studied(picture):
+            facts = cache.remember(("frame facts", picture.key()), FrameFacts, partial(_facts_of, picture))
+            keep_facts(picture, facts)
 
 
 def study_frames(
@@ -43,9 +44,7 @@ def study_frames(
 
     def attempt(path: str) -> SpritewrightError | None:
         try:
-            with _locks.setdefault(frames[path], Lock()):
-                if not is_studied(frames[path]):
-                    study_frame(frames[path], cache)
+            study_frame(frames[path], cache)
         except SpritewrightError as error:
             return error.with_traceback(None)
         return None
