@@ -135,6 +135,7 @@ def _contents(
         return "contents", pictures, shapes
 
     large = [page for page in by_page if atlas.pages[page].width * atlas.pages[page].height >= _LARGE_AREA]
+    # Only misses go to the threads, since a hit takes less time than handing it over.
     keys = {page: cache.folder and key_of(page) for page in large}
     measured = {page: cache.recall(key, list[_Content]) for page, key in keys.items()}
     unknown = [page for page in large if not measured[page]]
