@@ -58,7 +58,7 @@ def _render(app: App) -> None:
                     Message("Rendered with losses", [f"{path.name} was written."], losses=losses)
                 )
 
-        app.jobs.start(DISK, work, done, "Rendering", app.failure("Nothing was rendered"))
+        app.jobs.start(DISK, work, done, "Rendering", app.failure("Nothing was rendered"), keeps_result=True)
 
     def browse(options: Options) -> None:
         suffix = _RENDER_SUFFIXES[str(options["kind"])]

@@ -146,6 +146,7 @@ def _write(app: App, document: Document, planned: Save, then: Then, overwrite: b
         done,
         "Saving",
         app.failure(_NOT_SAVED),
+        keeps_result=True,
     )
 
 
@@ -172,7 +173,7 @@ def build(app: App, then: Then = _nothing) -> None:
         view.known_losses = losses
         then()
 
-    app.jobs.start(DISK, work, done, "Exporting", app.failure("Nothing was exported"))
+    app.jobs.start(DISK, work, done, "Exporting", app.failure("Nothing was exported"), keeps_result=True)
 
 
 def leave_document(app: App, then: Then) -> None:

@@ -225,4 +225,6 @@ class ExportDialog(Dialog):
         def done(written: list[Path]) -> None:
             app.notify(f"Exported {export.path}; {changes_text(written)}", look.GOOD, 6)
 
-        app.jobs.start(DISK, preview.write, done, "Exporting", app.failure("Nothing was exported"))
+        app.jobs.start(
+            DISK, preview.write, done, "Exporting", app.failure("Nothing was exported"), keeps_result=True
+        )

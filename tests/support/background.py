@@ -1,5 +1,6 @@
 """Running background jobs to their end, as the window's loop does."""
 
+import threading
 import time
 
 from spritewright.core.session.background.jobs import Jobs
@@ -23,3 +24,11 @@ def run_out(jobs, update=lambda: None):
         jobs.wait(0.05)
         jobs.run_pending()
         update()
+
+
+def wait_for_result(jobs):
+    """Returns once the work of every running job has ended, with its result not yet handled."""
+    lanes = {job.lane for job in jobs.active}
+    for thread in threading.enumerate():
+        if thread.name in lanes:
+            thread.join()

@@ -119,7 +119,8 @@ class AssistPreview:
                 edit = request.edit.for_one_sprite(sheet, shown.path)
                 return edit.run(sheet, request.guesses, no_progress) if edit else None
 
-            self._jobs.start(_LANE, run_on_one, partial(self._show_one, request, shown.path), failed=failed)
+            show = partial(self._show_one, request, shown.path)
+            self._jobs.start(_LANE, run_on_one, show, failed=failed, keeps_result=True)
         else:
             request.is_started = True
             run = partial(request.edit.run, sheet, request.guesses)

@@ -24,6 +24,7 @@ class Job:
     work: Callable[[Progress], Any]
     done: Callable[[Any], None]
     failed: Callable[[Exception], None] | None
+    keeps_result: bool = False
     activity: str = ""
     fraction: float = 0
     cancelled: bool = False
@@ -64,12 +65,19 @@ class Jobs:
         done: Callable[[T], None],
         title: str = "",
         failed: Callable[[Exception], None] | None = None,
-    ) -> None:
-        """A job that is cancelled in time calls neither `done` nor `failed`."""
+        keeps_result: bool = False,
+    ) -> Job:
+        """A cancelled job calls neither `done` nor `failed`, even if its work had already ended.
+
+        With `keeps_result`, cancelling only stops the work at its next report of progress. That is for work
+        that writes files, since what it has written must be taken note of.
+        """
+        job = Job(title, lane, work, done, failed, keeps_result)
         queue = self._lanes.setdefault(lane, deque())
-        queue.append(Job(title, lane, work, done, failed))
+        queue.append(job)
         if len(queue) == 1:
-            self._launch(queue[0])
+            self._launch(job)
+        return job
 
     def cancel(self, lane: str) -> None:
         for job in self._lanes.get(lane, ()):
@@ -126,7 +134,8 @@ class Jobs:
 
     def _finish(self, job: Job, outcome: Callable[[], None] | None) -> None:
         try:
-            if outcome:
+            # Only this thread can tell, as a job may be cancelled while its result waits in the inbox.
+            if outcome and (job.keeps_result or not job.cancelled):
                 outcome()
         finally:
             queue = self._lanes[job.lane]

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.progress import CancelledError, Progress
-from spritewright.core.session.background.jobs import Jobs
+from spritewright.core.session.background.jobs import Job, Jobs
 
 T = TypeVar("T")
 Inputs = tuple[object, ...]
@@ -41,7 +41,7 @@ class Recomputed(Generic[T]):
         self._quiet_seconds = quiet_seconds
         self._wanted: Inputs | None = None
         self._finished: Inputs | None = None
-        self._cancelled: Inputs | None = None
+        self._unfinished: tuple[Job, Inputs] | None = None
         self._due = 0.0
 
     @property
@@ -50,14 +50,18 @@ class Recomputed(Generic[T]):
 
     @property
     def is_cancelled(self) -> bool:
-        return _are_same(self._inputs(), self._cancelled)
+        if self._unfinished is None:
+            return False
+        job, inputs = self._unfinished
+        return job.cancelled and _are_same(self._inputs(), inputs)
 
     @property
     def is_pending(self) -> bool:
         return not self.is_current and not self.is_cancelled
 
     def resume(self) -> None:
-        self._cancelled = None
+        if self.is_cancelled:
+            self._unfinished = None
 
     def update(self, may_start: bool = True, is_urgent: bool = False) -> None:
         """Call often. Starts a job once the inputs have rested for `quiet_seconds`, unless it `is_urgent`."""
@@ -74,7 +78,7 @@ class Recomputed(Generic[T]):
 
     def forget(self) -> None:
         """Drops a value that should not be shown while the next is computed."""
-        self.value = self._finished = self._cancelled = None
+        self.value = self._finished = self._unfinished = None
 
     def _start(self, inputs: Inputs) -> None:
         compute = self._prepare()
@@ -82,24 +86,21 @@ class Recomputed(Generic[T]):
         def progress(report: Progress, activity: str, done: int, total: int) -> None:
             if not _are_same(inputs, self._wanted):
                 raise CancelledError
-            try:
-                report(activity, done, total)
-            except CancelledError:
-                self._cancelled = inputs
-                raise
+            report(activity, done, total)
 
         def done(value: T) -> None:
-            self.value, self._finished = value, inputs
+            self.value, self._finished, self._unfinished = value, inputs, None
             self._take(value)
 
         def failed(error: Exception) -> None:
             # The same inputs would fail again in every frame.
-            self.value, self._finished = None, inputs
+            self.value, self._finished, self._unfinished = None, inputs, None
             raise error
 
-        self._jobs.start(
+        job = self._jobs.start(
             self._lane, lambda report: compute(partial(progress, report)), done, self._title, failed
         )
+        self._unfinished = job, inputs
 
 
 def or_its_error(compute: Callable[[Progress], T]) -> Callable[[Progress], T | SpritewrightError]:

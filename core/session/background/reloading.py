@@ -82,7 +82,7 @@ class Reloader:
                 if then:
                     then()
 
-        self._jobs.start(DISK, read, done, "Reloading")
+        self._jobs.start(DISK, read, done, "Reloading", keeps_result=True)
 
     def close(self) -> None:
         self._is_closed = True

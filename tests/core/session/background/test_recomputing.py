@@ -4,7 +4,7 @@ import pytest
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.session.background.recomputing import Recomputed, or_its_error
-from tests.support.background import run_out, strict_jobs
+from tests.support.background import run_out, strict_jobs, wait_for_result
 
 
 class Doubler:
@@ -79,3 +79,30 @@ def test_a_job_that_is_held_back_begins_afterwards():
         assert not jobs.run_pending()
     run_out(jobs)
     assert results == ["done"]
+
+
+@pytest.mark.parametrize(("keeps_result", "expected"), [(False, []), (True, ["done"])])
+def test_a_job_that_is_cancelled_after_its_work_has_ended_gives_no_result(keeps_result, expected):
+    jobs, results = strict_jobs(), []
+    jobs.start("lane", lambda _: "done", results.append, keeps_result=keeps_result)
+    wait_for_result(jobs)
+    jobs.cancel("lane")
+    run_out(jobs)
+    assert results == expected
+
+
+@pytest.mark.parametrize("when", ["before it begins", "after its work has ended"])
+def test_a_cancelled_value_waits_to_be_resumed(when):
+    doubler = Doubler()
+    doubler.gate.set()
+    with doubler.jobs.held_back():
+        doubler.result.update()
+        if when == "before it begins":
+            doubler.jobs.cancel("lane")
+    wait_for_result(doubler.jobs)
+    doubler.jobs.cancel("lane")
+    doubler.finish()
+    assert (doubler.started, doubler.taken, doubler.result.is_cancelled) == ([1], [], True)
+    doubler.result.resume()
+    doubler.finish()
+    assert doubler.taken == [2]
