@@ -35,6 +35,7 @@ _ICON = str(files("spritewright.editor") / ("icon.ico" if sys.platform == "win32
 _LEAST_WIDTH = 900
 _FRAME_SECONDS = 1 / 60
 _IDLE_FRAME_SECONDS = 0.06
+_FIRST_FRAME_SECONDS = 0.3
 _AWAKE_SECONDS = 0.6
 _AWAKE_FRAMES = 10
 """Dear PyGui needs a few frames to finish a layout, however long each takes."""
@@ -97,13 +98,27 @@ class Window:
         self.app.desktop = attached(desktop)
         with self.app.guard():
             if opens:
-                self.app.notify(f"Opening {printable(opens.name)}…", seconds=6)
-                open_file(self.app, opens, then=lambda: ask_to_recover(self.app))
+                self._open_first(opens)
             else:
                 if not ask_to_recover(self.app) and offers_start:
                     self.app.dialogs.show(StartDialog(self.app))
                 make_offers(self.app)
         gc.freeze()
+
+    def _open_first(self, path: Path) -> None:
+        app = self.app
+        app.notify(f"Opening {printable(path.name)}…", seconds=6)
+        notice = app.notices.current
+
+        def opened() -> None:
+            if app.notices.current is notice:
+                app.notices.current = None
+            ask_to_recover(app)
+            gc.freeze()
+
+        open_file(app, path, then=opened)
+        # A small file is then in the first frame, and the stand-in is never drawn.
+        app.jobs.wait(_FIRST_FRAME_SECONDS)
 
     def __enter__(self) -> "Window":
         return self

@@ -20,6 +20,7 @@ from spritewright.core.model.atlas import Atlas, Page, Region, Sprite
 from spritewright.core.model.markers import Point, Polygon, Rectangle
 from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.sheet import Sheet
+from spritewright.editor.toolkit import look
 from spritewright.samples.catalogue import copy_sample, samples
 from tests.benchmarks.bench_games import large_index, pet_folder
 from tests.benchmarks.measure import Figure, best_of, ms
@@ -30,7 +31,8 @@ from tests.support.display import virtual_display
 CELL = 64
 RELOADS = int(os.environ.get("RELOADS", 200))
 BUDGET = 0.004
-SELECTED_TAB = ((272, 70), (47, 72, 118))
+MIDDLE_OF_CANVAS = (620, 300)
+NOTHING_SHOWN = ((0, 0, 0), look.WINDOW, look.CANVAS)
 EMPTY_WINDOW = """
 import dearpygui.dearpygui as dpg
 dpg.create_context()
@@ -81,10 +83,10 @@ def opened(display, path):
         yield editor
 
 
-def seconds_until(display, point, colour):
+def seconds_until(display, point, is_awaited):
     start = time.perf_counter()
     with connected(display) as (x11, connection):
-        while pixel_at(x11, connection, point) != colour:
+        while not is_awaited(pixel_at(x11, connection, point)):
             assert time.perf_counter() - start < 30
             time.sleep(0.005)
         return time.perf_counter() - start
@@ -94,7 +96,7 @@ def start_up(display, *command):
     times = []
     for _ in range(5):
         process = subprocess.Popen(command, env={**os.environ, "DISPLAY": display})
-        times.append(seconds_until(display, *SELECTED_TAB))
+        times.append(seconds_until(display, MIDDLE_OF_CANVAS, lambda colour: colour not in NOTHING_SHOWN))
         process.kill()
         process.wait()
         time.sleep(0.2)
@@ -124,7 +126,7 @@ def repainting(display, folder):
             data = page_bytes(2048, colour)
             time.sleep(1)
             image.write_bytes(data)
-            times.append(seconds_until(display, point, colour))
+            times.append(seconds_until(display, point, colour.__eq__))
     median = float(np.median(times))
     yield Figure(
         "Repainted 2048² page on screen", ms(median), f"{ms(decode)} to decode it", "300 ms", median <= 0.3

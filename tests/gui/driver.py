@@ -38,6 +38,7 @@ class Editor:
         self.last_click = 0
         self.always_paints = always_paints
         self.ask(f"paint({always_paints})")
+        self.until("not any(job.title == 'Opening' for job in app.jobs.active)", PATIENCE)
         self.frames(4)
         self.move((640, 400))
 

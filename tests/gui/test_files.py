@@ -237,3 +237,11 @@ def test_the_interface_scales_and_a_bad_font_is_refused(launch, hero, tmp_path):
     editor.click("Close")
     editor.until("not app.dialogs.is_open")
     assert min(editor.pixel(editor.on_sprite(48, 50))) > 200
+
+
+def test_a_file_that_is_given_at_the_start_opens_or_says_why_not(launch, hero, tmp_path):
+    editor = launch(hero)
+    assert editor.ask("app.document.path, app.notices.current") == [str(hero), None]
+    broken = tmp_path / "broken.spritewright.json"
+    broken.write_text("{")
+    assert launch(broken).dialog() == "This cannot be opened"
