@@ -30,7 +30,7 @@ _ANIMATIONS: tuple[tuple[str, str, int, Loop], ...] = (
 
 def draw(folder: Path) -> None:
     """Writes the sample into `folder/hero`."""
-    packing = Packing(rotate=True, padding=2)
+    packing = Packing(rotate=True)
     plan_export(hero_sheet(), folder / "hero" / "hero.sprat", get_format("sprat"), packing=packing).write()
     description = b'{"title": "Swordsman and slime", "open": "hero.sprat", "order": 0}\n'
     write_files({folder / "hero" / DESCRIPTION: description})

@@ -25,9 +25,10 @@ _SIDE = click.IntRange(1, MAX_IMAGE_SIDE)
 @click.option("--trim/--no-trim", default=True, help="Leave out clear margins.")
 @click.option("--rotate", is_flag=True, help="Turn sprites where that saves room.")
 @click.option("--dedup/--no-dedup", default=True, help="Store equal sprites once.")
-@click.option("--padding", metavar="N", type=_BORDER, default=0, help="Pixels between sprites.")
+@click.option("--padding", metavar="N", type=_BORDER, default=2, help="Pixels between sprites.")
 @click.option("--extrude", metavar="N", type=_BORDER, default=0, help="Repeat edges N pixels.")
-@click.option("--bleed", is_flag=True, help="Give clear pixels the nearest colour.")
+@click.option("--bleed", is_flag=True, help="Colour all clear pixels, not only a thin rim.")
+@click.option("--no-bleed", is_flag=True, help="Colour no clear pixels.")
 @click.option("--max-size", metavar="N", type=_SIDE, default=4096, help="The longest side of a page.")
 @click.option("--power-of-two", is_flag=True, help="Sides of 256, 512 and so on.")
 @click.option("--scale", metavar="FACTOR", type=float, default=1, help="Resize the sprites first.")
@@ -49,6 +50,8 @@ def pack(
     settings: Pairs,
     normal_suffix: str,
     collision_suffix: str,
+    bleed: bool,
+    no_bleed: bool,
     **packing_flags: Any,
 ) -> None:
     """Pack a folder of frames into an atlas."""
@@ -57,6 +60,10 @@ def pack(
     from spritewright.core.packing.occupancy import page_uses
     from spritewright.core.workflows.pack import pack_folder
 
+    if bleed and no_bleed:
+        raise UsageError("give --bleed or --no-bleed, not both")
+    if bleed or no_bleed:
+        packing_flags["bleed"] = bleed
     packing = Packing(**packing_flags)
     if not 0 < packing.scale <= _MAX_SCALE:
         raise UsageError(f"--scale must be above 0 and at most {_MAX_SCALE}, not {packing.scale:g}")

@@ -121,10 +121,10 @@ def _with_usable_maps(atlas: Atlas, report: Report) -> Atlas:
 
 
 def packing_like(atlas: Atlas) -> Packing:
-    """Settings for repacking an atlas whose own are unknown. The padding keeps filtering from bleeding."""
+    """Settings for repacking an atlas whose own are unknown."""
     longest = max((max(page.width, page.height) for page in atlas.pages), default=0)
     is_trimmed = atlas.needs_packing or any(sprite.is_trimmed for sprite in atlas.sprites.values())
-    return Packing(trim=is_trimmed, padding=2, max_size=max(Packing().max_size, longest))
+    return Packing(trim=is_trimmed, max_size=max(Packing().max_size, longest))
 
 
 def _simplified(atlas: Atlas, holds: frozenset[Feature]) -> Atlas:

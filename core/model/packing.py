@@ -8,6 +8,8 @@ from spritewright.core.limits import MAX_IMAGE_SIDE
 from spritewright.core.model.atlas import Rotation
 
 ImageFormat = Literal["png", "indexed", "webp"]
+Bleed = bool | Literal["thin"]
+"""Which clear pixels take the colour of a nearest visible one: all, none, or those that touch one."""
 
 
 class Packing(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -16,9 +18,10 @@ class Packing(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     trim: bool = True
     rotate: bool = False
     dedup: bool = True
-    padding: Annotated[int, Meta(ge=0, le=256)] = 0
+    # Linear filtering reads one pixel past the art, so by default each sprite has one of its own all round.
+    padding: Annotated[int, Meta(ge=0, le=256)] = 2
     extrude: Annotated[int, Meta(ge=0, le=256)] = 0
-    bleed: bool = False
+    bleed: Bleed = "thin"
     max_size: Annotated[int, Meta(ge=1, le=MAX_IMAGE_SIDE)] = 4096
     max_aspect: Annotated[float, Meta(ge=1)] = 2
     power_of_two: bool = False
@@ -34,6 +37,9 @@ class Constraints(Struct, frozen=True):
 
     `rotation` is the one turn allowed, or 0 for none. Sprites in `whole` are neither trimmed nor turned.
     With `one_page`, the page may grow past `max_size` up to the limit on images.
+
+    None of them limits padding or bleed, since a format that states each sprite's rectangle can hold both.
+    One whose game needs an exact grid or exact pixels sets `Format.arranges_images`, and is never packed.
     """
 
     rotation: Rotation = 90

@@ -1,21 +1,29 @@
 """Drawing a packed page: exact copies, then extrusion, then alpha bleed or premultiplying."""
 
+import math
 from collections.abc import Iterable
 from itertools import groupby
 
 import numpy as np
+from numpy.typing import NDArray
 
 from spritewright.core.model.atlas import Atlas, Region
 from spritewright.core.model.packing import Packing
 from spritewright.core.packing.measuring import part_of
 from spritewright.core.storage.image_codec import Pixels, blank
 
+_COLOUR = np.uint32(0x00FFFFFF)
+"""The bits of a pixel, read as a little-endian word, that are not its alpha."""
+_STRIP_AREA = 256 * 1024
+"""So many pixels are bled at once, which keeps numpy's intermediate arrays in the processor's cache."""
+
 
 def draw_page(
     source: Atlas, moves: Iterable[tuple[Region, Region]], width: int, height: int, packing: Packing
 ) -> Pixels:
     """Each move is a region of `source` and the region of this page that it becomes."""
-    page = blank(width, height)
+    page, is_drawn = blank(width, height), np.zeros(height, bool)
+    reach = reach_of(packing)
     # Picture by picture, so that each is decoded once and none is held longer than it is needed.
     for index, own in groupby(sorted(moves, key=_source_page), _source_page):
         with source.pages[index].picture.borrowed():
@@ -25,9 +33,17 @@ def draw_page(
                 page[new.y : new.y + new.h, new.x : new.x + new.w] = stored
                 if packing.extrude:
                     _extrude(page, new, packing.extrude)
+                is_drawn[max(new.y - reach, 0) : new.y + new.h + reach] = True
     if packing.premultiply:
         return _premultiplied(page)
+    if packing.bleed == "thin":
+        return _thinly_bled(page, is_drawn)
     return bled(page) if packing.bleed else page
+
+
+def reach_of(packing: Packing) -> int:
+    """How far outside its region a sprite affects the page, unless the whole page is bled."""
+    return packing.extrude + (packing.bleed == "thin")
 
 
 def _source_page(move: tuple[Region, Region]) -> int:
@@ -50,27 +66,39 @@ def _extrude(page: Pixels, region: Region, ring: int) -> None:
     columns[bottom : bottom + ring] = columns[bottom - 1]
 
 
-def bled(pixels: Pixels) -> Pixels:
-    """A copy in which each clear pixel has the colour of a nearest visible one. Alpha is unchanged."""
+def _thinly_bled(page: Pixels, is_drawn: NDArray[np.bool_]) -> Pixels:
+    """Skips the rows that nothing was drawn in, which after a repaint are nearly all."""
+    height, width = page.shape[:2]
+    rows = max(_STRIP_AREA // width, 1)
+    for top in range(0, height, rows):
+        if is_drawn[top : top + rows].any():
+            above = min(top, 1)
+            page[top : top + rows] = bled(page[top - above : top + rows + 1], 1)[above : above + rows]
+    return page
+
+
+def bled(pixels: Pixels, distance: float = math.inf) -> Pixels:
+    """A copy in which each clear pixel within `distance` of a visible one has the colour of a nearest.
+
+    Alpha is unchanged.
+    """
     height, width = pixels.shape[:2]
     # A border that never gets filled lets neighbours be found by adding to a flat index.
-    bordered = np.pad(pixels, ((1, 1), (1, 1), (0, 0)))
-    colours = bordered.view(np.uint32).ravel()
-    is_clear = np.pad(pixels[:, :, 3] == 0, 1)
-    beside_clear = np.zeros((height, width), bool)
-    for dy, dx in np.ndindex(3, 3):
-        beside_clear |= is_clear[dy : dy + height, dx : dx + width]
-    front = np.flatnonzero(np.pad(beside_clear & (pixels[:, :, 3] > 0), 1))
-    unfilled, row = is_clear.ravel(), width + 2
-    while front.size:
+    bordered = np.zeros((height + 2, width + 2, 4), np.uint8)
+    bordered[1:-1, 1:-1] = pixels
+    colours, row = bordered.view("<u4").ravel(), width + 2
+    is_visible = colours > _COLOUR
+    unfilled = np.pad(~is_visible.reshape(-1, row)[1:-1, 1:-1], 1).ravel()
+    across = unfilled[:-2] | unfilled[1:-1] | unfilled[2:]
+    beside_clear = across[: -2 * row] | across[row:-row] | across[2 * row :]
+    front = np.flatnonzero(beside_clear & is_visible[row + 1 : -row - 1]) + row + 1
+    while front.size and distance > 0:
         reached = []
         for step in (1, -1, row, -row, row + 1, row - 1, 1 - row, -1 - row):
             sources = front[unfilled[front + step]]
             targets = sources + step
-            colours[targets] = colours[sources]
+            colours[targets] = colours[sources] & _COLOUR
             unfilled[targets] = False
             reached.append(targets)
-        front = np.concatenate(reached)
-    result = bordered[1:-1, 1:-1].copy()
-    result[:, :, 3] = pixels[:, :, 3]
-    return result
+        front, distance = np.concatenate(reached), distance - 1
+    return bordered[1:-1, 1:-1].copy()

@@ -71,17 +71,21 @@ def _packed(source: Sheet, maps: Mapping[str, Atlas], layout: Layout, packing: P
         for old, new in zip(source.atlas.sprites[sprite.path].regions, sprite.regions, strict=True):
             if new.w and new.h:
                 moves[new.page].setdefault((new.x, new.y), (old, new))
-    # A map holds data and not colours, so it is neither premultiplied nor reduced to a palette.
-    for_maps = replace(packing, premultiply=False)
+    # Premultiplying leaves no colour under clear pixels.
+    for_art = replace(packing, bleed=False) if packing.premultiply else packing
+
+    def for_map(kind: str) -> Packing:
+        """A map holds data, so it is not premultiplied. Only normals are filtered, and so need a bleed."""
+        return replace(packing, premultiply=False, bleed=kind == "normal" and packing.bleed)
 
     def page(planned: PlannedPage, on_page: Collection[Move]) -> Page:
         size = planned.width, planned.height
-        picture: Picture = PagePicture(planned, source.atlas, on_page, packing, "")
+        picture: Picture = PagePicture(planned, source.atlas, on_page, for_art, "")
         if packing.image_format == "indexed":
-            draw = partial(draw_page, source.atlas, on_page, *size, packing)
+            draw = partial(draw_page, source.atlas, on_page, *size, for_art)
             picture = IndexedPicture(*size, draw, picture.key)
         page_maps = (
-            PageMap(kind, "", PagePicture(planned, atlas, on_page, for_maps, f"{kind} of {list(maps)}"))
+            PageMap(kind, "", PagePicture(planned, atlas, on_page, for_map(kind), f"{kind} of {list(maps)}"))
             for kind, atlas in maps.items()
         )
         return Page("", *size, picture, tuple(page_maps))

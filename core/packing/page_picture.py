@@ -6,7 +6,7 @@ from functools import partial
 from spritewright.core.model.atlas import Atlas, Region
 from spritewright.core.model.packing import Packing
 from spritewright.core.model.picture import KeyedPicture
-from spritewright.core.packing.drawing import draw_page
+from spritewright.core.packing.drawing import draw_page, reach_of
 from spritewright.core.packing.layout import PlacedPiece, PlannedPage
 from spritewright.core.parallel import in_parallel
 from spritewright.core.progress import no_progress
@@ -33,8 +33,8 @@ class PagePicture(KeyedPicture):
 
     @property
     def has_separate_bands(self) -> bool:
-        """Whether its PNG has bands that depend only on the pieces in them, as they do without bleed."""
-        return bool(bands_of(*self.size())) and not self._packing.bleed
+        """Whether its PNG has bands that depend only on nearby pieces. A full bleed reaches anywhere."""
+        return bool(bands_of(*self.size())) and self._packing.bleed is not True
 
     def png_from_bands(self, cache: Cache) -> bytes:
         """The same bytes as `encoded(".png")`. Only the pieces in bands that the cache lacks are decoded."""
@@ -65,6 +65,6 @@ class PagePicture(KeyedPicture):
         return png_of_bands(*size, in_parallel(band, range(len(bands)), no_progress, "Compressing"))
 
     def _bands_reached(self, top: int, height: int, bands: list[range]) -> range:
-        """The bands that a piece affects. That counts its extrusion, and the next row for PNG's filters."""
-        ring, rows = self._packing.extrude, len(bands[0])
-        return range((top - ring) // rows, min((top + height + ring) // rows + 1, len(bands)))
+        """The bands that a piece affects. That counts the next row too, for PNG's filters."""
+        ring, rows = reach_of(self._packing), len(bands[0])
+        return range(max(top - ring, 0) // rows, min((top + height + ring) // rows + 1, len(bands)))

@@ -15,8 +15,7 @@ from spritewright.core.project.paths import project_name
 from spritewright.core.storage.paths import PROJECT_SUFFIX, is_project_name, safe_name
 
 EXPORT_FOLDER = "export"
-NEW_PACKING = Packing(padding=2)
-"""Keeps neighbours from bleeding into a filtered sprite. A new project states it, as the default is 0."""
+NEW_PACKING = Packing()
 _LARGE_ARTWORK_BYTES = 2 << 20
 
 
@@ -50,9 +49,9 @@ def project_of(source: Source, art: Path) -> Project:
 
     A very large artwork file is packed only when exported, since that would hold up every reload.
     """
-    is_packed_artwork = is_artwork_file(art) and art.stat().st_size <= _LARGE_ARTWORK_BYTES
-    keeps_pages = isinstance(source, SheetSource) and not is_packed_artwork
-    return Project((source,), None if keeps_pages else NEW_PACKING)
+    is_artwork = isinstance(source, SheetSource) and is_artwork_file(art)
+    is_repacked = is_artwork and art.stat().st_size <= _LARGE_ARTWORK_BYTES
+    return Project((source,), Packing() if is_repacked else None)
 
 
 def default_export(project_path: Path, format_name: str = "") -> Export:

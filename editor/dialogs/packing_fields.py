@@ -16,7 +16,6 @@ _SETTINGS = {
     "trim": ("Trim", "Leave out clear margins. Pivots and markers do not move."),
     "rotate": ("Rotate", "Turn sprites where that saves room and the format can draw them."),
     "dedup": ("Share equal", "Sprites with the same pixels share one rectangle."),
-    "bleed": ("Alpha bleed", "Give clear pixels the nearest colour, against dark fringes."),
     "power_of_two": ("Power of 2", "Each side of a page is a power of two."),
     "optimize": ("Optimize", "Recompress the exported PNGs losslessly. Slow; meant for releases."),
     "premultiply": ("Premultiply", "Multiply the colours of exported pages by their alpha."),
@@ -26,9 +25,16 @@ _SETTINGS = {
     "max_size": ("Max size", "The longest side of a page"),
     "max_aspect": ("Max aspect", "The most that a page's long side may be, as a multiple of the short one"),
     "scale": ("Scale", "Resizes art and annotations in exports. The editor shows them at 1."),
+    "bleed": (
+        "Bleed",
+        "Which clear pixels get the nearest colour, against dark fringes in a game that filters",
+    ),
     "image_format": ("Pages", "The kind of image that exports write"),
 }
-_IMAGE_FORMATS = {"png": "PNG", "indexed": "Indexed PNG", "webp": "WebP"}
+_CHOICES: dict[str, dict[Value, str]] = {
+    "bleed": {False: "Off", "thin": "Thin", True: "Whole page"},
+    "image_format": {"png": "PNG", "indexed": "Indexed PNG", "webp": "WebP"},
+}
 _BOUNDS: dict[str, tuple[float, float]] = {
     "padding": (0, 256),
     "border": (0, 256),
@@ -37,7 +43,11 @@ _BOUNDS: dict[str, tuple[float, float]] = {
     "max_aspect": (1, MAX_IMAGE_SIDE),
     "scale": (0.01, 64),
 }
-_WIDE_ROWS = [("padding", "border", "extrude"), ("max_size", "max_aspect", "scale"), ("image_format",)]
+_WIDE_ROWS = [
+    ("padding", "border", "extrude"),
+    ("max_size", "max_aspect", "scale"),
+    ("bleed", "image_format"),
+]
 _FRACTIONAL = ("max_aspect", "scale")
 
 
@@ -48,8 +58,8 @@ def build_packing_fields(
 
     def field(setting: str) -> Field:
         title, tip = _SETTINGS[setting]
-        if setting == "image_format":
-            return Choice(title, _IMAGE_FORMATS, partial(get, setting), partial(put, setting), tip=tip)
+        if setting in _CHOICES:
+            return Choice(title, _CHOICES[setting], partial(get, setting), partial(put, setting), tip=tip)
         if setting not in _BOUNDS:
             return Check(title, partial(get, setting), partial(put, setting), tip=tip)
         return number(
@@ -60,7 +70,7 @@ def build_packing_fields(
             tip=tip,
         )
 
-    captioned = [*_BOUNDS, "image_format"]
+    captioned = [*_BOUNDS, *_CHOICES]
     switches, across = [setting for setting in _SETTINGS if setting not in captioned], 3 if is_wide else 2
     for start in range(0, len(switches), across):
         form.row(None, *map(field, switches[start : start + across]))

@@ -75,9 +75,9 @@ def has_sprat_cli():
 
 
 def occupancy_figure(name, folder, target, scratch):
-    atlas = pack_sheet(read_folder(folder), Packing(dedup=False)).atlas
+    atlas = pack_sheet(read_folder(folder), Packing(dedup=False, padding=0)).atlas
     boxes = [(sprite.region.w, sprite.region.h, False) for sprite in atlas.sprites.values()]
-    seconds = best_of(3, lambda: arrange(boxes, Packing()))
+    seconds = best_of(3, lambda: arrange(boxes, Packing(padding=0)))
     others = [rectpack_result(atlas)] if len(boxes) <= RECTPACK_MOST_SPRITES else []
     if has_sprat_cli():
         share = sum(w * h for w, h, _ in boxes) / area_of_layout(run_sprat_cli(folder, scratch)[0])
@@ -89,9 +89,9 @@ def occupancy_figure(name, folder, target, scratch):
 
 
 def run_ours(folder, output, flags):
-    """With duplicates kept, as sprat-cli keeps them."""
+    """With duplicates kept and no padding or bleed, as in sprat-cli."""
     shutil.rmtree(output, ignore_errors=True)
-    arguments = ["pack", folder, output / "atlas.sprat", "--no-dedup", *flags]
+    arguments = ["pack", folder, output / "atlas.sprat", "--no-dedup", "--padding", "0", "--no-bleed", *flags]
     subprocess.run([sys.executable, "-c", COMMAND, *arguments], check=True, capture_output=True)
 
 
@@ -143,7 +143,7 @@ def growth_figure():
     for count in (10_000, 100_000):
         boxes = [(width, height, False) for width, height in random_sizes(count)]
         start = time.process_time()
-        arrange(boxes, Packing())
+        arrange(boxes, Packing(padding=0))
         seconds.append(time.process_time() - start)
     return Figure("Arranging 100,000 sprites", ms(seconds[1]), f"10,000 in {ms(seconds[0])}")
 

@@ -124,7 +124,7 @@ def test_sources_packing_and_exports_are_edited_undone_and_built(launch, tmp_pat
     editor.until("not app.dialogs.is_open")
     editor.click("Export on save")
     project = saved(editor, tmp_path / "a/a.spritewright.json")
-    assert project["packing"] == {"padding": 2}
+    assert not project.get("packing")
     assert project["exports"][1] == {"format": "json", "path": "export/a2.json", "packing": {"scale": 0.5}}
     whole, half = (load_image(tmp_path / f"a/export/{name}.png") for name in ("a", "a2"))
     assert np.count_nonzero(whole[:, :, 3]) == 128

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import spritewright.core as sw
-from tests.support.loose_art import noise
+from tests.support.loose_art import as_seen, noise
 
 
 @pytest.fixture
@@ -178,7 +178,7 @@ def test_a_polygon_packed_frame_is_masked_by_its_mesh(tmp_path, page, rotated, k
     for name in ("pixi", "phaser"):
         losses = sw.export_sheet(sw.open_sheet(path), tmp_path / name / "a.json", format=name).losses
         assert ["vertices" in loss for loss in losses] == [True]
-        assert np.array_equal(pixels_of(tmp_path / name / "a.json")["a"], wanted)
+        assert np.array_equal(as_seen(pixels_of(tmp_path / name / "a.json")["a"]), wanted)
 
 
 @pytest.mark.parametrize(

@@ -37,3 +37,8 @@ def loose_sheet(images, notes=None, animations=()):
         for number, (path, page) in enumerate(zip(images, pages, strict=True))
     }
     return Sheet(Atlas(pages, sprites), Annotations(notes or {}, tuple(animations)))
+
+
+def as_seen(pixels):
+    """Without the colour under clear pixels, which a bleed changes."""
+    return pixels * (pixels[:, :, 3:] > 0)

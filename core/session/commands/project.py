@@ -23,7 +23,7 @@ from spritewright.core.project.asset import Asset, packing_of
 from spritewright.core.project.paths import relative_name
 from spritewright.core.project.sources.folder import folder_source
 from spritewright.core.project.sources.loading import LoadedSources, load_sources
-from spritewright.core.project.starting import NEW_PACKING, unused_project_path, with_named_animations
+from spritewright.core.project.starting import unused_project_path, with_named_animations
 from spritewright.core.session.document.session import Session
 from spritewright.core.session.document.snapshot import Snapshot, snapshot_of
 from spritewright.core.storage.cache import NO_CACHE
@@ -134,7 +134,7 @@ def start_project_from(paths: Sequence[Path], progress: Progress = no_progress) 
     empty = open_project(unused_project_path(paths[0].parent), Project())
     found = inspect_files(empty, paths, progress)
     asset = open_project(
-        empty.path, Project(tuple(new.source for new in found), NEW_PACKING), progress=progress, packed=False
+        empty.path, Project(tuple(new.source for new in found), Packing()), progress=progress, packed=False
     )
     annotations = with_sources(asset.state, found).annotations
     return snapshot_of(replace(asset, sheet=replace(asset.sheet, annotations=annotations)), progress)

@@ -6,10 +6,14 @@ import sys
 
 import numpy as np
 import pytest
+from msgspec.structs import asdict
 from PIL import Image
 
-from tests.support.loose_art import framed, noise
+from spritewright.core.cli.pack import pack
+from spritewright.core.model.packing import Packing
+from tests.support.loose_art import framed, noise, solid
 from tests.support.needs import needs_oxipng
+from tests.support.projects import save_image
 
 ART = {f"a_{number}.png": framed(noise(10, 12, number), number, 1, 2, 0) for number in (1, 2, 10)}
 
@@ -39,7 +43,7 @@ def pixels_of(path):
     "flags",
     [
         "",
-        "--no-trim --no-dedup",
+        "--no-trim --no-dedup --no-bleed",
         "--rotate --padding 2 --extrude 1 --max-size 20",
         pytest.param("--optimize", marks=needs_oxipng),
     ],
@@ -52,6 +56,35 @@ def test_frames_come_back_in_natural_order_and_exactly(cli, frames, tmp_path, fl
     assert sprite_paths(cli, sheet) == ["a_1.png", "a_2.png", "a_10.png"]
     for name, pixels in ART.items():
         assert np.array_equal(pixels_of(tmp_path / "back" / name), pixels)
+
+
+@pytest.mark.parametrize(("flags", "coloured"), [("--no-bleed", 1), ("", 9), ("--bleed", 49)])
+@pytest.mark.parametrize("image_format", ["png", "indexed", "webp"])
+def test_the_bleed_is_thin_unless_a_flag_says_otherwise(cli, tmp_path, flags, coloured, image_format):
+    save_image(tmp_path / "frames/dot.png", framed(solid(1, 1, 255), 3, 3, 3, 3))
+    arguments = "--no-trim", "--image-format", image_format, *flags.split()
+    assert cli("pack", tmp_path / "frames", tmp_path / "out/a.json", *arguments).code == 0
+    page = pixels_of(tmp_path / "out" / ("a.webp" if image_format == "webp" else "a.png"))
+    assert (np.count_nonzero(page[:, :, 0]), np.count_nonzero(page[:, :, 3])) == (coloured, 1)
+
+
+def test_both_bleed_flags_are_a_wrong_call(cli, frames, tmp_path):
+    assert cli("pack", frames, tmp_path / "a.json", "--bleed", "--no-bleed").code == 2
+
+
+def test_the_flags_have_the_defaults_of_a_project():
+    stated = {option.name: option.default for option in pack.params if option.to_info_dict()["default"]}
+    assert stated.items() <= asdict(Packing()).items()
+    assert "padding" in stated
+
+
+def test_a_format_that_lays_out_its_own_images_gets_no_padding_or_bleed(cli, tmp_path):
+    art = [framed(noise(4, 4, number), 2, 2, 2, 2) for number in range(2)]
+    for number, pixels in enumerate(art):
+        save_image(tmp_path / f"frames/unit{number}.png", pixels)
+    assert cli("pack", tmp_path / "frames", tmp_path / "out/unit.sheet").code == 0
+    [page] = (tmp_path / "out").glob("*.png")
+    assert np.array_equal(pixels_of(page), np.hstack(art))
 
 
 def test_optimizing_without_its_library_says_so_and_writes_nothing(cli, frames, tmp_path, monkeypatch):
@@ -140,5 +173,5 @@ def test_a_broken_image_and_an_empty_or_missing_folder_are_named(cli, frames, tm
 
 
 def test_real_frames_fill_their_page(cli, corpus, tmp_path):
-    outcome = cli("pack", corpus / "glob2" / "frames", tmp_path / "units.sprat")
+    outcome = cli("pack", corpus / "glob2" / "frames", tmp_path / "units.sprat", "--padding", "0")
     assert float(re.search(r"([\d.]+)% occupied", outcome.out)[1]) >= 99

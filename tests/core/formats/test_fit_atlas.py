@@ -12,7 +12,7 @@ from spritewright.core.model.packing import Packing
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import no_progress
 from tests.support.fake_format import EVERYTHING, all_but
-from tests.support.loose_art import framed, loose_sheet, noise, page_of
+from tests.support.loose_art import as_seen, framed, loose_sheet, noise, page_of
 
 NO_ROTATION = all_but(Feature.ROTATION_CW, Feature.ROTATION_CCW)
 
@@ -50,13 +50,13 @@ def test_an_atlas_that_the_format_holds_is_left_as_it_lies(sheet):
         (all_but(Feature.LAYERS), "layers are merged"),
     ],
 )
-def test_repacking_cures_its_cause_says_so_and_keeps_every_pixel(sheet, holds, reason):
+def test_repacking_cures_its_cause_says_so_and_keeps_every_visible_pixel(sheet, holds, reason):
     result, report = fitted(sheet, holds)
     assert report.changes == (f"the images are repacked so that {reason}",)
     assert repack_reasons(result, holds) == []
     for path, sprite in sheet.atlas.sprites.items():
         after = sprite_pixels(result.atlas, result.atlas.sprites[path])
-        assert np.array_equal(after, sprite_pixels(sheet.atlas, sprite))
+        assert np.array_equal(as_seen(after), as_seen(sprite_pixels(sheet.atlas, sprite)))
 
 
 def test_a_panel_is_neither_trimmed_nor_turned_for_targets_that_would_draw_it_wrongly():

@@ -30,25 +30,25 @@ def checked_occupancy(boxes, pages):
 @pytest.mark.parametrize(("count", "least"), [(500, 0.98), (3000, 0.993)])
 def test_random_sprites_fill_one_page(count, least, seed):
     boxes = random_boxes(count, seed)
-    (page,) = arrange(boxes, Packing())
+    (page,) = arrange(boxes, Packing(padding=0))
     assert checked_occupancy(boxes, [page]) >= least
 
 
 def test_frames_of_a_few_sizes_fill_one_page():
     boxes = [(40, 40, False)] * 320 + [(38, 38, False)] * 320 + [(32, 32, False)] * 64
-    assert checked_occupancy(boxes, arrange(boxes, Packing())) >= 0.99
+    assert checked_occupancy(boxes, arrange(boxes, Packing(padding=0))) >= 0.99
 
 
 @pytest.mark.parametrize("may_turn", [False, True])
 def test_several_pages_are_well_filled(may_turn):
     boxes = random_boxes(1000, 0, may_turn)
-    pages = arrange(boxes, Packing(max_size=1024))
+    pages = arrange(boxes, Packing(padding=0, max_size=1024))
     assert len(pages) == 3
     assert checked_occupancy(boxes, pages) >= 0.97
 
 
 def test_equal_frames_lie_in_reading_order():
-    (page,) = arrange([(8, 8, False)] * 16, Packing(max_aspect=1))
+    (page,) = arrange([(8, 8, False)] * 16, Packing(padding=0, max_aspect=1))
     first_row = [index for index, _, y, _ in page.spots if y == 0]
     assert (page.width, page.height, first_row) == (32, 32, [0, 1, 2, 3])
 
@@ -60,4 +60,4 @@ def test_power_of_two_pages_are_no_larger_than_they_need_be():
 
 def test_small_boxes_gather_beside_a_large_one():
     boxes = [(200, 200, False)] + [(20, 20, False)] * 10
-    assert checked_occupancy(boxes, arrange(boxes, Packing())) == 1
+    assert checked_occupancy(boxes, arrange(boxes, Packing(padding=0))) == 1

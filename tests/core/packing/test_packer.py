@@ -5,11 +5,12 @@ from msgspec.structs import replace
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.imaging.sprites import layer_pixels, sprite_pixels
 from spritewright.core.model.annotations import Notes
-from spritewright.core.model.atlas import Atlas, Layer, Region, Sprite
+from spritewright.core.model.atlas import Atlas, Layer, PageMap, Region, Sprite
 from spritewright.core.model.packing import Constraints, Packing
 from spritewright.core.model.picture import KeyedPicture
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.transform import onto_page
+from spritewright.core.packing import drawing
 from spritewright.core.packing.drawing import bled
 from spritewright.core.packing.occupancy import PageUse, occupancy, page_uses
 from spritewright.core.packing.packer import pack_sheet
@@ -73,13 +74,13 @@ def test_bleed_colours_every_clear_pixel_and_keeps_alpha():
     assert (page[:, :, :3] == (255, 200, 0)).all()
 
 
-@pytest.mark.parametrize("bleed", [False, True])
+@pytest.mark.parametrize("bleed", [False, "thin", True])
 def test_only_with_bleed_does_filtering_leave_no_dark_fringe(bleed):
     soft = framed(solid(4, 4, (255, 200, 0, 90)), 5, 5, 5, 5)
     page = packed({"a": soft}, trim=False, bleed=bleed).pages[0].picture.pixels()
     # A graphics card filters each channel by itself.
     halved = page.reshape(7, 2, 7, 2, 4).mean(axis=(1, 3))
-    assert (halved[halved[:, :, 3] > 0, 0] == 255).all() == bleed
+    assert (halved[halved[:, :, 3] > 0, 0] == 255).all() == bool(bleed)
 
 
 def test_bleed_takes_the_nearest_colour_and_does_not_wrap_round_the_page():
@@ -90,10 +91,39 @@ def test_bleed_takes_the_nearest_colour_and_does_not_wrap_round_the_page():
     assert (result[:, 7:, :3] == (0, 0, 255)).all()
 
 
-def test_colour_under_clear_pixels_is_copied():
+@pytest.mark.parametrize("strip_area", [1, 100, 10_000])
+def test_a_thin_bleed_gives_each_sprite_a_rim_of_its_own_colour(monkeypatch, strip_area):
+    monkeypatch.setattr(drawing, "_STRIP_AREA", strip_area)
+    images = {str(seed): solid(7 + seed, 12 - seed, (seed, 50, 90, 255)) for seed in range(6)}
+    for pixels in images.values():
+        pixels[1:6, 1:6] = 9, 9, 9, 0
+
+    atlas = packed(images, border=1)
+
+    page = atlas.pages[0].picture.pixels()
+    for path, pixels in images.items():
+        expected = np.pad(pixels, ((1, 1), (1, 1), (0, 0)))
+        expected[:, :, :3] = pixels[0, 0, :3]
+        expected[3:6, 3:6, :3] = 9
+        region = atlas.sprites[path].region
+        assert np.array_equal(page[region.y - 1 :, region.x - 1 :][: region.h + 2, : region.w + 2], expected)
+
+
+def test_normal_maps_are_bled_and_collision_maps_stay_exact():
+    art = solid(3, 3, RED)
+    art[1, 1] = 0
+    page = page_of(art)
+    maps = tuple(PageMap(kind, "", page.picture) for kind in ("normal", "collision"))
+    atlas = replace(loose_sheet({"a": art}).atlas, pages=(replace(page, maps=maps),))
+    normal, collision = pack_sheet(Sheet(atlas), Packing(premultiply=True)).atlas.pages[0].maps
+    assert tuple(normal.picture.pixels()[1, 1]) == (255, 0, 0, 0)
+    assert np.array_equal(collision.picture.pixels(), art)
+
+
+def test_without_bleed_colour_under_clear_pixels_is_copied():
     hidden = noise(5, 5)
     hidden[1:4, 1:4, 3] = 0
-    assert np.array_equal(packed({"a": hidden}).pages[0].picture.pixels(), hidden)
+    assert np.array_equal(packed({"a": hidden}, bleed=False).pages[0].picture.pixels(), hidden)
 
 
 def test_duplicates_share_a_rectangle_whatever_their_margins():
@@ -125,14 +155,17 @@ def test_a_region_that_hangs_outside_its_sprite_is_cut_to_it():
 
 
 def test_sprites_overflow_onto_more_pages_and_the_last_is_small():
-    atlas = packed({str(seed): noise(16, 16, seed) for seed in range(9)}, max_size=32)
+    atlas = packed({str(seed): noise(16, 16, seed) for seed in range(9)}, max_size=32, padding=0)
     assert page_uses(atlas) == (PageUse(32, 32, 1024), PageUse(32, 32, 1024), PageUse(16, 16, 256))
     assert occupancy(atlas) == 1
 
 
 def test_a_single_page_grows_instead():
     atlas = packed(
-        {str(seed): noise(16, 16, seed) for seed in range(9)}, Constraints(one_page=True), max_size=32
+        {str(seed): noise(16, 16, seed) for seed in range(9)},
+        Constraints(one_page=True),
+        max_size=32,
+        padding=0,
     )
     assert page_uses(atlas) == (PageUse(48, 48, 2304),)
 

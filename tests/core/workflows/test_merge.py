@@ -93,7 +93,7 @@ INDEPENDENT = {
     "two rules": (rule("hand"), rule("hurtbox")),
     "two exports": tuple(append("exports", {"format": "love", "path": f"{name}.lua"}) for name in "bc"),
     "two sources": tuple(append("sources", {"type": "folder", "path": name}) for name in "bc"),
-    "two packing settings": (put("packing", "padding", value=2), put("packing", "rotate", value=True)),
+    "two packing settings": (put("packing", "padding", value=3), put("packing", "rotate", value=True)),
     "two actors": tuple(
         lambda project, name=name: project.setdefault("stage", {"actors": []})["actors"].append(
             {"name": name}

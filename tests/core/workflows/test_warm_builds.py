@@ -85,7 +85,7 @@ def test_a_warm_build_gives_the_bytes_of_a_cold_one_after_random_changes(
 def test_a_repaint_redoes_only_the_page_that_it_is_on(cli, tmp_path, monkeypatch):
     for number in range(12):
         draw(tmp_path, number, number, 40, 40)
-    project = save_project(tmp_path, packing={"max_size": 80})
+    project = save_project(tmp_path, packing={"max_size": 82})
     cli("build", project)
     draw(tmp_path, 5, 99, 40, 40)
     decoded, encoded = set(), []
@@ -97,7 +97,13 @@ def test_a_repaint_redoes_only_the_page_that_it_is_on(cli, tmp_path, monkeypatch
 
 
 @pytest.mark.parametrize(
-    "packing", [{}, {"extrude": 2, "border": 1, "padding": 1}, {"rotate": True, "premultiply": True}]
+    "packing",
+    [
+        {},
+        {"padding": 0},
+        {"extrude": 2, "border": 1, "padding": 1},
+        {"rotate": True, "premultiply": True, "padding": 0},
+    ],
 )
 def test_a_repaint_redoes_only_its_rows_and_gives_the_bytes_of_drawing_the_whole_page(
     cli, tmp_path, monkeypatch, narrow_bands, packing

@@ -11,7 +11,7 @@ from spritewright.core.model.markers import Point, Polygon
 from spritewright.core.session.background.assist_preview import AssistPreview
 from spritewright.core.session.commands import assists as commands
 from spritewright.core.session.commands import keys
-from tests.support.background import run_out, wait_for_result, strict_jobs
+from tests.support.background import run_out, strict_jobs, wait_for_result
 from tests.support.loose_art import noise
 from tests.support.project_editing import reload, saved_and_reopened, session_on, set_pivot
 from tests.support.projects import save_image, save_project

@@ -169,8 +169,8 @@ def test_a_renamed_file_keeps_its_annotations_through_later_reloads(session, tmp
 def test_default_packing_is_stated_only_where_it_means_repacking(session, sheet):
     commands.set_packing(session, Packing())
     assert session.project.packing is None
-    commands.set_packing(session, Packing(padding=2))
-    assert not session.document.is_dirty, "a new project starts with this padding"
+    commands.set_packing(session, Packing(padding=0))
+    assert session.project.packing == Packing(padding=0)
     other = Session(Document(start_project(SheetSource, sheet)))
     commands.set_packing(other, Packing())
     assert other.project.packing == Packing()
