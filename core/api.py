@@ -227,46 +227,57 @@ def save_sheet(sheet: Sheet) -> Written:
 
 
 def export_sheet(
-    sheet: Sheet, path: str | PathLike[str], *, format: str | None = None, options: Options | None = None
+    sheet: Sheet,
+    path: str | PathLike[str],
+    *,
+    format: str | None = None,
+    options: Options | None = None,
+    force: bool = False,
 ) -> Written:
-    """Writes the sheet with its images beside it, as `convert` does with `--to` and `--set`."""
+    """Writes the sheet with its images beside it, as `convert` does with `--to`, `--set` and `--force`."""
     from spritewright.core.formats.export import plan_export
     from spritewright.core.formats.registry import format_for_destination
     from spritewright.core.project.asset import packing_of
 
     destination, packing = Path(path), packing_of(sheet.project) if sheet.project else None
     plan = plan_export(sheet, destination, format_for_destination(destination, format), options, packing)
-    return Written(tuple(plan.write()), plan.losses, plan.changes, plan.warnings)
+    return Written(tuple(plan.write(force=force)), plan.losses, plan.changes, plan.warnings)
 
 
-def check_path(path: str | PathLike[str], *, options: Options | None = None) -> list[Problem]:
+def check_path(
+    path: str | PathLike[str], *others: str | PathLike[str], options: Options | None = None
+) -> list[Problem]:
     """What `check --json` reports, errors first. A file that cannot be opened is one such error."""
-    from spritewright.core.workflows.check import check_sheet
-    from spritewright.core.workflows.open import open_path
+    from spritewright.core.project.paths import with_folders_as_projects
+    from spritewright.core.workflows.check_path import errors_first, problems_at
 
-    try:
-        return check_sheet(open_path(Path(path), options))
-    except UsageError:
-        raise
-    except SpritewrightError as error:
-        return [Problem.from_error(error, "unreadable")]
+    paths = with_folders_as_projects(map(Path, (path, *others)))
+    return errors_first([problem for checked in paths for problem in problems_at(checked, options)])
 
 
-def build_project(path: str | PathLike[str]) -> Written:
-    """Writes every export of a project, given as its file or its folder, as `build` does."""
-    from spritewright.core.project.paths import find_project
-    from spritewright.core.storage.cache import user_cache
-    from spritewright.core.workflows.build.plan import plan_build
-    from spritewright.core.workflows.open import open_path
+def build_project(
+    path: str | PathLike[str], *others: str | PathLike[str], draft: bool = False, force: bool = False
+) -> Written:
+    """Writes every export of these projects, or of those beneath these folders, as `build` does.
 
-    cache = user_cache()
-    asset = open_path(find_project(Path(path)), packed=False, cache=cache)
-    assert asset.project is not None
-    build = plan_build(asset, asset.project, asset.sheet.annotations, cache=cache)
-    losses = tuple(f"{plan.path}: {loss}" for plan in build.exports for loss in plan.losses)
-    changes = tuple(f"{plan.path}: {change}" for plan in build.exports for change in plan.changes)
-    warnings = tuple(str(problem) for problem in build.warnings if problem.severity != "note")
-    return Written(tuple(build.write()), losses, changes, warnings)
+    If some fail, the rest are built before it raises.
+    """
+    from spritewright.core.project.paths import with_folders_as_projects
+    from spritewright.core.workflows.build.run import Builder, BuildFlags
+
+    projects = with_folders_as_projects(map(Path, (path, *others)))
+    outcomes = Builder(projects, BuildFlags(draft=draft, force=force)).run()
+    if errors := [outcome.error for outcome in outcomes if outcome.error]:
+        together = f"{counted(len(errors), 'project')} failed: {'. '.join(map(str, errors))}"
+        raise errors[0] if len(errors) == 1 else SpritewrightError(together)
+    plans = [plan for outcome in outcomes for plan in outcome.build.exports]
+    problems = [problem for outcome in outcomes for problem in outcome.build.warnings]
+    return Written(
+        tuple(file for outcome in outcomes for file in outcome.written),
+        tuple(f"{plan.path}: {loss}" for plan in plans for loss in plan.losses),
+        tuple(f"{plan.path}: {change}" for plan in plans for change in plan.changes),
+        tuple(str(problem) for problem in problems if problem.severity != "note" or problem.code == "draft"),
+    )
 
 
 def markers_overlap(a: Marker, a_to_world: Affine, b: Marker, b_to_world: Affine) -> bool:

@@ -2,9 +2,10 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-from spritewright.core.text import printable
+from spritewright.core.text import listed, printable
 
 _WINDOWS_SHARING_ERRORS = (32, 33)
 
@@ -38,6 +39,20 @@ class UsageError(SpritewrightError):
 
 class LockedFileError(SpritewrightError):
     """A file that is read-only or held by another program, so that the same attempt may succeed later."""
+
+
+class InTheWayError(SpritewrightError):
+    """Files that an export would replace, though they are not its own."""
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        others = listed((path.name for path in paths[1:]), 10)
+        message = (
+            f"this file and {others} are in the way, and are not this export's own; move them"
+            if others
+            else "this file is in the way, and is not this export's own; move it"
+        )
+        super().__init__(f"{message}, choose another destination, or give --force", paths[0])
+        self.paths = tuple(paths)
 
 
 def file_error(action: str, path: Path | None, cause: OSError | ValueError) -> SpritewrightError:

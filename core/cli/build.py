@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from spritewright.core.cli.arguments import json_flag
+from spritewright.core.cli.arguments import force_flag, json_flag
 from spritewright.core.cli.console import progress_bar, say, warn, warn_problems
 from spritewright.core.errors import UsageError
 from spritewright.core.limits import MAX_IMAGE_SIDE
@@ -86,19 +86,34 @@ def init(
 
 
 @click.command()
-@click.argument("project", type=Path, help="A project file, or its folder.")
-@click.option("--watch", is_flag=True, help="Build again after every change.")
+@click.argument(
+    "project", type=Path, nargs=-1, required=True, help="Project files, or folders that hold projects."
+)
+@click.option("--watch", is_flag=True, help="Build a draft after every change.")
 @click.option("--check", is_flag=True, help="Write nothing; fail if an output is stale.")
 @click.option("--depfile", metavar="FILE", type=Path, help="Also write the dependencies, for Make or Ninja.")
 @click.option("--strict", is_flag=True, help="Write nothing and fail if there is a loss or a warning.")
+@click.option("--draft", is_flag=True, help="Write even if a rule is broken.")
+@force_flag
 @json_flag
-def build(project: Path, watch: bool, check: bool, depfile: Path | None, strict: bool, as_json: bool) -> None:
-    """Write every export of a project."""
+def build(
+    project: tuple[Path, ...],
+    watch: bool,
+    check: bool,
+    depfile: Path | None,
+    strict: bool,
+    draft: bool,
+    force: bool,
+    as_json: bool,
+) -> None:
+    """Write every export of one project or several."""
     from spritewright.core.cli.building import BuildRun
+    from spritewright.core.workflows.build.run import BuildFlags
 
     if check and (watch or depfile):
         raise UsageError("--check writes nothing, so it goes with neither --watch nor --depfile")
-    run = BuildRun(project, check, depfile, strict, as_json)
+    flags = BuildFlags(check=check, depfile=depfile, strict=strict, draft=draft or watch, force=force)
+    run = BuildRun(project, flags, as_json)
     if watch:
         run.keep_building()
     elif not run.build_once():

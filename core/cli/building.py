@@ -1,126 +1,80 @@
 """Running `build`, and reporting each outcome as text or as one object of JSON."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
-from msgspec import Struct
-
 from spritewright.core.cli.console import plain_problem, progress_bar, say, say_json, warn, warn_problems
-from spritewright.core.errors import LockedFileError, SpritewrightError, UsageError
+from spritewright.core.errors import LockedFileError
 from spritewright.core.model.problem import Problem
-from spritewright.core.project.asset import Asset
-from spritewright.core.project.paths import find_project
-from spritewright.core.storage.cache import user_cache
-from spritewright.core.text import counted
-from spritewright.core.workflows.build.depfile import write_with_depfile
-from spritewright.core.workflows.build.plan import Build, plan_build
-from spritewright.core.workflows.open import open_path
-
-
-class _Outcome(Struct):
-    """As far as one build got. `stale` is filled in only by `--check`."""
-
-    build: Build = Build((), {}, (), ())
-    written: tuple[Path, ...] = ()
-    removed: tuple[Path, ...] = ()
-    stale: tuple[Path, ...] = ()
-    error: SpritewrightError | None = None
+from spritewright.core.project.paths import find_project, with_folders_as_projects
+from spritewright.core.workflows.build.run import Builder, BuildFlags, Outcome
 
 
 class BuildRun:
     """One call of `build`, with its flags."""
 
-    def __init__(self, project: Path, check: bool, depfile: Path | None, strict: bool, as_json: bool) -> None:
-        self._project, self._check, self._depfile, self._strict = project, check, depfile, strict
+    def __init__(self, paths: Sequence[Path], flags: BuildFlags, as_json: bool) -> None:
+        self._projects = with_folders_as_projects(paths)
+        self._builder = Builder(self._projects, flags)
         self._report = _say_object if as_json else _say_lines
-        self._cache = user_cache(writable=not check)
 
     def build_once(self) -> bool:
-        """Returns whether it succeeded."""
-        outcome = self._attempt(self._open)
-        self._report(outcome)
-        return outcome.error is None
+        """Returns whether every project succeeded."""
+        with progress_bar() as progress:
+            outcomes = self._builder.run(progress)
+        self._report(outcomes)
+        return not self._builder.failed()
 
     def keep_building(self) -> None:
         """No event tells that a locked file is free again, so that build is retried, and reported once."""
-        from spritewright.core.workflows.build.watch import watch_project
+        from spritewright.core.workflows.build.watch import watch_projects
 
-        lock = ""
+        builder, errors = self._builder, list[str]()
 
         def is_locked() -> bool:
-            return bool(lock)
+            return any(isinstance(outcome.error, LockedFileError) for outcome in builder.failed())
 
+        def failed() -> list[Path]:
+            return [outcome.project for outcome in builder.failed()]
+
+        projects = [find_project(project) for project in self._projects]
         with suppress(KeyboardInterrupt):
-            for opened in watch_project(find_project(self._project), self._cache, is_locked):
-                outcome = self._attempt(partial(_unless_failed, opened))
-                earlier, lock = lock, str(outcome.error) if isinstance(outcome.error, LockedFileError) else ""
-                if lock and lock == earlier:
+            for opened in watch_projects(projects, builder.cache, failed, is_locked):
+                with progress_bar() as progress:
+                    outcomes = builder.run(progress, opened)
+                earlier, errors = errors, [str(outcome.error) for outcome in outcomes]
+                if is_locked() and errors == earlier:
                     continue
-                self._report(outcome)
+                self._report(outcomes)
                 sys.stdout.flush()
-                if lock:
+                if is_locked():
                     warn("note", "the build is tried again until the file is free")
                 elif sys.stderr.isatty():
                     warn("note", "watching for changes; Ctrl+C stops")
 
-    def _open(self) -> Asset:
-        with progress_bar() as progress:
-            return open_path(find_project(self._project), progress=progress, packed=False, cache=self._cache)
 
-    def _attempt(self, open_asset: Callable[[], Asset]) -> _Outcome:
-        outcome = _Outcome()
-        try:
-            self._build(open_asset(), outcome)
-        except UsageError:
-            raise
-        except SpritewrightError as error:
-            outcome.error = error
-        return outcome
-
-    def _build(self, asset: Asset, outcome: _Outcome) -> None:
-        assert asset.project is not None
-        with progress_bar() as progress:
-            build = outcome.build = plan_build(
-                asset, asset.project, asset.sheet.annotations, progress, self._cache
-            )
-        if self._strict:
-            build.require_clean(asset.path)
-        if not self._check:
-            written = write_with_depfile(build, self._depfile) if self._depfile else build.write()
-            outcome.written = tuple(path for path in written if not path.name.startswith("."))
-            outcome.removed = build.tidying.stale
-        elif stale := build.stale():
-            outcome.stale = tuple(stale)
-            raise SpritewrightError(
-                f"{counted(len(stale), 'output is', 'outputs are')} out of date", asset.path
-            )
+def _say_lines(outcomes: Sequence[Outcome]) -> None:
+    for outcome in outcomes:
+        warn_problems(outcome.build.warnings)
+        for export in outcome.build.exports:
+            for kind, sentences in (("changed", export.changes), ("lost", export.losses)):
+                for sentence in sentences:
+                    warn(kind, f"{export.path}: {sentence}")
+        for path in outcome.removed:
+            warn("removed", str(path))
+        for path in (*outcome.written, *outcome.stale):
+            say(str(path))
+        if outcome.error:
+            warn("error", str(outcome.error))
 
 
-def _unless_failed(opened: Asset | SpritewrightError) -> Asset:
-    if isinstance(opened, SpritewrightError):
-        raise opened
-    return opened
-
-
-def _say_lines(outcome: _Outcome) -> None:
-    warn_problems(outcome.build.warnings)
-    for export in outcome.build.exports:
-        for kind, sentences in (("changed", export.changes), ("lost", export.losses)):
-            for sentence in sentences:
-                warn(kind, f"{export.path}: {sentence}")
-    for path in outcome.removed:
-        warn("removed", str(path))
-    for path in (*outcome.written, *outcome.stale):
-        say(str(path))
-    if outcome.error:
-        warn("error", str(outcome.error))
-
-
-def _say_object(outcome: _Outcome) -> None:
-    errors = [Problem.from_error(outcome.error, "build")] if outcome.error else []
+def _say_object(outcomes: Sequence[Outcome]) -> None:
+    builds = [outcome.build for outcome in outcomes]
+    errors = [Problem.from_error(outcome.error, "build") for outcome in outcomes if outcome.error]
+    doubts = [doubt for build in builds for doubt in build.doubts]
+    warnings = [warning for build in builds for warning in build.warnings]
     exports = [
         {
             "path": str(plan.path),
@@ -128,15 +82,16 @@ def _say_object(outcome: _Outcome) -> None:
             "losses": plan.losses,
             "changes": plan.changes,
         }
-        for plan in outcome.build.exports
+        for build in builds
+        for plan in build.exports
     ]
     say_json(
         {
             "ok": not errors,
-            "written": [*map(str, outcome.written)],
-            "removed": [*map(str, outcome.removed)],
-            "stale": [*map(str, outcome.stale)],
+            "written": [str(path) for outcome in outcomes for path in outcome.written],
+            "removed": [str(path) for outcome in outcomes for path in outcome.removed],
+            "stale": [str(path) for outcome in outcomes for path in outcome.stale],
             "exports": exports,
-            "problems": [plain_problem(problem) for problem in (*errors, *outcome.build.warnings)],
+            "problems": [plain_problem(problem) for problem in (*errors, *doubts, *warnings)],
         }
     )

@@ -4,49 +4,51 @@ from __future__ import annotations
 
 from collections import Counter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from spritewright.core.cli.arguments import (
-    Pairs,
-    json_flag,
-    path_argument,
-    read_flag,
-)
-from spritewright.core.cli.console import parse_settings, plain_problem, progress_bar, say, say_json
-from spritewright.core.errors import SpritewrightError, UsageError
+from spritewright.core.cli.arguments import Pairs, json_flag, read_flag
+from spritewright.core.cli.console import parse_settings, plain_problem, progress_bar, say, say_json, warn
 from spritewright.core.text import counted
+
+if TYPE_CHECKING:
+    from spritewright.core.model.problem import Problem
 
 
 @click.command()
-@path_argument
+@click.argument(
+    "path", type=Path, nargs=-1, required=True, help="Sheets, projects, or folders of projects or of frames."
+)
 @json_flag
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @read_flag
-def check(path: Path, as_json: bool, strict: bool, read: Pairs) -> None:
-    """Validate and lint a sheet, and test a project's rules."""
-    from spritewright.core.model.problem import Problem
-    from spritewright.core.workflows.open import open_path
+def check(path: tuple[Path, ...], as_json: bool, strict: bool, read: Pairs) -> None:
+    """Validate and lint sheets, and test the rules of projects."""
+    from spritewright.core.project.paths import with_folders_as_projects
+    from spritewright.core.workflows.check_path import errors_first, problems_at
 
-    try:
+    problems: list[Problem] = []
+    for checked in with_folders_as_projects(path):
         with progress_bar() as progress:
-            asset = open_path(path, parse_settings(read), progress)
-            # Only now, so that a refusal does not wait for numpy and shapely to load.
-            from spritewright.core.workflows.check import check_sheet
-
-            problems = check_sheet(asset, progress)
-    except SpritewrightError as error:
-        if not as_json or isinstance(error, UsageError):
-            raise
-        problems = [Problem.from_error(error, "unreadable")]
-    counts = Counter(problem.severity for problem in problems)
-    failed = bool(counts["error"] or (strict and counts["warning"]))
+            found = problems_at(checked, parse_settings(read), progress)
+        problems += found
+        if not as_json:
+            _say_lines(checked, found)
+    failing = ("error", "warning") if strict else ("error",)
+    failed = any(problem.severity in failing for problem in problems)
     if as_json:
-        say_json({"ok": not failed, "problems": [plain_problem(problem) for problem in problems]})
-    else:
-        for problem in problems:
-            say(f"{problem.severity}: {problem}" + (f" [{problem.code}]" if problem.code else ""))
-        totals = ", ".join(counted(count, severity) for severity, count in counts.items())
-        say(f"{path}: {totals or 'no problems'}")
+        say_json({"ok": not failed, "problems": [*map(plain_problem, errors_first(problems))]})
     if failed:
         click.get_current_context().exit(1)
+
+
+def _say_lines(path: Path, problems: list[Problem]) -> None:
+    if [problem.code for problem in problems] == ["unreadable"]:
+        warn("error", str(problems[0]))
+        return
+    for problem in problems:
+        say(f"{problem.severity}: {problem}" + (f" [{problem.code}]" if problem.code else ""))
+    counts = Counter(problem.severity for problem in problems)
+    totals = ", ".join(counted(count, severity) for severity, count in counts.items())
+    say(f"{path}: {totals or 'no problems'}")

@@ -12,6 +12,7 @@ import click
 
 from spritewright.core.cli.arguments import (
     Pairs,
+    force_flag,
     read_flag,
     set_flag,
     source_argument,
@@ -32,8 +33,15 @@ if TYPE_CHECKING:
 @set_flag
 @read_flag
 @click.option("--metadata-only", is_flag=True, help="Write no images.")
+@force_flag
 def convert(
-    source: Path, destination: Path, to: str | None, settings: Pairs, read: Pairs, metadata_only: bool
+    source: Path,
+    destination: Path,
+    to: str | None,
+    settings: Pairs,
+    read: Pairs,
+    metadata_only: bool,
+    force: bool,
 ) -> None:
     """Write a sheet in another format, with its images beside it."""
     from spritewright.core.formats.export import plan_export
@@ -48,7 +56,7 @@ def convert(
         with _if_image_missing(sheet, f"and {plugin.name} cannot be written without its pixels"):
             plan = plan_export(sheet, destination, plugin, parse_settings(settings), packing, progress)
         with _if_image_missing(sheet, "so it cannot be copied; --metadata-only converts without images"):
-            written = (plan.without_images() if metadata_only else plan).write(progress)
+            written = (plan.without_images() if metadata_only else plan).write(progress, force)
     warn_problems(sheet.warnings)
     warn_plan(plan)
     for path in written:
@@ -69,7 +77,8 @@ def _if_image_missing(sheet: Sheet, consequence: str) -> Iterator[None]:
 @source_argument
 @click.argument("folder", metavar="DIR", type=Path, help="The folder to write into.")
 @read_flag
-def unpack(source: Path, folder: Path, read: Pairs) -> None:
+@force_flag
+def unpack(source: Path, folder: Path, read: Pairs, force: bool) -> None:
     """Write one upright, untrimmed PNG for each sprite and layer."""
     from spritewright.core.workflows.open import open_path
     from spritewright.core.workflows.unpack import plan_unpack
@@ -77,7 +86,7 @@ def unpack(source: Path, folder: Path, read: Pairs) -> None:
     with progress_bar() as progress:
         sheet = open_path(source, parse_settings(read), progress).whole_sheet()
         plan = plan_unpack(sheet, folder)
-        plan.write(progress)
+        plan.write(progress, force)
     warn_problems(sheet.warnings)
     warn_plan(plan)
     say(f"{counted(len(plan.files), 'image')} in {folder}")

@@ -55,6 +55,9 @@ class Output(Struct, frozen=True):
 
     `losses` says, a sentence each, what the files lack; `changes` what they hold in another form;
     `warnings` what they hold faithfully, but the game may get wrong.
+
+    `own` names those of the `files` that exist and that the format has recognised as this export's, where
+    reading the main file would not lead to them. An export stops at any file that is not its own.
     """
 
     files: Mapping[str, bytes | Picture]
@@ -62,6 +65,7 @@ class Output(Struct, frozen=True):
     changes: tuple[str, ...] = ()
     root: Path | None = None
     warnings: tuple[str, ...] = ()
+    own: tuple[str, ...] = ()
 
 
 class Format:

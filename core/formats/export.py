@@ -1,7 +1,8 @@
 """Writing a sheet in a format: fit it, let the format spell it, then write every file or none."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
 from pathlib import Path
 
 from msgspec import Struct
@@ -18,6 +19,7 @@ from spritewright.core.formats.fit_notes import fit_notes, within_limits, withou
 from spritewright.core.formats.frame_names import FOLDERS, SUFFIXES, with_frame_names
 from spritewright.core.formats.game import hooks_of
 from spritewright.core.formats.options import Option, Options, resolve_options
+from spritewright.core.formats.ownership import write_exports
 from spritewright.core.formats.registry import format_names, get_format
 from spritewright.core.formats.report import Report
 from spritewright.core.formats.validation import validated
@@ -30,9 +32,10 @@ from spritewright.core.model.sheet import Sheet
 from spritewright.core.parallel import in_parallel
 from spritewright.core.playback.clip import frame_count
 from spritewright.core.progress import Progress, no_progress
-from spritewright.core.storage.outputs import records_among_sources
-from spritewright.core.storage.paths import FileSet, beside, inside, is_project_name, is_same_file
-from spritewright.core.storage.write_files import is_current, write_files
+from spritewright.core.storage.locking import writing_lock
+from spritewright.core.storage.outputs import among_sources
+from spritewright.core.storage.paths import FileSet, beside, inside, is_project_name, is_same_file, real_path
+from spritewright.core.storage.write_files import is_current
 
 CONVEX = Option("convex", False, "Split polygons into convex pieces of at most 8 vertices, as Box2D needs.")
 
@@ -59,14 +62,17 @@ class ExportPlan(Struct, frozen=True):
     changes: tuple[str, ...] = ()
     optimize: bool = False
     packed: Atlas | None = None
-    output_records: Mapping[Path, bytes] = {}
-    """The hidden lists that keep a project from taking these images for its own frames."""
+    among_sources: tuple[Path, ...] = ()
+    """The images that go on a hidden list, so that a project does not take them for its own frames."""
     warnings: tuple[str, ...] = ()
+    own: frozenset[Path] = frozenset()
+    """Files besides `path` that are known to be this export's, whatever they hold."""
+    origin: Path | None = None
+    """What was read, where `path` is a folder and so does not tell one export from another."""
 
     def without_images(self) -> "ExportPlan":
-        return replace(
-            self, files={path: data for path, data in self.files.items() if isinstance(data, bytes)}
-        )
+        files = {path: data for path, data in self.files.items() if isinstance(data, bytes)}
+        return replace(self, files=files, among_sources=())
 
     def contents(
         self, progress: Progress = no_progress, encode: Callable[[Picture, Path, bool], bytes] = encoded_image
@@ -80,9 +86,14 @@ class ExportPlan(Struct, frozen=True):
         encoded = dict(zip(paths, results, strict=True))
         return {path: data if isinstance(data, bytes) else encoded[path] for path, data in self.files.items()}
 
-    def write(self, progress: Progress = no_progress) -> list[Path]:
-        """Writes every file or none, and returns those that changed."""
-        return write_files({**self.output_records, **self.contents(progress)})
+    def write(self, progress: Progress = no_progress, force: bool = False) -> list[Path]:
+        """Writes every file or none, and returns those that changed.
+
+        Without `force`, raises `InTheWayError` rather than replace a file that is not this export's own.
+        """
+        contents = self.contents(progress)
+        with writing_lock() if self.among_sources else nullcontext():
+            return write_exports([self], contents, force)
 
 
 def export_options(plugin: Format) -> tuple[Option, ...]:
@@ -112,8 +123,7 @@ def plan_export(
     With `packing` the sprites are packed anew; without it, only if the format needs that.
     """
     path = plugin.main_file(destination)
-    if is_project_name(path):
-        raise SpritewrightError("an export may not have the name of a project", path)
+    _refuse_project_names([path])
     report = Report()
     sheet = replace(sheet, annotations=within_limits(validated(sheet.annotations, path), report))
     in_place = packing is None and plugin.name == sheet.format and _is_read_from(sheet, path)
@@ -161,16 +171,25 @@ def plan_export(
     named |= output.files
     drawn = [content.size() for content in named.values() if isinstance(content, DrawnPicture)]
     require_pixel_count(sum(width * height for width, height in drawn), sheet.path)
-    files = _locate(named, path, output.root or path.parent)
+    root = output.root or path.parent
+    files = _locate(named, path, root)
+    _refuse_project_names(files)
     if not in_place:
         _refuse_replacing_sources(files, FileSet(sources))
     losses, changes = report.losses + output.losses, report.changes + output.changes
     packed = sheet.atlas if packing and not plugin.arranges_images else None
     images = (file for file, content in files.items() if isinstance(content, Picture))
     is_project = sheet.path and is_project_name(sheet.path)
-    records = records_among_sources(images, FileSet(sources)) if is_project else {}
     return ExportPlan(
-        path, files, losses, changes, bool(packing and packing.optimize), packed, records, output.warnings
+        path,
+        files,
+        losses,
+        changes,
+        bool(packing and packing.optimize),
+        packed,
+        among_sources(images, FileSet(sources)) if is_project else (),
+        output.warnings,
+        frozenset({destination, *(inside(root, name) for name in output.own)}),
     )
 
 
@@ -228,6 +247,12 @@ def _locate(named: Mapping[str, bytes | Picture], main: Path, root: Path) -> dic
         if isinstance(content, bytes) or not content.is_at(beside(root / main.name, name)):
             files[main if name == main_name else inside(root, name)] = content
     return files
+
+
+def _refuse_project_names(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if is_project_name(path) or is_project_name(real_path(path)):
+            raise SpritewrightError("an export may not have the name of a project", path)
 
 
 def _refuse_replacing_sources(files: Mapping[Path, bytes | Picture], sources: FileSet) -> None:

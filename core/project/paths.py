@@ -1,6 +1,7 @@
 """The paths inside a project, which are relative to its folder."""
 
 import os
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 from spritewright.core.errors import SpritewrightError, file_error
 from spritewright.core.model.project import Project
 from spritewright.core.model.rules import HitRule, Rule
-from spritewright.core.storage.paths import PROJECT_SUFFIX, is_project_name
+from spritewright.core.storage.paths import PROJECT_SUFFIX, is_project_name, real_path
 from spritewright.core.text import listed
 
 
@@ -38,6 +39,43 @@ def find_project(path: Path) -> Path:
             raise SpritewrightError("cannot read: no such file or directory", path)
         raise SpritewrightError(f"not a NAME{PROJECT_SUFFIX} project; `spritewright init` starts one", path)
     return found
+
+
+def with_folders_as_projects(paths: Iterable[Path]) -> list[Path]:
+    """Each path once, and in place of a folder the projects beneath it, if it has any."""
+    distinct: dict[Path, Path] = {}
+    for path in paths:
+        beneath = list(_projects_beneath(path)) if os.path.isdir(path) else []  # noqa: PTH112
+        for found in beneath or [path]:
+            distinct.setdefault(real_path(found) if "\0" not in str(found) else found, found)
+    return list(distinct.values())
+
+
+def _projects_beneath(root: Path) -> Iterator[Path]:
+    """What is hidden is left out. Links are followed, but never upwards or in circles.
+
+    A folder that cannot be listed may hold projects, so it is given too, and fails when it is opened.
+    """
+    seen = set(real_path(root).parents)
+    pending, linked = [root], list[Path]()
+    # Links come last, so that a folder which is also linked to keeps its own name.
+    while pending or linked:
+        folder = (pending or linked).pop()
+        if (real := real_path(folder)) in seen:
+            continue
+        seen.add(real)
+        try:
+            with os.scandir(folder) as scan:
+                entries = sorted((entry for entry in scan if entry.name[0] != "."), key=lambda e: e.name)
+        except OSError:
+            yield folder
+            continue
+        names = (entry.name for entry in entries if entry.name.lower().endswith(PROJECT_SUFFIX[1:]))
+        yield from filter(is_project_name, (folder / name for name in names))
+        for entry in reversed(entries):
+            with suppress(OSError):
+                if entry.is_dir():
+                    (linked if entry.is_symlink() else pending).append(folder / entry.name)
 
 
 def relative_name(path: Path, folder: Path) -> str:

@@ -15,7 +15,7 @@ from spritewright.core.progress import Progress, no_progress
 from spritewright.core.rendering.frames import draw_frames
 from spritewright.core.rendering.movies import APNG, GIF, WEBP, encode_movie
 from spritewright.core.storage.image_codec import Pixels, blank, encode
-from spritewright.core.storage.outputs import records_among_sources
+from spritewright.core.storage.outputs import among_sources
 from spritewright.core.storage.paths import FileSet
 from spritewright.core.text import quoted
 
@@ -57,8 +57,8 @@ def plan_render(
         data = encode_movie(_CLOCKS[suffix], played, durations, clip.repeats, report)
     else:
         data = encode(_contact_sheet(frames))
-    records = records_among_sources([destination], sources)
-    return ExportPlan(destination, {destination: data}, report.losses, report.changes, output_records=records)
+    inside = among_sources([destination], sources)
+    return ExportPlan(destination, {destination: data}, report.losses, report.changes, among_sources=inside)
 
 
 def _contact_sheet(frames: Sequence[Pixels]) -> Pixels:

@@ -34,9 +34,19 @@ def recorded_outputs(folder: Path) -> set[str]:
     return set(read_text(record).splitlines()) - {""} if record.is_file() else set()
 
 
+def among_sources(images: Iterable[Path], sources: FileSet) -> tuple[Path, ...]:
+    """Those of the images that lie in a source folder, where they would be taken for frames."""
+    return tuple(image for image in images if any(up in sources for up in real_path(image).parents))
+
+
 def records_among_sources(images: Iterable[Path], sources: FileSet) -> dict[Path, bytes]:
-    """The lists for those of the images that lie in a source folder, where they would be taken for frames."""
-    return output_records(image for image in images if any(up in sources for up in real_path(image).parents))
+    return output_records(among_sources(images, sources))
+
+
+def unrecorded(images: Iterable[Path]) -> list[Path]:
+    """The lists that lack one of these images."""
+    lacking = (image.parent for image in images if image.name not in recorded_outputs(image.parent))
+    return [folder / RECORD_NAME for folder in dict.fromkeys(lacking)]
 
 
 def output_records(images: Iterable[Path]) -> dict[Path, bytes]:

@@ -3,7 +3,7 @@
 import os
 import shutil
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -41,13 +41,15 @@ def is_current(path: Path, data: bytes) -> bool:
         return False
 
 
-def write_files(files: Mapping[Path, bytes]) -> list[Path]:
+def write_files(
+    files: Mapping[Path, bytes], is_same: Callable[[Path, bytes], bool] = is_current
+) -> list[Path]:
     """Writes the files that differ, in the order given, and returns their paths.
 
     A failure or Ctrl+C leaves everything as it was, and the error names any file that could not be put
     back. Whenever the process dies, each file is whole: old or new.
     """
-    changed = [path for path, data in files.items() if not is_current(path, data)]
+    changed = [path for path, data in files.items() if not is_same(path, data)]
     for folder in {path.parent for path in files}:
         remove_abandoned_drafts(folder)
     new_folders: list[Path] = []

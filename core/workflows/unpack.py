@@ -53,7 +53,7 @@ def plan_unpack(sheet: Sheet, folder: Path) -> ExportPlan:
             sized = _grown_to(sprite, region) if suffix else sprite
             draw = partial(layer_pixels, sheet.atlas, sized, region)
             files[path] = _Unpacked(sized.width, sized.height, draw)
-    return ExportPlan(folder, files, report.losses, report.changes)
+    return ExportPlan(folder, files, report.losses, report.changes, origin=sheet.path)
 
 
 def _grown_to(sprite: Sprite, region: Region) -> Sprite:

@@ -17,10 +17,11 @@ from spritewright.core.session.document.snapshot import Snapshot, file_has_chang
 from spritewright.core.storage.paths import PROJECT_SUFFIX
 from spritewright.core.storage.write_files import is_current
 from spritewright.core.text import counted, listed, quoted
-from spritewright.core.workflows.build.plan import plan_build
+from spritewright.core.workflows.build.plan import Build, plan_build
 from spritewright.editor.actions.conflicts import ask_about_conflicts, ask_about_replaced
 from spritewright.editor.actions.save_questions import ask_about_generated_file, ask_about_lost_folder
 from spritewright.editor.dialogs.choose_path import choose_path
+from spritewright.editor.dialogs.export_questions import NOT_EXPORTED, write_build
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.message import Message
@@ -136,7 +137,7 @@ def _write(app: App, document: Document, planned: Save, then: Then, overwrite: b
         changes = "".join(f"; {change}" for change in planned.plan.changes)
         app.notify(f"Saved {snapshot.asset.path.name}{changes}", look.GOOD, seconds=7 if changes else 2.5)
         if planned.project and planned.project.export_on_save and planned.project.exports:
-            build(app, then)
+            build(app, then, as_draft=True)
         else:
             then()
 
@@ -149,30 +150,29 @@ def _write(app: App, document: Document, planned: Save, then: Then, overwrite: b
     )
 
 
-def build(app: App, then: Then = _nothing) -> None:
+def build(app: App, then: Then = _nothing, as_draft: bool = False) -> None:
     """Writes every export of the project. Losses are shown the first time that they occur."""
     asset, project, view = app.document.as_asset(), app.session.project, app.view
 
-    def work(progress: Progress) -> tuple[list[Path], list[str]]:
-        planned = plan_build(asset, project, asset.sheet.annotations, progress)
+    def write(planned: Build) -> None:
+        write_build(app, planned, partial(done, planned), as_draft)
+
+    def done(planned: Build, written: list[Path]) -> None:
         # The dialog gives each line a capital, so a line must not start with the file's name.
         losses = [
             f"In {plan.path.name}, {text}"
             for plan in planned.exports
             for text in (*plan.losses, *plan.warnings)
         ]
-        return planned.write(), losses
-
-    def done(outcome: tuple[list[Path], list[str]]) -> None:
-        written, losses = outcome
-        summary = f"Built {counted(len(project.exports), 'export')}; {changes_text(written)}"
-        app.notify(summary, look.GOOD)
+        summary = f"Built {counted(len(project.exports), 'export')}; {changes_text(planned, written)}"
+        app.notify(summary, look.WARNING if planned.doubts else look.GOOD)
         if losses and losses != view.known_losses:
             app.dialogs.show(Message("Exported with losses", [f"{summary}."], losses=losses))
         view.known_losses = losses
         then()
 
-    app.jobs.start(DISK, work, done, "Exporting", app.failure("Nothing was exported"))
+    plan = partial(plan_build, asset, project, asset.sheet.annotations)
+    app.jobs.start(DISK, plan, write, "Exporting", app.failure(NOT_EXPORTED))
 
 
 def leave_document(app: App, then: Then) -> None:

@@ -17,7 +17,6 @@ from spritewright.core.model.project import Export, Project
 from spritewright.core.project.paths import relative_name
 from spritewright.core.project.starting import default_export, project_path_for
 from spritewright.core.session.background.recomputing import Recomputed, or_its_error
-from spritewright.core.session.background.reloading import DISK
 from spritewright.core.session.commands.exports import (
     ExportPreview,
     changes_text,
@@ -28,6 +27,7 @@ from spritewright.core.session.commands.exports import (
 from spritewright.core.session.commands.project import export_index, put_export
 from spritewright.core.storage.paths import beside
 from spritewright.editor.dialogs.choose_path import choose_path
+from spritewright.editor.dialogs.export_questions import write_build
 from spritewright.editor.dialogs.folder_listing import typed_path
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
@@ -223,6 +223,7 @@ class ExportDialog(Dialog):
             put_export(app.session, self._index(), export)
 
         def done(written: list[Path]) -> None:
-            app.notify(f"Exported {export.path}; {changes_text(written)}", look.GOOD, 6)
+            colour = look.WARNING if preview.build.doubts else look.GOOD
+            app.notify(f"Exported {export.path}; {changes_text(preview.build, written)}", colour, 6)
 
-        app.jobs.start(DISK, preview.write, done, "Exporting", app.failure("Nothing was exported"))
+        write_build(app, preview.build, done)

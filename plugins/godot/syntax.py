@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from spritewright.core import Value
 from spritewright.plugins.shared.model_terms import Values
 
-SIGNATURE = "; Written by Spritewright. Exporting again replaces this file."
+# Godot drops comments when it saves a file, and an export then leaves that file alone.
+_SIGNATURE = "; Written by Spritewright. Exporting again replaces this file."
 
 _SPECIAL = re.compile(r'["\\\x00-\x1f\x7f\ud800-\udfff]')
 
@@ -72,5 +73,5 @@ class Resources:
 
     def file(self, heading: str, sections: Iterable[str]) -> bytes:
         steps = len(self._external) + len(self._internal) + 1
-        opening = f"[{heading} load_steps={steps} format=3]\n{SIGNATURE}\n"
+        opening = f"[{heading} load_steps={steps} format=3]\n{_SIGNATURE}\n"
         return "\n".join([opening, *self._external, *self._internal, *sections]).encode()

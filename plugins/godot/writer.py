@@ -1,8 +1,6 @@
 """The files of an export, and the animations that both of them hold."""
 
 import re
-from contextlib import suppress
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -12,14 +10,11 @@ from spritewright.core import (
     Output,
     Report,
     Sheet,
-    SpritewrightError,
     Target,
     clips_of,
-    read_metadata,
 )
 from spritewright.plugins.godot.scene import scene_file
 from spritewright.plugins.godot.sprite_frames import sprite_frames_file
-from spritewright.plugins.godot.syntax import SIGNATURE
 from spritewright.plugins.shared.distinct_names import DistinctNames, spellable_names
 
 _NOT_IN_ANIMATION_NAMES = re.compile(r"[/:,\[\x00-\x1f\ud800-\udfff]")
@@ -42,25 +37,8 @@ def write_godot(sheet: Sheet, target: Target) -> Output:
         resource, scene = target.path, target.path.with_suffix(".tscn")
     files = {resource.name: sprite_frames_file(sheet, clips, report)}
     if writes_scene(target):
-        _require_own(resource if scene == target.path else scene)
         files[scene.name] = scene_file(sheet.annotations, clips, resource, target.options, report)
     return Output(files, report.losses, report.changes)
-
-
-def _require_own(companion: Path) -> None:
-    """Refuses to replace the file that the author did not name, unless we wrote it.
-
-    `hero.tscn` is a likely name for a scene of their own.
-    """
-    data = None
-    with suppress(SpritewrightError):
-        data = read_metadata(companion)
-    if data is not None and SIGNATURE.encode() not in data[:1024]:
-        raise SpritewrightError(
-            "the export would replace this file, which was made or saved in Godot; "
-            "delete it, or export under another name",
-            companion,
-        )
 
 
 def _clips(sheet: Sheet, report: Report) -> list[Clip]:

@@ -12,7 +12,6 @@ from spritewright.core import (
     Clip,
     FileNames,
     Report,
-    SpritewrightError,
     clips_of,
     read_metadata,
     safe_name,
@@ -52,17 +51,13 @@ def clip_files(
     return files
 
 
+def shows_texture(clip: Path, guid: str) -> bool:
+    """Whether there is such a clip, and it plays sprites of this texture."""
+    return clip.is_file() and guid.encode() in read_metadata(clip)
+
+
 def _clip_document(path: Path, guid: str) -> Document:
-    if not path.is_file():
-        return Document(templates.CLIP.encode(), path)
-    data = read_metadata(path)
-    if guid.encode() not in data:
-        raise SpritewrightError(
-            "the export would replace this clip, which shows other sprites; "
-            "delete it, or export under another name",
-            path,
-        )
-    return Document(data, path)
+    return Document(read_metadata(path) if shows_texture(path, guid) else templates.CLIP.encode(), path)
 
 
 def _clip_meta(path: Path, guid: str) -> bytes:

@@ -30,7 +30,7 @@ from spritewright.plugins.shared.renaming import rename_sprites, require_sprites
 from spritewright.plugins.shared.runtimes import C_SHARP, RUNTIME
 from spritewright.plugins.shared.sheet_json import sheet_document
 from spritewright.plugins.unity import identifiers, templates
-from spritewright.plugins.unity.clips import clip_files
+from spritewright.plugins.unity.clips import clip_files, shows_texture
 from spritewright.plugins.unity.geometry import (
     CIRCLE_SIDES,
     IN_SHEET,
@@ -55,11 +55,22 @@ def write_meta(sheet: Sheet, target: Target) -> Output:
     physics, has_helper = str(target.options["physics"]), bool(target.options[RUNTIME.name])
     helper_files = _helper_files(sheet, target) if has_helper else {}
     sheet = replace(sheet, annotations=with_physics_shapes(sheet.annotations, physics, report, has_helper))
+    own = [name for name in helper_files if _is_sheet_of(target.path, name)]
     if target.in_place and isinstance(sheet.extras, Source):
         files = {target.path.name: _saved(sheet, sheet.extras, target)}
     else:
-        files = _exported(sheet, target, report)
-    return Output(files | helper_files, report.losses, report.changes)
+        file = _file_to_build_on(sheet, target.path)
+        files = _exported(sheet, file, target, report)
+        clips = (name for name in files if name.endswith(".anim"))
+        own += [name for name in clips if shows_texture(target.path.with_name(name), file.guid)]
+    return Output(files | helper_files, report.losses, report.changes, own=tuple(own))
+
+
+def _is_sheet_of(meta: Path, name: str) -> bool:
+    """Whether the file of this name is the helper's data from an earlier export of this texture."""
+    path = meta.with_name(name)
+    image = b'"image": ' + format_json(meta.stem).strip()
+    return name.endswith(".sheet.json") and meta.is_file() and path.is_file() and image in read_metadata(path)
 
 
 def _helper_files(sheet: Sheet, target: Target) -> dict[str, bytes]:
@@ -134,11 +145,10 @@ def _with_settings(file: TextureFile, settings: Mapping[str, Value], target: Tar
     return importer
 
 
-def _exported(sheet: Sheet, target: Target, report: Report) -> dict[str, bytes]:
+def _exported(sheet: Sheet, file: TextureFile, target: Target, report: Report) -> dict[str, bytes]:
     if not sheet.atlas.pages:
         raise SpritewrightError("there are no sprites to write")
     (page,) = sheet.atlas.pages
-    file = _file_to_build_on(sheet, target.path)
     sprites = list(sheet.atlas.sprites.values())
     names = sprite_names(sheet, report)
     rects = [_rect_on(page, sprite) for sprite in sprites]

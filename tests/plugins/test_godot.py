@@ -152,4 +152,4 @@ def test_a_file_of_the_authors_beside_the_destination_is_never_replaced(cli, pat
     path.with_suffix(other).write_text("[gd_scene format=3]\n")
     outcome = cli("convert", HERO, path.with_suffix(named))
     assert (outcome.code, path.with_suffix(other).read_text()) == (1, "[gd_scene format=3]\n")
-    assert "made or saved in Godot" in outcome.err
+    assert f"{path.with_suffix(other)}: this file is in the way" in outcome.err

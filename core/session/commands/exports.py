@@ -15,11 +15,9 @@ from spritewright.core.model.project import Export, Project
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset
 from spritewright.core.session.commands.project import export_index, with_export
-from spritewright.core.storage.outputs import RECORD_NAME
 from spritewright.core.storage.paths import beside, with_suffix
 from spritewright.core.text import counted
 from spritewright.core.workflows.build.plan import Build, plan_build
-from spritewright.core.workflows.build.stale_pages import Tidying
 
 
 class ExportPreview(Struct, frozen=True):
@@ -32,13 +30,11 @@ class ExportPreview(Struct, frozen=True):
     build: Build
     replaced: tuple[Path, ...]
 
-    def write(self, progress: Progress = no_progress) -> list[Path]:
-        return self.build.write()
 
-
-def changes_text(written: list[Path]) -> str:
-    """Such as `2 files changed`. The hidden record of a project's outputs is not counted."""
-    return f"{counted(sum(path.name != RECORD_NAME for path in written), 'file')} changed"
+def changes_text(build: Build, written: list[Path]) -> str:
+    """Such as `2 files changed`, and whether they are a draft."""
+    draft = f", as a draft with {counted(len(build.doubts), 'problem')}" if build.doubts else ""
+    return f"{counted(len(written), 'file')} changed{draft}"
 
 
 def completed_path(chosen: Path, plugin: Format, usual: str) -> Path:
@@ -92,4 +88,4 @@ def _plan_among_others(asset: Asset, project: Project, export: Export, progress:
     plan = build.exports[together.index(export)]
     of_others = {path for other in build.exports for path in other.files} - plan.files.keys()
     files = {path: data for path, data in build.files.items() if path not in of_others}
-    return replace(build, exports=(plan,), files=files, tidying=Tidying())
+    return replace(build, exports=(plan,), files=files, removes_pages=False)

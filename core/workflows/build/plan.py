@@ -6,8 +6,10 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from spritewright.core.checks.verdicts import check_rules
 from spritewright.core.errors import SpritewrightError, file_error
 from spritewright.core.formats.export import ExportPlan, plan_export
+from spritewright.core.formats.ownership import write_exports
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.picture import Picture
 from spritewright.core.model.problem import Problem
@@ -17,9 +19,10 @@ from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset, require_no_faults
 from spritewright.core.storage.cache import Cache, user_cache
-from spritewright.core.storage.outputs import records_among_sources
-from spritewright.core.storage.paths import FileSet, identity_anywhere, is_project_name
-from spritewright.core.storage.write_files import is_current, write_files
+from spritewright.core.storage.line_ends import has_content
+from spritewright.core.storage.locking import writing_lock
+from spritewright.core.storage.outputs import unrecorded
+from spritewright.core.storage.paths import FileSet, identity_anywhere
 from spritewright.core.text import counted, quoted
 from spritewright.core.workflows.art_problems import art_problems, relink_notes
 from spritewright.core.workflows.build.exported_rules import exported_rule_problems
@@ -35,19 +38,43 @@ class Build(Struct, frozen=True):
 
     `exports` has a plan, with its losses, for each of the project's exports.
     `files` is all that they write, images first. `inputs` are the files and folders that they depend on.
+    `doubts` are the reasons why it must not be shipped. While there are any, only `as_draft` can be written.
     """
 
     exports: tuple[ExportPlan, ...]
     files: dict[Path, bytes]
     inputs: tuple[Path, ...]
     warnings: tuple[Problem, ...]
-    tidying: Tidying = Tidying()
+    doubts: tuple[Problem, ...] = ()
+    removes_pages: bool = False
+
+    def tidying(self) -> Tidying:
+        """What would be done about stale pages, as the folders are now."""
+        return plan_tidying(self.exports, self.files, self.inputs) if self.removes_pages else Tidying()
 
     def stale(self) -> list[Path]:
         """The files that `write` would change or remove."""
-        return [path for path, data in self.files.items() if not is_current(path, data)] + [
-            *self.tidying.stale
+        return [
+            *unrecorded(image for plan in self.exports for image in plan.among_sources),
+            *(path for path, data in self.files.items() if not has_content(path, data)),
+            *self.tidying().stale,
         ]
+
+    def require_sure(self) -> None:
+        if self.doubts:
+            first, more = self.doubts[0], len(self.doubts) - 1
+            reasons = first.message + (f" (and {counted(more, 'more problem')})" if more else "")
+            advice = "see `spritewright check`, or give --draft to write all the same"
+            raise SpritewrightError(f"nothing was written, because {reasons}; {advice}", first.path)
+
+    def as_draft(self) -> "Build":
+        """The same build with its doubts as warnings, and a note that says so."""
+        if not self.doubts:
+            return self
+        message = f"this is a draft, with {counted(len(self.doubts), 'problem')} that would stop a build"
+        warnings = (replace(doubt, severity="warning") for doubt in self.doubts)
+        note = Problem(message, "note", "draft", self.doubts[0].path)
+        return replace(self, warnings=(*self.warnings, *warnings, note), doubts=())
 
     def require_clean(self, project: Path) -> None:
         """For a strict build, which allows notes and changes but no warning and no loss."""
@@ -59,18 +86,22 @@ class Build(Struct, frozen=True):
         if faults:
             raise SpritewrightError(f"nothing was written, because of {' and '.join(faults)}", project)
 
-    def write(self, first: Mapping[Path, bytes] | None = None) -> list[Path]:
+    def write(self, force: bool = False, first: Mapping[Path, bytes] | None = None) -> list[Path]:
         """Writes the files, with `first` before them, and then removes the stale pages.
 
-        Returns those of the build's own files that changed.
+        Returns those of the build's own files that changed. `force` is as for `ExportPlan.write`.
         """
-        written = write_files({**(first or {}), **self.tidying.records, **self.files})
-        for page in self.tidying.stale:
-            try:
-                page.unlink(missing_ok=True)
-            except OSError as error:
-                raise file_error("remove this stale page", page, error) from None
-        return [path for path in written if path in self.files]
+        self.require_sure()
+        # The hidden lists are read only now, since another build may have added to them after planning.
+        with writing_lock():
+            tidying = self.tidying()
+            written = write_exports(self.exports, self.files, force, {**(first or {}), **tidying.records})
+            for page in tidying.stale:
+                try:
+                    page.unlink(missing_ok=True)
+                except OSError as error:
+                    raise file_error("remove this stale page", page, error) from None
+        return written
 
 
 def plan_build(
@@ -100,7 +131,6 @@ def plan_build(
             plans.append(outputs.add(order))
     cache.trim()
     images = {path: data for path, data in outputs.files.items() if path in outputs.images}
-    records = records_among_sources(images, outputs.sources)
     other_sheet = sheets_beside(asset.path)
     warnings = (
         *sheet.warnings,
@@ -113,8 +143,9 @@ def plan_build(
             for problem in exported_rule_problems(order, project.rules, other_sheet)
         ),
     )
-    tidying = plan_tidying(plans, outputs.files, sheet.files())
-    return Build(tuple(plans), records | images | outputs.files, sheet.files(), warnings, tidying)
+    broken_rules = check_rules(project.rules, annotations, other_sheet)
+    doubts = tuple(replace(problem, path=asset.path) for problem in broken_rules)
+    return Build(tuple(plans), images | outputs.files, sheet.files(), warnings, doubts, removes_pages=True)
 
 
 class _Outputs:
@@ -123,7 +154,7 @@ class _Outputs:
     def __init__(self, sheet: Sheet, reuse: Reuse, progress: Progress) -> None:
         self._reuse = reuse
         self._progress = progress
-        self.sources = FileSet(sheet.files())
+        self._sources = FileSet(sheet.files())
         self._claims: dict[str, tuple[Export, bytes]] = {}
         self.files: dict[Path, bytes] = {}
         self.images: set[Path] = set()
@@ -144,10 +175,8 @@ class _Outputs:
             if rival := self._rival(path, data):
                 both = f"{quoted(rival.path)} ({rival.format}) and {quoted(export.path)} ({export.format})"
                 raise SpritewrightError(f"the exports {both} would both write this file; move one", path)
-            if self.sources.has_on_some_system(path):
+            if self._sources.has_on_some_system(path):
                 raise SpritewrightError("an export would replace this source; choose another path", path)
-            if is_project_name(path):
-                raise SpritewrightError("an export may not have the name of a project", path)
         self._claims |= {identity_anywhere(path): (export, data) for path, data in contents.items()}
         self.files |= contents
         self.images |= {path for path, content in plan.files.items() if isinstance(content, Picture)}

@@ -13,16 +13,9 @@ from msgspec import Struct
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.export import ExportPlan
 from spritewright.core.model.picture import Picture
-from spritewright.core.storage.cache import digest_of_bytes
-from spritewright.core.storage.json_reading import convert_json, parse_json
 from spritewright.core.storage.json_writing import format_json
 from spritewright.core.storage.paths import FileSet, inside
-from spritewright.core.storage.read_files import read_bytes, read_metadata
-
-RECORD_NAME = ".spritewright-pages"
-
-_Record = dict[str, dict[str, str]]
-"""For the file name of each export, the hash of each of its pages by name."""
+from spritewright.core.storage.receipts import PAGE_LIST_NAME, Hashes, content_hash, has_hash, read_page_list
 
 
 class Tidying(Struct, frozen=True):
@@ -34,15 +27,15 @@ class Tidying(Struct, frozen=True):
 
 def plan_tidying(plans: Iterable[ExportPlan], files: Mapping[Path, bytes], inputs: Iterable[Path]) -> Tidying:
     """`files` is all that the build writes. None of them is stale, and neither is one of `inputs`."""
-    current: dict[Path, _Record] = {}
+    current: dict[Path, dict[str, Hashes]] = {}
     for plan in plans:
         folder = plan.path.parent
-        pages = {page.relative_to(folder).as_posix(): digest_of_bytes(files[page]) for page in _pages(plan)}
+        pages = {page.relative_to(folder).as_posix(): content_hash(files[page]) for page in _pages(plan)}
         current.setdefault(folder, {})[plan.path.name] = pages
     records: dict[Path, bytes] = {}
     unwanted: list[Path] = []
     for folder, exports in current.items():
-        earlier = _read_record(folder)
+        earlier = read_page_list(folder)
         # An export of another project, or one that has left this project, still needs its pages.
         record = {name: pages for name, pages in earlier.items() if _exists(folder, name)} | exports
         needed = {page for pages in record.values() for page in pages}
@@ -50,7 +43,7 @@ def plan_tidying(plans: Iterable[ExportPlan], files: Mapping[Path, bytes], input
             dropped = {page: hashed for page, hashed in earlier.get(name, {}).items() if page not in needed}
             unwanted += _unchanged(folder, dropped)
         if earlier or needed:
-            records[folder / RECORD_NAME] = format_json(dict(sorted(record.items())))
+            records[folder / PAGE_LIST_NAME] = format_json(dict(sorted(record.items())))
     in_use = FileSet((*files, *inputs) if unwanted else ())
     return Tidying(records, tuple(dict.fromkeys(page for page in unwanted if page not in in_use)))
 
@@ -63,14 +56,6 @@ def _pages(plan: ExportPlan) -> list[Path]:
     return [page for page in pages if page.is_relative_to(plan.path.parent)]
 
 
-def _read_record(folder: Path) -> _Record:
-    """A missing or damaged list names nothing."""
-    path = folder / RECORD_NAME
-    with suppress(SpritewrightError):
-        return convert_json(parse_json(read_metadata(path), path), path, _Record)
-    return {}
-
-
 def _exists(folder: Path, name: str) -> bool:
     with suppress(SpritewrightError, OSError):
         return inside(folder, name).is_file()
@@ -80,5 +65,5 @@ def _exists(folder: Path, name: str) -> bool:
 def _unchanged(folder: Path, pages: Mapping[str, str]) -> Iterator[Path]:
     for name, hashed in pages.items():
         with suppress(SpritewrightError):
-            if digest_of_bytes(read_bytes(path := inside(folder, name))) == hashed:
+            if has_hash(path := inside(folder, name), hashed):
                 yield path

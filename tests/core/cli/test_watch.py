@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from spritewright.core.cli import building
+from spritewright.core.workflows.build import run
 from tests.support.needs import windows_only
 from tests.support.projects import save_frames, save_project
 
@@ -45,8 +45,8 @@ def watch_during(cli, project):
 @pytest.fixture
 def attempts(monkeypatch):
     """A list that grows with each build that is planned."""
-    calls, plan = [], building.plan_build
-    monkeypatch.setattr(building, "plan_build", lambda *given: calls.append(1) or plan(*given))
+    calls, plan = [], run.plan_build
+    monkeypatch.setattr(run, "plan_build", lambda *given: calls.append(1) or plan(*given))
     return calls
 
 

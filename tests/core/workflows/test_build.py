@@ -133,7 +133,7 @@ def test_a_corrupt_cache_or_output_only_costs_time(project, cli, private_home):
     cli("build", project)
     page = project.parent / "out/game.png"
     good = page.read_bytes()
-    entries = files_in(private_home)
+    entries = files_in(private_home / "cache") | files_in(private_home / "data/receipts")
     assert entries
     for entry, (data, _) in entries.items():
         entry.write_bytes(data[:-9] + bytes([data[-9] ^ 1]) + data[-8:])

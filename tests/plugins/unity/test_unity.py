@@ -261,7 +261,7 @@ def test_a_clip_keeps_what_was_added_to_it_in_unity(tmp_path):
 
 def test_a_clip_of_other_sprites_is_not_replaced(tmp_path):
     (tmp_path / "a_run.anim").write_text("AnimationClip:\n  m_Name: a_run\n")
-    with pytest.raises(SpritewrightError, match="shows other sprites"):
+    with pytest.raises(SpritewrightError, match=r"a_run\.anim: this file is in the way"):
         export(row_of("a", animations=[animation("run", "a")]), tmp_path / "a.png.meta", "unity")
     assert [path.name for path in tmp_path.iterdir()] == ["a_run.anim"]
 
