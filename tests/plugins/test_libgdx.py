@@ -78,6 +78,12 @@ def path(tmp_path):
     return tmp_path / "art.atlas"
 
 
+@pytest.fixture
+def new_path(tmp_path):
+    """With no image beside it, which would be in the way of an export."""
+    return tmp_path / "art.atlas"
+
+
 def regions_of(text):
     """The regions as libGDX sees them: a name, and the first value of each key."""
     regions = []
@@ -210,9 +216,9 @@ def test_edited_animations_are_saved_and_leave_the_sprites_alone(path, text, ani
     assert again.annotations == sheet.annotations.with_notes({"walk_2": Notes((1, 1))})
 
 
-def test_an_export_gives_libgdx_indexed_frames_with_pivots_and_boxes(path):
-    export(awkward_sheet(), path, "libgdx", filter="linear")
-    regions = regions_of(path.read_text())
+def test_an_export_gives_libgdx_indexed_frames_with_pivots_and_boxes(new_path):
+    export(awkward_sheet(), new_path, "libgdx", filter="linear")
+    regions = regions_of(new_path.read_text())
     swing = [region for region in regions if region["name"] == "swing"]
     by_name = {region["name"]: region for region in regions}
     assert [region["index"] for region in swing] == ["0", "1", "2", "3"]
@@ -221,20 +227,22 @@ def test_an_export_gives_libgdx_indexed_frames_with_pivots_and_boxes(path):
     assert (swing[1]["pivot"], swing[1]["marker.hit"]) == ("3,37", "2,9,7,20")
     assert by_name["panel"]["split"] == "5,7,6,4"
     assert not by_name["panel"].keys() & {"offsets", "rotate"}
-    assert "filter:Linear,Linear" in path.read_text()
+    assert "filter:Linear,Linear" in new_path.read_text()
 
 
-def test_frames_named_after_their_animation_need_no_further_regions(path):
+def test_frames_named_after_their_animation_need_no_further_regions(new_path):
     paths = "a_1.png", "a_2.png", "a_10.png", "b.png"
-    export(row_of(paths, animations=[animation("a", *paths[:3]), animation("b", *paths[2:])]), path, "libgdx")
-    labels = [(region["name"], region.get("index")) for region in regions_of(path.read_text())]
+    export(
+        row_of(paths, animations=[animation("a", *paths[:3]), animation("b", *paths[2:])]), new_path, "libgdx"
+    )
+    labels = [(region["name"], region.get("index")) for region in regions_of(new_path.read_text())]
     assert labels == [("a", "1"), ("a", "2"), ("a", "10"), ("b", None), ("b-2", "0"), ("b-2", "1")]
 
 
-def test_a_marker_edited_in_an_export_reaches_the_frames_that_repeat_it(path):
-    export(row_of(["a", "b"], animations=[animation("go", "b", "a", "b")]), path, "libgdx")
-    save(read_sheet(path), {"b": Notes((3, 4))})
-    assert [region.get("pivot") for region in regions_of(path.read_text())] == [
+def test_a_marker_edited_in_an_export_reaches_the_frames_that_repeat_it(new_path):
+    export(row_of(["a", "b"], animations=[animation("go", "b", "a", "b")]), new_path, "libgdx")
+    save(read_sheet(new_path), {"b": Notes((3, 4))})
+    assert [region.get("pivot") for region in regions_of(new_path.read_text())] == [
         None,
         "3,4",
         "3,4",
@@ -243,15 +251,15 @@ def test_a_marker_edited_in_an_export_reaches_the_frames_that_repeat_it(path):
     ]
 
 
-def test_frames_survive_a_region_being_removed_by_hand(path):
-    export(row_of(["a", "b", "c"], animations=[animation("go", "b", "c")]), path, "libgdx")
-    sheet = read_written(path, path.read_text().replace("\na\nbounds:0,0,8,8", ""))
+def test_frames_survive_a_region_being_removed_by_hand(new_path):
+    export(row_of(["a", "b", "c"], animations=[animation("go", "b", "c")]), new_path, "libgdx")
+    sheet = read_written(new_path, new_path.read_text().replace("\na\nbounds:0,0,8,8", ""))
     assert sheet.annotations.animations == (animation("go", "b", "c"),)
 
 
-def test_names_that_would_break_the_syntax_are_renamed_and_reported(path):
-    plan = export(replace(hostile_sheet(), extras=object()), path, "libgdx")
-    sheet = read_sheet(path)
+def test_names_that_would_break_the_syntax_are_renamed_and_reported(new_path):
+    plan = export(replace(hostile_sheet(), extras=object()), new_path, "libgdx")
+    sheet = read_sheet(new_path)
     assert len(sheet.atlas.sprites) == len(sheet.annotations.animations) == len(HOSTILE_NAMES)
     assert {"two_lines", "a_b, c", "_padded_", 'say "hi"', "é 勇者 🙂"} < sheet.atlas.sprites.keys()
     assert all(len(notes.markers) == 1 for notes in sheet.annotations.sprites.values())

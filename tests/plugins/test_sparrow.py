@@ -37,6 +37,12 @@ def path(tmp_path):
     return tmp_path / "art.xml"
 
 
+@pytest.fixture
+def new_path(tmp_path):
+    """With no image beside it, which would be in the way of an export."""
+    return tmp_path / "art.xml"
+
+
 def entries_of(path):
     return [entry.attrib for entry in ElementTree.parse(path).getroot()]
 
@@ -63,27 +69,32 @@ def test_moving_a_lent_pivot_leaves_the_other_frames_where_they_were(path):
     assert (plan.losses, entries_of(path)[1]["blend"]) == ((), "add")
 
 
-def test_a_frame_that_starling_would_lend_a_pivot_is_reported(path):
-    (loss,) = export(row_of(["a1", "a2", "b"], {"a1": Notes((1, 2))}), path, "sparrow").losses
+def test_a_frame_that_starling_would_lend_a_pivot_is_reported(new_path):
+    (loss,) = export(row_of(["a1", "a2", "b"], {"a1": Notes((1, 2))}), new_path, "sparrow").losses
     assert loss.endswith('named like them: "a2"')
 
 
-def test_a_rotated_sprite_states_its_size_as_it_lies_and_its_frame_upright(path):
-    export(sheet_of([Sprite("a", 20, 40, Region(0, 12, 0, 30, 10, 90, 1, 7))]), path, "sparrow")
+def test_a_rotated_sprite_states_its_size_as_it_lies_and_its_frame_upright(new_path):
+    export(sheet_of([Sprite("a", 20, 40, Region(0, 12, 0, 30, 10, 90, 1, 7))]), new_path, "sparrow")
     stored = {"name": "a", "x": "12", "y": "0", "width": "30", "height": "10", "rotated": "true"}
     frame = {"frameX": "-1", "frameY": "-7", "frameWidth": "20", "frameHeight": "40"}
-    assert entries_of(path) == [stored | frame]
+    assert entries_of(new_path) == [stored | frame]
 
 
-def test_frame_numbers_are_padded_so_that_they_sort(path):
-    plan = export(row_of(["a_1.png", "a_2.png", "a_10.png", "b_1.png"]), path, "sparrow")
-    assert [entry["name"] for entry in entries_of(path)] == ["a_01.png", "a_02.png", "a_10.png", "b_1.png"]
+def test_frame_numbers_are_padded_so_that_they_sort(new_path):
+    plan = export(row_of(["a_1.png", "a_2.png", "a_10.png", "b_1.png"]), new_path, "sparrow")
+    assert [entry["name"] for entry in entries_of(new_path)] == [
+        "a_01.png",
+        "a_02.png",
+        "a_10.png",
+        "b_1.png",
+    ]
     assert "leading zeros" in plan.changes[0]
 
 
-def test_any_name_stays_text_or_is_renamed(path):
-    plan = export(hostile_sheet(), path, "sparrow")
-    assert [entry["name"] for entry in entries_of(path)] == [
+def test_any_name_stays_text_or_is_renamed(new_path):
+    plan = export(hostile_sheet(), new_path, "sparrow")
+    assert [entry["name"] for entry in entries_of(new_path)] == [
         n.replace("\x07\x1b", "__") for n in HOSTILE_NAMES
     ]
     assert "renamed" in plan.changes[0]

@@ -21,7 +21,7 @@ def test_a_preview_lists_losses_and_replaced_files_and_writes_nothing(tmp_path):
     preview = preview_export(session.document.as_asset(), export)
     assert any("hurtbox" in loss for loss in preview.plan.losses)
     assert files_in(tmp_path) == before
-    assert [path.name for path in preview.write()] == ["hero.png", "hero.xml"]
+    assert [path.name for path in preview.build.write()] == ["hero.png", "hero.xml"]
     assert preview_export(session.document.as_asset(), export).replaced == ()
     set_pivot(session, "hero/idle_01.png", (1, 2))
     assert preview_export(session.document.as_asset(), export).replaced == (tmp_path / "out/hero.xml",)
@@ -36,10 +36,10 @@ def test_the_open_file_is_no_destination(tmp_path):
 def test_an_export_leaves_the_images_of_the_others_and_equals_a_build(session, cli, tmp_path):
     folder = tmp_path / "hero/export"
     put_export(session, None, Export("json", "export/hero.json"))
-    preview_export(session.document.as_asset(), session.project.exports[0], 0).write()
+    preview_export(session.document.as_asset(), session.project.exports[0], 0).build.write()
     first = files_in(folder)
     half = Export("libgdx", "export/hero.atlas", packing={"scale": 0.5})
-    preview_export(session.document.as_asset(), half).write()
+    preview_export(session.document.as_asset(), half).build.write()
     assert all(files_in(folder)[folder / name] == first[folder / name] for name in ("hero.png", "hero.json"))
 
     reload(session)
@@ -50,7 +50,7 @@ def test_an_export_leaves_the_images_of_the_others_and_equals_a_build(session, c
 
 def test_only_the_previewed_export_is_written(session, tmp_path):
     put_export(session, None, Export("json", "export/hero.json"))
-    preview_export(session.document.as_asset(), Export("love", "export/game.lua")).write()
+    preview_export(session.document.as_asset(), Export("love", "export/game.lua")).build.write()
     assert sorted(path.name for path in (tmp_path / "hero/export").glob("[!.]*")) == ["game.lua", "game.png"]
 
 
