@@ -182,48 +182,31 @@ def open_sheet(
     """
     from spritewright.core.formats.read_sheet import read_sheet
     from spritewright.core.formats.registry import get_format
+    from spritewright.core.project.asset import asset_of_sheet
     from spritewright.core.workflows.open import open_path
+    from spritewright.core.workflows.save import Origin
 
     # Absolute, since images are read later and the working directory may have changed by then.
     source = Path(path).absolute()
-    if format is not None:
-        return read_sheet(source, get_format(format), options)
-    asset = open_path(source, options)
-    sheet = asset.whole_sheet()
-    return replace(sheet, project=asset.project, opened_paths=tuple(sheet.atlas.sprites))
+    if format is None:
+        asset = open_path(source, options)
+    else:
+        asset = asset_of_sheet(read_sheet(source, get_format(format), options), source, options)
+    return replace(asset.whole_sheet(), project=asset.project, origin=Origin.of(asset))
 
 
 def save_sheet(sheet: Sheet) -> Written:
     """Writes the annotations back to the sheet or project that was opened. Refuses to lose any."""
-    from spritewright.core.formats.export import plan_save
-    from spritewright.core.storage.paths import is_project_name
-    from spritewright.core.workflows.open import open_path
-    from spritewright.core.workflows.save import plan_as_project
+    from spritewright.core.project.asset import asset_of_sheet
+    from spritewright.core.workflows.save import Origin
 
-    if sheet.path is None and sheet.is_renamed:
+    origin = sheet.origin
+    if sheet.path is None and origin:
         raise SpritewrightError("renamed sprites cannot be saved in place; write them with `export_sheet`")
-    if sheet.path is None or not is_project_name(sheet.path):
-        plan = plan_save(sheet)
-    elif sheet.opened_paths not in (None, tuple(sheet.atlas.sprites)):
-        raise SpritewrightError(
-            "not saved, because sprites were renamed, added, removed or reordered, and a project takes them "
-            "from its sources; change them there",
-            sheet.path,
-        )
-    elif sheet.path.exists():
-        asset = open_path(sheet.path, packed=False)
-        project = asset.state.project
-        if sheet.is_renamed and (own := sheet.project):
-            project = replace(project, rules=own.rules, stage=own.stage, guesses=own.guesses)
-        state = replace(asset.state, annotations=sheet.annotations, project=project)
-        plan = plan_as_project(asset, state, sheet.path).plan
-    else:
-        raise SpritewrightError(
-            "there is no project to save into; `spritewright init` starts one", sheet.path
-        )
-    if plan.losses:
-        raise SpritewrightError(f"not saved, because {'; '.join(plan.losses)}", plan.path)
-    return Written(tuple(plan.write()), changes=plan.changes)
+    if not isinstance(origin, Origin) or sheet.path != origin.asset.sheet.path:
+        origin = Origin.of(asset_of_sheet(sheet, Path()))
+    plan, written = origin.save(sheet)
+    return Written(tuple(written), changes=plan.changes)
 
 
 def export_sheet(
@@ -232,16 +215,21 @@ def export_sheet(
     *,
     format: str | None = None,
     options: Options | None = None,
+    draft: bool = False,
     force: bool = False,
 ) -> Written:
-    """Writes the sheet with its images beside it, as `convert` does with `--to`, `--set` and `--force`."""
+    """Writes the sheet with its images beside it, as `convert` does with the flags of these names."""
     from spritewright.core.formats.export import plan_export
     from spritewright.core.formats.registry import format_for_destination
     from spritewright.core.project.asset import packing_of
+    from spritewright.core.workflows.save import Origin
 
+    warnings = sheet.origin.export_warnings(sheet, draft) if isinstance(sheet.origin, Origin) else []
     destination, packing = Path(path), packing_of(sheet.project) if sheet.project else None
     plan = plan_export(sheet, destination, format_for_destination(destination, format), options, packing)
-    return Written(tuple(plan.write(force=force)), plan.losses, plan.changes, plan.warnings)
+    return Written(
+        tuple(plan.write(force=force)), plan.losses, plan.changes, (*map(str, warnings), *plan.warnings)
+    )
 
 
 def check_path(

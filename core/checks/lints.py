@@ -5,7 +5,6 @@ from itertools import chain
 from spritewright.core.checks.images import ArtBoxes
 from spritewright.core.checks.lint_animations import lint_animations
 from spritewright.core.checks.lint_names import lint_names
-from spritewright.core.checks.lint_orphans import lint_orphans
 from spritewright.core.checks.lint_sprites import Rings, lint_shape, lint_sprite
 from spritewright.core.geometry.polygons import not_simple
 from spritewright.core.model.annotations import Notes
@@ -42,7 +41,7 @@ class Linter:
         problems = [problem for path in annotations.sprites for problem in seen[path][1]]
         for marker in annotations.global_markers:
             problems += lint_shape(marker, None, tangled)
-        return [*problems, *lint_orphans(sheet), *lint_animations(sheet, self._art), *lint_names(sheet)]
+        return [*problems, *lint_animations(sheet, self._art), *lint_names(sheet)]
 
     def _sprite_problems(self, path: str, notes: Notes, tangled: Rings) -> tuple[Problem, ...]:
         sprite = self._atlas.sprites.get(path)

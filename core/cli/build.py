@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from spritewright.core.cli.arguments import force_flag, json_flag
+from spritewright.core.cli.arguments import draft_flag, force_flag, json_flag
 from spritewright.core.cli.console import progress_bar, say, warn, warn_problems
 from spritewright.core.errors import UsageError
 from spritewright.core.limits import MAX_IMAGE_SIDE
@@ -93,7 +93,7 @@ def init(
 @click.option("--check", is_flag=True, help="Write nothing; fail if an output is stale.")
 @click.option("--depfile", metavar="FILE", type=Path, help="Also write the dependencies, for Make or Ninja.")
 @click.option("--strict", is_flag=True, help="Write nothing and fail if there is a loss or a warning.")
-@click.option("--draft", is_flag=True, help="Write even if a rule is broken.")
+@draft_flag
 @force_flag
 @json_flag
 def build(

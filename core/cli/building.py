@@ -74,7 +74,7 @@ def _say_object(outcomes: Sequence[Outcome]) -> None:
     builds = [outcome.build for outcome in outcomes]
     errors = [Problem.from_error(outcome.error, "build") for outcome in outcomes if outcome.error]
     doubts = [doubt for build in builds for doubt in build.doubts]
-    warnings = [warning for build in builds for warning in build.warnings]
+    warnings = [warning for build in builds for warning in build.warnings if warning not in build.doubts]
     exports = [
         {
             "path": str(plan.path),

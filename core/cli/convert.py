@@ -12,6 +12,7 @@ import click
 
 from spritewright.core.cli.arguments import (
     Pairs,
+    draft_flag,
     force_flag,
     read_flag,
     set_flag,
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 @set_flag
 @read_flag
 @click.option("--metadata-only", is_flag=True, help="Write no images.")
+@draft_flag
 @force_flag
 def convert(
     source: Path,
@@ -41,6 +43,7 @@ def convert(
     settings: Pairs,
     read: Pairs,
     metadata_only: bool,
+    draft: bool,
     force: bool,
 ) -> None:
     """Write a sheet in another format, with its images beside it."""
@@ -48,16 +51,18 @@ def convert(
     from spritewright.core.formats.registry import format_for_destination
     from spritewright.core.project.asset import packing_of
     from spritewright.core.workflows.open import open_path
+    from spritewright.core.workflows.save import Origin
 
     plugin = format_for_destination(destination, to)
     with progress_bar() as progress:
         asset = open_path(source, parse_settings(read), progress, packed=False)
         sheet, packing = asset.whole_sheet(), packing_of(asset.project) if asset.project else None
+        warnings = Origin.of(asset).export_warnings(sheet, draft)
         with _if_image_missing(sheet, f"and {plugin.name} cannot be written without its pixels"):
             plan = plan_export(sheet, destination, plugin, parse_settings(settings), packing, progress)
         with _if_image_missing(sheet, "so it cannot be copied; --metadata-only converts without images"):
             written = (plan.without_images() if metadata_only else plan).write(progress, force)
-    warn_problems(sheet.warnings)
+    warn_problems((*sheet.warnings, *warnings))
     warn_plan(plan)
     for path in written:
         say(str(path))

@@ -6,6 +6,8 @@ import click
 
 from spritewright.core.cli.arguments import (
     Pairs,
+    draft_flag,
+    force_flag,
     read_flag,
     set_flag,
     source_argument,
@@ -40,6 +42,8 @@ from spritewright.core.text import counted, quoted
 @to_flag
 @set_flag
 @read_flag
+@draft_flag
+@force_flag
 def follow(
     source: Path,
     destination: Path,
@@ -50,13 +54,15 @@ def follow(
     to: str | None,
     settings: Pairs,
     read: Pairs,
+    draft: bool,
+    force: bool,
 ) -> None:
     """Carry a marker through animations, along with the art."""
     from spritewright.core.assist.follow.draft import follow_animations
     from spritewright.core.assist.follow.run import run_of
     from spritewright.core.playback.clip import clip_of
     from spritewright.core.workflows.open import open_path
-    from spritewright.core.workflows.save import write_annotated
+    from spritewright.core.workflows.save import Origin, write_annotated
 
     if not animations and not is_all:
         raise UsageError("say which frames to go through, with --animation NAME or --all")
@@ -64,32 +70,45 @@ def follow(
         raise UsageError("--from counts the frames of an animation, so name that one with --animation")
     with progress_bar() as progress:
         asset = open_path(source, parse_settings(read), progress)
+        origin = Origin.of(asset)
         before, key_paths = asset.sheet.annotations, None
         if keys:
             run = run_of(before, animations[0], marker)
             run.require_marked(keys)
             key_paths = [run.sprites[position] for position in sorted(keys)]
         names = list(dict.fromkeys((*animations, *(other.name for other in before.animations if is_all))))
-        draft = follow_animations(
+        followed = follow_animations(
             asset.sheet, names, marker, asset.state.project.guesses, None, progress, key_paths
         )
         options = parse_settings(settings)
-        plan = write_annotated(asset, draft.annotations, destination, to, progress, options, draft.guesses)
+        plan = write_annotated(
+            origin,
+            followed.annotations,
+            destination,
+            to,
+            progress,
+            options,
+            followed.guesses,
+            draft=draft,
+            force=force,
+        )
     warn_problems(asset.sheet.warnings)
     warn_plan(plan)
     showings: dict[str, list[str]] = {}
     for name in names:
         for position, frame in enumerate(clip_of(before, name).frames):
             showings.setdefault(frame.sprite, []).append(f"frame {position} of {quoted(name)}")
-    for path in draft.unsure:
+    for path in followed.unsure:
         for showing in showings[path]:
             warn("unsure", f"{showing}, {quoted(path)}")
-    if draft.next_key and len(draft.unsure) > 1:
-        warn("note", f"a key on {showings[draft.next_key][0]} would help most")
-    if showings and showings.keys() <= set(draft.keys):
+    if followed.next_key and len(followed.unsure) > 1:
+        warn("note", f"a key on {showings[followed.next_key][0]} would help most")
+    if showings and showings.keys() <= set(followed.keys):
         warn("note", "every frame is a key, so nothing moved; choose the keys with --from")
     placed, unsure = (
-        sum(len(showings[path]) for path in paths) for paths in (draft.confidence, draft.unsure)
+        sum(len(showings[path]) for path in paths) for paths in (followed.confidence, followed.unsure)
     )
-    summary = f"{quoted(marker)} placed on {counted(placed, 'frame')} from {counted(len(draft.keys), 'key')}"
+    summary = (
+        f"{quoted(marker)} placed on {counted(placed, 'frame')} from {counted(len(followed.keys), 'key')}"
+    )
     say(f"{summary}, {unsure} unsure, in {plan.path}")

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from spritewright.core.cli.arguments import Pairs, set_flag, to_flag
+from spritewright.core.cli.arguments import Pairs, force_flag, set_flag, to_flag
 from spritewright.core.cli.console import parse_settings, progress_bar, say, warn_plan, warn_problems
 from spritewright.core.collector import collector_paused
 from spritewright.core.errors import UsageError
@@ -43,6 +43,7 @@ _SIDE = click.IntRange(1, MAX_IMAGE_SIDE)
 )
 @click.option("--collision-suffix", metavar="TEXT", default="", help="The same for collision maps.")
 @collector_paused()
+@force_flag
 def pack(
     folder: Path,
     destination: Path,
@@ -52,6 +53,7 @@ def pack(
     collision_suffix: str,
     bleed: bool,
     no_bleed: bool,
+    force: bool,
     **packing_flags: Any,
 ) -> None:
     """Pack a folder of frames into an atlas."""
@@ -77,6 +79,7 @@ def pack(
             packing,
             progress,
             (normal_suffix, collision_suffix),
+            force,
         )
     warn_problems(result.source.warnings)
     warn_plan(result.plan)

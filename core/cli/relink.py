@@ -18,34 +18,49 @@ from spritewright.core.errors import UsageError
     multiple=True,
     help="Give the work on OLD to the sprite NEW.",
 )
+@click.option(
+    "--follow",
+    "follows",
+    metavar="ANIMATION SERIES",
+    nargs=2,
+    multiple=True,
+    help="Make ANIMATION follow SERIES.",
+)
 @click.option("--accept-unsure", is_flag=True, help="Take the best guess for every unsure match.")
+@click.option("--keep-names", is_flag=True, help="Leave the work on every unsure match with its old path.")
 @click.option("--accept-drift", is_flag=True, help="Move markers along with art that has drifted.")
 @click.option("--keep-markers", is_flag=True, help="Accept drift, but leave the markers where they are.")
-@click.option(
-    "--discard-orphans", is_flag=True, help="Drop the work on pictures that are gone without a guess."
-)
+@click.option("--discard-orphans", is_flag=True, help="Drop the work on pictures and series that are gone.")
 def relink(
     project: Path,
     links: tuple[tuple[str, str], ...],
+    follows: tuple[tuple[str, str], ...],
     accept_unsure: bool,
+    keep_names: bool,
     accept_drift: bool,
     keep_markers: bool,
     discard_orphans: bool,
 ) -> None:
     """Save where a project's pictures have gone, and list what is unsure."""
     from spritewright.core.project.paths import find_project
-    from spritewright.core.workflows.art_problems import art_problems
+    from spritewright.core.project.questions import art_problems
     from spritewright.core.workflows.open import open_path
     from spritewright.core.workflows.relink import Answers, relink_project
 
     if accept_drift and keep_markers:
         raise UsageError("--accept-drift moves the markers, so it does not go with --keep-markers")
+    if accept_unsure and keep_names:
+        raise UsageError("--accept-unsure takes the guesses, so it does not go with --keep-names")
+    unsure = "guess" if accept_unsure else "name" if keep_names else ""
     drift = "move" if accept_drift else "keep" if keep_markers else ""
     path = find_project(project)
     with progress_bar() as progress:
         asset = open_path(path, progress=progress, packed=False)
-        done, is_written = relink_project(asset, Answers(dict(links), accept_unsure, drift, discard_orphans))
-        problems = art_problems(open_path(path, progress=progress, previous=asset, packed=False))
+        done, is_written = relink_project(
+            asset, Answers(dict(links), unsure, drift, discard_orphans, dict(follows))
+        )
+        saved = open_path(path, progress=progress, previous=asset, packed=False)
+        problems = art_problems(saved.state, saved.reading)
     for sentence in done:
         say(sentence)
     for problem in problems:

@@ -6,6 +6,8 @@ import click
 
 from spritewright.core.cli.arguments import (
     Pairs,
+    draft_flag,
+    force_flag,
     read_flag,
     set_flag,
     source_argument,
@@ -29,6 +31,8 @@ from spritewright.core.text import counted, quoted
 @to_flag
 @set_flag
 @read_flag
+@draft_flag
+@force_flag
 def trace(
     source: Path,
     destination: Path,
@@ -42,20 +46,32 @@ def trace(
     to: str | None,
     settings: Pairs,
     read: Pairs,
+    draft: bool,
+    force: bool,
 ) -> None:
     """Trace a polygon round the opaque pixels of each sprite."""
     from spritewright.core.assist.tracing.outline import TraceSettings
     from spritewright.core.assist.tracing.sprites import trace_sprites
     from spritewright.core.workflows.open import open_path
-    from spritewright.core.workflows.save import write_annotated
+    from spritewright.core.workflows.save import Origin, write_annotated
 
     if not name.strip():
         raise UsageError("--name: the marker needs a name")
     tracing = TraceSettings(threshold, max_vertices, outset, islands, hull, convex)
     with progress_bar() as progress:
         asset = open_path(source, parse_settings(read), progress)
+        origin = Origin.of(asset)
         result = trace_sprites(asset.sheet, asset.sheet.atlas.sprites, name, tracing, progress)
-        plan = write_annotated(asset, result.annotations, destination, to, progress, parse_settings(settings))
+        plan = write_annotated(
+            origin,
+            result.annotations,
+            destination,
+            to,
+            progress,
+            parse_settings(settings),
+            draft=draft,
+            force=force,
+        )
     warn_problems((*asset.sheet.warnings, *result.skipped))
     warn_plan(plan)
     say(f"traced {quoted(name)} on {counted(len(result.traced), 'sprite')} into {plan.path}")

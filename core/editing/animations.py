@@ -8,6 +8,7 @@ from spritewright.core.editing.naming import animations_from_names, fresh_name
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.overrides import Showing
 from spritewright.core.playback.clip import clip_of
 from spritewright.core.text import quoted
 
@@ -16,6 +17,20 @@ Frames = tuple[Frame, ...]
 
 def animation_names(annotations: Annotations) -> list[str]:
     return [animation.name for animation in annotations.animations]
+
+
+def sprites_of(frames: Iterable[Frame]) -> list[str]:
+    return [frame.sprite for frame in frames]
+
+
+def by_showing(frames: Iterable[Frame]) -> dict[Showing, Frame]:
+    """The frames in order, each under a key that stays the same when others are inserted or removed."""
+    seen: dict[str, int] = {}
+    keyed = {}
+    for frame in frames:
+        nth = seen[frame.sprite] = seen.get(frame.sprite, -1) + 1
+        keyed[frame.sprite, nth] = frame
+    return keyed
 
 
 def add_animation(annotations: Annotations, animation: Animation) -> Annotations:

@@ -1,6 +1,8 @@
 """Undo as a list of labelled values."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
+from operator import eq
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -32,14 +34,20 @@ class History(Generic[T]):
     def __getitem__(self, position: int) -> T:
         return self._values[position]
 
-    def push(self, label: str, value: T, series: Hashable = None) -> None:
-        """Consecutive edits of one `series` make one step, which is dropped if it ends where it began."""
-        if value == self.current:
+    def push(
+        self, label: str, value: T, series: Hashable = None, is_same: Callable[[T], bool] | None = None
+    ) -> None:
+        """Consecutive edits of one `series` make one step, which is dropped if it ends where it began.
+
+        `is_same` tells whether an earlier value says what this one does, where equality cannot.
+        """
+        is_same = is_same or partial(eq, value)
+        if is_same(self.current):
             return
         if series is not None and series == self._series:
             self.position -= 1
         del self._values[self.position + 1 :], self.labels[self.position + 1 :]
-        if value == self._values[-1]:
+        if self._values[-1] is not self.current and is_same(self._values[-1]):
             self.go_to(self.position)
             return
         self._values.append(value)
@@ -60,8 +68,3 @@ class History(Generic[T]):
 
     def end_series(self) -> None:
         self._series = None
-
-    def rewrite(self, change: Callable[[T], T]) -> None:
-        """Changes every state alike, so that undo does not take the change back."""
-        self._values = [change(value) for value in self._values]
-        self.current = self._values[self.position]

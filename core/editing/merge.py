@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from spritewright.core.editing.animations import by_showing
 from spritewright.core.editing.markers import MarkerKey, keyed
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations, Notes
@@ -17,7 +18,6 @@ from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Project
 from spritewright.core.model.rules import rule_subject
 from spritewright.core.model.stage import Stage
-from spritewright.core.model.state import SPRITE_RECORDS, DocumentState
 from spritewright.core.text import quoted
 
 K = TypeVar("K", bound=Hashable)
@@ -61,25 +61,9 @@ class Merge:
                 base.global_markers, disk.global_markers, mine.global_markers, None, found
             )
             mine = replace(mine, global_markers=markers)
-        if base.settings != disk.settings:
+        if _typed(base.settings) != _typed(disk.settings):
             mine = replace(mine, settings=merge_mappings(base.settings, disk.settings, mine.settings, found))
         return mine
-
-
-class StateMerge:
-    """A `Merge` of the annotations and the project's settings together."""
-
-    def __init__(self, base: DocumentState, disk: DocumentState) -> None:
-        self._annotations = Merge(base.annotations, disk.annotations)
-        self._base = base.project
-        self._disk = base.project if base.project == disk.project else disk.project
-
-    def apply(self, mine: DocumentState, conflicts: list[Problem]) -> DocumentState:
-        """Returns `mine` itself where nothing changed on disk."""
-        annotations = self._annotations.apply(mine.annotations, conflicts)
-        project = merge_projects(self._base, self._disk, mine.project, conflicts)
-        is_same = annotations is mine.annotations and project is mine.project
-        return mine if is_same else DocumentState(annotations, project)
 
 
 def conflict(what: str, **where: Any) -> Problem:
@@ -102,9 +86,11 @@ def merge_projects(base: Project, disk: Project, mine: Project, conflicts: list[
             continue
         if own == old:
             merged[field] = new
-        elif field in SPRITE_RECORDS:
-            # The author did not write these records, so a clash between them is not reported.
+        elif field in ("guesses", "waiting", "follows"):
+            # The author did not write these, so a clash between them is not reported.
             merged[field] = merge_items(old, new, own, _merge_record)
+        elif field == "removals":
+            continue
         elif field in _LISTS:
             merged[field] = _merge_list(old, new, own, *_LISTS[field], conflicts)
         elif field == "stage":
@@ -118,7 +104,7 @@ def merge_projects(base: Project, disk: Project, mine: Project, conflicts: list[
 
 
 def _merge_record(_path: str, old: Any, new: Any, own: Any) -> Any:
-    """A sprite's guesses merge by marker name. Of two fingerprints, mine stays."""
+    """A sprite's guesses merge by marker name. Of any other two entries, mine stays."""
     if isinstance(new or own, Mapping):
         return merge_mappings(old or {}, new or {}, own or {}, []) or None
     return own
@@ -175,11 +161,17 @@ def merge_mappings(
 ) -> dict[str, V]:
     """Merges settings, each as a whole."""
 
-    def keep_mine(key: str, _old: V | None, _new: V | None, own: V | None) -> V | None:
+    def keep_mine(key: str, _old: Any, _new: Any, own: Any) -> Any:
         conflicts.append(conflict(f"the setting {quoted(key)}"))
         return own
 
-    return merge_items(base, disk, mine, keep_mine)
+    merged = merge_items(_typed(base), _typed(disk), _typed(mine), keep_mine)
+    return {key: value for key, (value, _) in merged.items()}
+
+
+def _typed(settings: Mapping[str, V]) -> dict[str, tuple[V, bool]]:
+    """Python holds `true` and 1 equal, which a file does not."""
+    return {key: (value, isinstance(value, bool)) for key, value in settings.items()}
 
 
 def merge_items(
@@ -250,9 +242,8 @@ def merge_animations(
     ) -> Animation | None:
         name = key[0]
         if old and new and own and old.alias_of == new.alias_of == own.alias_of:
-            fields: tuple[str, ...] = ("frames", "fps", "loop", "flip")
-            if _sprites(old) == _sprites(new) == _sprites(own):
-                own, fields = replace(own, frames=_frames(old, new, own, conflicts)), fields[1:]
+            own = replace(own, frames=_frames(old, new, own, conflicts))
+            fields = "fps", "loop", "flip"
             return merge_fields(old, new, own, fields, conflicts, f" of {quoted(name)}", animation=name)
         conflicts.append(conflict(f"animation {quoted(name)}", animation=name))
         return own
@@ -261,14 +252,29 @@ def merge_animations(
     return tuple(merge_items(old, new, own, resolve).values())
 
 
-def _sprites(animation: Animation) -> list[str]:
-    return [frame.sprite for frame in animation.frames]
-
-
 def _frames(base: Animation, disk: Animation, mine: Animation, conflicts: list[Problem]) -> tuple[Frame, ...]:
-    """Merges the durations and values of three animations that play the same sprites."""
-    fields, name = ("duration_ms", "values"), mine.name
+    """The list of sprites merges as a whole. Durations and values merge by the picture that they are on."""
+    name = mine.name
+    old, new, own = (by_showing(side.frames) for side in (base, disk, mine))
+    if list(old) != list(new) != list(own) != list(old):
+        conflicts.append(conflict(f"the frames of {quoted(name)}", animation=name))
+        return mine.frames
+    shown, other = (new, own) if list(own) == list(old) else (own, new)
+    if any(other.get(key, frame) != frame for key, frame in old.items() if key not in shown):
+        conflicts.append(conflict(f"the frames of {quoted(name)}", animation=name))
+        return mine.frames
+    fields = [field for field in Frame.__struct_fields__ if field != "sprite"]
     return tuple(
-        merge_fields(old, new, own, fields, conflicts, f" of frame {at} of {quoted(name)}", animation=name)
-        for at, (old, new, own) in enumerate(zip(base.frames, disk.frames, mine.frames, strict=True))
+        merge_fields(
+            old[key],
+            new[key],
+            own[key],
+            fields,
+            conflicts,
+            f" of frame {at} of {quoted(name)}",
+            animation=name,
+        )
+        if key in old and key in other
+        else frame
+        for at, (key, frame) in enumerate(shown.items())
     )

@@ -9,12 +9,14 @@ from msgspec.structs import replace
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation
 from spritewright.core.model.annotations import Annotations, Notes
+from spritewright.core.model.overrides import Follower, Overrides
 from spritewright.core.model.project import Project
 from spritewright.core.model.rules import HasMarkerRule, HitRule, Party, Rule, ShapeRule
 from spritewright.core.model.stage import Actor, Stage
 from spritewright.core.model.state import DocumentState
 from spritewright.core.text import quoted
 
+_K = TypeVar("_K")
 _V = TypeVar("_V")
 
 
@@ -40,19 +42,17 @@ class Renames(Struct, frozen=True):
     def marker(self, name: str) -> str:
         return self.markers.get(name, name)
 
-    def inverse(self) -> "Renames":
-        kinds = self.sprites, self.animations, self.markers
-        return Renames(*({new: old for old, new in names.items()} for names in kinds))
-
 
 def rename(state: DocumentState, renames: Renames) -> DocumentState:
-    """Renames in the notes, animations, rules, stage, fingerprints and guesses.
+    """Renames in the notes, animations, rules, stage, guesses and all that waits.
 
     An actor or a rule that names another sheet keeps that sheet's names.
     """
     if not renames:
         return state
-    return DocumentState(rename_annotations(state.annotations, renames), _project(state.project, renames))
+    return DocumentState(
+        rename_annotations(state.annotations, renames), rename_project(state.project, renames)
+    )
 
 
 def rename_annotations(annotations: Annotations, renames: Renames) -> Annotations:
@@ -64,6 +64,20 @@ def rename_annotations(annotations: Annotations, renames: Renames) -> Annotation
         sprites = {path: _notes(notes, renames) for path, notes in sprites.items()}
     animations = tuple(_animation(animation, renames) for animation in annotations.animations)
     return replace(annotations, sprites=sprites, animations=animations)
+
+
+def rename_overrides(overrides: Overrides, renames: Renames) -> Overrides:
+    """Renames sprites and animations in what a project stores."""
+    animations = (
+        _follower(each, renames) if isinstance(each, Follower) else _animation(each, renames)
+        for each in overrides.animations
+    )
+    return replace(
+        overrides,
+        sprites=rekeyed(overrides.sprites, renames.sprites),
+        animations=tuple(animations),
+        animation_order=tuple(map(renames.animation, overrides.animation_order)),
+    )
 
 
 def rename_animation(state: DocumentState, old: str, new: str) -> DocumentState:
@@ -82,7 +96,7 @@ def rename_animation(state: DocumentState, old: str, new: str) -> DocumentState:
     return replace(state, annotations=replace(state.annotations, animations=animations))
 
 
-def rekeyed(items: Mapping[str, _V], names: Mapping[str, str]) -> dict[str, _V]:
+def rekeyed(items: Mapping[_K, _V], names: Mapping[_K, _K]) -> dict[_K, _V]:
     """A renamed item replaces one that already has its new name."""
     staying = {name: item for name, item in items.items() if name not in names}
     return staying | {new: items[old] for old, new in names.items() if old in items}
@@ -103,14 +117,24 @@ def _animation(animation: Animation, renames: Renames) -> Animation:
     )
 
 
-def _project(project: Project, renames: Renames) -> Project:
-    guesses = rekeyed(project.guesses, renames.sprites)
+def _follower(follower: Follower, renames: Renames) -> Follower:
+    moved = {
+        (path, nth): (renames.sprites[path], nth) for path, nth in follower.frames if path in renames.sprites
+    }
+    return replace(follower, name=renames.animation(follower.name), frames=rekeyed(follower.frames, moved))
+
+
+def rename_project(project: Project, renames: Renames) -> Project:
+    guesses, waiting = rekeyed(project.guesses, renames.sprites), rekeyed(project.waiting, renames.sprites)
+    follows = rekeyed(project.follows, renames.animations)
     return replace(
         project,
         rules=tuple(_rule(rule, renames) for rule in project.rules),
         stage=_stage(project.stage, renames),
-        art=rekeyed(project.art, renames.sprites) if renames.sprites else project.art,
         guesses={path: rekeyed(own, renames.markers) for path, own in guesses.items()},
+        waiting={path: replace(it, guess=renames.sprite(it.guess)) for path, it in waiting.items()},
+        follows={name: _follower(follower, renames) for name, follower in follows.items()},
+        removals=rename_overrides(project.removals, renames),
     )
 
 
@@ -121,7 +145,9 @@ def _rule(rule: Rule, renames: Renames) -> Rule:
 
     match rule:
         case HitRule():
-            return replace(rule, a=party(rule.a), b=party(rule.b))
+            return replace(
+                rule, a=party(rule.a), b=party(rule.b), waiting=tuple(map(renames.sprite, rule.waiting))
+            )
         case HasMarkerRule():
             return HasMarkerRule(renames.marker(rule.marker), tuple(map(renames.animation, rule.animations)))
         case ShapeRule():

@@ -5,30 +5,10 @@ import math
 from contextlib import suppress
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.model.markers import Value, Values
+from spritewright.core.model.markers import ExactValues, Value, Values
 from spritewright.core.text import quoted
 
 _LARGEST_EXACT = 2**53
-
-
-class EditedValues(tuple[tuple[str, Value], ...]):
-    """A tuple of values that tells `true` from 1.
-
-    Python holds them equal, so changing one to the other would otherwise not count as an edit.
-    """
-
-    __slots__ = ()
-    __hash__ = tuple.__hash__
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, tuple) and tuple.__eq__(self, other) and _flags(self) == _flags(other)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-
-def _flags(values: Values) -> list[bool]:
-    return [isinstance(value, bool) for _, value in values]
 
 
 def parse_value(text: str) -> Value:
@@ -55,11 +35,11 @@ def value_text(value: Value) -> str:
 
 
 def with_value(values: Values, key: str, value: Value) -> Values:
-    return EditedValues({**dict(values), key: value}.items())
+    return ExactValues({**dict(values), key: value}.items())
 
 
 def without_value(values: Values, key: str) -> Values:
-    return EditedValues(pair for pair in values if pair[0] != key)
+    return ExactValues(pair for pair in values if pair[0] != key)
 
 
 def with_key_renamed(values: Values, old: str, new: str) -> Values:
@@ -67,4 +47,4 @@ def with_key_renamed(values: Values, old: str, new: str) -> Values:
         raise SpritewrightError("a value needs a name")
     if new != old and new in dict(values):
         raise SpritewrightError(f"there is already a value {quoted(new)}")
-    return EditedValues((new if key == old else key, value) for key, value in values)
+    return ExactValues((new if key == old else key, value) for key, value in values)

@@ -9,7 +9,7 @@ from typing import Annotated
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from spritewright.core.limits import MAX_COORDINATE, MAX_POLYGON_VERTICES, RATE_RANGE
-from spritewright.core.model.animation import DEFAULT_FPS, Animation, Flip, Frame, Loop
+from spritewright.core.model.animation import DEFAULT_FPS, Animation, Frame
 from spritewright.core.model.annotations import FillMode, NineSlice, Sides
 from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle, Value, Vec, tidy
 from spritewright.core.model.plain import marker_to_json
@@ -105,19 +105,6 @@ class StoredFrame(_Stored, frozen=True):
 
     def to_model(self) -> Frame:
         return Frame(self.sprite, self.duration_ms and tidy(self.duration_ms), tuple(self.values.items()))
-
-
-class StoredAnimation(_Stored, frozen=True):
-    name: str
-    fps: Rate = DEFAULT_FPS
-    loop: Loop = "loop"
-    flip: Flip = ""
-    alias_of: str | None = None
-    frames: tuple[str | StoredFrame, ...] = ()
-
-    def to_model(self) -> Animation:
-        frames = tuple(Frame(frame) if isinstance(frame, str) else frame.to_model() for frame in self.frames)
-        return Animation(self.name, frames, tidy(self.fps), self.loop, self.flip, self.alias_of)
 
 
 def tidy_vec(vec: Vec) -> Vec:

@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from spritewright.core.editing.values import EditedValues
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.limits import MAX_COORDINATE, MAX_POLYGON_VERTICES, RATE_RANGE
 from spritewright.core.model.animation import FLIPS, LOOPS, Animation, Frame
@@ -142,9 +141,7 @@ def _values(values: object) -> Values:
         return values
     entries = values.items() if isinstance(values, Mapping) else _sequence(values, "values")
     pairs = (_pair(entry, "each of the values") for entry in entries)
-    checked = ((_text(key, "a value's key"), _value(value, key)) for key, value in pairs)
-    # Edited values are a kind of tuple that tells `true` from 1, which a save in place relies on.
-    return EditedValues(checked) if isinstance(values, EditedValues) else tuple(checked)
+    return tuple((_text(key, "a value's key"), _value(value, key)) for key, value in pairs)
 
 
 def _value(value: Any, key: str) -> Value:

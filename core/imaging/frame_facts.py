@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from spritewright.core.model.atlas import Atlas, Sprite
 from spritewright.core.model.picture import Picture
+from spritewright.core.model.records import Bounds, Record
 from spritewright.core.storage.image_codec import Pixels
 
 _LARGE_AREA = 128 * 128
@@ -15,12 +16,15 @@ _LARGE_AREA = 128 * 128
 
 
 class FrameFacts(Struct, frozen=True, gc=False):
-    """A frame's fingerprint, the bounds of its visible pixels, and a small copy of those pixels."""
+    """A frame's record, and a small copy of its visible pixels."""
 
-    fingerprint: str
-    bounds: tuple[int, int, int, int] | None
+    record: Record
     miniature_size: tuple[int, int]
     compressed_miniature: bytes
+
+    @property
+    def bounds(self) -> Bounds | None:
+        return self.record.outline.bounds
 
     def miniature(self) -> Pixels:
         width, height = self.miniature_size

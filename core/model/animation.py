@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from spritewright.core.model.markers import Values
+from spritewright.core.model.markers import Valued, Values
 
 Loop = Literal["loop", "once", "pingpong", "once-pingpong"]
 Flip = Literal["", "h", "v", "hv"]
@@ -14,7 +14,7 @@ FLIPS: tuple[Flip, ...] = ("", "h", "v", "hv")
 DEFAULT_FPS = 10
 
 
-class Frame(Struct, frozen=True, gc=False):
+class Frame(Valued, frozen=True, gc=False):
     """One frame of an animation.
 
     It shows the sprite with this path for `duration_ms` (above 0), or else for one tick of the fps.

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import ClassVar, Literal
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 Vec = tuple[float, float]
 Box = tuple[float, float, float, float]
@@ -18,6 +19,35 @@ Value = bool | int | float | str
 Values = tuple[tuple[str, Value], ...]
 """The author's own data, such as damage: pairs with distinct keys, so that `dict(values)` works."""
 
+
+class ExactValues(tuple[tuple[str, Value], ...]):
+    """Values that tell `true` from 1.
+
+    Python holds the two equal, so changing one to the other would otherwise not count as a change.
+    """
+
+    __slots__ = ()
+    __hash__ = tuple.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, tuple) and tuple.__eq__(self, other) and _flags(self) == _flags(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
+def _flags(values: Values) -> list[bool]:
+    return [type(pair[-1]) is bool for pair in values]
+
+
+class Valued(Struct, frozen=True, gc=False):
+    """A marker or a frame, whose `values` are made exact however it was read or built."""
+
+    def __post_init__(self) -> None:
+        if (values := self.values) and type(values) is tuple:  # type: ignore[attr-defined]
+            force_setattr(self, "values", ExactValues(values))
+
+
 MarkerType = Literal["point", "rectangle", "circle", "polygon"]
 
 
@@ -25,7 +55,7 @@ _MapPosition = Callable[[float, float], Vec]
 _MapLength = Callable[[float], float]
 
 
-class Point(Struct, frozen=True, gc=False):
+class Point(Valued, frozen=True, gc=False):
     """A named position, such as where a hand holds a weapon."""
 
     type: ClassVar[MarkerType] = "point"
@@ -44,7 +74,7 @@ class Point(Struct, frozen=True, gc=False):
         return Point(self.name, *position(self.x, self.y), self.values)
 
 
-class Rectangle(Struct, frozen=True, gc=False):
+class Rectangle(Valued, frozen=True, gc=False):
     """A named, upright box with its top left corner at `x`, `y`."""
 
     type: ClassVar[MarkerType] = "rectangle"
@@ -65,7 +95,7 @@ class Rectangle(Struct, frozen=True, gc=False):
         return Rectangle(self.name, *position(self.x, self.y), length(self.w), length(self.h), self.values)
 
 
-class Circle(Struct, frozen=True, gc=False):
+class Circle(Valued, frozen=True, gc=False):
     """A named disc with its centre at `x`, `y`."""
 
     type: ClassVar[MarkerType] = "circle"
@@ -85,7 +115,7 @@ class Circle(Struct, frozen=True, gc=False):
         return Circle(self.name, *position(self.x, self.y), length(self.radius), self.values)
 
 
-class Polygon(Struct, frozen=True, gc=False):
+class Polygon(Valued, frozen=True, gc=False):
     """A named, closed outline of one vertex or more. It may be concave, flat or cross itself."""
 
     type: ClassVar[MarkerType] = "polygon"

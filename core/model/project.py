@@ -1,15 +1,19 @@
 """What a project holds besides annotations. Paths are relative to its folder and use `/`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import force_setattr, replace
 
 from spritewright.core.limits import MAX_IMAGE_SIDE
-from spritewright.core.model.markers import Value
+from spritewright.core.model.markers import Value, Vec
+from spritewright.core.model.overrides import Follower, Overrides
 from spritewright.core.model.packing import Packing
+from spritewright.core.model.records import Record
 from spritewright.core.model.rules import Rule
 from spritewright.core.model.stage import Stage
+from spritewright.core.storage.cache import digest_of_bytes
 
 Size = Annotated[int, Meta(ge=0, le=MAX_IMAGE_SIDE)]
 Name = Annotated[str, Meta(min_length=1)]
@@ -57,7 +61,21 @@ class CutFrame(_Stored, frozen=True):
     h: Size
 
 
-class FolderSource(_Stored, frozen=True, tag="folder"):
+class _Source(_Stored, frozen=True, kw_only=True):
+    """`id` stays the same through every edit of a source. A new source gets one from its path."""
+
+    id: Annotated[str, Meta(pattern="^[A-Za-z0-9_-]*$")] = ""
+
+    def __post_init__(self) -> None:
+        if not self.id:
+            force_setattr(self, "id", _id_from(self.path))  # type: ignore[attr-defined]
+
+
+def _id_from(text: str) -> str:
+    return digest_of_bytes(text.encode(errors="replace"))[:6]
+
+
+class FolderSource(_Source, frozen=True, tag="folder"):
     """A folder of loose frames, or of strips.
 
     `prefix` goes before each sprite's path and animation's name, to keep several sources apart.
@@ -79,7 +97,7 @@ class FolderSource(_Stored, frozen=True, tag="folder"):
     collision_suffix: str = ""
 
 
-class ImageSource(_Stored, frozen=True, tag="image"):
+class ImageSource(_Source, frozen=True, tag="image"):
     """One image, cut by a rule or into the rectangles listed. `colour_key` is `#rrggbb`, or empty.
 
     `animations` makes one animation of each row of frames, of each column, or of them all.
@@ -96,7 +114,7 @@ class ImageSource(_Stored, frozen=True, tag="image"):
     collision_suffix: str = ""
 
 
-class SheetSource(_Stored, frozen=True, tag="sheet"):
+class SheetSource(_Source, frozen=True, tag="sheet"):
     """A file in any readable format. `options` are for the format that reads it."""
 
     path: FilePath
@@ -105,6 +123,16 @@ class SheetSource(_Stored, frozen=True, tag="sheet"):
 
 
 Source = FolderSource | ImageSource | SheetSource
+
+
+def with_distinct_ids(sources: Iterable[Source]) -> tuple[Source, ...]:
+    """A source whose id an earlier one has gets another, as when one image is cut in two ways."""
+    distinct: dict[str, Source] = {}
+    for source in sources:
+        while source.id in distinct:
+            source = replace(source, id=_id_from(source.id))
+        distinct[source.id] = source
+    return tuple(distinct.values())
 
 
 class Export(_Stored, frozen=True):
@@ -137,12 +165,36 @@ Guesses = Mapping[str, Mapping[str, Guess]]
 """By sprite path, and then by marker name."""
 
 
+Reason = Literal["gone", "unsure", "resized", "moved", "redrawn"]
+
+
+class Waiting(Struct, frozen=True):
+    """Why the work on one picture waits for the author, and the `record` of the picture that it was made on.
+
+    Work whose picture is `gone`, `unsure` or `resized` is set aside under a path that no sprite has, and
+    `guess` is the sprite that it may belong to. Work on a picture that was `moved` or `redrawn` stays on its
+    sprite. `pivot` is the one that a moved picture had.
+    """
+
+    reason: Reason
+    record: Record
+    guess: str = ""
+    pivot: Vec | None = None
+
+    @property
+    def is_set_aside(self) -> bool:
+        return self.reason in ("gone", "unsure", "resized")
+
+
 class Project(Struct, frozen=True):
-    """The settings of a project: its sources, packing, exports, rules and stage.
+    """All that a project holds besides its annotations.
 
     With `packing` None, a lone sheet source keeps its own pages and other sources get the defaults.
-    `art` has a fingerprint of each annotated sprite's pixels as they were when its markers were placed.
     `schema` is the file's `$schema`, which only text editors use.
+
+    The last two fields say what annotations cannot show; in the file they are part of the overrides.
+    `follows` has each animation that follows a series, with those of its changes that have no effect just
+    now. `removals` are the things that the author removed from a source's art which is now missing.
     """
 
     sources: tuple[Source, ...] = ()
@@ -151,6 +203,8 @@ class Project(Struct, frozen=True):
     export_on_save: bool = False
     rules: tuple[Rule, ...] = ()
     stage: Stage = Stage()
-    art: Mapping[str, str] = {}
     guesses: Guesses = {}
+    waiting: Mapping[str, Waiting] = {}
     schema: str = ""
+    follows: Mapping[str, Follower] = {}
+    removals: Overrides = Overrides()

@@ -23,12 +23,13 @@ class Party(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 class HitRule(_Rule, frozen=True, tag="hits"):
     """The rule that `a` overlaps some frame of `b` on exactly these positions of `a`.
 
-    With no positions, it never does.
+    With no positions, it never does. `waiting` has the sprites of further such frames that are missing.
     """
 
     a: Party
     b: Party
     frames: tuple[int, ...]
+    waiting: tuple[str, ...] = ()
 
 
 class HasMarkerRule(_Rule, frozen=True, tag="has-marker"):

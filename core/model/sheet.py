@@ -28,10 +28,8 @@ class Sheet(Struct, frozen=True):
     path: Path | None = None
     project: Project | None = None
     """Private. The project that `open_sheet` read, so that `rename` can reach its rules and its stage."""
-    is_renamed: bool = False
-    """Private. Whether `rename` was used, and so `save_sheet` must write those too."""
-    opened_paths: tuple[str, ...] | None = None
-    """Private. The sprites that `open_sheet` gave, since a project cannot store any others."""
+    origin: object = None
+    """Private. What `open_sheet` read, so that `save_sheet` can tell what others have saved since."""
 
     def files(self) -> tuple[Path, ...]:
         """Everything on disk that the sheet depends on, whether or not it exists."""

@@ -5,14 +5,11 @@ from msgspec import Struct
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.project import Project
 
-SPRITE_RECORDS = ("art", "guesses")
-"""The fields of `Project` that Spritewright itself keeps about each sprite, by its path."""
-
 
 class DocumentState(Struct, frozen=True):
     """The annotations together with the project's settings. Undo steps through these.
 
-    A plain sheet has a `project` too. It holds the stage and the fingerprints, and is not saved.
+    A plain sheet has a `project` too. It holds the stage and what waits, and is not saved.
     """
 
     annotations: Annotations

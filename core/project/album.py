@@ -1,23 +1,26 @@
-"""Small copies of a project's annotated pictures in the user's cache.
+"""Small copies of the pictures that an author has worked on, in the user's cache.
 
-A project only records fingerprints. The album lets the editor show a picture that was changed or deleted
-while it was closed. Losing it costs nothing but that.
+A project keeps only records. The album lets the editor show a picture that has since been changed or deleted.
+Losing it costs nothing but that.
 """
 
+import math
 import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 import numpy as np
+from msgspec import Struct
 
-from spritewright.core.assist.art_changes.looks import readable_looks
-from spritewright.core.assist.art_changes.old_art import OldArt, copy_of
-from spritewright.core.assist.art_changes.record import recorded_outline
+from spritewright.core.assist.art_changes.reading import Pictures
+from spritewright.core.assist.art_changes.sketch import picture_of_sketch
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.project.asset import Asset
+from spritewright.core.model.records import Outline, Record
 from spritewright.core.storage.cache import Cache, digest
 from spritewright.core.storage.home import own_folder
+from spritewright.core.storage.image_codec import Pixels
 from spritewright.core.storage.write_files import write_files
 
 _LONGEST_SIDE = 192
@@ -28,38 +31,47 @@ _Entry = tuple[int, int, int, bytes]
 """The step, width and height of a copy of the trimmed art, and its compressed pixels."""
 
 
-def update_album(asset: Asset) -> None:
-    """Adds the annotated pictures that are as recorded, and drops those that are no longer recorded."""
-    art, annotated = asset.state.project.art, asset.sheet.annotations.sprites
-    wanted = {path: outline.digest for path in annotated if (outline := recorded_outline(art.get(path, "")))}
-    before = _read(asset.path)
-    album = {key: before[key] for key in wanted.values() if key in before}
-    room = _MOST_BYTES - sum(len(entry[-1]) for entry in album.values())
-    lacking = [path for path, key in wanted.items() if key not in album]
-    for path, (outline, colours) in readable_looks(asset.sheet.atlas, lacking):
-        if room <= 0:
-            break
-        if outline.bounds and outline.digest == wanted[path]:
-            copy = copy_of(colours.view(np.uint8).reshape(*colours.shape, 4), _LONGEST_SIDE)
-            data = zlib.compress(copy.pixels.tobytes(), 1)
-            album[outline.digest] = copy.step, copy.pixels.shape[1], len(copy.pixels), data
-            room -= len(data)
+class OldPicture(Struct, frozen=True, eq=False):
+    """Every `step`th pixel of a picture from `left`, `top` on. It `is_sketch` if only its record was left."""
+
+    pixels: Pixels
+    step: int
+    left: int
+    top: int
+    is_sketch: bool = False
+
+
+def update_album(project: Path, pictures: Pictures, wanted: Iterable[Outline]) -> None:
+    """Adds those of the wanted pictures that are among `pictures`. Earlier ones stay while there is room."""
+    before, album, room = _read(project), {}, _MOST_BYTES
+    paths = {outline.digest: path for path, outline in pictures.outlines().items() if outline.bounds}
+    for key in dict.fromkeys((*(outline.digest for outline in wanted), *before)):
+        entry = before.get(key)
+        if entry is None and key in paths and (colours := pictures.colours(paths[key])) is not None:
+            step = math.ceil(max(colours.shape) / _LONGEST_SIDE)
+            copy = colours[::step, ::step]
+            entry = step, copy.shape[1], len(copy), zlib.compress(copy.tobytes(), 1)
+        if entry:
+            album[key] = entry
+            if (room := room - len(entry[-1])) <= 0:
+                break
     if album != before:
         with suppress(SpritewrightError, OSError):
-            write_files({_file(asset.path): msgspec.msgpack.encode(album)})
-            Cache(_file(asset.path).parent).trim(_MOST_BYTES_IN_ALL)
+            write_files({_file(project): msgspec.msgpack.encode(album)})
+            Cache(_file(project).parent).trim(_MOST_BYTES_IN_ALL)
 
 
-def picture_in_album(project: Path, record: str) -> OldArt | None:
-    outline = recorded_outline(record)
-    if not outline or not outline.bounds or not (entry := _read(project).get(outline.digest)):
+def old_picture(project: Path, record: Record) -> OldPicture | None:
+    """The best that is left of a recorded picture."""
+    if not (bounds := record.outline.bounds):
         return None
-    step, width, height, data = entry
-    try:
-        pixels = np.frombuffer(zlib.decompress(data), np.uint8).reshape(height, width, 4)
-    except (zlib.error, ValueError):
-        return None
-    return OldArt(pixels, step, *outline.bounds[:2])
+    if entry := _read(project).get(record.outline.digest):
+        step, width, height, data = entry
+        with suppress(zlib.error, ValueError):
+            pixels = np.frombuffer(zlib.decompress(data), np.uint8).reshape(height, width, 4)
+            return OldPicture(pixels, step, *bounds[:2])
+    blurred = picture_of_sketch(record.sketch, bounds)
+    return blurred and OldPicture(*blurred, *bounds[:2], is_sketch=True)
 
 
 def _file(project: Path) -> Path:

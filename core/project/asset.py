@@ -3,16 +3,16 @@
 from functools import partial
 from pathlib import Path
 
-from msgspec import Struct, field
+from msgspec import Struct
 from msgspec.structs import replace
 
-from spritewright.core.assist.art_changes.lineage import Lineage
-from spritewright.core.assist.art_changes.status import ArtStatus
+from spritewright.core.assist.art_changes.reading import Pictures, Reading
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.options import Options
 from spritewright.core.limits import require_frame_count
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Atlas
+from spritewright.core.model.overrides import Overrides
 from spritewright.core.model.packing import Packing
 from spritewright.core.model.picture import DrawnPicture
 from spritewright.core.model.problem import Problem
@@ -20,11 +20,11 @@ from spritewright.core.model.project import Project, SheetSource
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.state import DocumentState
 from spritewright.core.playback.clip import frame_count
-from spritewright.core.progress import Progress
-from spritewright.core.project.overrides import Overrides, overlay, with_stand_ins
-from spritewright.core.project.relinking import relink
+from spritewright.core.progress import Progress, no_progress
+from spritewright.core.project.rebasing import view
 from spritewright.core.project.sources.loading import LoadedSources, load_sources
-from spritewright.core.storage.cache import NO_CACHE, Cache
+from spritewright.core.project.work import Edited, Work
+from spritewright.core.storage.cache import NO_CACHE, Cache, user_cache
 
 _MOST_FAULTS_NAMED = 5
 
@@ -36,10 +36,12 @@ class Asset(Struct, frozen=True):
     """Where Save writes. For loose art that is a project file which does not exist yet."""
     sheet: Sheet
     """A project's sheet has the format and extras of its sheet source, if it has just one."""
+    work: Work | Edited
+    """The work as it was stored. The sheet's annotations are that, laid over the `reading`."""
+    reading: Reading
+    """The art as it is now."""
     project: Project | None = None
     """None for a plain sheet."""
-    inherited: Annotations = Annotations()
-    """The annotations that came with the art. A project stores what differs from them."""
     sources: LoadedSources = LoadedSources()
     """A project's art before packing."""
     packed_with: Packing | None = None
@@ -48,22 +50,32 @@ class Asset(Struct, frozen=True):
     """Those of the sheet's warnings which mean that art is missing."""
     options: Options = {}
     """Those that a plain sheet was read with."""
-    art_status: ArtStatus = ArtStatus()
-    """What it took to fit the annotations to the art as it is now."""
-    lineage: Lineage = field(default_factory=Lineage)
+    content: bytes = b""
+    """The project's file as it was read."""
 
     @property
     def state(self) -> DocumentState:
-        return DocumentState(self.sheet.annotations, self.project or Project())
+        return DocumentState(self.sheet.annotations, self.project or view(self.work, self.reading).project)
+
+    @property
+    def inherited(self) -> Annotations:
+        """The annotations that came with the art. A project stores what differs from them."""
+        return self.reading.stated
 
     @property
     def source_atlas(self) -> Atlas:
         """The sprites on the images that they were read from."""
         return (self.sources.sheet if self.project else self.sheet).atlas
 
-    def with_state(self, state: DocumentState) -> "Asset":
+    def with_work(self, work: Work | Edited, progress: Progress = no_progress) -> "Asset":
+        """Lays other work over the art, each annotation wherever its picture is now."""
+        state = view(work, self.reading, progress)
+        require_frame_count(frame_count(state.annotations), self.path)
         sheet = replace(self.sheet, annotations=state.annotations)
-        return replace(self, sheet=sheet, project=self.project and state.project)
+        return replace(self, sheet=sheet, work=work, project=self.project and state.project)
+
+    def with_state(self, state: DocumentState) -> "Asset":
+        return self.with_work(Edited(state, self.reading))
 
     def whole_sheet(self) -> Sheet:
         """The sheet, for work that must not go on without all of its art."""
@@ -89,43 +101,48 @@ def packing_of(project: Project) -> Packing | None:
 def shown_packing(project: Project) -> Packing | None:
     """The settings for pages that are looked at: at scale 1, so that annotations fit the pixels."""
     packing = packing_of(project)
-    return packing and replace(packing, scale=1, optimize=False, premultiply=False, image_format="png")
+    return packing and replace(
+        packing, scale=1, optimize=False, bleed=False, premultiply=False, image_format="png"
+    )
+
+
+def asset_of_sheet(
+    sheet: Sheet, path: Path, options: Options | None = None, previous: Asset | None = None
+) -> Asset:
+    """A plain sheet, whose own annotations are the work."""
+    pictures = _pictures(sheet.atlas, previous, NO_CACHE)
+    reading = Reading(pictures, sheet.annotations, inherits=False)
+    sheet = replace(sheet, atlas=pictures.atlas or sheet.atlas)
+    work = Edited(DocumentState(sheet.annotations), reading)
+    return Asset(sheet.path or path, sheet, work, reading, options=options or {})
 
 
 def load_project(
     path: Path, project: Project, previous: Asset | None, cache: Cache, progress: Progress
 ) -> Asset:
     """With the sprites still on their sources' pages, and with only the sources' own annotations."""
-    sources = load_sources(
-        path, project.sources, previous.sources if previous else LoadedSources(), cache, progress
+    known = previous.sources if previous else LoadedSources()
+    sources = load_sources(path, project.sources, known, cache, progress)
+    pictures = _pictures(sources.sheet.atlas, previous, cache)
+    sources = replace(sources, sheet=replace(sources.sheet, atlas=pictures.atlas or sources.sheet.atlas))
+    owners = {
+        sprite: source.id
+        for source, sheet in reversed(list(zip(project.sources, sources.sheets, strict=True)))
+        for sprite in sheet.atlas.sprites
+    }
+    reading = Reading(
+        pictures, sources.sheet.annotations, project.sources, owners, is_whole=not sources.faults
     )
-    return asset_of_sources(path, project, sources)
+    if previous and previous.reading.is_same(reading):
+        reading = previous.reading
+    bare = Work(replace(project, follows={}, removals=Overrides()), Overrides(), reading)
+    return Asset(path, sources.sheet, bare, reading, project, sources, faults=sources.faults).with_work(bare)
 
 
-def asset_of_sources(path: Path, project: Project, sources: LoadedSources) -> Asset:
-    return with_overrides(
-        Asset(path, sources.sheet, project, sources=sources, faults=sources.faults), Overrides()
-    )
-
-
-def with_overrides(asset: Asset, overrides: Overrides) -> Asset:
-    """Lays a project's annotations, which name the sprites as they are now, over those of its sources."""
-    sources = asset.sources
-    inherited = with_stand_ins(
-        sources.sheet.annotations, overrides, sources.sheet.atlas, is_whole=not sources.faults
-    )
-    annotations = overlay(overrides, inherited)
-    require_frame_count(frame_count(annotations), asset.path)
-    return replace(asset, sheet=replace(asset.sheet, annotations=annotations), inherited=inherited)
-
-
-def with_stored_work(
-    asset: Asset, project: Project, overrides: Overrides, cache: Cache, progress: Progress
-) -> Asset:
-    """Lays what a file holds over the sources, each annotation wherever its picture is now."""
-    relinked = relink(project, overrides, asset.sources, cache, progress)
-    asset = replace(asset, project=relinked.project, art_status=relinked.status, lineage=relinked.lineage)
-    return with_overrides(asset, relinked.overrides)
+def _pictures(atlas: Atlas, previous: Asset | None, cache: Cache) -> Pictures:
+    if previous:
+        return previous.reading.pictures.following(atlas)
+    return Pictures(atlas, cache=cache if cache.folder else user_cache())
 
 
 def pack_project(asset: Asset, previous: Asset | None, progress: Progress) -> Asset:

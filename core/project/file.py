@@ -1,18 +1,23 @@
 """The project file: reading it and writing it. docs/project.schema.json is made from `ProjectFile`."""
 
+import re
 from collections.abc import Mapping
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+from weakref import WeakKeyDictionary
 
 import msgspec
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType
 
+from spritewright.core.assist.art_changes.reading import Pictures, Reading
+from spritewright.core.assist.art_changes.series import stated_series
 from spritewright.core.collector import collector_paused
+from spritewright.core.editing.animations import sprites_of
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.json_annotations import (
-    StoredAnimation,
+    Rate,
+    StoredFrame,
     StoredMarker,
     StoredSlice,
     StoredVec,
@@ -21,22 +26,44 @@ from spritewright.core.formats.json_annotations import (
     markers_of,
     tidy_vec,
 )
+from spritewright.core.model.animation import Animation, Flip, Frame, Loop
 from spritewright.core.model.annotations import Annotations, Notes
-from spritewright.core.model.markers import Value, tidy
+from spritewright.core.model.markers import ExactValues, Value, tidy
+from spritewright.core.model.overrides import Fields, Follower, Overrides, Showing, UnpaddedSlice
 from spritewright.core.model.packing import Packing
 from spritewright.core.model.plain import slice_to_json
-from spritewright.core.model.project import Export, Guesses, ImageSource, Project, Source
+from spritewright.core.model.project import (
+    Export,
+    Guesses,
+    ImageSource,
+    Project,
+    Reason,
+    Source,
+    Waiting,
+    with_distinct_ids,
+)
+from spritewright.core.model.records import Outline, Record
 from spritewright.core.model.rules import Rule
 from spritewright.core.model.stage import Stage
-from spritewright.core.project.overrides import Overrides, UnpaddedSlice, overrides_of
-from spritewright.core.project.versions import NEWEST_VERSION, version_needed
-from spritewright.core.storage.json_reading import convert_json, json_members, parse_json
+from spritewright.core.project.work import Work
+from spritewright.core.storage.json_reading import convert_json, parse_json
 from spritewright.core.storage.json_writing import OneLine, format_json
 from spritewright.core.text import natural_order
 
 VERSION_KEY = "project_version"
+NEWEST_VERSION = 3
 _SPRITES_KEPT = 2**14
-_NOWHERE = Path()
+
+_N = "([0-9]{1,5})"
+_RECORD = re.compile(
+    rf"{_N}x{_N} (?:{_N},{_N},{_N},{_N}|-) ([0-9a-f]+) ?([0-9a-f:, ]*?)"
+    r"(?: ?~([\w+/]*))?(?: ?#([0-9a-f]+))?(?: ?\^([\w-]+))?(?: ?@([0-9a-f]+))?",
+    re.ASCII,
+)
+"""A line of `art`: the size, the opaque bounds or `-`, the hash of the pixels and the landmarks. Then come
+`~` and the sketch, `#` and the hash of the file, `^` and the id of the source, and `@` and the hash of the
+source's own notes. Projects store these lines, so words may be added, but none may change its meaning.
+"""
 
 
 class SpriteOverride(Struct, frozen=True, forbid_unknown_fields=True):
@@ -62,10 +89,59 @@ class SpriteOverride(Struct, frozen=True, forbid_unknown_fields=True):
         return fields
 
 
+class FrameChange(Struct, frozen=True, forbid_unknown_fields=True):
+    """What the author has set on one frame of a series. `nth` counts earlier frames with the same sprite."""
+
+    sprite: str
+    nth: Annotated[int, Meta(ge=0)] = 0
+    duration_ms: Rate | UnsetType | None = UNSET
+    values: Mapping[str, Value] | UnsetType = UNSET
+
+
+class StoredAnimation(Struct, frozen=True, forbid_unknown_fields=True):
+    """An animation that lists its `frames`, is an alias, or `follows` a series and has only what differs."""
+
+    name: str
+    follows: str | UnsetType = UNSET
+    fps: Rate | UnsetType = UNSET
+    loop: Loop | UnsetType = UNSET
+    flip: Flip | UnsetType = UNSET
+    alias_of: str | None = None
+    frames: tuple[str | StoredFrame, ...] = ()
+    on_frames: tuple[str | FrameChange, ...] = ()
+
+    def to_model(self) -> Animation | Follower:
+        fields = _stated_fields(self, "fps", "loop", "flip")
+        if self.follows is UNSET:
+            frames = tuple(Frame(it) if isinstance(it, str) else it.to_model() for it in self.frames)
+            return Animation(self.name, frames, alias_of=self.alias_of, **fields)
+        changes = (FrameChange(it) if isinstance(it, str) else it for it in self.on_frames)
+        on_frames = {(it.sprite, it.nth): _stated_fields(it, "duration_ms", "values") for it in changes}
+        return Follower(self.name, self.follows, fields, on_frames)
+
+
+def _stated_fields(stored: Struct, *names: str) -> dict[str, Any]:
+    def in_model(value: object) -> object:
+        if isinstance(value, Mapping):
+            return ExactValues(value.items())
+        return tidy(value) if isinstance(value, float) else value
+
+    return {name: in_model(value) for name in names if (value := getattr(stored, name)) is not UNSET}
+
+
+class StoredWaiting(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Why the work on a picture waits for the author. `was` describes the picture as a line of `art` does."""
+
+    reason: Reason
+    was: str
+    guess: str = ""
+    pivot: StoredVec | None = None
+
+
 class ProjectFile(Struct, frozen=True, forbid_unknown_fields=True, rename={"schema": "$schema"}):
     """A Spritewright project. Paths are relative to the folder of this file."""
 
-    project_version: Literal[1, 2]
+    project_version: Literal[1, 2, 3]
     schema: str = ""
     sources: tuple[Source, ...] = ()
     packing: Packing | None = None
@@ -79,15 +155,28 @@ class ProjectFile(Struct, frozen=True, forbid_unknown_fields=True, rename={"sche
     settings: Mapping[str, Value | None] = {}
     rules: tuple[Rule, ...] = ()
     stage: Stage = Stage()
-    art: Mapping[str, str] = {}
     guesses: Guesses = {}
+    waiting: Mapping[str, StoredWaiting] = {}
+    series: Mapping[str, tuple[str, ...]] = {}
+    art: Mapping[str, str] = {}
+
+
+class Stored(Struct, frozen=True):
+    """What a project file says. `migration.stored_work` makes work of it, whatever its version."""
+
+    version: int = NEWEST_VERSION
+    project: Project = Project()
+    overrides: Overrides = Overrides()
+    art: Mapping[str, str] = {}
+    series: Mapping[str, tuple[str, ...]] = {}
+    states_padding: bool = False
 
 
 @lru_cache(maxsize=2)
 @collector_paused()
-def decode_project(data: bytes, path: Path) -> tuple[Project, Overrides]:
-    """The last results are kept, since one save reads both the old file and the new one twice."""
-    document, sprites = _parsed_by_sprite(data, path) or (parse_json(data, path, unique_keys=True), {})
+def decode_project(data: bytes, path: Path) -> Stored:
+    """The last results are kept, since a save reads what it is about to write, and then reads it back."""
+    document = parse_json(data, path, unique_keys=True)
     version = document.get(VERSION_KEY) if isinstance(document, dict) else None
     if isinstance(version, int) and version > NEWEST_VERSION:
         raise SpritewrightError(
@@ -96,58 +185,90 @@ def decode_project(data: bytes, path: Path) -> tuple[Project, Overrides]:
             path,
         )
     file = convert_json(document, path, ProjectFile)
-    for index, export in enumerate(file.exports):
-        convert_json(export.packing, path, Packing, f"exports[{index}].packing")
-    for index, source in enumerate(file.sources):
-        if isinstance(source, ImageSource) and source.cut and source.frames:
-            raise SpritewrightError('give "cut" or "frames", not both', path, field=f"sources[{index}]")
+    _require_consistent(file, path)
     overrides = Overrides(
-        sprites or {sprite: override.to_model() for sprite, override in file.sprites.items()},
+        {sprite: override.to_model() for sprite, override in file.sprites.items()},
         tuple(animation.to_model() for animation in file.animations),
         file.removed_animations,
         file.animation_order,
         None if file.global_markers is None else markers_of(file.global_markers),
         file.settings,
     )
-    return Project(**{name: getattr(file, name) for name in Project.__struct_fields__}), overrides
+    waiting = {
+        sprite: Waiting(it.reason, parsed[0], it.guess, it.pivot and tidy_vec(it.pivot))
+        for sprite, it in file.waiting.items()
+        if (parsed := parse_record(it.was))
+    }
+    settings = {name: getattr(file, name) for name in _SETTINGS}
+    project = Project(with_distinct_ids(file.sources), waiting=waiting, **settings)
+    states_padding = isinstance(document, dict) and "padding" in (document.get("packing") or ())
+    return Stored(file.project_version, project, overrides, file.art, file.series, states_padding)
 
 
-def _parsed_by_sprite(data: bytes, path: Path) -> tuple[object, dict[str, dict[str, Any]]] | None:
-    """The document without its sprites, and the fields of each sprite. None if the file has a fault.
-
-    A reload then parses only the sprites whose text has changed. Each call of the parser is also short, which
-    matters because the window's thread cannot run during one. Parsing the whole file says where a fault is.
-    """
-    with suppress(SpritewrightError):
-        members = json_members(data, path)
-        entries = json_members(members.pop("sprites", b"{}"), path)
-        rest = b",".join(msgspec.json.encode(key) + b":" + text for key, text in members.items())
-        sprites = {sprite: _sprite_fields(text) for sprite, text in entries.items()}
-        return parse_json(b"{" + rest + b"}", path, unique_keys=True), sprites
-    return None
+_SETTINGS = "packing", "exports", "export_on_save", "rules", "stage", "guesses", "schema"
 
 
-@lru_cache(maxsize=_SPRITES_KEPT)
-def _sprite_fields(text: bytes) -> dict[str, Any]:
-    return convert_json(parse_json(text, _NOWHERE, unique_keys=True), _NOWHERE, SpriteOverride).to_model()
+def _require_consistent(file: ProjectFile, path: Path) -> None:
+    for index, export in enumerate(file.exports):
+        convert_json(export.packing, path, Packing, f"exports[{index}].packing")
+    for index, source in enumerate(file.sources):
+        if isinstance(source, ImageSource) and source.cut and source.frames:
+            raise SpritewrightError('give "cut" or "frames", not both', path, field=f"sources[{index}]")
+    for index, animation in enumerate(file.animations):
+        field = f"animations[{index}]"
+        if animation.follows is not UNSET and (animation.frames or animation.alias_of is not None):
+            other = "frames" if animation.frames else "alias_of"
+            raise SpritewrightError(f'give "follows" or "{other}", not both', path, field=field)
+        if animation.follows is UNSET and animation.on_frames:
+            raise SpritewrightError('"on_frames" goes with "follows"', path, field=field)
 
 
-def encode_project(project: Project, annotations: Annotations, inherited: Annotations) -> bytes:
-    """The project file's bytes.
+def parse_record(line: str) -> tuple[Record, str, str] | None:
+    """A line of `art` as its record, its source's id and the hash of its notes. None if it is damaged."""
+    if not (found := _RECORD.fullmatch(line)):
+        return None
+    width, height, left, top, right, bottom, digest, landmarks, sketch, file, source, notes = found.groups("")
+    bounds = (int(left), int(top), int(right), int(bottom)) if left else None
+    if bounds and not (bounds[0] < bounds[2] and bounds[1] < bounds[3]):
+        return None
+    outline = Outline((int(width), int(height)), bounds, digest)
+    return Record(outline, landmarks.strip(), sketch, file), source, notes
 
-    It holds only what differs from `inherited`, and equal values always give equal bytes.
-    """
-    return encode_overrides(project, overrides_of(annotations, inherited))
+
+def _record_line(record: Record, source: str = "", notes_hash: str = "") -> str:
+    outline = record.outline
+    head = "{}x{} {} {}".format(*outline.size, ",".join(map(str, outline.bounds or "-")), outline.digest)
+    words = zip(
+        ("", "~", "#", "^", "@"),
+        (record.landmarks, record.sketch, record.file, source, notes_hash),
+        strict=True,
+    )
+    return " ".join((head, *(mark + word for mark, word in words if word)))
 
 
-def encode_overrides(project: Project, overrides: Overrides) -> bytes:
+def stored_reading(stored: Stored) -> Reading:
+    """The art as the file recorded it."""
+    lines = {path: parsed for path, line in stored.art.items() if (parsed := parse_record(line))}
+    series = (Animation(name, tuple(map(Frame, paths))) for name, paths in stored.series.items())
+    return Reading(
+        Pictures(records={path: record for path, (record, _, _) in lines.items()}),
+        Annotations(animations=tuple(series)),
+        stored.project.sources,
+        {path: source for path, (_, source, _) in lines.items()},
+        notes_hashes={path: notes for path, (_, _, notes) in lines.items() if notes},
+    )
+
+
+def encode_project(work: Work, with_art: bool = True) -> bytes:
+    """The project file's bytes. Equal values always give equal bytes."""
+    project, overrides = work.project, work.overrides
     stage = _plain(project.stage)
     if "actors" in stage:
         stage["actors"] = [OneLine(actor) for actor in stage["actors"]]
-    paths = natural_order({*overrides.sprites, *project.art, *project.guesses})
+    paths = natural_order({*overrides.sprites, *project.guesses, *project.waiting})
     parts = {
         "$schema": project.schema,
-        VERSION_KEY: version_needed(project, overrides),
+        VERSION_KEY: NEWEST_VERSION,
         "sources": [_source_document(source) for source in project.sources],
         "packing": project.packing and (_plain(project.packing) or OneLine({})),
         "exports": [OneLine(_plain(export)) for export in project.exports],
@@ -155,7 +276,10 @@ def encode_overrides(project: Project, overrides: Overrides) -> bytes:
         "sprites": {
             path: _sprite_document(overrides.sprites[path]) for path in paths if path in overrides.sprites
         },
-        "animations": [animation_document(animation) for animation in overrides.animations],
+        "animations": [
+            _follower_document(each) if isinstance(each, Follower) else animation_document(each)
+            for each in overrides.animations
+        ],
         "removed_animations": sorted(overrides.removed_animations),
         "animation_order": list(overrides.animation_order),
         "global_markers": overrides.global_markers is not None
@@ -163,14 +287,59 @@ def encode_overrides(project: Project, overrides: Overrides) -> bytes:
         "settings": dict(sorted(overrides.settings.items())),
         "rules": [OneLine(_plain(rule)) for rule in project.rules],
         "stage": stage,
-        "art": {path: project.art[path] for path in paths if path in project.art},
         "guesses": {
             path: {name: OneLine(_plain(guess)) for name, guess in sorted(project.guesses[path].items())}
             for path in paths
             if path in project.guesses
         },
+        "waiting": {
+            path: StoredWaiting(it.reason, _record_line(it.record), it.guess, it.pivot)
+            for path in paths
+            if (it := project.waiting.get(path))
+        },
+        **(_art_documents(work.reading) if with_art else {}),
     }
     return format_json({key: part for key, part in parts.items() if part})
+
+
+_encoded_art: WeakKeyDictionary[Reading, dict[str, bytes]] = WeakKeyDictionary()
+
+
+def _art_documents(reading: Reading) -> dict[str, bytes]:
+    """The last is kept, since unsaved work is written every second."""
+    if (known := _encoded_art.get(reading)) is None:
+        records, series = reading.pictures.records(), stated_series(reading.stated.animations)
+        parts = {
+            "series": {name: OneLine(sprites_of(series[name].frames)) for name in natural_order(series)},
+            "art": {
+                path: _record_line(records[path], reading.owners.get(path, ""), reading.notes_hash(path))
+                for path in natural_order(records)
+            },
+        }
+        _encoded_art.clear()
+        known = _encoded_art[reading] = {key: format_json(part) for key, part in parts.items() if part}
+    return known
+
+
+def _follower_document(follower: Follower) -> object:
+    def change(key: Showing, fields: Fields) -> object:
+        sprite, nth = key
+        stated = {name: dict(it) if name == "values" else _plain(it) for name, it in sorted(fields.items())}
+        return (
+            OneLine({"sprite": sprite, **({"nth": nth} if nth else {}), **stated})
+            if nth or fields
+            else sprite
+        )
+
+    document = {"name": follower.name, "follows": follower.series}
+    document |= {
+        name: _plain(follower.fields[name]) for name in Animation.__struct_fields__ if name in follower.fields
+    }
+    if not follower.frames:
+        return OneLine(document)
+    order = {path: at for at, path in enumerate(natural_order({path for path, _ in follower.frames}))}
+    keys = sorted(follower.frames, key=lambda key: (order[key[0]], key[1]))
+    return {**document, "on_frames": [change(key, follower.frames[key]) for key in keys]}
 
 
 def _sprite_document(fields: Mapping[str, Any]) -> bytes:
@@ -194,6 +363,7 @@ def _sprite_text(notes: Notes, fields: frozenset[str], _values: str) -> bytes:
 
 def _source_document(source: Source) -> object:
     document = _plain(source)
+    document = {"type": document["type"], "id": source.id, **document}
     if "frames" not in document:
         return OneLine(document)
     return {**document, "frames": [OneLine(frame) for frame in document["frames"]]}

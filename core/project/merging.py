@@ -1,72 +1,213 @@
-"""Merging two versions of a project file that both started from a third."""
+"""Merging two versions of an author's work that both started from a third."""
 
+from collections import Counter
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
-from msgspec import Struct
+from msgspec.structs import replace
 
+from spritewright.core.assist.art_changes.reading import Pictures, Reading
+from spritewright.core.assist.art_changes.series import set_aside, stated_series
+from spritewright.core.editing.animations import sprites_of
 from spritewright.core.editing.merge import (
+    Merge,
     conflict,
     merge_animations,
+    merge_fields,
     merge_items,
     merge_markers,
     merge_projects,
 )
+from spritewright.core.editing.renaming import Renames, rename
+from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.markers import Marker
+from spritewright.core.model.overrides import Follower, Overrides, Showing
 from spritewright.core.model.problem import Problem
-from spritewright.core.model.project import Project
-from spritewright.core.project.overrides import Overrides, animations_by_name
-from spritewright.core.text import quoted
+from spritewright.core.model.project import Project, Source
+from spritewright.core.model.records import Outline
+from spritewright.core.model.state import DocumentState
+from spritewright.core.project.rebasing import renamed_work
+from spritewright.core.project.work import Work, by_name, played, sprites_in_use
+from spritewright.core.text import natural_order, quoted
 
+V = TypeVar("V")
 _Key = tuple[str, str]
 """The kind of an override, and the name of the sprite, animation or setting that it is about."""
+_Group = tuple[Animation | Follower, ...]
+"""The animations that share one name."""
 _Stated = tuple[Any]
 """A value that a file states. It is wrapped because a file can state None, which removes a source's value."""
 
 
-class StoredProject(Struct, frozen=True):
-    """The content of a project file."""
+def merge_states(
+    base: DocumentState, theirs: DocumentState, ours: DocumentState, conflicts: list[Problem]
+) -> DocumentState:
+    """Merges three states that are on one reading. Where both sides changed one thing, `ours` stays."""
+    base, theirs = map(rename, (base, theirs), _names_of_missing(ours.project, base.project, theirs.project))
+    annotations = Merge(base.annotations, theirs.annotations).apply(ours.annotations, conflicts)
+    project = merge_projects(base.project, theirs.project, ours.project, conflicts)
+    return DocumentState(annotations, _with_waiting(project, theirs.project, ours.project, annotations))
 
-    project: Project = Project()
-    overrides: Overrides = Overrides()
+
+def _names_of_missing(model: Project, *others: Project) -> list[Renames]:
+    """For each of the others, the renames after which a path stands for one missing picture in all."""
+    names: dict[tuple[Outline, int], str] = {}
+    taken: set[str] = set()
+
+    def renames(project: Project) -> Renames:
+        seen: Counter[Outline] = Counter()
+        paths = {}
+        for path in natural_order(path for path, it in project.waiting.items() if it.is_set_aside):
+            seen[outline := project.waiting[path].record.outline] += 1
+            free = set_aside(path, {*taken, *project.waiting}) if path in taken else path
+            paths[path] = names.setdefault((outline, seen[outline]), free)
+            taken.add(paths[path])
+        return Renames({path: name for path, name in paths.items() if path != name})
+
+    return [renames(project) for project in (model, *others)][1:]
 
 
-def merge_stored(
-    base: StoredProject,
-    theirs: StoredProject,
-    ours: StoredProject,
-    inherited: Callable[[], Annotations],
-    conflicts: list[Problem],
-) -> StoredProject:
-    """Where both sides changed one thing differently, `ours` stays and `conflicts` is told.
+def _with_waiting(merged: Project, theirs: Project, ours: Project, work: Annotations | Overrides) -> Project:
+    """Work on a missing picture keeps its record for as long as any of that work is left."""
+    if not (theirs.waiting or ours.waiting):
+        return merged
+    used, known = (
+        sprites_in_use(merged, work.sprites, work.animations),
+        {**theirs.waiting, **ours.waiting, **merged.waiting},
+    )
+    return replace(
+        merged,
+        waiting={
+            path: it for path, it in known.items() if path in (used if it.is_set_aside else merged.waiting)
+        },
+    )
 
+
+def merge_work(
+    base: Work, theirs: Work, ours: Work, inherited: Callable[[], Annotations], conflicts: list[Problem]
+) -> Work:
+    """Merges three versions that are on one reading.
+
+    Where both sides changed one thing differently, `ours` stays and `conflicts` is told.
     A file leaves out what it inherits from its sources. `inherited` gives that, and is only called where
     both sides changed something that one of the three files leaves out.
     """
 
     def resolve(key: _Key, *sides: _Stated | None) -> _Stated | None:
         kind, name = key
-        if kind in ("markers", "global markers", "animation"):
-            old, new, own = (side[0] if side else _inherited(inherited(), key) for side in sides)
-            merged = (
-                merge_animations(old, new, own, conflicts)
-                if kind == "animation"
-                else merge_markers(old, new, own, name if kind == "markers" else None, conflicts)
-            )
-            return sides[-1] if merged == own else (merged,)
+        if kind == "animation":
+            groups = [
+                side[0] if side else _inherited_animations(name, ours.reading, inherited) for side in sides
+            ]
+            merged = _merge_animations(groups, ours.reading, inherited, conflicts)
+            return sides[-1] if merged == groups[-1] else (merged,)
+        if kind in ("markers", "global markers"):
+            old, new, own = (side[0] if side else _inherited_markers(inherited(), key) for side in sides)
+            markers = merge_markers(old, new, own, name if kind == "markers" else None, conflicts)
+            return sides[-1] if markers == own else (markers,)
         conflicts.append(conflict(f"the {kind}" + (f" of {quoted(name)}" if name else "")))
         return sides[-1]
 
+    base, theirs = map(
+        renamed_work, (base, theirs), _names_of_missing(ours.project, base.project, theirs.project)
+    )
     old, new, own = (_flattened(side.overrides) for side in (base, theirs, ours))
     overrides = _overrides(merge_items(old, new, own, resolve))
-    return StoredProject(merge_projects(base.project, theirs.project, ours.project, conflicts), overrides)
+    project = merge_projects(base.project, theirs.project, ours.project, conflicts)
+    return Work(_with_waiting(project, theirs.project, ours.project, overrides), overrides, ours.reading)
 
 
-def _inherited(annotations: Annotations, key: _Key) -> Any:
+def _inherited_animations(name: str, reading: Reading, inherited: Callable[[], Annotations]) -> _Group:
+    if reading.stated.animation(name):
+        return (Follower(name, name),)
+    return tuple(animation for animation in inherited().animations if animation.name == name)
+
+
+def _merge_animations(
+    groups: list[_Group], reading: Reading, inherited: Callable[[], Annotations], conflicts: list[Problem]
+) -> _Group:
+    """Followers merge by their changes. If one side has made a list, all merge as the lists they play."""
+    followers = [group[0] for group in groups if group and isinstance(group[0], Follower)]
+    if len(followers) == 2 and not groups[0]:
+        followers.insert(0, Follower(followers[0].name, followers[0].series))
+    if len(followers) == len(groups):
+        return (_merge_followers(*followers, conflicts=conflicts),)
+
+    def as_list(animation: Animation | Follower) -> Animation:
+        if isinstance(animation, Animation):
+            return animation
+        series, stated = reading.series.get(animation.series), inherited().animation(animation.series)
+        if series and stated:
+            is_same = sprites_of(series.frames) == sprites_of(stated.frames)
+            series = stated if is_same else replace(stated, frames=series.frames)
+        return played(animation, series)[0]
+
+    old, new, own = (tuple(map(as_list, group)) for group in groups)
+    merged = merge_animations(old, new, own, conflicts)
+    return (
+        groups[-1]
+        if merged == own and (conflicts or isinstance(next(iter(groups[1]), None), Follower))
+        else merged
+    )
+
+
+def _merge_followers(*sides: Follower, conflicts: list[Problem]) -> Follower:
+    base, theirs, ours = sides
+
+    def changes(follower: Follower) -> dict[tuple[Showing | None, str], _Stated]:
+        parts = (None, follower.fields), *follower.frames.items()
+        return {(key, name): (it,) for key, fields in parts for name, it in fields.items()}
+
+    def keep_ours(key: tuple[Showing | None, str], *values: _Stated | None) -> _Stated | None:
+        frame = f" of {quoted(key[0][0])} in" if key[0] else " of"
+        conflicts.append(conflict(f"the {key[1].replace('_', ' ')}{frame} {quoted(ours.name)}"))
+        return values[-1]
+
+    merged = merge_fields(base, theirs, ours, ["series"], conflicts, f" of {quoted(ours.name)}")
+    fields: dict[Showing | None, dict[str, Any]] = {key: {} for key, it in merged.frames.items() if not it}
+    for (key, name), (value,) in merge_items(
+        changes(base), changes(theirs), changes(ours), keep_ours
+    ).items():
+        fields.setdefault(key, {})[name] = value
+    return replace(merged, fields=fields.get(None, {}), frames={key: it for key, it in fields.items() if key})
+
+
+def _inherited_markers(annotations: Annotations, key: _Key) -> tuple[Marker, ...]:
     kind, name = key
-    if kind == "animation":
-        return tuple(animation for animation in annotations.animations if animation.name == name)
     return annotations.notes(name).markers if kind == "markers" else annotations.global_markers
+
+
+def merged_reading(base: Reading, theirs: Reading, ours: Reading, sources: tuple[Source, ...]) -> Reading:
+    """The art as it will be once git has merged it, which a merge driver cannot see yet.
+
+    Each picture and each series comes from the side that changed it.
+    """
+    sides = base, theirs, ours
+    records = [side.pictures.records() for side in sides]
+    outlines = [{path: record.outline for path, record in side.items()} for side in records]
+    chosen = {
+        path: 2 if outlines[2].get(path) == outline else 1
+        for path, outline in merge_items(outlines[0], outlines[1], outlines[2], _ours).items()
+    }
+    old, new, own = (
+        {name: tuple(sprites_of(it.frames)) for name, it in stated_series(side.stated.animations).items()}
+        for side in sides
+    )
+    series = (
+        Animation(name, tuple(map(Frame, paths))) for name, paths in merge_items(old, new, own, _ours).items()
+    )
+    return Reading(
+        Pictures(records={path: records[side][path] for path, side in chosen.items()}),
+        Annotations(animations=tuple(series)),
+        sources,
+        {path: sides[side].owners.get(path, "") for path, side in chosen.items()},
+        notes_hashes={path: sides[side].notes_hash(path) for path, side in chosen.items()},
+    )
+
+
+def _ours(_key: str, _base: V | None, theirs: V | None, ours: V | None) -> V | None:
+    return ours or theirs
 
 
 def _flattened(overrides: Overrides) -> dict[_Key, _Stated]:
@@ -75,9 +216,7 @@ def _flattened(overrides: Overrides) -> dict[_Key, _Stated]:
         (field, path): value for path, fields in overrides.sprites.items() for field, value in fields.items()
     }
     values |= {("animation", name): () for name in overrides.removed_animations}
-    values |= {
-        ("animation", n): tuple(group) for n, group in animations_by_name(overrides.animations).items()
-    }
+    values |= {("animation", n): tuple(group) for n, group in by_name(overrides.animations).items()}
     values |= {("value", name): value for name, value in overrides.settings.items()}
     if overrides.animation_order:
         values["order of animations", ""] = overrides.animation_order

@@ -15,7 +15,6 @@ from spritewright.core.project.paths import project_name
 from spritewright.core.storage.paths import PROJECT_SUFFIX, is_project_name, safe_name
 
 EXPORT_FOLDER = "export"
-NEW_PACKING = Packing()
 _LARGE_ARTWORK_BYTES = 2 << 20
 
 

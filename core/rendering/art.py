@@ -9,7 +9,7 @@ from itertools import count
 import numpy as np
 from PIL import Image
 
-from spritewright.core.assist.art_changes.studying import study_frame
+from spritewright.core.assist.art_changes.recording import study_frame
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.imaging.frame_facts import known_facts, large_frame
 from spritewright.core.imaging.sprites import opaque_bounds, region_pixels, sprite_pixels

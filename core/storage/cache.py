@@ -99,6 +99,6 @@ def _program_stamp() -> list[int] | str:
 
     import PIL
 
-    parts = "storage", "imaging", "packing", "project/sources", "assist/art_changes"
+    parts = "storage", "imaging", "packing", "project/sources", "assist/art_changes", "model"
     files = [file for part in parts for file in (core / part).glob("*.py")]
     return [file.stat().st_mtime_ns for file in (*sorted(files), Path(PIL.__file__))]

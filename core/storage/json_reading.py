@@ -34,17 +34,6 @@ def parse_json(data: bytes, path: Path, *, unique_keys: bool = False) -> object:
     return value
 
 
-def json_members(data: bytes, path: Path) -> dict[str, bytes]:
-    """The text of each value in an object, unparsed. Anything else is refused without details."""
-    try:
-        members = msgspec.json.decode(data.removeprefix(BOM_UTF8), type=dict[str, msgspec.Raw])
-    except (msgspec.DecodeError, ValueError, RecursionError):
-        members = None
-    if members is None or _may_repeat_keys(data, members):
-        raise SpritewrightError("not a JSON object with distinct keys", path)
-    return {key: bytes(text) for key, text in members.items()}
-
-
 def convert_json(value: object, path: Path, type: type[T], field: str = "") -> T:
     """A parsed value as a msgspec `type`. `field` is where the value lies in its file, for messages."""
     try:

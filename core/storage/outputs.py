@@ -39,10 +39,6 @@ def among_sources(images: Iterable[Path], sources: FileSet) -> tuple[Path, ...]:
     return tuple(image for image in images if any(up in sources for up in real_path(image).parents))
 
 
-def records_among_sources(images: Iterable[Path], sources: FileSet) -> dict[Path, bytes]:
-    return output_records(among_sources(images, sources))
-
-
 def unrecorded(images: Iterable[Path]) -> list[Path]:
     """The lists that lack one of these images."""
     lacking = (image.parent for image in images if image.name not in recorded_outputs(image.parent))

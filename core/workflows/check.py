@@ -17,14 +17,15 @@ from spritewright.core.model.project import Project, SheetSource
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset
+from spritewright.core.project.questions import art_problems
 from spritewright.core.storage.cache import user_cache
 from spritewright.core.storage.paths import beside
 from spritewright.core.text import listed
-from spritewright.core.workflows.art_problems import match_problems, relink_notes
 from spritewright.core.workflows.build.exported_rules import exported_rule_problems
 from spritewright.core.workflows.build.exports import order_for
 from spritewright.core.workflows.build.plan import plan_build
 from spritewright.core.workflows.other_sheets import sheets_beside
+from spritewright.core.workflows.relink import relink_notes
 
 _SEVERITIES = ("error", "warning", "note")
 
@@ -34,7 +35,6 @@ def check_sheet(asset: Asset, progress: Progress = no_progress) -> list[Problem]
     return in_order(
         check_files(asset, progress),
         relink_notes(asset),
-        match_problems(asset),
         check_edits(asset),
         _build_problems(asset, progress),
     )
@@ -62,7 +62,7 @@ def check_files(
 def check_edits(
     asset: Asset, linter: Linter | None = None, other_sheet: OtherSheet | None = None
 ) -> list[Problem]:
-    """What an edit can change: rules, the settings of exports, lints and the format's own checks.
+    """What an edit can change: rules, the settings of exports, what waits, lints and the format's own checks.
 
     To rerun this often, keep one `Linter`, and one `sheets_beside` until other files may have changed.
     """
@@ -74,6 +74,7 @@ def check_edits(
     else:
         problems = _format_problems(sheet)
     problems += (linter or Linter()).lint(sheet)
+    problems += art_problems(asset.state, asset.reading)
     return [problem if problem.path else replace(problem, path=sheet.path) for problem in problems]
 
 
@@ -103,9 +104,7 @@ def _build_problems(asset: Asset, progress: Progress) -> list[Problem]:
     if not (asset.project and asset.project.exports and asset.source_atlas.sprites) or asset.faults:
         return []
     try:
-        build = plan_build(
-            asset, asset.project, asset.sheet.annotations, progress, user_cache(writable=False)
-        )
+        build = plan_build(asset, progress, user_cache(writable=False))
     except SpritewrightError as error:
         return [Problem.from_error(error, "export")]
     return [problem for problem in build.warnings if problem.code == "export"]

@@ -91,7 +91,6 @@ def rename(
         atlas=replace(sheet.atlas, sprites={sprite.path: sprite for sprite in renamed}),
         annotations=state.annotations,
         project=sheet.project and state.project,
-        is_renamed=True,
         # Formats revise their files sprite by sprite, by path. Without a path the sheet is written afresh.
         path=None if renames.sprites else sheet.path,
     )

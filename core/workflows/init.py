@@ -27,11 +27,15 @@ from spritewright.core.project.starting import (
     default_export,
     project_of,
     project_path_for,
-    with_named_animations,
 )
 from spritewright.core.storage.paths import is_project_name
-from spritewright.core.workflows.open import loose_source, open_project, require_existing
-from spritewright.core.workflows.save import write_annotated
+from spritewright.core.workflows.open import (
+    loose_source,
+    open_project,
+    require_existing,
+    with_animations_from_names,
+)
+from spritewright.core.workflows.save import plan_as_project
 
 Layout = Literal["", "strips", "rows"]
 
@@ -69,9 +73,9 @@ def init_project(
     asset = open_project(path, project, progress=progress, packed=False)
     sheet = asset.sheet if asset.sheet.atlas.sprites else asset.whole_sheet()
     if not (sheet.format and sheet.annotations.animations):
-        sheet = replace(sheet, annotations=with_named_animations(sheet))
-    write_annotated(asset, sheet.annotations, path)
-    return replace(asset, sheet=sheet)
+        asset = with_animations_from_names(asset)
+    plan_as_project(asset, asset.state, path, progress=progress).write()
+    return asset
 
 
 def is_left_uncut(asset: Asset) -> bool:

@@ -8,13 +8,12 @@ from spritewright.core.errors import SpritewrightError, UsageError, file_error
 from spritewright.core.formats.options import Options
 from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import recognise
-from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.packing import Packing
 from spritewright.core.model.project import FolderSource, ImageSource, Project, Source
-from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
-from spritewright.core.project.asset import Asset, load_project, pack_project, with_stored_work
+from spritewright.core.project.asset import Asset, asset_of_sheet, load_project, pack_project
 from spritewright.core.project.file import decode_project
+from spritewright.core.project.intent import as_meant
+from spritewright.core.project.migration import stored_work
 from spritewright.core.project.paths import project_in
 from spritewright.core.project.starting import (
     unused_project_path,
@@ -33,18 +32,15 @@ def open_path(
     previous: Asset | None = None,
     packed: bool = True,
     cache: Cache = NO_CACHE,
-    loose_packing: Packing | None = None,
 ) -> Asset:
-    """`options` are for the format that reads the file, and `loose_packing` for an image or a folder that has
-    no project. The other arguments are as for `open_project`.
-    """
+    """`options` are for the format that reads the file. The other arguments are as for `open_project`."""
     require_existing(path)
     path = (project_in(path) if path.is_dir() else None) or path
     plugin = None if is_project_name(path) else recognise(path)
     source = None if plugin else loose_source(path)
     if not is_project_name(path) and source is None:
         sheet = read_sheet(path, plugin, options)
-        return Asset(sheet.path or path, sheet, inherited=sheet.annotations, options=options or {})
+        return asset_of_sheet(sheet, path, options)
     if options and isinstance(source, FolderSource) and source.include:
         source = replace(source, options=dict(options))
     elif options:
@@ -52,19 +48,25 @@ def open_path(
             'reading options are for sheets; a project gives them in a source\'s "options"', path
         )
     if source is None:
-        project, overrides = decode_project(read_metadata(path), path)
+        content = read_metadata(path)
+        stored = decode_project(content, path)
         asset = with_stored_work(
-            load_project(path, project, previous, cache, progress), project, overrides, cache, progress
+            load_project(path, stored.project, previous, cache, progress), content, progress
         )
     else:
-        asset = _open_loose(path, Project((source,), loose_packing), previous, progress)
+        asset = _open_loose(path, Project((source,)), previous, progress)
     return pack_project(asset, previous, progress) if packed else asset
+
+
+def with_stored_work(asset: Asset, content: bytes, progress: Progress) -> Asset:
+    """Lays what a project's file holds over its sources."""
+    work = stored_work(decode_project(content, asset.path), asset.reading)
+    return replace(asset.with_work(work, progress), content=content)
 
 
 def open_project(
     path: Path,
     project: Project,
-    annotations: Annotations | None = None,
     previous: Asset | None = None,
     progress: Progress = no_progress,
     *,
@@ -73,20 +75,20 @@ def open_project(
 ) -> Asset:
     """Reads the sources of a project that is in memory. `path` is its file, which need not exist.
 
-    With `previous`, unchanged pictures and packing are reused, a source that has become unreadable stays as
-    it was, and `annotations` follow their pictures, and the sources wherever they equal `previous.inherited`.
-    Without `annotations`, the sheet has the sources' own.
-    With `packed` off, sprites stay on their sources' pages.
+    The sheet has the sources' own annotations. With `previous`, unchanged pictures and packing are reused,
+    and a source that has become unreadable stays as it was. With `packed` off, sprites stay on their
+    sources' pages.
     """
     asset = load_project(path, project, previous, cache, progress)
-    if annotations is not None and previous is not None:
-        from spritewright.core.project.carrying import carried_over
-
-        edited = replace(previous, sheet=replace(previous.sheet, annotations=annotations))
-        asset, _ = carried_over(edited, asset, DocumentState(annotations, project))
-    elif annotations is not None:
-        asset = replace(asset, sheet=replace(asset.sheet, annotations=annotations))
     return pack_project(asset, previous, progress) if packed else asset
+
+
+def with_animations_from_names(asset: Asset) -> Asset:
+    """A new project, with an animation for each series of frames that none plays yet."""
+    state = asset.state
+    return asset.with_state(
+        as_meant(state, replace(state, annotations=with_named_animations(asset.sheet)), asset.reading)
+    )
 
 
 def require_existing(path: Path) -> None:
@@ -112,4 +114,4 @@ def _open_loose(art: Path, project: Project, previous: Asset | None, progress: P
     if not asset.sheet.atlas.sprites:
         asset.whole_sheet()
         raise SpritewrightError("this folder holds no images, no project and no sheet in a known format", art)
-    return replace(asset, sheet=replace(asset.sheet, annotations=with_named_animations(asset.sheet)))
+    return with_animations_from_names(asset)

@@ -3,20 +3,25 @@
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.contract import Format
 from spritewright.core.formats.export import ExportPlan, plan_export
+from spritewright.core.formats.features import Feature
 from spritewright.core.formats.options import Options
+from spritewright.core.formats.read_sheet import read_sheet
+from spritewright.core.formats.registry import recognise
+from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.packing import Packing
 from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress
 from spritewright.core.project.sources.folder import read_folder
 from spritewright.core.project.sources.maps import with_maps
-from spritewright.core.storage.outputs import records_among_sources, stamped
+from spritewright.core.storage.outputs import among_sources, stamped
 from spritewright.core.storage.paths import FileSet
-from spritewright.core.storage.write_files import write_files
+from spritewright.core.storage.receipts import Receipt
 
 
 class PackedFolder(Struct, frozen=True):
@@ -36,9 +41,11 @@ def pack_folder(
     packing: Packing,
     progress: Progress,
     map_suffixes: tuple[str, str] = ("", ""),
+    force: bool = False,
 ) -> PackedFolder:
     """Pages from earlier runs are not taken for frames, so the destination may lie inside the folder.
 
+    If that has been marked since, its marks stay on their pictures.
     `map_suffixes` are the endings of the names of normal maps and of collision maps.
     """
     source = read_folder(folder, progress, _earlier_images(plugin.main_file(destination), plugin))
@@ -50,16 +57,52 @@ def pack_folder(
         require_no_faults(faults)
     if not source.atlas.sprites:
         raise SpritewrightError("there are no images in this folder", folder)
-    plan = plan_export(source, destination, plugin, options, packing, progress)
     read = _sizes_of_images(source)
+    main_file = plugin.main_file(destination)
+    # It lists the files as an unmarked pack of this folder left them, so their marks need not be looked for.
+    unmarked = Receipt(main_file, folder)
+    marked = _marked_sheet(main_file, unmarked, force)
+    if marked:
+        from spritewright.core.packing.scaling import scale_sheet
+        from spritewright.core.workflows.repacking import with_marks
+
+        # The marks are measured on the sprites as they were packed.
+        scaled = scale_sheet(source, packing.scale, Feature.FRACTIONS in plugin.holds)
+        source, packing = with_marks(scaled, marked, main_file, force), replace(packing, scale=1)
+    plan = plan_export(source, destination, plugin, options, packing, progress)
     contents = {
         path: data if isinstance(plan.files[path], FilePicture) else stamped(data)
         for path, data in plan.contents(progress).items()
     }
     # A WebP has no place for the stamp, so it is listed as a build's pages are.
     unstamped = (path for path in contents if path.suffix == ".webp" and not plugin.arranges_images)
-    write_files(records_among_sources(unstamped, FileSet([folder])) | contents)
+    replace(plan, files=contents, among_sources=among_sources(unstamped, FileSet([folder]))).write(
+        force=force
+    )
+    if not marked:
+        unmarked.add({path.name: data for path, data in plan.files.items() if isinstance(data, bytes)})
     return PackedFolder(source, plan, read, tuple(map(len, contents.values())))
+
+
+def _marked_sheet(main_file: Path, unmarked: Receipt, force: bool) -> Sheet | None:
+    """The sheet that is about to be replaced, if someone has marked it."""
+    if not main_file.is_file() or not (reader := recognise(main_file)):
+        return None
+    try:
+        sheet = read_sheet(main_file, reader)
+    except SpritewrightError as error:
+        if force or unmarked.covers(main_file.name, main_file):
+            return None
+        error.message += "; it may have been marked, so it is only replaced with --force"
+        raise
+    images = {page.picture.path for page in sheet.atlas.pages}
+    texts = (path for path in (main_file, *sheet.inputs) if path.is_file() and path not in images)
+    if sheet.annotations == Annotations() or all(unmarked.covers(path.name, path) for path in texts):
+        return None
+    from spritewright.core.workflows.repacking import marks_of
+
+    marks = marks_of(sheet, reader.holds)
+    return replace(sheet, annotations=marks) if replace(marks, settings={}) != Annotations() else None
 
 
 def _earlier_images(main_file: Path, plugin: Format) -> frozenset[Path]:

@@ -1,65 +1,92 @@
-"""Saving a project as it has been fitted to its art, with the author's answers where matching had none."""
+"""Saving a project as it lies on its art now, with the author's answers where matching had none."""
 
 from collections.abc import Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from spritewright.core.assist.art_changes.drift import find_drift
-from spritewright.core.assist.art_changes.move_along import accept_drift
-from spritewright.core.assist.art_changes.resolving import discarded, relinked
 from spritewright.core.assist.art_changes.series import former_path
-from spritewright.core.assist.art_changes.status import LooseEnd, loose_ends
 from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.problem import Problem
 from spritewright.core.model.state import DocumentState
 from spritewright.core.project.asset import Asset, require_no_faults
+from spritewright.core.project.intent import as_meant
+from spritewright.core.project.news import news_of
+from spritewright.core.project.questions import (
+    drifted_sprites,
+    following,
+    loose_ends,
+    relinked,
+    with_drift_answered,
+    without_orphans,
+)
 from spritewright.core.text import counted, quoted, suggestion
-from spritewright.core.workflows.save import plan_as_project
+from spritewright.core.workflows.save import Origin
 
 
 class Answers(Struct, frozen=True):
-    """The author's decisions. `links` has a new path for each old one."""
+    """The author's decisions. `links` gives old paths new ones, and `follows` gives animations series."""
 
     links: Mapping[str, str] = {}
-    accepts_guesses: bool = False
+    unsure: str = ""
+    """`guess` takes the best guess for each unsure picture, and `name` the sprite with its former path."""
     drift: str = ""
-    """`move` takes the markers along with art that has drifted, and `keep` leaves them in place."""
+    """`move` takes what waits along with art that has drifted, and `keep` leaves it in place."""
     discards_orphans: bool = False
+    follows: Mapping[str, str] = {}
+
+
+def relink_notes(asset: Asset) -> list[Problem]:
+    """What was done about the sure matches since the project was saved, which needs no answer."""
+    notes = news_of(asset.work, asset.reading).notes
+    return [replace(note, path=asset.path) for note in notes if note.code == "relinked"]
 
 
 def relink_project(asset: Asset, answers: Answers) -> tuple[list[str], bool]:
     """Writes the project. Returns what was done, a sentence each, and whether the file has changed."""
     # Art that cannot be read would look deleted.
     require_no_faults(asset.faults)
-    state, atlas, status = asset.state, asset.source_atlas, asset.art_status
-    done = [status.summary] if status.summary else []
-    ends = loose_ends(state, atlas, status.guesses)
-    links = {end.path: end.guess for end in ends if end.guess and answers.accepts_guesses}
-    by_hand = {_kept_under(old, ends, state): new for old, new in answers.links.items()}
-    for new in by_hand.values():
-        if new not in atlas.sprites:
-            raise SpritewrightError(
-                f"there is no sprite {quoted(new)}{suggestion(new, atlas.sprites)}", asset.path
-            )
-    links = {old: new for old, new in links.items() if new not in by_hand.values()} | by_hand
-    if links:
-        state = relinked(state, links)
+    state, reading = asset.state, asset.reading
+    done = [note.message for note in relink_notes(asset)]
+    if links := _links(asset, answers):
+        state = relinked(state, reading, links)
         done.append(f"{counted(len(links), 'picture')} relinked")
-    orphans = [end.path for end in ends if end.is_orphan and end.guess is None and end.path not in links]
-    if answers.discards_orphans and orphans:
-        state = discarded(state, orphans, atlas)
-        done.append(f"{counted(len(orphans), 'orphan')} discarded")
-    if answers.drift and (
-        drifts := find_drift(state.project.art, asset.with_state(state).sheet, asset.inherited)
-    ):
-        state = accept_drift(state, drifts, {}, moves_markers=answers.drift == "move")
+    for name, series in answers.follows.items():
+        if not state.annotations.animation(name):
+            names = [each.name for each in state.annotations.animations]
+            raise SpritewrightError(
+                f"there is no animation {quoted(name)}{suggestion(name, names)}", asset.path
+            )
+        state = as_meant(state, following(state, reading, name, series), reading)
+        done.append(f"{quoted(name)} follows {quoted(series)}")
+    drifted = drifted_sprites(state).values()
+    if answers.drift and drifted:
+        state = with_drift_answered(state, reading, drifted, moves=answers.drift == "move")
         verb = "moved along" if answers.drift == "move" else "kept in place"
-        done.append(f"markers {verb} on {counted(len(drifts), 'sprite')}")
-    return done, bool(plan_as_project(asset, state, asset.path, always_records=True).plan.write())
+        done.append(f"markers {verb} on {counted(len(drifted), 'sprite')}")
+    if answers.discards_orphans and (tidied := without_orphans(state, reading)) != state:
+        state = tidied
+        done.append("orphans discarded")
+    sheet = replace(asset.sheet, annotations=state.annotations, project=state.project)
+    return done, bool(Origin.of(asset).save(sheet, always_records=True)[1])
 
 
-def _kept_under(name: str, ends: list[LooseEnd], state: DocumentState) -> str:
+def _links(asset: Asset, answers: Answers) -> dict[str, str]:
+    sprites, ends = asset.source_atlas.sprites, loose_ends(asset.state, asset.reading)
+    guesses = {end.path: end.guess for end in ends if end.guess and answers.unsure}
+    if answers.unsure == "name":
+        guesses = {path: former_path(path) for path in guesses if former_path(path) in sprites}
+    by_hand = {
+        _kept_under(old, asset.state, [end.path for end in ends]): new for old, new in answers.links.items()
+    }
+    for new in by_hand.values():
+        if new not in sprites:
+            raise SpritewrightError(f"there is no sprite {quoted(new)}{suggestion(new, sprites)}", asset.path)
+    return {old: new for old, new in guesses.items() if new not in by_hand.values()} | by_hand
+
+
+def _kept_under(name: str, state: DocumentState, paths: list[str]) -> str:
     """An orphan may be named by the path that it had, though another picture has that now."""
-    paths = [end.path for end in ends]
     if name in paths:
         return name
     former = [path for path in paths if former_path(path) == name]

@@ -1,63 +1,181 @@
-"""Writing what was opened with other annotations, as a sheet or as a project."""
+"""Saving edits: into the file that was opened, or as a project or a sheet elsewhere."""
 
+import dataclasses
+import os
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from spritewright.core.errors import UsageError
-from spritewright.core.formats.export import ExportPlan, plan_export
+from spritewright.core.assist.art_changes.reading import Reading
+from spritewright.core.collector import collector_paused
+from spritewright.core.editing.merge import conflict_subject
+from spritewright.core.errors import SpritewrightError, UsageError
+from spritewright.core.formats.export import ExportPlan, plan_export, plan_save
 from spritewright.core.formats.options import Options
 from spritewright.core.formats.registry import format_for_destination
 from spritewright.core.formats.validation import validated
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.project import Guesses, Project, SheetSource
+from spritewright.core.model.overrides import Follower
+from spritewright.core.model.problem import Problem
+from spritewright.core.model.project import Guesses, SheetSource
+from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset, packing_of
+from spritewright.core.project.file import decode_project, encode_project
+from spritewright.core.project.intent import as_meant, series_played_by
+from spritewright.core.project.merging import merge_states
 from spritewright.core.project.paths import relative_name, relocate
-from spritewright.core.project.save_plan import plan_project_save, stored_records
-from spritewright.core.storage.cache import NO_CACHE, Cache
+from spritewright.core.project.questions import art_doubts, art_problems, draft_note, require_sure
+from spritewright.core.project.rebasing import rebase, view
+from spritewright.core.project.work import Edited, work_of
+from spritewright.core.storage.locking import saving_lock
 from spritewright.core.storage.paths import is_project_name, is_same_file
+from spritewright.core.storage.read_files import read_metadata
+from spritewright.core.storage.stamps import Stamp, stamp_of
+from spritewright.core.workflows.open import open_path
 
 
-class ProjectSave(Struct, frozen=True):
-    """A planned project file, and the project as that file states it."""
+@dataclasses.dataclass(eq=False)
+class Origin:
+    """A file that a command or a script has opened, and what that has saved into it since.
 
-    plan: ExportPlan
-    project: Project
+    `stamps` are those of a plain sheet's own files, for as long as nobody else has written them.
+    """
+
+    asset: Asset
+    saved: DocumentState
+    stamps: Mapping[Path, Stamp]
+
+    @classmethod
+    def of(cls, asset: Asset) -> "Origin":
+        return cls(asset, asset.state, {} if asset.project else _stamps(asset))
+
+    def state_of(self, sheet: Sheet) -> DocumentState:
+        """The work that a sheet holds, which was made by editing the one that was opened."""
+        opened, annotations = self.asset.state, validated(sheet.annotations, self.asset.path)
+        return as_meant(
+            opened, DocumentState(annotations, sheet.project or opened.project), self.asset.reading
+        )
+
+    def export_warnings(self, sheet: Sheet, draft: bool) -> list[Problem]:
+        """What waits in the sheet. Raises if an export of it might be wrong, unless that is a `draft`."""
+        if not self.asset.project:
+            return []
+        state, reading, path = self.state_of(sheet), self.asset.reading, self.asset.path
+        doubts = art_doubts(state, reading, path)
+        if not draft:
+            require_sure(doubts)
+        return art_problems(state, reading, path) + ([draft_note(doubts)] if doubts else [])
+
+    def save(
+        self, sheet: Sheet, allows_losses: bool = False, always_records: bool = False
+    ) -> tuple[ExportPlan, list[Path]]:
+        """Writes the sheet's annotations back, beside whatever someone else has saved meanwhile.
+
+        Returns the plan and the files that changed. It refuses to choose between two edits of one thing.
+        """
+        asset, state = self.asset, self.state_of(sheet)
+        with saving_lock():
+            if is_untouched := not asset.project and _stamps(asset) == self.stamps:
+                plan = plan_save(sheet)
+            else:
+                plan = self._plan_merged(sheet, state, always_records)
+            if plan.losses and not allows_losses:
+                raise SpritewrightError(f"not saved, because {'; '.join(plan.losses)}", plan.path)
+            written = plan.write()
+            self.saved, self.stamps = state, _stamps(asset) if is_untouched else {}
+        return plan, written
+
+    def _plan_merged(self, sheet: Sheet, state: DocumentState, always_records: bool) -> ExportPlan:
+        asset = self.asset
+        if list(sheet.atlas.sprites) != list(asset.sheet.atlas.sprites):
+            cause = "a project takes them from its sources; change them there" if asset.project else _CHANGED
+            raise SpritewrightError(
+                f"not saved, because sprites were renamed, added, removed or reordered, and {cause}",
+                asset.path,
+            )
+        if not os.path.lexists(asset.path):
+            if not asset.project:
+                return plan_save(sheet)
+            raise SpritewrightError(
+                "there is no project to save into; `spritewright init` starts one", asset.path
+            )
+        now = open_path(asset.path, asset.options, previous=asset if asset.project else None, packed=False)
+        base, mine = (view(Edited(it, asset.reading), now.reading) for it in (self.saved, state))
+        conflicts: list[Problem] = []
+        merged = merge_states(base, now.state, mine, conflicts)
+        if conflicts:
+            subject = conflict_subject(conflicts[0])
+            raise SpritewrightError(
+                f"not saved, because {_CHANGED}, and has changed {subject} too", asset.path
+            )
+        if not now.project:
+            return plan_save(replace(now.sheet, annotations=merged.annotations))
+        return plan_as_project(now, merged, now.path, always_records)
+
+
+_CHANGED = "another program has saved this file since it was opened"
+
+
+def own_files(asset: Asset) -> set[Path]:
+    """The files that a save replaces. A plain sheet may have several, such as a layout with its markers."""
+    if asset.project:
+        return {asset.path}
+    return {asset.path, *asset.sheet.inputs} - {page.picture.path for page in asset.sheet.atlas.pages}
+
+
+def _stamps(asset: Asset) -> dict[Path, Stamp]:
+    return {path: stamp_of(path) for path in own_files(asset)}
 
 
 def write_annotated(
-    asset: Asset,
+    origin: Origin,
     annotations: Annotations,
     destination: Path,
     format_name: str | None = None,
     progress: Progress = no_progress,
     options: Options | None = None,
     guesses: Guesses | None = None,
+    *,
+    draft: bool = False,
+    force: bool = False,
 ) -> ExportPlan:
     """Writes the open art with these annotations, as a project if `destination` is named like one.
 
     `guesses` replace the project's. Only a project can hold them.
     """
-    if is_project_name(destination):
-        if format_name or options:
-            raise UsageError(
-                "this is the name of a project, which has no format to choose or options to set", destination
-            )
-        state = replace(asset.state, annotations=annotations)
-        if guesses is not None:
-            state = replace(state, project=replace(state.project, guesses=guesses))
-        plan = plan_as_project(asset, state, destination).plan
-    else:
-        if not format_name and not asset.project and is_same_file(destination, asset.path):
-            format_name = asset.sheet.format
-        plugin = format_for_destination(destination, format_name)
+    asset = origin.asset
+    project = asset.state.project if guesses is None else replace(asset.state.project, guesses=guesses)
+    sheet = replace(asset.sheet, annotations=annotations, project=project)
+    is_in_place = destination.exists() and is_same_file(destination, asset.path)
+    if is_project_name(destination) and (format_name or options):
+        raise UsageError(
+            "this is the name of a project, which has no format to choose or options to set", destination
+        )
+    if is_in_place and format_name in (None, "", asset.sheet.format) and not options:
+        return origin.save(sheet, allows_losses=True)[0]
+    if not is_project_name(destination):
+        warnings = tuple(map(str, origin.export_warnings(sheet, draft)))
+        format_name = format_name or (asset.sheet.format if is_in_place else None)
+        plugin, packing = (
+            format_for_destination(destination, format_name),
+            packing_of(project) if asset.project else None,
+        )
         sheet = replace(asset.whole_sheet(), annotations=annotations)
-        packing = packing_of(asset.project) if asset.project else None
         plan = plan_export(sheet, destination, plugin, options, packing, progress)
-    plan.write(progress)
+        plan = replace(plan, warnings=warnings + plan.warnings)
+    elif os.path.lexists(destination) and not force:
+        raise SpritewrightError(
+            "this project was not read, and replacing it would erase its work; "
+            "give it as the source too, or --force",
+            destination,
+        )
+    else:
+        plan = plan_as_project(asset, origin.state_of(sheet), destination, progress=progress)
+    plan.write(progress, force)
     return plan
 
 
@@ -66,34 +184,50 @@ def plan_as_project(
     state: DocumentState,
     destination: Path,
     always_records: bool = False,
-    cache: Cache = NO_CACHE,
     progress: Progress = no_progress,
-) -> ProjectSave:
+) -> ExportPlan:
     """Plans the project file for edited art. The editor, the commands and scripts all save through this.
 
     A save without edits changes no byte, so it leaves the records of the art alone unless `always_records`.
+    Any other keeps the file's line ends.
     """
+    existing = b""
+    with suppress(SpritewrightError):
+        existing = read_metadata(destination)
     state = replace(state, annotations=validated(state.annotations, destination))
-    project = project_at(destination, state.project, asset)
-    state = replace(state, project=project)
-    art = (
-        None
-        if always_records or asset.art_status.is_unsaved
-        else stored_records(destination, state, asset.inherited)
-    )
-    if art is None:
-        from spritewright.core.assist.art_changes.recording import records_for
+    if (
+        existing
+        and existing == asset.content
+        and is_same_file(destination, asset.path)
+        and not always_records
+    ):
+        stored = rebase(asset.work, asset.reading)
+        if state == stored.state and not stored.is_changed:
+            return ExportPlan(destination, {destination: existing})
+    asset.reading.pictures.records(progress=progress)
+    with collector_paused():
+        moved = moving_to(destination, asset)(Edited(state, asset.reading))
+        data = encode_project(work_of(moved.state, moved.reading))
+        data = data.replace(b"\n", b"\r\n") if b"\r\n" in existing else data
+        # What could not be opened again must not replace what can.
+        decode_project(data, destination)
+    return ExportPlan(destination, {destination: data})
 
-        art = records_for(state, asset.source_atlas, asset.inherited, cache, progress)
-    project = replace(project, art=art)
-    return ProjectSave(plan_project_save(destination, project, state.annotations, asset.inherited), project)
 
+def moving_to(path: Path, asset: Asset) -> Callable[[Edited], Edited]:
+    """Restates work on this asset for a file at `path`. A plain sheet becomes a project's one source."""
+    folder, becomes_project = asset.path.parent, is_project_name(path) and not asset.project
+    source = SheetSource(relative_name(asset.path, path.parent), dict(asset.options))
 
-def project_at(path: Path, project: Project, asset: Asset) -> Project:
-    """The asset's project as a file at `path` must state it. A plain sheet becomes its one source."""
-    project = relocate(project, asset.path.parent, path.parent)
-    if asset.project:
-        return project
-    return replace(
-        project, sources=(SheetSource(relative_name(asset.path, path.parent), dict(asset.options)),)
-    )
+    def moved(edited: Edited) -> Edited:
+        annotations, reading = edited.state.annotations, edited.reading
+        project = relocate(edited.state.project, folder, path.parent)
+        if becomes_project:
+            owners = dict.fromkeys(reading.pictures.paths, source.id)
+            reading = Reading(reading.pictures, reading.stated, (source,), owners)
+            played = ((each.name, series_played_by(each, reading)) for each in annotations.animations)
+            follows = {name: Follower(name, series) for name, series in played if series}
+            project = replace(project, sources=(source,), follows=follows)
+        return Edited(DocumentState(annotations, project), reading)
+
+    return moved

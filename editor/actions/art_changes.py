@@ -20,7 +20,10 @@ def _review_drift(app: App) -> None:
 
 ACTIONS = (
     Action(
-        "review-drift", "Review moved art…", _review_drift, enabled=lambda app: app.context.drift.findings
+        "review-drift",
+        "Review moved art…",
+        _review_drift,
+        enabled=lambda app: app.context.review.questions.drifted,
     ),
     Action(
         "review-art", "Review changed art…", review_art, enabled=lambda app: app.context.review.questions.ends

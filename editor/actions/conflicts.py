@@ -21,7 +21,7 @@ def ask_about_conflicts(app: App, save: Callable[[], object]) -> None:
     )
     answers = Answer("Save mine", save), Answer("Take theirs", save_theirs), CANCEL
     app.dialogs.show(
-        Message("Changed on disk", lines, answers, [p.message for p in app.document.file.conflicts])
+        Message("Changed on disk", lines, answers, [p.message for p in app.document.version.conflicts])
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from spritewright.core.session.document.moving import find_moved_folder, follow_to
+from spritewright.core.session.document.moving import follow_to
 from spritewright.core.text import quoted
 from spritewright.editor.dialogs.choose_path import choose_path
 from spritewright.editor.state.app import App
@@ -42,12 +42,9 @@ def ask_about_lost_folder(app: App, save: Step, save_in_old_place: Step) -> None
     def locate() -> None:
         choose_path(app, "Find the folder", "folder", document.path.parent, (), save_in)
 
-    lines = [f"{document.path.parent} is no longer there."]
-    if found := find_moved_folder(document):
-        lines += [f"It has moved to {found}"]
-        first = Answer("Save there", lambda: save_in(found))
-    else:
-        lines += ["If it was moved, show where it is now, and your edits are saved there."]
-        first = Answer("Find it…", locate)
-    answers = first, Answer("Make the old folder again", save_in_old_place), CANCEL
+    lines = (
+        f"{document.path.parent} is no longer there.",
+        "If it was moved, show where it is now, and your edits are saved there.",
+    )
+    answers = Answer("Find it…", locate), Answer("Make the old folder again", save_in_old_place), CANCEL
     app.dialogs.show(Message("The folder has moved", lines, answers))

@@ -54,7 +54,7 @@ def save(app: App, then: Then = _nothing) -> None:
                 str(context.reloader.fault or ""),
             )
             app.dialogs.show(Message("Changed on disk", lines, (CANCEL, Answer("Replace it", overwrite))))
-        elif document.file.conflicts and document.is_dirty:
+        elif document.version.conflicts and document.is_dirty:
             ask_about_conflicts(app, partial(_save_to, app, document.path, then))
         else:
             _save_to(app, document.path, then)
@@ -82,7 +82,7 @@ def _save_to(app: App, path: Path, then: Then = _nothing, overwrite: bool = Fals
     document = app.document
 
     def plan(progress: Progress) -> tuple[Save, list[Path]]:
-        planned = plan_document_save(document.snapshot, document.committed, path, progress)
+        planned = plan_document_save(document.version, path, progress)
         others = {} if planned.is_in_place else planned.plan.contents(progress)
         others.pop(planned.plan.path, None)
         return planned, [
@@ -116,7 +116,7 @@ def _save_to(app: App, path: Path, then: Then = _nothing, overwrite: bool = Fals
 
 def _generator_to_warn_of(app: App, planned: Save) -> str:
     path = planned.plan.path
-    is_edited_sheet = planned.is_in_place and not planned.project and app.document.is_dirty
+    is_edited_sheet = planned.is_in_place and not app.document.is_project and app.document.is_dirty
     is_new_to_author = str(path) not in app.preferences.saves_into_generated
     return generator_of(path) if is_edited_sheet and is_new_to_author and path.is_file() else ""
 
@@ -136,7 +136,8 @@ def _write(app: App, document: Document, planned: Save, then: Then, overwrite: b
         app.preferences.remember(snapshot.asset.path)
         changes = "".join(f"; {change}" for change in planned.plan.changes)
         app.notify(f"Saved {snapshot.asset.path.name}{changes}", look.GOOD, seconds=7 if changes else 2.5)
-        if planned.project and planned.project.export_on_save and planned.project.exports:
+        project = planned.version.state.project
+        if snapshot.asset.project and project.export_on_save and project.exports:
             build(app, then, as_draft=True)
         else:
             then()
@@ -172,13 +173,13 @@ def build(app: App, then: Then = _nothing, as_draft: bool = False) -> None:
         view.known_losses = losses
         then()
 
-    plan = partial(plan_build, asset, project, asset.sheet.annotations)
+    plan = partial(plan_build, asset)
     app.jobs.start(DISK, plan, write, "Exporting", app.failure(NOT_EXPORTED))
 
 
 def leave_document(app: App, then: Then) -> None:
     """Runs `then` once there is no unsaved work, or the author has let it go."""
-    if app.document.file.replaced:
+    if app.document.version.replaced:
         ask_about_replaced(app, partial(leave_document, app, then))
         return
     if not app.document.is_dirty:

@@ -9,6 +9,7 @@ from spritewright.core.project.paths import relative_name
 from spritewright.core.session.background.reloading import DISK
 from spritewright.core.text import counted
 from spritewright.core.workflows.build.plan import Build
+from spritewright.editor.state import tabs
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit.message import Message
 from spritewright.editor.toolkit.modal import CANCEL, Answer
@@ -44,9 +45,17 @@ def write_build(app: App, build: Build, done: Callable[[list[Path]], None], as_d
     if build.doubts and not as_draft:
         lines = (
             f"Nothing has been written, because of {counted(len(build.doubts), 'problem')}:",
-            "The Problems panel leads to each. A draft is written all the same.",
+            "Review leads to each of them. A draft is written all the same.",
         )
-        answers = CANCEL, Answer("Export a draft", write)
+        answers = Answer("Review", partial(_review, app)), Answer("Export a draft", write), CANCEL
         app.dialogs.show(Message("Not ready to ship", lines, answers, [d.message for d in build.doubts]))
     else:
         write()
+
+
+def _review(app: App) -> None:
+    questions = app.context.review.questions
+    app.view.bottom_tab = tabs.PROBLEMS
+    app.run(
+        "review-drift" if questions.drifted and not any(end.guess for end in questions.ends) else "review-art"
+    )

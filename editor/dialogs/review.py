@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from spritewright.core.assist.art_changes.series import former_path
-from spritewright.core.assist.art_changes.status import LooseEnd
 from spritewright.core.geometry.boxes import mapped_box
 from spritewright.core.model.atlas import sprite_name
+from spritewright.core.model.markers import Box
 from spritewright.core.model.transform import Affine
+from spritewright.core.project.album import OldPicture
+from spritewright.core.project.questions import LooseEnd
 from spritewright.core.rendering.art import Art
 from spritewright.core.rendering.framing import box_with_notes
 from spritewright.core.session.tools.camera import fitted
@@ -126,10 +128,12 @@ class ReviewDialog(Dialog):
         name, annotations = quoted(former_path(end.path)), self.app.session.annotations
         notes = annotations.notes(end.path)
         playing = [a.name for a in annotations.animations if any(f.sprite == end.path for f in a.frames)]
+        follows = self.app.session.project.follows
+        playing += [name for name, it in follows.items() if any(path == end.path for path, _ in it.frames)]
         work = [f"markers ({listed(marker.name for marker in notes.markers)})"] if notes.markers else []
         work += ["a pivot"] * bool(notes.pivot) + ["a nine-slice"] * bool(notes.slice)
         work += [f"a frame in {listed(playing)}"] if playing else []
-        if end.guess == end.path:
+        if end.guess == former_path(end.path):
             fate = f"{name} may not be the picture that it was."
         else:
             fate = f"{name} may have become {quoted(end.guess)}." if end.guess else f"{name} is gone."
@@ -138,6 +142,13 @@ class ReviewDialog(Dialog):
     def _step(self, by: int) -> None:
         if self._ends:
             self._at = (min(self._at, len(self._ends) - 1) + by) % len(self._ends)
+
+
+def draw_old_picture(painter: Painter, old: OldPicture | None, bounds: Box | None, to_screen: Affine) -> None:
+    if old:
+        painter.art(Art(old.pixels), Affine(old.step, 0, 0, old.step, old.left, old.top).then(to_screen))
+    elif bounds:
+        painter.fill(mapped_box(bounds, to_screen), look.faded(look.DIM, 0.55))
 
 
 class _Comparison(Surface):
@@ -157,7 +168,9 @@ class _Comparison(Surface):
         app, chosen, width = self._dialog.app, self._dialog.chosen, self.size[0] // 2
         old, annotations = self._dialog.review.old_picture(end.path), app.session.annotations
         new = app.context.gallery.sprite(chosen) if chosen else None
-        art_boxes = old.outline.bounds if old.outline else None, new.box if new else None
+        waiting = app.session.project.waiting.get(end.path)
+        bounds = waiting.record.outline.bounds if waiting else None
+        art_boxes = bounds, new.box if new else None
         reach = box_with_notes(annotations, end.path, *art_boxes) or (0, 0, 16, 16)
         camera = fitted(reach, (width, self.size[1] - px(_TITLE_HEIGHT)), px(18))
         before, now = (camera.panned(at * width, px(_TITLE_HEIGHT)).affine for at in (0, 1))
@@ -167,13 +180,10 @@ class _Comparison(Surface):
             pane = at * width + px(4), px(_TITLE_HEIGHT), (at + 1) * width - px(4), self.size[1] - px(4)
             painter.text(((at + 0.5) * width, px(14)), title, look.TEXT, width=width - px(16), align=0.5)
             painter.checkerboard(pane, app.preferences.background_colour)
-        if art := old.art:
-            painter.art(Art(art.pixels), Affine(art.step, 0, 0, art.step, art.left, art.top).then(before))
-        elif old.outline and old.outline.bounds:
-            painter.fill(mapped_box(old.outline.bounds, before), look.faded(look.DIM, 0.55))
+        draw_old_picture(painter, old, bounds, before)
         overlays.draw_markers_and_pivot(painter, annotations, end.path, before)
-        if old.is_sketch or not old.outline:
-            caption = "Only its rough shape is known" if old.outline else "This picture was never seen"
+        if not waiting or (bounds and (not old or old.is_sketch)):
+            caption = "Only its rough shape is known" if waiting else "This picture was never seen"
             painter.tag((width / 2, px(_TITLE_HEIGHT + 10)), caption, look.TEXT, 0.5)
         if new:
             painter.art(new, now)

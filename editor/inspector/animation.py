@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from spritewright.core.assist.art_changes.series import former_path
 from spritewright.core.editing.animations import animation_names
 from spritewright.core.model.animation import Flip
 from spritewright.core.model.markers import Values
@@ -26,12 +27,28 @@ def build_animation(form: Form, app: App) -> None:
         return session.selection.animation or ""
 
     def sources() -> dict[tuple[str, ...], str]:
+        series = session.document.reading.series
+        followed: dict[tuple[str, ...], str] = {
+            ("series", it): f"Follows {it}" if it in series else f"Follows {former_path(it)} (gone)"
+            for it in commands.series_choices(session)
+        }
         others = (other for other in animation_names(session.annotations) if other != name())
-        return {(): "Its own", **{(other,): f"Those of {other}" for other in others}}
+        return {(): "Its own", **followed, **{("alias", other): f"Those of {other}" for other in others}}
 
     def source() -> tuple[str, ...]:
-        animation = commands.selected(session)
-        return (animation.alias_of,) if animation and animation.alias_of is not None else ()
+        animation, follower = commands.selected(session), session.project.follows.get(name())
+        if animation and animation.alias_of is not None:
+            return "alias", animation.alias_of
+        return ("series", follower.series) if follower else ()
+
+    def choose_source(chosen: tuple[str, ...]) -> None:
+        match chosen:
+            case ("alias", other):
+                commands.set_alias(session, other)
+            case ("series", series):
+                commands.follow_series(session, series)
+            case _:
+                commands.follow_series(session, None)
 
     def flip() -> Flip | None:
         names = {clip.name for clip in session.clips}
@@ -55,8 +72,9 @@ def build_animation(form: Form, app: App) -> None:
                 "Alias of",
                 sources,
                 source,
-                lambda chosen: commands.set_alias(session, chosen[0] if chosen else None),
-                tip="An alias plays another animation's frames, with a flip of its own",
+                choose_source,
+                tip="One that follows a series gains and loses frames with the art. "
+                "An alias plays another's frames.",
             ),
         )
 

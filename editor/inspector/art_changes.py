@@ -20,7 +20,7 @@ def build_art_changes(form: Form, app: App) -> None:
         return ", ".join(parts + [counted(len(ends) - unsure, "orphan")] * (unsure < len(ends)))
 
     def drifted() -> str:
-        return f"Art moved on {counted(len(app.context.drift.findings), 'sprite')}"
+        return f"Art changed under {counted(len(review.questions.drifted), 'sprite')}"
 
     def build_warning(part: Form, text: Callable[[], str], action_id: str, name: str) -> None:
         button = action_button(app, action_id, name=name, text=lambda: "Review", width=66)
@@ -46,7 +46,7 @@ def build_art_changes(form: Form, app: App) -> None:
         lambda part: build_warning(part, open_ends, "review-art", "Review art"),
     )
     form.part(
-        lambda: bool(app.context.drift.findings) or None,
+        lambda: bool(review.questions.drifted) or None,
         lambda part: build_warning(part, drifted, "review-drift", "Review drift"),
     )
     form.part(lambda: bool(review.questions.offers) or None, build_offer)

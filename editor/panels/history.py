@@ -20,14 +20,14 @@ class HistoryList(Rows):
         self._app = app
 
     def refresh(self) -> None:
-        history, saved = self._app.document.history, self._app.document.file.saved
+        history, saved = self._app.document.history, self._app.document.version.saved_step
         self.show(len(history.labels), (Same(history.current), history.position, Same(saved)))
 
     def draw_row(self, painter: Painter, index: int, box: Box) -> None:
         history, position = self._app.document.history, self.count - 1 - index
         if position == history.position:
             painter.fill(box, look.SELECTED)
-        if history[position] == self._app.document.file.saved:
+        if history[position] is self._app.document.version.saved_step:
             painter.text((box[2] - px(12), middle(box)), "saved", look.DIM, look.SMALL_SIZE, align=1)
         painter.text((px(44), middle(box)), str(position), look.DIM, look.SMALL_SIZE, align=1)
         painter.text(

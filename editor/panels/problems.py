@@ -55,7 +55,9 @@ class ProblemList(Rows):
             self._app.view.show_sprite()
         if problem.code == "drift":
             self._app.run("review-drift")
-        elif problem.code in ("unsure", "orphan"):
+        elif problem.code == "unsure" or (
+            problem.code == "orphan" and (problem.sprite or problem.frame is not None)
+        ):
             review_art(self._app, problem.sprite or "")
         elif problem.code == "replaced":
             ask_about_replaced(self._app)

@@ -67,8 +67,8 @@ class SpriteList(Rows):
         if self.hovered is not None:
             row = view.outline.rows[self.hovered]
             what = f"Click to select these {counted(len(row.members), 'sprite')}" if row.members else row.path
-            if finding := self._app.context.drift.findings.get(row.path):
-                what = f"{what}: the art {finding.drift.summary}"
+            if row.path in (review := self._app.context.review).questions.drifted:
+                what = f"{what}: the art {review.drift(row.path).summary}"
             view.hint = f"{what}  ·  Ctrl and Shift select more; drag to the timeline to add frames"
 
     def draw_row(self, painter: Painter, index: int, box: Box) -> None:
@@ -92,10 +92,10 @@ class SpriteList(Rows):
 
     def _dots_in_view(self) -> list[_Dots]:
         annotations, rows = self._app.document.committed.annotations, self._app.view.outline.rows
-        findings = self._app.context.drift.findings
+        drifted = self._app.context.review.questions.drifted
         first, last = (int(y // px(self.row_height)) for y in self.visible[1::2])
         return [
-            (index, [marker.name for marker in annotations.notes(row.path).markers], row.path in findings)
+            (index, [marker.name for marker in annotations.notes(row.path).markers], row.path in drifted)
             for index, row in enumerate(rows[first : last + 1], first)
             if not row.members
         ]

@@ -25,6 +25,8 @@ from spritewright.editor.toolkit.message import Message
 from spritewright.editor.toolkit.modal import Dialogs
 from spritewright.editor.toolkit.textures import Textures
 
+_MOST_CHANGES_LISTED = 1000
+
 _log = logging.getLogger(__name__)
 
 
@@ -88,7 +90,7 @@ class App:
         self.revision = 0
         self.is_quitting = False
         self.context = DocumentContext(document, self.jobs, self._on_reload)
-        self._tell_of_art(document.snapshot.asset.art_status.summary)
+        self._tell_of_art()
 
     @property
     def session(self) -> Session:
@@ -106,7 +108,7 @@ class App:
         """Replaces the open document, dropping its unsaved edits."""
         self.context.close()
         self.context = DocumentContext(document, self.jobs, self._on_reload)
-        self._tell_of_art(document.snapshot.asset.art_status.summary)
+        self._tell_of_art()
         self.notices.disk = Notices.disk
 
     def run(self, action_id: str) -> None:
@@ -155,17 +157,26 @@ class App:
     def _on_reload(self, open_conflicts: list[Problem]) -> None:
         self.notices.reloads += 1
         self.notices.disk = f"Reloaded at {time.strftime('%H:%M:%S')}"
+        self._tell_of_art()
         if conflicts := [problem for problem in open_conflicts if problem.code == "conflict"]:
             text = f"Kept {counted(len(conflicts), 'edit')} of yours that also changed on disk. See Problems."
             self.notify(text, look.WARNING, seconds=8)
         elif open_conflicts:
             self.notify("Another program wrote over edits that you saved. See Problems.", look.WARNING, 8)
-        else:
-            self._tell_of_art(self.context.reloader.summary)
 
-    def _tell_of_art(self, summary: str) -> None:
-        """Says what a change of the art did to the markers."""
-        if summary and (ends := self.context.review.questions.ends):
-            self.notify(f"{summary}. {counted(len(ends), 'picture')} to review.", look.WARNING, seconds=8)
-        elif summary:
-            self.notify(summary, seconds=8)
+    def _tell_of_art(self) -> None:
+        """Lists what a change of the art did, and shows an animation that it changed."""
+        notes, session, view = self.document.version.news.notes, self.session, self.view
+        if not notes:
+            return
+        now = time.strftime("%H:%M:%S")
+        view.art_changes = (*((now, note) for note in notes), *view.art_changes)[:_MOST_CHANGES_LISTED]
+        shown = next((note for note in notes if note.animation == session.selection.animation), notes[0])
+        if shown.animation != session.selection.animation and len(session.selection.sprites) < 2:
+            session.jump_to(shown)
+        text = shown.message + (f", and {len(notes) - 1:,} more in Art changes" if notes[1:] else "")
+        questions = self.context.review.questions
+        if count := len(questions.ends) + len(questions.drifted):
+            self.notify(f"{text}. {counted(count, 'picture')} to review.", look.WARNING, seconds=8)
+        else:
+            self.notify(text, seconds=8)

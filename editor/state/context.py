@@ -13,7 +13,6 @@ from spritewright.core.session.background.assist_preview import AssistPreview
 from spritewright.core.session.background.jobs import Jobs
 from spritewright.core.session.background.linked_sheets import LinkedSheets
 from spritewright.core.session.background.live_checks import LiveChecks
-from spritewright.core.session.background.live_drift import LiveDrift
 from spritewright.core.session.background.live_follow import LiveFollow
 from spritewright.core.session.background.live_frames import LiveFrames
 from spritewright.core.session.background.live_packing import LivePacking
@@ -38,7 +37,8 @@ class ViewState:
     """How the document is being looked at. None of it is saved or undone.
 
     A tab without a camera is fitted when it is next drawn. `focus` names a field that should take the
-    keyboard. `is_carrying` is set while sprites are dragged out of their list.
+    keyboard. `is_carrying` is set while sprites are dragged out of their list. `art_changes` has the time
+    and the note of each change of the art, the latest first.
     """
 
     tab: str = tabs.FRAME
@@ -56,6 +56,7 @@ class ViewState:
     hint: str = ""
     pointer_text: str = ""
     last_export: Export | None = None
+    art_changes: tuple[tuple[str, Problem], ...] = ()
     known_losses: list[str] = field(default_factory=list)
 
     def show_sprite(self) -> None:
@@ -76,7 +77,6 @@ class DocumentContext:
         self.frames = LiveFrames(document, jobs)
         self.packing = LivePacking(document, jobs)
         self.checks = LiveChecks(document, jobs)
-        self.drift = LiveDrift(self.session, jobs)
         self.review = LiveReview(self.session, jobs)
         self.assist_preview = AssistPreview(self.session, jobs)
         self.following = LiveFollow(self.session, jobs)
@@ -111,9 +111,8 @@ class DocumentContext:
         faults = [self.reloader.fault] if self.reloader.fault else []
         faults += [Problem(self.autosave.fault, code="recovery")] if self.autosave.fault else []
         faults += [Problem.from_error(error, "stage") for error in self.linked_sheets.faults.values()]
-        art = *self.review.questions.problems, *self.drift.problems
         faults += [*self.frames.problems, *self.packing.problems]
-        return (*faults, *open_conflicts(self.session.document), *self.checks.problems, *art)
+        return (*faults, *open_conflicts(self.session.document), *self.checks.problems)
 
     def update(self, is_busy: bool) -> None:
         self.toolbox.sync_with_selection()
@@ -122,11 +121,10 @@ class DocumentContext:
         study = self.frames.study
         study.update()
         # These would decode the same frames a second time.
-        self.drift.update(may_start=not study.is_pending)
+        self.review.update(may_start=not study.is_pending)
         self.checks.update(is_busy or study.is_pending)
         page = self.view.page if self.view.tab == tabs.ATLAS else None
         self.packing.update(page, may_start=study.is_current and not is_busy)
-        self.review.update()
         self.assist_preview.update()
         self.following.update()
 

@@ -14,7 +14,7 @@ from spritewright.core.assist.art_changes.fingerprints import fingerprints
 from spritewright.core.assist.art_changes.matching import match_art
 from spritewright.core.project.file import decode_project, encode_overrides
 from spritewright.core.workflows.open import open_path
-from spritewright.core.workflows.save import write_annotated
+from spritewright.core.workflows.save import Origin, write_annotated
 from tests.benchmarks.measure import Figure, cpu_seconds, ms
 from tests.conftest import CORPUS
 from tests.support import art_edits
@@ -76,7 +76,7 @@ def _opening(folder):
     box = {"name": "box", "type": "rectangle", "x": 1, "y": 2, "w": 8, "h": 9}
     project = save_project(folder, sprites={path: {"pivot": [4, 5], "markers": [box]} for path in paths})
     asset = open_path(project)
-    write_annotated(asset, asset.sheet.annotations, project)
+    write_annotated(Origin.of(asset), asset.sheet.annotations, project)
     stored, overrides = decode_project(project.read_bytes(), project)
     bare = project.with_name("bare.spritewright.json")
     bare.write_bytes(encode_overrides(replace(stored, art={}), overrides))

@@ -155,14 +155,14 @@ def run(window):
     while window.is_open:
         document = window.app.document
         first_states.setdefault(document, document.committed.annotations)
-        saved = document.file.saved
+        saved = document.version.saved
         window.frame()
         work_seconds.append(window.work_seconds)
         if timed_until:
             cpu_clock.append(time.process_time())
             if answer(window, timed_until[0]).get("value", True):
                 timed_until.clear()
-        if document.file.saved is not saved and document.path.exists():
+        if document.version.saved is not saved and document.path.exists():
             saved_paths.add(str(document.path))
         if confinement:
             window.app.is_quitting = False

@@ -7,12 +7,16 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from PIL import Image
 
-from spritewright.core.assist.art_changes.fingerprints import fingerprints
 from spritewright.core.assist.art_changes.matching import match_art
+from spritewright.core.assist.art_changes.reading import Pictures, Reading
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.samples.hero import hero_sheet
 from tests.support.projects import load_image
 from tests.support.tracking import atlas_of
+
+
+def reading_of(images):
+    return Reading(Pictures(atlas_of(images)))
 
 
 def cells(pixels, width, height):
@@ -232,11 +236,10 @@ def score_a_day(clips, random, retouches):
     before = files_of(all_series)
     work(all_series, random, retouches)
     after = files_of(all_series)
-    old, new = (
-        atlas_of({path: picture.pixels for path, picture in side.items()}) for side in (before, after)
+    found = match_art(
+        *(reading_of({path: it.pixels for path, it in side.items()}) for side in (before, after))
     )
-    found = match_art(fingerprints(old, before), new)
-    places = {path: found.moved.get(path, path) for path in before if path not in found.gone}
+    places = {path: place for path in before if (place := found.place(path))}
     survivors = {picture.origin for picture in after.values()}
 
     def is_same(path, picture):
@@ -246,7 +249,7 @@ def score_a_day(clips, random, retouches):
         there = after[places[path]] if path in places else None
         if there and is_same(path, there):
             return "right"
-        if there and path not in found.unsure:
+        if there:
             return "replaced" if path not in survivors and there.origin is None else "wrong"
         # Of several equal frames, nobody can tell which one was deleted.
         placed = sum(

@@ -14,7 +14,7 @@ from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.atlas import Atlas, Region, Sprite
 from spritewright.core.model.markers import Rectangle
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.project.asset import Asset
+from spritewright.core.project.asset import asset_of_sheet
 from spritewright.core.session.background.jobs import Jobs
 from spritewright.core.session.background.reloading import Reloader
 from spritewright.core.session.document.document import Document
@@ -48,7 +48,7 @@ def small_sheet():
 
 def session_of(sheet):
     """With no file behind it."""
-    return Session(Document(Snapshot(Asset(Path("hero.sprat"), sheet, inherited=sheet.annotations), {})))
+    return Session(Document(Snapshot(asset_of_sheet(sheet, Path("hero.sprat")), {})))
 
 
 def write_sheet(path, sheet=None, format_name="sprat"):
@@ -72,7 +72,7 @@ def saved_with_pivot(file, path, pivot):
 
 def planned(session, path=None):
     document = session.document
-    return plan_document_save(document.snapshot, document.committed, path or document.path)
+    return plan_document_save(document.version, path or document.path)
 
 
 def save(session, path=None):

@@ -9,7 +9,7 @@ import numpy as np
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Point
 from spritewright.core.workflows.open import open_path
-from spritewright.core.workflows.save import write_annotated
+from spritewright.core.workflows.save import Origin, write_annotated
 from tests.support.projects import save_image, save_project
 
 SIDE = 32
@@ -89,7 +89,7 @@ def tag_and_save(project, letters):
     """Tags the sprites in their order. A dot leaves one bare."""
     asset = open_path(project)
     notes = {path: tag(x) for path, x in zip(asset.sheet.atlas.sprites, letters, strict=True) if x != "."}
-    write_annotated(asset, asset.sheet.annotations.with_notes(notes), project)
+    write_annotated(Origin.of(asset), asset.sheet.annotations.with_notes(notes), project)
     return project
 
 

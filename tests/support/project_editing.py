@@ -1,10 +1,11 @@
 """A session whose art is read again on demand, as the editor does in the background."""
 
 from spritewright.core.model.annotations import Notes
+from spritewright.core.session.background.reloading import read_reload, take_reload
 from spritewright.core.session.document.document import Document
 from spritewright.core.session.document.saving import finish_save, plan_document_save, write_save
 from spritewright.core.session.document.session import Session
-from spritewright.core.session.document.snapshot import read_again, read_document
+from spritewright.core.session.document.snapshot import read_document
 
 
 def session_on(path):
@@ -13,12 +14,9 @@ def session_on(path):
 
 def reload(session):
     document = session.document
-    if snapshot := read_again(
-        document.snapshot, document.committed.project, annotations=document.committed.annotations
-    ):
-        document.absorb(snapshot)
-        session.clamp_selection()
-    assert not document.file.conflicts
+    if reloaded := read_reload(document.version):
+        take_reload(session, reloaded)
+    assert not document.version.conflicts
 
 
 def step(session, by):
@@ -36,6 +34,6 @@ def pivots(session):
 
 def saved_and_reopened(session):
     document = session.document
-    save = plan_document_save(document.snapshot, document.committed, document.path)
+    save = plan_document_save(document.version, document.path)
     finish_save(document, save, write_save(save))
     return session_on(document.path)

@@ -1,1 +1,1 @@
-"""Keeping annotations with their art from one version of it to the next."""
+"""Recognising pictures again: a `reading` of the art, `matching` two readings, and a picture's `drift`."""

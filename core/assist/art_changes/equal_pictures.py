@@ -1,23 +1,28 @@
 """Pairing pictures whose pixels are the same."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from difflib import SequenceMatcher
+from functools import cache
 
 from spritewright.core.assist.art_changes.pairing import Pairing
-from spritewright.core.assist.art_changes.placement import Group, by_placement
-from spritewright.core.assist.art_changes.record import Content
-from spritewright.core.assist.art_changes.series import looks_like_backup
 from spritewright.core.model.atlas import sprite_name
+from spritewright.core.model.records import Content, Outline
+
+Group = tuple[list[str], list[str]]
+"""Old and new paths, each in order, that all show one picture."""
 
 _MOST_VOTES = 16
 """A picture that occurs in more series than this is no evidence of where a series went."""
+_MOST_PLACES = 64
+_RETOUCH = 1.5
+"""How far painting on a picture may move its middle, in pixels."""
 
 
 def pair_equal_pictures(pairing: Pairing) -> None:
     """Looks for each picture in its own series first, then where its series went, and then anywhere."""
-    wanted, known = _wanted(pairing), set(pairing.old_content.values())
-    targets = _targets(pairing, wanted)
+    wanted, known = dict(pairing.old_content), set(pairing.old_content.values())
+    targets = _targets(pairing)
     old_series, new_series = pairing.old.series, pairing.new.series
     taken_over = {new for old, new in targets.items() if old != new}
 
@@ -25,18 +30,26 @@ def pair_equal_pictures(pairing: Pairing) -> None:
         return targets.get(old_series[path])
 
     def known_target(path: str) -> str | None:
-        """The series to search first. An unrecorded target may be a backup, so it waits for round two."""
+        """The series to search first. A new target may be a copy, so it waits for round two."""
         is_certain = target(path) in pairing.old.members or old_series[path] in taken_over
         return target(path) if is_certain else old_series[path]
 
+    @cache
+    def has_other_pixels(series: str) -> bool:
+        members = () if series in taken_over else pairing.new.members.get(series, ())
+        return any(pairing.shown.get(path) not in known for path in members)
+
     def take(old: str, new: str) -> None:
-        """Pairs the two, unless the new one may be a backup of a frame that was repainted in place."""
-        has_left = new_series[new] != old_series[old] and new not in pairing.records
-        is_replaced = pairing.is_free(old) and pairing.shown.get(old) not in known
-        if has_left and (
-            is_replaced or (old_series[old] in pairing.new.members and looks_like_backup(old, new))
-        ):
-            pairing.twins[old] = new
+        """Pairs the two, unless the new one may be a copy that was kept of a picture since repainted."""
+        home, host = old_series[old], new_series[new]
+        # A series that has moved on itself has made room for another, and is no copy of it.
+        is_elsewhere = new != old and host != home and targets.get(host, host) == host
+        is_repainted = has_other_pixels(home) or any(
+            pairing.is_free(path) and pairing.shown.get(path) == pairing.old_content[old]
+            for path in pairing.new.members.get(home, ())
+        )
+        if is_elsewhere and is_repainted and old not in pairing.lost:
+            pairing.copies[old] = new
             wanted.pop(old, None)
         else:
             pairing.pair(old, new)
@@ -44,35 +57,41 @@ def pair_equal_pictures(pairing: Pairing) -> None:
     _pair_groups(pairing, _groups(pairing, wanted, known_target, new_series.get), take)
     _pair_groups(pairing, _groups(pairing, wanted, target, new_series.get), take)
     # A blank frame has nothing by which it could be known in another series.
-    drawn = {path: content for path, content in wanted.items() if content[0]}
-    _pair_groups(pairing, _groups(pairing, drawn, lambda _: None, lambda _: None), take)
+    drawn = {path: content for path, content in wanted.items() if content[0] or pairing.is_free(path)}
+    _pair_groups(
+        pairing, _groups(pairing, drawn, _anywhere(pairing.old_content), _anywhere(pairing.shown)), take
+    )
 
 
-def _wanted(pairing: Pairing) -> dict[str, Content]:
-    """The pixels to look for, by old path: those of a saved guess if they still exist, or else its own."""
-    waiting = {path: doubt for path, doubt in pairing.doubts.items() if path not in pairing.were_gone}
-    present = set(pairing.shown.values())
-    return pairing.old_content | {path: doubt for path, doubt in waiting.items() if doubt in present}
+def _anywhere(contents: dict[str, Content]) -> Callable[[str], str | None]:
+    """The scope of the last round: all the art, but for a blank frame only its own path."""
+    return lambda path: None if contents.get(path, (0,))[0] else path
 
 
-def _targets(pairing: Pairing, wanted: dict[str, Content]) -> dict[str, str]:
-    """For each old series, the new one that has most of its pictures."""
+def _targets(pairing: Pairing) -> dict[str, str]:
+    """For each old series, the new one that has most of its pictures. Notes those that are `contested`."""
     homes: defaultdict[Content, set[str]] = defaultdict(set)
     for path, content in pairing.shown.items():
         homes[content].add(pairing.new.series[path])
     pictures = {
-        series: {wanted[path] for path in members if path in wanted and wanted[path][0]}
+        series: {content for path in members if (content := pairing.old_content[path])[0]}
         for series, members in pairing.old.members.items()
     }
     targets = {}
+    claims: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
     for series, contents in pictures.items():
         votes: Counter[str] = Counter()
         for content in contents:
             if len(found := homes.get(content, set())) <= _MOST_VOTES:
                 votes.update(found)
         if votes:
-            most = max(votes.values())
-            targets[series] = _closest_name(series, [name for name in votes if votes[name] == most], pairing)
+            best = _likeliest(series, votes, pairing)
+            targets[series] = (
+                max(best, key=lambda name: (_closeness(series, name), name)) if best[1:] else best[0]
+            )
+            if series not in pairing.new.members and best[0] not in pairing.old.members:
+                claims[tuple(best)].append(series)
+    pairing.contested |= {series for best, olds in claims.items() if len(best) > len(olds) for series in olds}
 
     def only_shares_frames(series: str, target: str) -> bool:
         """Whether the target is a series that has stayed, and had all of those pictures already."""
@@ -85,14 +104,19 @@ def _targets(pairing: Pairing, wanted: dict[str, Content]) -> dict[str, str]:
     return {series: target for series, target in targets.items() if not only_shares_frames(series, target)}
 
 
-def _closest_name(series: str, names: list[str], pairing: Pairing) -> str:
-    """Of several series with equal votes, the one that `series` was most likely renamed to."""
+def _likeliest(series: str, votes: Counter[str], pairing: Pairing) -> list[str]:
+    """The series with most of the pictures. Its own name comes first, then new ones, then its own source."""
 
-    def closeness(name: str) -> tuple[bool, bool, float, str]:
-        is_new, is_backup = name not in pairing.old.members, looks_like_backup(series, name)
-        return is_new, not is_backup, SequenceMatcher(None, series, name).ratio(), name
+    def rank(name: str) -> tuple[int, bool, bool, bool]:
+        is_own_source = pairing.new_sources.get(name) == pairing.old_sources.get(series)
+        return votes[name], name == series, name not in pairing.old.members, is_own_source
 
-    return series if series in names else names[0] if len(names) == 1 else max(names, key=closeness)
+    best = max(map(rank, votes))
+    return sorted(name for name in votes if rank(name) == best)
+
+
+def _closeness(first: str, second: str) -> float:
+    return SequenceMatcher(None, first, second).ratio()
 
 
 def _groups(
@@ -109,7 +133,7 @@ def _groups(
     for path in pairing.new.position if groups else ():
         if path not in pairing.owners and (group := groups.get((pairing.shown.get(path), new_scope(path)))):
             group[1].append(path)
-    return by_placement(pairing, [group for group in groups.values() if group[1]])
+    return _by_placement(pairing, [group for group in groups.values() if group[1]])
 
 
 def _pair_groups(pairing: Pairing, groups: list[Group], take: Callable[[str, str], None]) -> None:
@@ -119,7 +143,7 @@ def _pair_groups(pairing: Pairing, groups: list[Group], take: Callable[[str, str
         if len(olds) == len(news) == 1:
             take(olds[0], news[0])
             continue
-        present = [path for path in olds if path not in pairing.were_gone]
+        present = [path for path in olds if path not in pairing.lost]
         olds = present if len(present) >= len(news) else olds
         if set(olds) == set(news):
             for path in olds:
@@ -151,9 +175,9 @@ def _pair_groups(pairing: Pairing, groups: list[Group], take: Callable[[str, str
 def _pair_rest(
     pairing: Pairing, olds: Iterable[str], news: list[str], take: Callable[[str, str], None]
 ) -> None:
-    """Pairs what is left of a group: by file name where that was kept, else in order, with backups last."""
-    waiting = [path for path in olds if path not in pairing.pairs and path not in pairing.twins]
-    free = sorted(filter(pairing.is_free, news), key=lambda path: looks_like_backup("", path))
+    """Pairs what is left of a group: by file name where that was kept, else in order."""
+    waiting = [path for path in olds if path not in pairing.pairs and path not in pairing.copies]
+    free = list(filter(pairing.is_free, news))
     by_name = {sprite_name(path): path for path in reversed(free)}
     unnamed = []
     for old in waiting:
@@ -163,3 +187,55 @@ def _pair_rest(
             unnamed.append(old)
     for old, new in zip(unnamed, filter(pairing.is_free, free), strict=False):
         take(old, new)
+
+
+def _by_placement(pairing: Pairing, groups: list[Group]) -> list[Group]:
+    """Splits each group by where it lies on its canvas, as tells the frames of a bouncing ball apart.
+
+    This allows for a shift of the whole series.
+    """
+    if all(len(olds) + len(news) == 2 for olds, news in groups):
+        return groups
+    candidates: dict[str, frozenset[complex]] = {}
+    for olds, news in groups:
+        candidates |= dict.fromkeys(olds, frozenset(_middle(pairing.new_outlines[path]) for path in news))
+
+    @cache
+    def shift_of(series: str) -> complex:
+        """The shift that explains most of the series, and of several the smallest."""
+        votes = Counter({0j: 0})
+        for old in pairing.old.members[series]:
+            paired = pairing.new_outlines.get(pairing.pairs.get(old, ""))
+            places = frozenset([_middle(paired)]) if paired else candidates.get(old, frozenset())
+            if (outline := pairing.old_outlines.get(old)) and outline.bounds and len(places) <= _MOST_PLACES:
+                votes.update(place - _middle(outline) for place in places)
+        return min(votes, key=lambda shift: (-votes[shift], abs(shift), shift.real, shift.imag))
+
+    def split(olds: list[str], news: list[str]) -> Iterator[Group]:
+        expected: defaultdict[complex, list[str]] = defaultdict(list)
+        nearest: defaultdict[complex, dict[str, float]] = defaultdict(dict)
+        places = {old: _middle(pairing.old_outlines[old]) + shift_of(pairing.old.series[old]) for old in olds}
+        for old, place in places.items():
+            expected[place].append(old)
+        has_same_paths = places.keys() == set(news)
+        for new in news:
+            middle = _middle(pairing.new_outlines[new])
+            place = middle if middle in expected else min(expected, key=lambda place: abs(place - middle))
+            # A frame at a place where none was has been moved by hand, which says nothing of its order.
+            if has_same_paths and abs(place - middle) > _RETOUCH:
+                place = places[new]
+            nearest[place][new] = abs(place - middle)
+        for place, distances in nearest.items():
+            farthest = sorted(distances.values())[: len(expected[place])][-1]
+            yield expected[place], [new for new, distance in distances.items() if distance <= farthest]
+
+    def is_plain(olds: list[str], news: list[str]) -> bool:
+        return len(olds) + len(news) == 2 or not pairing.new_outlines[news[0]].bounds
+
+    return [part for group in groups for part in ([group] if is_plain(*group) else split(*group))]
+
+
+def _middle(outline: Outline) -> complex:
+    """The middle of the art on its canvas. A complex number is a point that can be subtracted and hashed."""
+    left, top, right, bottom = outline.bounds or (0, 0, 0, 0)
+    return complex(left + right, top + bottom) / 2

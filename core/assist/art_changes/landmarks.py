@@ -1,8 +1,9 @@
 """Landmarks: places whose pattern of colour edges occurs once in a sprite, and so shows how far it moved.
 
-Projects store the patterns' hashes, so the hashing must never change.
+A landmark is written `x,y:hash`. Projects store them, so the hashing must never change.
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
@@ -11,10 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spritewright.core.assist.art_changes.looks import Colours
-from spritewright.core.assist.art_changes.record import MOST_LANDMARKS, Bounds, Landmark
+from spritewright.core.model.records import Bounds, Record
 
 Patterns = NDArray[np.uint32]
 
+_MOST_LANDMARKS = 6
+_LANDMARK = re.compile("([0-9]{1,5}),([0-9]{1,5}):([0-9a-f]{1,8})")
 _PATCH = 6
 MARGIN = _PATCH // 2
 _LARGEST_AREA = 128 * 128
@@ -37,7 +40,7 @@ def searched_part(colours: Colours) -> tuple[Colours, Bounds]:
     return part, (left, top, left + part.shape[1], top + len(part))
 
 
-def landmarks_in(patterns: Patterns, part: Bounds, art: Bounds) -> list[Landmark]:
+def landmarks_in(patterns: Patterns, part: Bounds, art: Bounds) -> str:
     """The lowest hashes that occur once. `patterns` are those of the `searched_part` of the art at `art`."""
     # Where the part was cut out of the art, the patterns along that edge are not the art's.
     left, top = (MARGIN if start else 0 for start in part[:2])
@@ -49,27 +52,40 @@ def landmarks_in(patterns: Patterns, part: Bounds, art: Bounds) -> list[Landmark
     ordered = hashes[order]
     is_edge = np.ones(len(ordered) + 1, bool)
     is_edge[1:-1] = ordered[1:] != ordered[:-1]
-    places = order[is_edge[1:] & is_edge[:-1]][:MOST_LANDMARKS].tolist()
+    places = order[is_edge[1:] & is_edge[:-1]][:_MOST_LANDMARKS].tolist()
     x, y = art[0] + part[0] + left, art[1] + part[1] + top
-    return [(x + place % width, y + place // width, hashes.item(place)) for place in places]
+    return " ".join(f"{x + place % width},{y + place // width}:{hashes.item(place):x}" for place in places)
 
 
-def landmark_votes(landmarks: list[Landmark], patterns: Patterns, bounds: Bounds) -> Counter[tuple[int, int]]:
+def landmark_votes(landmarks: str, patterns: Patterns, bounds: Bounds) -> Counter[tuple[int, int]]:
     """How many of the landmarks are found again at each shift, in art that lies at `bounds`."""
     votes: Counter[tuple[int, int]] = Counter()
-    for x, y, pattern in landmarks:
-        rows, columns = (found[:MOST_LANDMARKS].tolist() for found in np.nonzero(patterns == pattern))
+    for x, y, pattern in _parsed(landmarks):
+        rows, columns = (found[:_MOST_LANDMARKS].tolist() for found in np.nonzero(patterns == pattern))
         votes.update(
             (bounds[0] + column - x, bounds[1] + row - y) for row, column in zip(rows, columns, strict=True)
         )
     return votes
 
 
-def landmark_shift(landmarks: list[Landmark], colours: Colours, bounds: Bounds) -> tuple[int, int] | None:
-    """How far most of the landmarks that the art still has have moved, if at least two agree."""
-    votes = landmark_votes(landmarks, patterns_of([colours])[0], bounds)
-    agreed = [shift for shift, count in votes.items() if count > 1]
+def landmark_shift(old: Record, new: Record, colours: Colours | None) -> tuple[int, int] | None:
+    """How far the old landmarks have moved, if at least half agree. `colours` are the new picture's.
+
+    Without those, only the landmarks that both records have are compared.
+    """
+    landmarks = _parsed(old.landmarks)
+    if colours is not None and new.outline.bounds:
+        votes = landmark_votes(old.landmarks, patterns_of([colours])[0], new.outline.bounds)
+    else:
+        found = {pattern: (x, y) for x, y, pattern in _parsed(new.landmarks)}
+        votes = Counter((found[it][0] - x, found[it][1] - y) for x, y, it in landmarks if it in found)
+    agreed = [shift for shift, count in votes.items() if count > 1 and 2 * count >= len(landmarks)]
     return min(agreed, key=lambda shift: (-votes[shift], abs(shift[0]) + abs(shift[1])), default=None)
+
+
+def _parsed(landmarks: str) -> list[tuple[int, int, int]]:
+    found = _LANDMARK.findall(landmarks)[:_MOST_LANDMARKS]
+    return [(int(x), int(y), int(pattern, 16)) for x, y, pattern in found]
 
 
 def patterns_of(arts: Sequence[Colours]) -> list[Patterns]:

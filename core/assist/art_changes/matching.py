@@ -4,133 +4,163 @@ The evidence, strongest first:
 
 1. The same pixels. Equal pictures are told apart by their order.
 2. Nearly the same picture, if it is clearly the best match or in step with its neighbours.
-3. The same path, if no other picture claims it.
+3. The same path, in a series in which nothing else has moved.
 
-Pixels that have only been put aside, as into `old/`, do not take the annotations from a repainted path.
+Names play no other part. A copy does not take the work from a series that has been repainted, and a series
+that is gone is only found again if most of its pictures are recognised.
 """
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping
 
-from spritewright.core.assist.art_changes.art_match import ArtMatch, Candidate
-from spritewright.core.assist.art_changes.equal_pictures import pair_equal_pictures
-from spritewright.core.assist.art_changes.looks import outlines_of
+from msgspec import Struct
+
+from spritewright.core.assist.art_changes.drift import Drift
 from spritewright.core.assist.art_changes.pairing import Pairing
-from spritewright.core.assist.art_changes.record import (
-    Outline,
-    is_gone_or_unsure,
-    recorded_candidate,
-    recorded_outline,
-)
-from spritewright.core.assist.art_changes.series import SeriesIndex, place_in_series
-from spritewright.core.assist.art_changes.similar_pictures import pair_similar_pictures
+from spritewright.core.assist.art_changes.reading import Reading
+from spritewright.core.assist.art_changes.series import SeriesIndex
 from spritewright.core.collector import collector_paused
-from spritewright.core.model.atlas import Atlas
+from spritewright.core.model.records import Outline, Record
+from spritewright.core.progress import Progress, no_progress
+from spritewright.core.storage.cache import NO_CACHE, digest
+
+
+class Match(Struct, frozen=True):
+    """What became of each recorded picture. A path that it does not mention still has its picture."""
+
+    moved: Mapping[str, str] = {}
+    """The new path of each picture that is surely somewhere else."""
+    missing: Mapping[str, str] = {}
+    """The pictures that have no sure place, each with the best guess at it or an empty one."""
+    changed: Mapping[str, Drift | None] = {}
+    """The pictures that have a place but other pixels, and their drift unless they were only retouched."""
+    added: tuple[str, ...] = ()
+    """The new paths that no recorded picture has taken, in series that have a recorded one."""
+
+    def place(self, path: str) -> str | None:
+        return None if path in self.missing else self.moved.get(path, path)
+
+
+def match_art(
+    old: Reading, new: Reading, lost: Collection[str] = (), progress: Progress = no_progress
+) -> Match:
+    """Compares two readings. The `lost` pictures among the old were missing already when that was taken."""
+    records = old.pictures.records()
+    outlines = new.pictures.outlines(records.values(), progress)
+    if not lost and outlines == {path: record.outline for path, record in records.items()}:
+        return Match()
+    series = [
+        (each.name, [frame.sprite for frame in each.frames])
+        for side in (old, new)
+        for each in side.stated.animations
+    ]
+    key = (
+        "match",
+        new.pictures.key,
+        digest(list(records.items()), sorted(lost), series, old.owners, new.owners),
+    )
+    if key not in new.pictures.matches:
+        cache = new.pictures.cache if new.pictures.key else NO_CACHE
+        new.pictures.matches[key] = cache.remember(
+            key, Match, lambda: _match(old, records, lost, new, outlines)
+        )
+    match: Match = new.pictures.matches[key]
+    return match
 
 
 @collector_paused()
-def match_art(
-    records: Mapping[str, str], atlas: Atlas, outlines: Mapping[str, Outline] | None = None
-) -> ArtMatch:
-    """Compares the art as recorded with the art as it is. It changes nothing and remembers nothing.
+def _match(
+    old: Reading,
+    records: Mapping[str, Record],
+    lost: Collection[str],
+    new: Reading,
+    outlines: Mapping[str, Outline],
+) -> Match:
+    from spritewright.core.assist.art_changes.equal_pictures import pair_equal_pictures
+    from spritewright.core.assist.art_changes.measuring import drifts_of
+    from spritewright.core.assist.art_changes.similar_pictures import pair_similar_pictures
 
-    A sprite with an empty record was never fingerprinted, and moves only in step with its neighbours.
-    `outlines` are those of the atlas's readable sprites, if the caller has them.
-    """
-    if outlines is None:
-        outlines = outlines_of(atlas, atlas.sprites)
-    intact = _intact_series(records, atlas, outlines)
-    records = {path: record for path, record in records.items() if path not in intact}
-    outlines = {path: outline for path, outline in outlines.items() if path not in intact}
-    pairing = Pairing(records, SeriesIndex(path for path in atlas.sprites if path not in intact), outlines)
-    for path in records:
-        if path in atlas.sprites and path not in outlines:
+    before, now = (
+        SeriesIndex(records, old.stated.animations),
+        SeriesIndex(new.pictures.paths, new.stated.animations),
+    )
+    intact = _intact_sprites(records, lost, before, now, outlines)
+    before, now = before.without(intact), now.without(intact)
+    pairing = Pairing(
+        {path: records[path] for path in before.series},
+        set(lost),
+        before,
+        now,
+        {path: outlines[path] for path in now.series if path in outlines},
+        (_sources_of(before, old), _sources_of(now, new)),
+    )
+    for path in before.series:
+        if path in now.series and path not in outlines:
             pairing.pair(path, path)
     pair_equal_pictures(pairing)
-    _keep_unrecorded_in_place(pairing)
-    pair_similar_pictures(pairing, atlas)
-    for old, twin in pairing.twins.items():
-        if old not in pairing.pairs and pairing.is_free(twin):
-            pairing.pair(old, twin)
-    _place_unrecorded(pairing)
-    _recall_doubts(pairing)
-    return _outcome(pairing)
+    pair_similar_pictures(pairing, new.pictures)
+    for series in before.members:
+        _judge_series(pairing, series)
+    sure = {path: place for path, place in pairing.pairs.items() if path not in pairing.unsure}
+    taken = {*sure.values(), *pairing.unsure.values()}
+    continued = Counter(now.series[place] for path, place in sure.items() if path not in pairing.lost)
+    return Match(
+        {path: place for path, place in sure.items() if path != place},
+        {path: pairing.unsure.get(path, "") for path in before.series if path not in sure},
+        drifts_of(sure, before, records, new.pictures),
+        tuple(path for path in now.position if path not in taken and now.series[path] in continued),
+    )
 
 
-def _intact_series(records: Mapping[str, str], atlas: Atlas, outlines: Mapping[str, Outline]) -> set[str]:
+def _judge_series(pairing: Pairing, series: str) -> None:
+    """Decides for the pictures that turned up in other series, by what became of their own as a whole."""
+    members = pairing.old.members[series]
+    drawn = [path for path in members if pairing.old_content[path][0] and path not in pairing.lost]
+    is_copied = 2 * sum(path in pairing.copies for path in drawn) > len(drawn)
+    is_recognised = 2 * sum(path in pairing.pairs and path not in pairing.unsure for path in drawn) > len(
+        drawn
+    )
+    is_found = 2 * sum(path in pairing.pairs or path in pairing.unsure for path in drawn) > len(drawn)
+    for path in drawn:
+        place, copy = pairing.pairs.get(path), pairing.copies.get(path)
+        if place is None and copy and path not in pairing.unsure and pairing.is_free(copy):
+            if not is_copied:
+                pairing.pair(path, copy)
+            elif not is_recognised:
+                pairing.unsure[path] = copy
+        elif place not in (None, path) and series not in pairing.new.members:
+            if not is_found:
+                pairing.part(path)
+            elif series in pairing.contested:
+                pairing.unsure[path] = pairing.pairs[path]
+
+
+def _sources_of(index: SeriesIndex, reading: Reading) -> dict[str, str]:
+    return {series: reading.owners.get(members[0], "") for series, members in index.members.items()}
+
+
+def _intact_sprites(
+    records: Mapping[str, Record],
+    lost: Collection[str],
+    before: SeriesIndex,
+    now: SeriesIndex,
+    outlines: Mapping[str, Outline],
+) -> set[str]:
     """The sprites of the series that are just as recorded, and share no picture with one that is not.
 
     They can have no bearing on the rest, so a change to one series of a large project is matched quickly.
     """
-    series = {path: place_in_series(path)[0] for path in (*records, *atlas.sprites)}
+    as_recorded = {
+        path
+        for path, record in records.items()
+        if record.outline == outlines.get(path) and before.series[path] == now.series[path]
+    }.difference(lost)
     disturbed = {
-        name for path, name in series.items() if not _is_as_recorded(records.get(path), outlines.get(path))
+        series for index in (before, now) for path, series in index.series.items() if path not in as_recorded
     }
-    suspects = [path for path, name in series.items() if name in disturbed]
-    before = [records[path] for path in suspects if path in records]
-    pictures = (*map(recorded_outline, before), *map(outlines.get, suspects))
-    contents = {*(outline.content for outline in pictures if outline), *map(recorded_candidate, before)}
-    disturbed |= {series[path] for path, outline in outlines.items() if outline.content in contents}
-    return {path for path, name in series.items() if name not in disturbed}
-
-
-def _is_as_recorded(record: str | None, outline: Outline | None) -> bool:
-    return bool(record and outline and recorded_outline(record) == outline and not is_gone_or_unsure(record))
-
-
-def _keep_unrecorded_in_place(pairing: Pairing) -> None:
-    """Where nothing in a series has moved, a sprite without a record simply stays."""
-    for members in pairing.old.members.values():
-        recorded = [path for path in members if path in pairing.old_outlines]
-        if len(recorded) < len(members) and all(pairing.pairs.get(path) == path for path in recorded):
-            for path in members:
-                if path not in pairing.pairs and pairing.is_free(path):
-                    pairing.pair(path, path)
-
-
-def _place_unrecorded(pairing: Pairing) -> None:
-    """Sprites without a record go along with the neighbour before them, or else with the one after."""
-    waiting = [path for path in pairing.waiting() if path not in pairing.old_outlines]
-    for step, paths in ((1, waiting), (-1, waiting[::-1])):
-        for old in paths:
-            neighbour = pairing.old.beside(old, -step)
-            if old in pairing.pairs or neighbour is None or neighbour not in pairing.pairs:
-                continue
-            steps = (pairing.old.number[old] or 0) - (pairing.old.number[neighbour] or 0)
-            if (new := pairing.new.beside(pairing.pairs[neighbour], steps)) and pairing.is_free(new):
-                pairing.pair(old, new)
-    for path in waiting:
-        if path not in pairing.pairs and pairing.is_free(path):
-            pairing.pair(path, path)
-
-
-def _recall_doubts(pairing: Pairing) -> None:
-    """Keeps a match unsure if it was saved unanswered, unless the recorded picture itself is back."""
-    if not pairing.doubts:
-        return
-    paths = {content: path for path, content in reversed(pairing.new_content.items())}
-    for old, content in pairing.doubts.items():
-        new = pairing.pairs.get(old)
-        if new is None or pairing.new_content.get(new) != pairing.old_content.get(old):
-            is_on_it = new is not None and pairing.new_content.get(new) == content
-            if candidate := new if is_on_it else paths.get(content, new):
-                pairing.unsure[old] = candidate
-
-
-def _outcome(pairing: Pairing) -> ArtMatch:
-    pairs, new = pairing.pairs, pairing.new
-    known = {new.series[path] for path in pairing.owners} | pairing.old.members.keys()
-    return ArtMatch(
-        {old: path for old, path in pairs.items() if old != path},
-        tuple(pairing.waiting()),
-        {
-            old: Candidate(path, pairing.new_content[path])
-            for old, path in pairing.unsure.items()
-            if path in pairing.new_content
-        },
-        tuple(
-            old
-            for old, outline in pairing.old_outlines.items()
-            if old in pairs and pairing.new_outlines.get(pairs[old], outline) != outline
-        ),
-        tuple(path for path in new.position if path not in pairing.owners and new.series[path] in known),
-    )
+    contents = {
+        records[path].outline.content for path, series in before.series.items() if series in disturbed
+    }
+    contents |= {outline.content for path, outline in outlines.items() if now.series[path] in disturbed}
+    disturbed |= {now.series[path] for path, outline in outlines.items() if outline.content in contents}
+    return {path for path in as_recorded if now.series[path] not in disturbed}

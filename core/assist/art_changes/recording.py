@@ -1,90 +1,120 @@
-"""Recording the art that an author's work refers to, so that it can be found again."""
+"""Taking records from pixels. A large frame is decoded once, or not at all if the cache has seen it."""
 
-from collections.abc import Collection, Container
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from threading import Lock
+from weakref import WeakKeyDictionary
 
-from spritewright.core.assist.art_changes.art_change import referenced_sprites
-from spritewright.core.assist.art_changes.drift import drift_of
-from spritewright.core.assist.art_changes.fingerprints import fingerprints
-from spritewright.core.assist.art_changes.looks import file_word, outlines_of, sprite_look
-from spritewright.core.assist.art_changes.record import (
-    position_words,
-    recorded_candidate,
-    recorded_outline,
-    recorded_sketch,
-    with_file,
-    with_flags,
-    with_source,
+import numpy as np
+from PIL import Image
+
+from spritewright.core.assist.art_changes.landmarks import MARGIN, landmarks_in, patterns_of, searched_part
+from spritewright.core.assist.art_changes.looks import Colours, Look, look_of, readable_looks
+from spritewright.core.assist.art_changes.sketch import sketch_of
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.imaging.frame_facts import (
+    FrameFacts,
+    is_studied,
+    keep_facts,
+    known_facts,
+    large_frame,
 )
-from spritewright.core.assist.art_changes.series import SeriesIndex
-from spritewright.core.assist.art_changes.studying import study_frames, study_unrecorded
-from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Atlas
-from spritewright.core.model.state import DocumentState
-from spritewright.core.progress import Progress, no_progress
-from spritewright.core.storage.cache import NO_CACHE, Cache
+from spritewright.core.model.picture import Picture
+from spritewright.core.model.records import Bounds, Outline, Record
+from spritewright.core.parallel import in_parallel
+from spritewright.core.progress import Progress, no_progress, reporting
+from spritewright.core.storage.cache import Cache
+
+_BATCH_PIXELS = 2**15
+_MINIATURE_SIDE = 96
+
+_Unsearched = tuple[str, Outline, str, Colours, Bounds]
+"""A sprite's path, outline and sketch, and the part of it that is still to be searched for landmarks."""
+
+_locks: WeakKeyDictionary[Picture, Lock] = WeakKeyDictionary()
+"""The window, the checks, the recovery file and a save may all want the same frame at the same time."""
 
 
-def records_for(
-    state: DocumentState,
-    atlas: Atlas,
-    inherited: Annotations,
-    cache: Cache = NO_CACHE,
-    progress: Progress = no_progress,
-) -> dict[str, str]:
-    """The project's `art` for a save: every sprite in use, and the rest of its series.
-
-    The rest shows which frames are new later on, and whether an animation played them all. A record is
-    brought up to date unless it is the evidence for a warning that the author has yet to answer.
-    """
-    art, used = state.project.art, referenced_sprites(state.annotations, state.project)
-    wanted = _with_their_series(used, atlas)
-    study_unrecorded(atlas, wanted, art, cache, progress)
-    outlines = outlines_of(atlas, (path for path in wanted if path in art), art, progress)
-
-    def is_outdated(path: str) -> bool:
-        if path not in outlines:
-            return path not in art
-        if recorded_outline(art[path]) == outlines[path]:
-            return recorded_sketch(art[path]) is None
-        if recorded_candidate(art[path]) and path in used:
-            return False
-        is_annotated = path in state.annotations.sprites
-        return not (is_annotated and drift_of(path, art[path], sprite_look(atlas, atlas.sprites[path])))
-
-    fresh = fingerprints(atlas, filter(is_outdated, wanted))
-    positions = position_words(inherited.animations)
-    records = {}
-    for path in (*wanted, *sorted(used - atlas.sprites.keys())):
-        is_current = path in fresh or (path in outlines and recorded_outline(art[path]) == outlines[path])
-        if is_current:
-            record = with_file(fresh.get(path) or art[path], file_word(atlas, path))
-            record = with_source(record, inherited.notes(path))
-            records[path] = with_flags(record, positions=positions.get(path, ""))
-        elif path in art:
-            records[path] = with_flags(
-                art[path],
-                positions=positions.get(path, ""),
-                is_gone=path not in atlas.sprites,
-                candidate=recorded_candidate(art[path]),
-            )
-    return records
+def take_records(atlas: Atlas, paths: Sequence[str], cache: Cache, progress: Progress) -> dict[str, Record]:
+    """Sprites that are absent, or whose image cannot be read, are left out."""
+    studied, looks = _studied_and_looks(atlas, paths, cache, progress)
+    return studied | dict(_records_of(looks))
 
 
-def first_records(
-    paths: Collection[str], atlas: Atlas, inherited: Annotations, known: Container[str], cache: Cache
-) -> dict[str, str]:
-    """Records for these sprites and the rest of their series, apart from those that are `known`."""
-    positions = position_words(inherited.animations)
-    wanted = [path for path in _with_their_series(paths, atlas) if path not in known]
-    study_frames(atlas, wanted, cache)
-    fresh = fingerprints(atlas, wanted)
-    return {
-        path: with_flags(with_source(line, inherited.notes(path)), positions=positions.get(path, ""))
-        for path, line in fresh.items()
-    }
+def take_outlines(atlas: Atlas, paths: Sequence[str], cache: Cache, progress: Progress) -> dict[str, Outline]:
+    """The part of `take_records` that tells whether a picture has changed, which is several times quicker."""
+    studied, looks = _studied_and_looks(atlas, paths, cache, progress)
+    return {path: it.outline for path, it in studied.items()} | {path: look[0] for path, look in looks}
 
 
-def _with_their_series(paths: Collection[str], atlas: Atlas) -> list[str]:
-    index = SeriesIndex(atlas.sprites)
-    wanted = {index.series[path] for path in paths if path in index.series}
-    return [path for path in atlas.sprites if index.series[path] in wanted]
+def _studied_and_looks(
+    atlas: Atlas, paths: Sequence[str], cache: Cache, progress: Progress
+) -> tuple[dict[str, Record], Iterator[tuple[str, Look]]]:
+    study_frames(atlas, paths, cache, progress)
+    studied = {path: facts.record for path in paths if (facts := known_facts(atlas, path))}
+    others = [path for path in paths if path not in studied]
+    return studied, readable_looks(atlas, reporting(others, "Reading frames", progress))
+
+
+def record_of(look: Look) -> Record:
+    return next(_records_of([("", look)]))[1]
+
+
+def _records_of(looks: Iterable[tuple[str, Look]]) -> Iterator[tuple[str, Record]]:
+    """Small sprites are searched many at a time, since calling numpy costs more than their pixels do."""
+    batch: list[_Unsearched] = []
+    height = width = 0
+    for path, (outline, colours) in looks:
+        part, place = searched_part(colours)
+        height, width = height + len(part) + MARGIN, max(width, part.shape[1] + MARGIN)
+        if batch and height * width > _BATCH_PIXELS:
+            yield from _searched(batch)
+            batch, height, width = [], len(part) + MARGIN, part.shape[1] + MARGIN
+        batch.append((path, outline, sketch_of(colours), part, place))
+    if batch:
+        yield from _searched(batch)
+
+
+def _searched(batch: Sequence[_Unsearched]) -> Iterator[tuple[str, Record]]:
+    all_patterns = patterns_of([part for *_, part, _ in batch])
+    for (path, outline, sketch, _, place), patterns in zip(batch, all_patterns, strict=True):
+        yield (
+            path,
+            Record(outline, landmarks_in(patterns, place, outline.bounds) if outline.bounds else "", sketch),
+        )
+
+
+def study_frame(picture: Picture, cache: Cache) -> None:
+    with _locks.setdefault(picture, Lock()):
+        if not is_studied(picture):
+            facts = cache.remember(("frame facts", picture.key()), FrameFacts, partial(_facts_of, picture))
+            keep_facts(picture, facts)
+
+
+def study_frames(
+    atlas: Atlas, paths: Iterable[str], cache: Cache, progress: Progress = no_progress
+) -> list[SpritewrightError]:
+    """Makes `known_facts` answer for the large frames among `paths`. Returns why some cannot be read."""
+
+    def attempt(picture: Picture) -> SpritewrightError | None:
+        try:
+            study_frame(picture, cache)
+        except SpritewrightError as error:
+            return error.with_traceback(None)
+        return None
+
+    frames = (large_frame(atlas, atlas.sprites[path]) for path in paths if path in atlas.sprites)
+    unknown = [picture for picture in frames if picture and not is_studied(picture)]
+    return [error for error in in_parallel(attempt, unknown, progress, "Reading frames") if error]
+
+
+def _facts_of(picture: Picture) -> FrameFacts:
+    outline, colours = look = look_of(picture.pixels())
+    miniature = Image.new("RGBA", (0, 0))
+    if outline.bounds:
+        miniature = Image.fromarray(colours.view(np.uint8).reshape(*colours.shape, 4))
+        # Averaging blocks of pixels is several times quicker than resampling them.
+        miniature = miniature.reduce(-(-max(miniature.size) // _MINIATURE_SIDE))
+    return FrameFacts(record_of(look), miniature.size, zlib.compress(miniature.tobytes(), 1))

@@ -2,67 +2,134 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from statistics import median_low
+from statistics import median_high, median_low
+
+import numpy as np
 
 from spritewright.core.assist.art_changes.equal_pictures import pair_equal_pictures
-from spritewright.core.assist.art_changes.gaps import Gap, gaps_of
-from spritewright.core.assist.art_changes.likeness import Likeness
-from spritewright.core.assist.art_changes.pairing import Pairing
-from spritewright.core.assist.art_changes.placement import displaced_pairs
-from spritewright.core.assist.art_changes.record import Content
-from spritewright.core.assist.art_changes.series import looks_like_backup
-from spritewright.core.assist.art_changes.sketch import SHAPE_LENGTH
-from spritewright.core.model.atlas import Atlas, sprite_name
+from spritewright.core.assist.art_changes.looks import earlier_forms
+from spritewright.core.assist.art_changes.pairing import Gap, Pairing
+from spritewright.core.assist.art_changes.reading import Pictures
+from spritewright.core.assist.art_changes.series import former_path
+from spritewright.core.assist.art_changes.sketch import (
+    ALIKE,
+    CLEAR_LEAD,
+    LENGTH,
+    NEAR,
+    SHAPE_LENGTH,
+    cells_of,
+    distances_from,
+    is_clear,
+    is_recoloured,
+    silhouette,
+)
+from spritewright.core.model.records import Bounds, Content
 
-NEAR = 0.2
-"""Up to this distance, a picture can be taken for a retouched one on its looks alone."""
-ALIKE = 0.33
-"""Up to this distance, it can if it is also in step with its neighbours."""
 WORTH_A_LOOK = 0.6
-"""Up to this distance, it is a guess to show the author."""
+"""Up to this distance, a picture is a guess to show the author."""
 USUAL_MARGIN = 1.3
 """If a whole series was reworked, a distance so many times the usual one still counts as near."""
-CLEAR_RATIO = 0.7
-CLEAR_LEAD = 0.02
-"""A match is clear if its distance is at most this share of every rival's, and less by this much."""
 _PLAIN_SHAPE_DIGITS = 8
 _MOST_IN_PLACE = 20
+_ALL_PAIRS = 600
+_NEAREST = 6
+_NEIGHBOURS = 2
+_ROWS_AT_ONCE = 512
 
 
-def pair_similar_pictures(pairing: Pairing, atlas: Atlas) -> None:
+def pair_similar_pictures(pairing: Pairing, pictures: Pictures) -> None:
     """Pairs what `pair_equal_pictures` has left, and notes a best guess where no match is clear."""
     has_free = len(pairing.owners) < len(pairing.new.series)
-    if has_free and (len(pairing.pairs) < len(pairing.records) or displaced_pairs(pairing)):
-        _Search(pairing, Likeness(pairing, atlas)).run()
+    if has_free and (len(pairing.pairs) < len(pairing.records) or _displaced_pairs(pairing)):
+        _Search(pairing, pictures).run()
 
 
-def _is_clear(distance: float, rival: float) -> bool:
-    return distance <= CLEAR_RATIO * rival and distance + CLEAR_LEAD <= rival
+class _Likeness:
+    """Distances between old and new pictures. A pair that was not given to `measure` is infinitely far."""
+
+    def __init__(self, pairing: Pairing, pictures: Pictures) -> None:
+        self._pairing, self._pictures = pairing, pictures
+        self.from_old: defaultdict[str, dict[str, float]] = defaultdict(dict)
+        self.from_new: defaultdict[str, dict[str, float]] = defaultdict(dict)
+        self.free_records = pictures.records(filter(pairing.is_free, pairing.new.position))
+        self.old_sketches, self.new_sketches = (
+            {path: record.sketch for path, record in records.items() if len(record.sketch) == LENGTH}
+            for records in (pairing.records, self.free_records)
+        )
+
+    def between(self, old: str, new: str) -> float:
+        return self.from_old[old].get(new, math.inf)
+
+    def measure(self, pairs: Iterable[tuple[str, str]]) -> None:
+        wanted: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        for old, new in pairs:
+            if old in self.old_sketches and new not in self.from_old[old]:
+                wanted[new][old] = None
+        for new, record in self._pictures.records(wanted).items():
+            olds = [self._pairing.records[old] for old in wanted[new]]
+            distances = distances_from(olds, record, self._pictures.colours(new))
+            for old, distance in zip(wanted[new], distances, strict=True):
+                if distance < math.inf:
+                    self.from_old[old][new] = self.from_new[new][old] = distance
+
+    def measure_likely_pairs(self, olds: Sequence[str]) -> None:
+        """Measures each old picture against the free ones that are most like it, and those near its place.
+
+        Neighbours that are paired already are measured too. They serve as rivals, since a small distance
+        proves little in a series whose poses are all alike.
+        """
+        pairing = self._pairing
+        free = {path: sketch for path, sketch in self.new_sketches.items() if pairing.is_free(path)}
+        if len(olds) * len(free) <= _ALL_PAIRS:
+            pairs = [(old, new) for old in olds for new in free]
+        else:
+            pairs = _nearest({old: self.old_sketches[old] for old in olds if old in self.old_sketches}, free)
+        for old in olds if free else ():
+            around = [pairing.old.beside(old, step) for step in range(-_NEIGHBOURS, _NEIGHBOURS + 1)]
+            places = [pairing.pairs.get(path, former_path(path)) for path in around if path]
+            pairs += [(old, new) for new in places if new in pairing.new.series]
+        self.measure(pairs)
+
+
+def _nearest(olds: Mapping[str, str], news: Mapping[str, str]) -> list[tuple[str, str]]:
+    """A quick shortlist, by the sketches as they are, without lining them up."""
+    if not olds or not news:
+        return []
+    weights = np.array([1, 0.5, 0.5], np.float32)[:, None, None]
+    old, new = ((cells_of(list(side.values())) * weights).reshape(len(side), -1) for side in (olds, news))
+    lengths, count, names = (new * new).sum(axis=1) / 2, min(_NEAREST, len(news)), list(news)
+    chosen: list[list[int]] = []
+    for start in range(0, len(old), _ROWS_AT_ONCE):
+        gaps = lengths - old[start : start + _ROWS_AT_ONCE] @ new.T
+        chosen += gaps.argpartition(count - 1, axis=1)[:, :count].tolist()
+    return [(path, names[at]) for path, found in zip(olds, chosen, strict=True) for at in found]
 
 
 class _Search:
     """The search for repainted pictures, which tries the strongest evidence first."""
 
-    def __init__(self, pairing: Pairing, likeness: Likeness) -> None:
-        self.pairing, self.likeness = pairing, likeness
+    def __init__(self, pairing: Pairing, pictures: Pictures) -> None:
+        self.pairing, self.likeness, self._pictures = pairing, _Likeness(pairing, pictures), pictures
         self._usual: dict[str, float] = {}
         self._known = {content for content in pairing.old_content.values() if content[0]}
 
     def run(self) -> None:
         pairing = self.pairing
-        self._pair_recognised(self._recoloured())
-        self.likeness.measure_likely_pairs(
-            [path for path in pairing.waiting() if path in pairing.old_outlines]
-        )
+        self._pair_recoloured_in_place()
+        for recognise in self._recoloured, self._enlarged_or_mirrored:
+            recognised = recognise()
+            pairing.certain |= recognised.keys()
+            self._pair_recognised(recognised)
+        self.likeness.measure_likely_pairs(list(pairing.waiting()))
         self._usual = self._usual_distances()
         self._pair_recognised(self._clearly_alike())
-        self._choose_between_path_and_twin()
         while self._pair_in_gaps():
             pass
         self._prefer_the_same_place()
         self._guess_the_rest()
+        self._doubt_the_unrecognised()
 
     def _pair_recognised(self, recognised: dict[str, Content]) -> None:
         """Once a picture is recognised, it is paired like an unchanged one, also if it is a held frame."""
@@ -87,24 +154,42 @@ class _Search:
         return self.likeness.between(old, new) <= min(max(limit, usual), WORTH_A_LOOK)
 
     def _seeking(self) -> list[str]:
-        """The waiting pictures, apart from earlier orphans and those whose pixels may have been renamed."""
-        pairing = self.pairing
-        return [
-            path
-            for path in pairing.waiting()
-            if path not in pairing.were_gone
-            and (path not in pairing.twins or looks_like_backup(path, pairing.twins[path]))
-        ]
+        """The waiting pictures, apart from those that were missing already."""
+        return [path for path in self.pairing.waiting() if path not in self.pairing.lost]
+
+    def _pair_recoloured_in_place(self) -> None:
+        """Pairs each series that has only changed its colours, so that it is not taken for a twin of it."""
+        pairing, free = self.pairing, self.likeness.free_records
+        for series in dict.fromkeys(map(pairing.old.series.__getitem__, self._seeking())):
+            members = [path for path in pairing.old.members[series] if path not in pairing.lost]
+            changed = {path: pairing.records[path] for path in members if pairing.pairs.get(path) != path}
+            if members != pairing.new.members.get(series) or any(
+                path in pairing.pairs or path not in free or self._is_copy(path) for path in changed
+            ):
+                continue
+            # Colours that merge change the pattern, but silhouettes that all differ are proof enough.
+            are_distinct = (
+                len({*map(silhouette, changed.values())}) == len({it.outline for it in changed.values()}) > 1
+            )
+            if all(
+                silhouette(record) == silhouette(free[path])
+                and (are_distinct or is_recoloured(record, free[path]))
+                for path, record in changed.items()
+            ):
+                for path in changed:
+                    pairing.pair(path, path)
+                    pairing.certain.add(path)
 
     def _recoloured(self) -> dict[str, Content]:
-        """The new pictures that have the silhouette and the pattern of colours of just one old picture."""
+        """The new pictures with the silhouette and the pattern of colours of just one missing picture."""
         pairing, likeness = self.pairing, self.likeness
         olds, news = defaultdict(set), defaultdict(list)
         for path, sketch in likeness.old_sketches.items():
             olds[pairing.old_content[path][:2], sketch[:SHAPE_LENGTH]].add(pairing.old_content[path])
         for path, sketch in likeness.new_sketches.items():
-            news[pairing.new_content[path][:2], sketch[:SHAPE_LENGTH]].append(path)
-        sought = {pairing.old_content.get(path) for path in self._seeking()}
+            if pairing.is_free(path) and not self._is_copy(path):
+                news[pairing.new_content[path][:2], sketch[:SHAPE_LENGTH]].append(path)
+        sought = {pairing.old_content[path] for path in pairing.waiting()}
         return {
             path: content
             for shape, (content, *others) in olds.items()
@@ -115,13 +200,38 @@ class _Search:
             if len(set(shape[1])) > _PLAIN_SHAPE_DIGITS or pairing.old_content.get(path) == content
         }
 
+    def _enlarged_or_mirrored(self) -> dict[str, Content]:
+        """The new pictures that are exactly such a form of a missing one.
+
+        A lone one counts only in place or if it was missing, since a new frame may be the mirror
+        image of one that was retouched.
+        """
+        pairing, recognised = self.pairing, {}
+        sought = {pairing.old_content[path] for path in pairing.waiting()}
+        for path in self.likeness.free_records if sought else ():
+            is_open = pairing.is_free(path) and not self._is_copy(path)
+            colours = self._pictures.colours(path) if is_open else None
+            found = [] if colours is None else [it for it in earlier_forms(colours) if it in sought]
+            if found:
+                recognised[path] = (
+                    pairing.old_content[path] if pairing.old_content.get(path) in found else found[0]
+                )
+        lost = {pairing.old_content[path] for path in pairing.lost}
+        counts = Counter(pairing.new.series[path] for path in recognised)
+        return {
+            path: content
+            for path, content in recognised.items()
+            if pairing.old_content.get(path) == content
+            or content in lost
+            or 2 * counts[pairing.new.series[path]] > len(pairing.new.members[pairing.new.series[path]])
+        }
+
     def _clearly_alike(self) -> dict[str, Content]:
         """The new pictures that are near one old picture, where neither has a close rival."""
         pairing, likeness = self.pairing, self.likeness
         seeking: defaultdict[Content, list[str]] = defaultdict(list)
-        for path in self._seeking():
-            if path in pairing.old_content:
-                seeking[pairing.old_content[path]].append(path)
+        for path in pairing.waiting():
+            seeking[pairing.old_content[path]].append(path)
         recognised = {}
         for content, olds in seeking.items():
             distances = {new: far for old in olds for new, far in likeness.from_old[old].items()}
@@ -135,7 +245,7 @@ class _Search:
                 (distances[n] for n in ranked if pairing.new_content[n] not in chosen), default=math.inf
             )
             for new in ranked:
-                if pairing.new_content[new] in chosen and _is_clear(distances[new], rival):
+                if pairing.new_content[new] in chosen and is_clear(distances[new], rival):
                     recognised[new] = content
         return recognised
 
@@ -145,7 +255,7 @@ class _Search:
         own, twin = min((far, old) for old, far in distances if pairing.old_content[old] == content)
         rival = min((far for old, far in distances if pairing.old_content[old] != content), default=math.inf)
         is_open = pairing.is_free(new) and not self._is_copy(new)
-        return is_open and self._is_within(NEAR, twin, new) and _is_clear(own, rival)
+        return is_open and self._is_within(NEAR, twin, new) and is_clear(own, rival)
 
     def _is_copy(self, new: str) -> bool:
         """Whether it is a further copy of an old picture, and so cannot be a retouch of another."""
@@ -170,25 +280,10 @@ class _Search:
         )
         return min(for_old, default=math.inf), min(for_new, default=math.inf)
 
-    def _choose_between_path_and_twin(self) -> None:
-        """Decides whether pixels that left their series were renamed, or are a backup of a repainted frame.
-
-        They are a backup if their new path holds the old name, or the old path shows a similar picture.
-        """
-        pairing = self.pairing
-        for old, twin in pairing.twins.items():
-            if old in pairing.pairs or looks_like_backup(old, twin):
-                continue
-            is_repaint = sprite_name(old) in twin or self.likeness.between(old, old) <= ALIKE
-            if is_repaint and pairing.is_free(old):
-                pairing.pair(old, old)
-            elif pairing.is_free(twin):
-                pairing.pair(old, twin)
-
     def _pair_in_gaps(self) -> bool:
         """Pairs pictures by their order between paired neighbours, and returns whether it paired any."""
         pairing, likeness, before = self.pairing, self.likeness, len(self.pairing.pairs)
-        gaps = list(gaps_of(pairing, self._seeking(), self._target))
+        gaps = list(pairing.gaps(self._seeking(), self._target))
         likeness.measure(pair for gap in gaps for pair in gap.pairs())
         undisturbed = self._undisturbed()
         for gap in gaps:
@@ -215,7 +310,7 @@ class _Search:
         nearer, farther = sorted(self._free_rivals(old, new))
         if old == new and is_undisturbed:
             return nearer <= WORTH_A_LOOK and farther + CLEAR_LEAD <= distance
-        return not _is_clear(distance, nearer)
+        return not is_clear(distance, nearer)
 
     def _in_step(self, gap: Gap, is_undisturbed: bool) -> list[tuple[str, str]]:
         """The pairs that the order suggests, and that the looks do not speak against."""
@@ -223,12 +318,12 @@ class _Search:
         for old, new in zip(gap.olds, gap.news, strict=True):
             distance, rival = self.likeness.between(old, new), self._free_rival(old, new)
             is_equal = pairing.old_content.get(old) == pairing.new_content.get(new)
-            if old not in pairing.old_outlines or is_equal:
+            if is_equal:
                 fits = rival > NEAR
             elif self._is_copy(new):
                 fits = False
             elif old == new and is_undisturbed:
-                is_outdone = _is_clear(rival, distance) if rival > ALIKE else rival + CLEAR_LEAD < distance
+                is_outdone = is_clear(rival, distance) if rival > ALIKE else rival + CLEAR_LEAD < distance
                 fits = rival > WORTH_A_LOOK or not is_outdone
             else:
                 # The less alike two pictures are, the less their order may make up for it.
@@ -287,7 +382,7 @@ class _Search:
         Otherwise a new frame that shows the pose elsewhere would win, only for being retouched less.
         """
         pairing, likeness = self.pairing, self.likeness
-        displaced = displaced_pairs(pairing)
+        displaced = _displaced_pairs(pairing)
         likeness.measure((old, new) for old, others in displaced.items() for new in others[:_MOST_IN_PLACE])
         for old in filter(displaced.__contains__, pairing.old.position):
             others = [
@@ -311,30 +406,90 @@ class _Search:
         return True
 
     def _guess_the_rest(self) -> None:
-        """Gives each picture that is left its best guess. A path that nobody claims keeps its annotations."""
-        pairing = self.pairing
-        for old in pairing.were_gone - pairing.pairs.keys():
-            if pairing.is_free(old):
-                pairing.pair(old, old)
-        waiting = [path for path in pairing.waiting() if path in pairing.old_outlines]
-        offered = set()
-        for old, new in self._guesses(waiting):
+        """Gives each picture that is left its best guess."""
+        pairing, offered = self.pairing, set()
+        for old, new in self._guesses(self._seeking()):
             if old not in pairing.unsure and new not in offered and pairing.is_free(new):
                 pairing.unsure[old] = new
                 offered.add(new)
-        shifted = {pairing.old.series[old] for old, new in pairing.pairs.items() if old != new}
-        for old in filter(pairing.is_free, waiting):
-            # Among frames that have moved, a path means less than another picture's guess at it.
-            if pairing.old.series[old] not in shifted or old not in offered or pairing.unsure.get(old) == old:
-                pairing.pair(old, old)
-                pairing.unsure.setdefault(old, old)
+        for old in pairing.lost:
+            # The only guess at a picture that was missing already is its former path.
+            if old not in pairing.pairs and pairing.is_free(new := former_path(old)) and new not in offered:
+                pairing.pair(old, new)
 
     def _guesses(self, olds: list[str]) -> Iterator[tuple[str, str]]:
-        """Possible pairs, best first: by looks, order, then path. One with a twin only gets its path."""
-        lost = {old for old in olds if old not in self.pairing.twins}
-        distances = ((far, old, new) for old in lost for new, far in self.likeness.from_old[old].items())
-        yield from ((o, n) for far, o, n in sorted(distances) if far <= WORTH_A_LOOK and not self._is_copy(n))
-        for gap in gaps_of(self.pairing, self._seeking(), self._target):
+        """Possible pairs, best first: by looks, order, then path. A copied picture's is in its own series."""
+        pairing, distances = self.pairing, self.likeness.from_old
+        measured = [(far, path, new) for path in olds for new, far in distances[path].items()]
+        for far, old, new in sorted(measured):
+            is_at_home = old not in pairing.copies or pairing.new.series[new] == pairing.old.series[old]
+            if far <= WORTH_A_LOOK and is_at_home and not self._is_copy(new):
+                yield old, new
+        for gap in pairing.gaps(olds, self._target):
             if gap.is_in_step:
-                yield from ((old, new) for old, new in zip(gap.olds, gap.news, strict=True) if old in lost)
+                yield from zip(gap.olds, gap.news, strict=True)
         yield from ((old, old) for old in olds)
+
+    def _doubt_the_unrecognised(self) -> None:
+        """Order and likeness prove nothing if a picture was copied or missing, or its series is unknown."""
+        pairing = self.pairing
+
+        def distance(old: str) -> float:
+            new = pairing.pairs.get(old)
+            if new is None or old in pairing.unsure:
+                return math.inf
+            is_same = new in pairing.certain or pairing.new_content.get(new) == pairing.old_content[old]
+            return 0 if is_same else self.likeness.between(old, new)
+
+        def is_recognised(old: str) -> bool:
+            return (
+                old not in pairing.unsure
+                and pairing.shown.get(pairing.pairs.get(old, "")) == pairing.old_content[old]
+            )
+
+        for old in pairing.pairs.keys() & {*pairing.copies, *pairing.lost}:
+            if distance(old) > NEAR:
+                pairing.unsure.setdefault(old, pairing.pairs[old])
+        for series, members in pairing.old.members.items():
+            present = [path for path in members if path not in pairing.lost]
+            drawn = (path for path in present if pairing.old_content[path][0])
+            # Pictures that were each clearly the best match are proof together, however they were reworked.
+            usual = median_high([0 if is_recognised(path) else distance(path) for path in drawn] or [0])
+            is_gone = series not in pairing.new.members
+            for old in present if usual > NEAR else ():
+                new = pairing.unsure.get(old) or pairing.pairs.get(old)
+                if new is None or pairing.new.series[new] == series or not (is_gone or distance(old)):
+                    continue
+                if usual <= ALIKE or (new == old and distance(old) > NEAR):
+                    pairing.unsure[old] = new
+                elif new != old and (is_gone or old not in pairing.unsure):
+                    pairing.part(old)
+                    pairing.unsure.pop(old, None)
+
+
+def _displaced_pairs(pairing: Pairing) -> dict[str, list[str]]:
+    """The old pictures whose pair lies elsewhere on the canvas, each with the free pictures in its place.
+
+    The place allows for a shift of the whole series. Painting may move one edge of the art on each axis.
+    """
+    displaced = {}
+    for series in {pairing.new.series[path] for path in pairing.new_outlines if pairing.is_free(path)}:
+        outlines = ((path, pairing.new_outlines.get(path)) for path in pairing.new.members[series])
+        news = {path: outline.bounds for path, outline in outlines if outline and outline.bounds}
+        owners = ((path, pairing.old_outlines.get(pairing.owners.get(path, ""))) for path in news)
+        olds = {path: outline.bounds for path, outline in owners if outline and outline.bounds}
+        if not olds:
+            continue
+        shift = [median_low(news[path][edge] - old[edge] for path, old in olds.items()) for edge in range(4)]
+        free = list(filter(pairing.is_free, news))
+        for path, old in olds.items():
+            if not _is_in_place(old, news[path], shift) and (
+                others := [other for other in free if _is_in_place(old, news[other], shift)]
+            ):
+                displaced[pairing.owners[path]] = others
+    return displaced
+
+
+def _is_in_place(old: Bounds, new: Bounds, shift: list[int]) -> bool:
+    left, top, right, bottom = (new[edge] - old[edge] == shift[edge] for edge in range(4))
+    return (left or right) and (top or bottom)

@@ -15,9 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from spritewright.core.assist.art_changes.looks import Colours
-from spritewright.core.assist.art_changes.old_art import OldArt
-from spritewright.core.assist.art_changes.record import Bounds
+from spritewright.core.assist.art_changes.looks import Colours, flipped
+from spritewright.core.model.animation import Flip
+from spritewright.core.model.records import Bounds, Record
+from spritewright.core.storage.image_codec import Pixels
 
 Cells = NDArray[np.float32]
 """Shape (count, 3, 8, 8), from 0 to 63."""
@@ -27,6 +28,13 @@ LENGTH = 3 * SIDE * SIDE
 SHAPE_LENGTH = 2 * SIDE * SIDE
 """So many digits at the start of a sketch do not depend on its colours."""
 FULL = 63
+
+NEAR = 0.2
+"""Up to this distance, a picture can be taken for a retouched one on its looks alone."""
+ALIKE = 0.33
+"""Up to this distance, it can if it is also in step with its neighbours."""
+CLEAR_LEAD = 0.02
+_CLEAR_RATIO = 0.7
 
 _MOST_SAMPLES = 128
 _WIDEST_OUTLINE = 2
@@ -50,10 +58,47 @@ def sketch_of(colours: Colours) -> str:
     return _DIGITS[_levels(totals, heights[:, None] * widths)].tobytes().decode()
 
 
-def sketch_distances(colours: Colours, own: Bounds, sketches: Cells, bounds: Sequence[Bounds]) -> list[float]:
-    """How far a picture that lies at `own` is from each older one: 0 if alike, and about 1 if unrelated.
+def distances_from(
+    olds: Sequence[Record], new: Record, colours: Colours | None, flip: Flip = ""
+) -> list[float]:
+    """How far a picture, mirrored by `flip`, is from each older one: 0 if alike, and about 1 if unrelated.
 
-    An added outline changes every cell at the edge, so a picture that has grown by one is also tried with
+    With its `colours` it is lined up with each, which its sketch alone does not allow. A picture without a
+    sketch is infinitely far from every other.
+    """
+    known = {
+        at: it.outline.bounds for at, it in enumerate(olds) if it.outline.bounds and len(it.sketch) == LENGTH
+    }
+    if not (known and new.outline.bounds and len(new.sketch) == LENGTH):
+        return [math.inf] * len(olds)
+    sketches = cells_of([olds[at].sketch for at in known])
+    if colours is None:
+        cells = cells_of([new.sketch])[..., :: -1 if "v" in flip else 1, :: -1 if "h" in flip else 1]
+        found = _differences(sketches, cells.repeat(len(known), axis=0)).tolist()
+    else:
+        found = _lined_up(flipped(colours, flip), new.outline.bounds, sketches, list(known.values()))
+    distances = dict(zip(known, found, strict=True))
+    return [distances.get(at, math.inf) for at in range(len(olds))]
+
+
+def is_clear(distance: float, rival: float) -> bool:
+    """Whether a distance is less than its rival's by enough to tell the two apart."""
+    return distance <= _CLEAR_RATIO * rival and distance + CLEAR_LEAD <= rival
+
+
+def silhouette(record: Record) -> tuple[Bounds | None, str]:
+    """Where a picture lies on its canvas and what it covers there."""
+    return record.outline.bounds, record.sketch[: SIDE * SIDE]
+
+
+def is_recoloured(old: Record, new: Record) -> bool:
+    """Whether the two have one silhouette and one pattern of colours, whatever those colours are."""
+    is_same_shape = old.sketch[:SHAPE_LENGTH] == new.sketch[:SHAPE_LENGTH]
+    return bool(old.sketch) and is_same_shape and old.outline.extent == new.outline.extent
+
+
+def _lined_up(colours: Colours, own: Bounds, sketches: Cells, bounds: Sequence[Bounds]) -> list[float]:
+    """An added outline changes every cell at the edge, so a picture that has grown by one is also tried with
     its edge peeled off.
     """
     distances = _distances(colours, own, sketches, bounds)
@@ -140,8 +185,8 @@ def _peeled(colours: Colours) -> Colours:
     return inner
 
 
-def picture_of_sketch(sketch: str, bounds: Bounds) -> OldArt | None:
-    """A blurred grey picture of what a sketch shows, for when nothing better is left."""
+def picture_of_sketch(sketch: str, bounds: Bounds) -> tuple[Pixels, int] | None:
+    """A blurred grey picture of what a sketch shows, and how many pixels of the art each of its own spans."""
     if len(sketch) != LENGTH:
         return None
     coverage, _, brightness = cells_of([sketch])[0]
@@ -150,9 +195,7 @@ def picture_of_sketch(sketch: str, bounds: Bounds) -> OldArt | None:
     width, height = max(bounds[2] - bounds[0], 1), max(bounds[3] - bounds[1], 1)
     step = math.ceil(max(width, height) / _MOST_SAMPLES)
     size = math.ceil(width / step), math.ceil(height / step)
-    return OldArt(
-        np.array(Image.fromarray(pixels).resize(size, Image.Resampling.BILINEAR)), step, *bounds[:2]
-    )
+    return np.array(Image.fromarray(pixels).resize(size, Image.Resampling.BILINEAR)), step
 
 
 def cells_of(sketches: Sequence[str]) -> Cells:

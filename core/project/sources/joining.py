@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from spritewright.core.editing.renaming import Renames, rename_annotations
 from spritewright.core.model.animation import Animation
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.atlas import Atlas, Page, Sprite
@@ -19,17 +20,17 @@ def prefixed(sheet: Sheet, prefix: str) -> Sheet:
     if not prefix:
         return sheet
 
-    def renamed(animation: Animation) -> Animation:
-        frames = tuple(replace(frame, sprite=prefix + frame.sprite) for frame in animation.frames)
-        alias_of = None if animation.alias_of is None else prefix + animation.alias_of
-        return replace(animation, name=prefix + animation.name, frames=frames, alias_of=alias_of)
-
-    sprites = {prefix + path: replace(s, path=prefix + path) for path, s in sheet.atlas.sprites.items()}
-    annotations = replace(
-        sheet.annotations,
-        sprites={prefix + path: notes for path, notes in sheet.annotations.sprites.items()},
-        animations=tuple(map(renamed, sheet.annotations.animations)),
+    own = sheet.annotations
+    paths = (
+        *sheet.atlas.sprites,
+        *own.sprites,
+        *(frame.sprite for each in own.animations for frame in each.frames),
     )
+    names = (name for each in own.animations for name in (each.name, each.alias_of) if name is not None)
+    annotations = rename_annotations(
+        own, Renames(*({name: prefix + name for name in it} for it in (paths, names)))
+    )
+    sprites = {prefix + path: replace(s, path=prefix + path) for path, s in sheet.atlas.sprites.items()}
     warnings = tuple(
         replace(w, sprite=w.sprite and prefix + w.sprite, animation=w.animation and prefix + w.animation)
         for w in sheet.warnings

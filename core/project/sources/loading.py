@@ -86,9 +86,9 @@ def load_sources(
 def _key(source: Source) -> str:
     """The key under which a loaded source is kept.
 
-    It leaves out the prefix, so editing that reloads nothing.
+    It leaves out the id and the prefix, so editing that reloads nothing.
     """
-    return repr(replace(source, prefix=""))
+    return repr(replace(source, prefix="", id="-"))
 
 
 class _Reader:

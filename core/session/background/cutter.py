@@ -131,7 +131,7 @@ class Cutter:
     def _follow_selection(self) -> None:
         """Selects a new frame once its sprite exists, and turns to the image of a sprite chosen elsewhere."""
         session, asset = self.session, self.session.document.snapshot.asset
-        is_read = asset.project and asset.project.sources == session.project.sources
+        is_read = asset.reading.sources == session.project.sources
         if not is_read:
             return
         if self._coming is not None and self._coming in session.atlas.sprites:

@@ -21,7 +21,7 @@ _QUIET_SECONDS = 0.25
 class LiveChecks:
     """The problems that `check` would report for the document as it stands.
 
-    Drift is left to `LiveDrift`, and large frames that cannot be read to `LiveFrames`.
+    Large frames that cannot be read are left to `LiveFrames`.
     """
 
     def __init__(self, document: Document, jobs: Jobs) -> None:

@@ -63,7 +63,7 @@ class LiveFollow:
         document = self._session.document
         if document.committed is start and self._is_at_rest and not document.history.can_redo:
             self._pending = {}
-            document.amend(result[0])
+            self._session.edit("Follow", result[0], joins=True)
             self._session.next_key = result[1]
 
     def _give_up(self, error: Exception) -> None:

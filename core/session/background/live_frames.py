@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from spritewright.core.assist.art_changes.studying import study_frames
+from spritewright.core.assist.art_changes.recording import study_frames
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.imaging.frame_facts import large_frames
 from spritewright.core.model.problem import Problem
@@ -14,7 +14,7 @@ from spritewright.core.storage.cache import user_cache
 
 
 class LiveFrames:
-    """Takes the facts of every large frame, so that lists, reloads and saves need not decode them.
+    """Measures every large frame and records every sprite, so lists, reloads and saves need not decode.
 
     `problems` name those that cannot be read. If the author cancels, frames are read as they are needed.
     """
@@ -28,9 +28,11 @@ class LiveFrames:
 
     def _prepare(self) -> Callable[[Progress], list[SpritewrightError]]:
         atlas, is_first = self._document.atlas, self.study.value is None
+        pictures = self._document.reading.pictures
 
         def study(progress: Progress) -> list[SpritewrightError]:
             errors = study_frames(atlas, atlas.sprites, user_cache(), progress)
+            pictures.records(progress=progress)
             if is_first and large_frames(atlas):
                 user_cache().trim()
             return errors

@@ -1,44 +1,41 @@
-"""What a change of the art leaves for the author: unsure matches, orphans, and new frames without markers."""
+"""What a change of the art leaves for the author: unsure matches, orphans, drift and new frames to mark."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from msgspec import Struct
 
-from spritewright.core.assist.art_changes.old_art import OldArt
-from spritewright.core.assist.art_changes.record import Outline, recorded_outline, recorded_sketch
-from spritewright.core.assist.art_changes.resolving import (
-    discarded,
-    neighbours_notes,
-    relinked,
-    with_offers_taken,
-)
+from spritewright.core.assist.art_changes.drift import Drift
 from spritewright.core.assist.art_changes.series import former_path, place_in_series
-from spritewright.core.assist.art_changes.sketch import picture_of_sketch
-from spritewright.core.assist.art_changes.status import LooseEnd, loose_ends, unsure_problems
 from spritewright.core.model.annotations import Notes
-from spritewright.core.model.problem import Problem
+from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress
-from spritewright.core.project.album import picture_in_album, update_album
+from spritewright.core.project.album import OldPicture, old_picture, update_album
+from spritewright.core.project.news import neighbours_notes, with_offers_taken
+from spritewright.core.project.questions import (
+    LooseEnd,
+    discarded,
+    drift_in_doubt,
+    drifted_sprites,
+    loose_ends,
+    relinked,
+    with_drift_answered,
+)
 from spritewright.core.session.background.jobs import Jobs
 from spritewright.core.session.background.recomputing import Recomputed
-from spritewright.core.session.document.document import Version
 from spritewright.core.session.document.session import Session
+from spritewright.core.session.document.version import Version
 
 
 class Questions(Struct, frozen=True):
-    """`offers` are the neighbours' notes for each new sprite that has none."""
+    """The open questions about a document's art.
+
+    `drifted` has the path under which the work on each drifted sprite waits. `offers` are the neighbours'
+    notes for each new sprite that has none.
+    """
 
     ends: tuple[LooseEnd, ...] = ()
-    problems: tuple[Problem, ...] = ()
+    drifted: Mapping[str, str] = {}
     offers: Mapping[str, Notes] = {}
-
-
-class OldPicture(Struct, frozen=True):
-    """All that is left of a picture. `art` `is_sketch` where only the project's coarse record remains."""
-
-    outline: Outline | None
-    art: OldArt | None = None
-    is_sketch: bool = False
 
 
 class LiveReview:
@@ -46,77 +43,88 @@ class LiveReview:
 
     def __init__(self, session: Session, jobs: Jobs) -> None:
         self._session = session
-        document = session.document
+        self._document = document = session.document
         self._known: tuple[Version | None, Questions] = None, Questions()
         self._has_had_ends = False
         self._declined: frozenset[str] = frozenset()
-        self._album = Recomputed(
-            jobs, "album", lambda: (document.file.saved.project.art,), self._prepare_album
-        )
+        self._album = Recomputed(jobs, "album", lambda: (document.version.as_saved,), self._prepare_album)
 
     def _prepare_album(self) -> Callable[[Progress], None]:
-        document = self._session.document
-        saved = document.snapshot.asset.with_state(document.file.saved)
-        return lambda _: update_album(saved)
+        path, state, pictures = self._document.path, self._document.committed, self._document.reading.pictures
 
-    def update(self) -> None:
+        def update(_: Progress) -> None:
+            outlines = pictures.outlines()
+            marked = (outlines[path] for path in state.annotations.sprites if path in outlines)
+            update_album(
+                path, pictures, (*(it.record.outline for it in state.project.waiting.values()), *marked)
+            )
+
+        return update
+
+    def update(self, may_start: bool = True) -> None:
         """Call often."""
-        document = self._session.document
-        self._album.update(may_start=document.is_project and bool(document.file.saved.project.art))
+        self._album.update(may_start and self._document.is_project and self._document.expects_file)
 
     @property
     def questions(self) -> Questions:
-        document = self._session.document
-        version, status = document.version, document.snapshot.asset.art_status
+        version = self._document.version
         if version is not (last := self._known[0]):
+            state, reading = version.state, version.reading
             # An edit alone makes no orphan, so most documents are only searched after a reload.
-            is_reloaded = last is None or last.file.snapshot is not version.file.snapshot
+            is_reloaded = last is None or last.snapshot is not version.snapshot
             ends = (
-                loose_ends(version.state, document.atlas, status.guesses)
-                if is_reloaded or self._has_had_ends
+                loose_ends(state, reading)
+                if is_reloaded or self._has_had_ends or state.project.waiting
                 else []
             )
             self._has_had_ends |= bool(ends)
-            added = status.added - self._declined - {end.guess for end in ends}
-            offers = neighbours_notes(version.state.annotations, document.atlas, added, status.inserted)
-            self._known = version, Questions(tuple(ends), tuple(unsure_problems(ends)), offers)
+            added = version.news.added - self._declined - {it.guess for it in state.project.waiting.values()}
+            offers = neighbours_notes(state.annotations, reading, added)
+            self._known = version, Questions(tuple(ends), drifted_sprites(state), offers)
         return self._known[1]
 
     def choices(self, end: LooseEnd, text: str = "") -> list[str]:
-        """The sprites whose path has `text`: first the guess, then new ones, then those of its series."""
-        document, series = self._session.document, place_in_series(former_path(end.path))[0]
-        added, annotated = document.snapshot.asset.art_status.added, document.committed.annotations.sprites
+        """The sprites whose path has `text`: the guess, its former path, its series, then unmarked ones."""
+        former, annotated = former_path(end.path), self._document.committed.annotations.sprites
+        series = place_in_series(former)[0]
 
         def unlikeliness(path: str) -> tuple[bool, ...]:
-            return path != end.guess, path not in added, place_in_series(path)[0] != series, path in annotated
+            return path != end.guess, path != former, path in annotated, place_in_series(path)[0] != series
 
         return sorted(
-            (p for p in document.atlas.sprites if text.casefold() in p.casefold()), key=unlikeliness
+            (p for p in self._document.atlas.sprites if text.casefold() in p.casefold()), key=unlikeliness
         )
 
-    def old_picture(self, path: str) -> OldPicture:
-        document = self._session.document
-        record = document.committed.project.art.get(path, "")
-        if not (outline := recorded_outline(record)):
-            return OldPicture(None)
-        art = document.snapshot.asset.lineage.lost_art.get(outline.content) or picture_in_album(
-            document.path, record
+    def old_picture(self, path: str) -> OldPicture | None:
+        """The picture that the work which waits under this path was made on."""
+        waiting = self._document.committed.project.waiting.get(path)
+        return old_picture(self._document.path, waiting.record) if waiting else None
+
+    def drift(self, sprite: str) -> Drift:
+        return drift_in_doubt(
+            self._document.committed, self._document.reading, self.questions.drifted[sprite]
         )
-        if art or not outline.bounds:
-            return OldPicture(outline, art)
-        return OldPicture(
-            outline, picture_of_sketch(recorded_sketch(record) or "", outline.bounds), is_sketch=True
-        )
+
+    def with_drift_answered(self, sprites: Collection[str], moves: bool) -> DocumentState:
+        paths = [self.questions.drifted[sprite] for sprite in sprites]
+        return with_drift_answered(self._document.committed, self._document.reading, paths, moves)
+
+    def move_along(self, sprites: Collection[str]) -> None:
+        self._session.edit("Move markers with the art", self.with_drift_answered(sprites, moves=True))
+
+    def keep(self, sprites: Collection[str]) -> None:
+        self._session.edit("Keep markers in place", self.with_drift_answered(sprites, moves=False))
 
     def relink(self, links: Mapping[str, str]) -> None:
-        self._session.edit("Relink", relinked(self._session.document.committed, links))
+        self._session.edit("Relink", relinked(self._document.committed, self._document.reading, links))
 
-    def discard(self, paths: list[str]) -> None:
-        self._session.edit("Discard", discarded(self._session.document.committed, paths, self._session.atlas))
+    def discard(self, paths: Collection[str]) -> None:
+        self._session.edit("Discard", discarded(self._document.committed, self._document.reading, set(paths)))
 
     def take_offers(self) -> None:
-        state = with_offers_taken(self._session.document.committed, self.questions.offers)
-        self._session.edit("Copy from neighbours", state)
+        self._session.edit(
+            "Copy from neighbours", with_offers_taken(self._document.committed, self.questions.offers)
+        )
 
     def decline_offers(self) -> None:
         self._declined |= self.questions.offers.keys()

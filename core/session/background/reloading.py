@@ -2,20 +2,48 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
-from spritewright.core.assist.art_changes.summary import summary_of
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.problem import Problem
-from spritewright.core.progress import CancelledError, Progress
+from spritewright.core.progress import CancelledError, Progress, no_progress
+from spritewright.core.project.album import update_album
 from spritewright.core.session.background.jobs import Jobs
 from spritewright.core.session.commands.conflicts import open_conflicts
 from spritewright.core.session.document.session import Session
 from spritewright.core.session.document.snapshot import Snapshot, needs_other_art, read_again
+from spritewright.core.session.document.version import Version
 from spritewright.core.storage.watching import Watcher
 
 DISK = "disk"
 """The lane of every job that reads or writes the document, so that a save never overlaps a reload."""
 _CANCELLED = "reloading was cancelled; it starts again when a file changes or you save"
+
+
+class Reload(NamedTuple):
+    """A version of a document, and what it becomes with its files as they are now."""
+
+    before: Version
+    after: Version
+
+
+def read_reload(version: Version, progress: Progress = no_progress) -> Reload | None:
+    """None if nothing has changed. This does the slow part, and may run on any thread."""
+    if (snapshot := read_again(version.snapshot, version.state.project, progress)) is None:
+        return None
+    after = version.reloaded(snapshot)
+    known = set(version.state.project.waiting.values())
+    if lost := [it.record.outline for it in after.state.project.waiting.values() if it not in known]:
+        update_album(snapshot.asset.path, version.reading.pictures, lost)
+    return Reload(version, after)
+
+
+def take_reload(session: Session, reload: Reload) -> None:
+    """An edit made during the reading has a newer step, which is shown over the same files."""
+    document, (before, after) = session.document, reload
+    document.take(after if document.version is before else document.version.reloaded(after.snapshot))
+    session.follow_renames(document.version.news.renames)
+    session.clamp_selection()
 
 
 class Reloader:
@@ -29,8 +57,6 @@ class Reloader:
 
     def __init__(self, session: Session, jobs: Jobs, on_reload: Callable[[list[Problem]], None]) -> None:
         self.fault: Problem | None = None
-        self.summary = ""
-        """What the last reload did to frames and markers, if pictures came, went or moved."""
         self._session = session
         self._jobs = jobs
         self._on_reload = on_reload
@@ -43,14 +69,14 @@ class Reloader:
         self.update()
 
     def update(self) -> None:
-        """Call after the document may have been saved, or had its sources or packing edited."""
+        """Call after the document may have been saved, or had its sources edited."""
         document = self._session.document
         if document.snapshot is not self._seen:
             self._seen = document.snapshot
             # This watches its files, and finds any that changed between being read and being watched.
             self.request()
         project = document.committed.project
-        wanted = project.sources, project.packing
+        wanted = project.sources
         if wanted != self._tried and needs_other_art(document.snapshot, project):
             self.request()
         self._tried = wanted
@@ -62,21 +88,19 @@ class Reloader:
         document = self._session.document
         self._is_waiting = True
 
-        def read(progress: Progress) -> Snapshot | SpritewrightError | None:
+        def read(progress: Progress) -> Reload | SpritewrightError | None:
             self._is_waiting = False
             version = document.version
-            self._watch(version.file.snapshot, self.fault.path if self.fault else None)
+            self._watch(version.snapshot, self.fault.path if self.fault else None)
             try:
-                return read_again(
-                    version.file.snapshot, version.state.project, progress, version.state.annotations
-                )
+                return read_reload(version, progress)
             except CancelledError:
                 return SpritewrightError(_CANCELLED)
             except SpritewrightError as error:
                 # Its traceback would keep a whole atlas alive.
                 return error.with_traceback(None)
 
-        def done(outcome: Snapshot | SpritewrightError | None) -> None:
+        def done(outcome: Reload | SpritewrightError | None) -> None:
             if not self._is_closed:
                 self._take(outcome)
                 if then:
@@ -95,7 +119,7 @@ class Reloader:
             self._watched = wanted
             self._watcher.watch((*snapshot.stamps, *filter(None, [faulty])))
 
-    def _take(self, outcome: Snapshot | SpritewrightError | None) -> None:
+    def _take(self, outcome: Reload | SpritewrightError | None) -> None:
         session = self._session
         document, earlier = session.document, self.fault
         self.fault = None
@@ -108,21 +132,11 @@ class Reloader:
             atlas, state = document.atlas, document.committed
             was_asked_for = needs_other_art(document.snapshot, state.project)
             known = open_conflicts(document)
-            conflicts = document.absorb(outcome)
-            news = conflicts or [problem for problem in open_conflicts(document) if problem not in known]
-            renames = outcome.change.renames
-            self.summary = outcome.asset.art_status.summary
-            if outcome.stored_project is None and not outcome.change.is_empty:
-                self.summary = summary_of(
-                    renames, state.annotations, session.annotations, session.atlas.sprites
-                )
-            session.follow_renames(
-                {old: new for old, new in renames.sprites.items() if new in document.atlas.sprites}
-            )
-            session.clamp_selection()
+            take_reload(session, outcome)
+            conflicts = [problem for problem in open_conflicts(document) if problem not in known]
             self.update()
             # A folder also changes when an export is written into it.
-            has_changed = document.atlas is not atlas or document.committed is not state
-            if news or self.summary or (has_changed and not was_asked_for):
-                self._on_reload(news)
+            has_changed = document.atlas is not atlas or document.committed != state
+            if conflicts or (has_changed and not was_asked_for):
+                self._on_reload(conflicts)
         document.look_for_file()

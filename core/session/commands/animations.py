@@ -13,6 +13,7 @@ from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation, Flip, Frame, Loop
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.playback.clip import clip_of
+from spritewright.core.project.questions import following
 from spritewright.core.session.document.session import Session
 from spritewright.core.text import natural_order, quoted
 
@@ -123,6 +124,36 @@ def set_flip(session: Session, flip: Flip) -> None:
 def set_alias(session: Session, source: str | None) -> None:
     if clip := session.clip:
         session.edit("Set alias", edits.set_alias(session.annotations, clip.name, source))
+
+
+def series_choices(session: Session) -> list[str]:
+    """The series that the selected animation could follow: those with its frames, or for an orphan all."""
+    animation, reading = selected(session), session.document.reading
+    if animation is None or not session.document.is_project:
+        return []
+    showing = (name for frame in animation.frames for name in reading.series_showing.get(frame.sprite, ()))
+    choices = list(dict.fromkeys(showing)) or list(reading.series)
+    # A strip's numbered frames are the strip once more.
+    distinct = {tuple(edits.sprites_of(reading.series[name].frames)): name for name in reversed(choices)}
+    own = session.project.follows.get(animation.name)
+    return list(
+        dict.fromkeys(
+            (*([own.series] if own else ()), *(name for name in choices if name in distinct.values()))
+        )
+    )
+
+
+def follow_series(session: Session, series: str | None) -> None:
+    """Makes the selected animation follow a series, or with None list the frames that it plays now."""
+    if (animation := selected(session)) is None:
+        return
+    state, name = session.document.committed, animation.name
+    if animation.alias_of is not None:
+        state = replace(state, annotations=edits.set_alias(state.annotations, name, None))
+    session.edit(
+        "Follow a series" if series else "List the frames",
+        following(state, session.document.reading, name, series),
+    )
 
 
 def _set_frames(session: Session, label: str, frames: edits.Frames, then_select: Sequence[int]) -> None:

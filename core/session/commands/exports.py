@@ -14,6 +14,7 @@ from spritewright.core.formats.registry import get_format
 from spritewright.core.model.project import Export, Project
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset
+from spritewright.core.project.questions import art_doubts
 from spritewright.core.session.commands.project import export_index, with_export
 from spritewright.core.storage.paths import beside, with_suffix
 from spritewright.core.text import counted
@@ -70,7 +71,8 @@ def preview_export(
         )
         if plan.path.resolve() == asset.path.resolve():
             raise SpritewrightError("this is the open file; use Save, or choose another name", plan.path)
-        build = Build((plan,), plan.contents(progress), (), ())
+        doubts = art_doubts(asset.state, asset.reading, asset.path)
+        build = Build((plan,), plan.contents(progress), (), (), tuple(doubts))
     [plan] = build.exports
     return ExportPreview(
         plan, build, tuple(path for path in build.stale() if path in plan.files and path.exists())
@@ -84,7 +86,9 @@ def _plan_among_others(asset: Asset, project: Project, export: Export, progress:
     """
     folder = PurePosixPath(export.path).parent
     together = tuple(other for other in project.exports if PurePosixPath(other.path).parent == folder)
-    build = plan_build(asset, replace(project, exports=together), asset.sheet.annotations, progress)
+    build = plan_build(
+        asset.with_state(replace(asset.state, project=replace(project, exports=together))), progress
+    )
     plan = build.exports[together.index(export)]
     of_others = {path for other in build.exports for path in other.files} - plan.files.keys()
     files = {path: data for path, data in build.files.items() if path not in of_others}

@@ -15,11 +15,20 @@ from spritewright.core.model.animation import Animation
 from spritewright.core.model.atlas import sprite_name
 from spritewright.core.model.markers import Value
 from spritewright.core.model.packing import Packing
-from spritewright.core.model.project import Export, FolderSource, ImageSource, Project, SheetSource, Source
+from spritewright.core.model.project import (
+    Export,
+    FolderSource,
+    ImageSource,
+    Project,
+    SheetSource,
+    Source,
+    with_distinct_ids,
+)
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset, packing_of
+from spritewright.core.project.intent import as_meant
 from spritewright.core.project.paths import relative_name
 from spritewright.core.project.sources.folder import folder_source
 from spritewright.core.project.sources.loading import LoadedSources, load_sources
@@ -125,7 +134,8 @@ def with_sources(state: DocumentState, sources: Sequence[NewSource]) -> Document
             taken = {other.name for other in animations}
             wanted = new.source.prefix + animation.name if animation.name in taken else animation.name
             animations += (replace(animation, name=fresh_name(wanted, taken)),)
-    project = replace(state.project, sources=(*state.project.sources, *(new.source for new in sources)))
+    added = with_distinct_ids((*state.project.sources, *(new.source for new in sources)))
+    project = replace(state.project, sources=added)
     return DocumentState(replace(state.annotations, animations=animations), project)
 
 
@@ -133,11 +143,10 @@ def start_project_from(paths: Sequence[Path], progress: Progress = no_progress) 
     """A project of several files and folders, which has no file until it is saved."""
     empty = open_project(unused_project_path(paths[0].parent), Project())
     found = inspect_files(empty, paths, progress)
-    asset = open_project(
-        empty.path, Project(tuple(new.source for new in found), Packing()), progress=progress, packed=False
-    )
-    annotations = with_sources(asset.state, found).annotations
-    return snapshot_of(replace(asset, sheet=replace(asset.sheet, annotations=annotations)), progress)
+    project = Project(with_distinct_ids(new.source for new in found), Packing())
+    asset = open_project(empty.path, project, progress=progress, packed=False)
+    edited = replace(asset.state, annotations=with_sources(asset.state, found).annotations)
+    return snapshot_of(asset.with_state(as_meant(asset.state, edited, asset.reading)), progress)
 
 
 def remove_source(session: Session, index: int) -> None:
@@ -165,7 +174,7 @@ def locate_source(session: Session, index: int, path: Path) -> None:
 def sheet_of_source(session: Session, index: int) -> Sheet | None:
     """What the source gives, with its prefix; None until it has been read as it now stands."""
     asset = session.document.snapshot.asset
-    sources = asset.project.sources if asset.project else ()
+    sources = asset.reading.sources
     wanted = session.document.committed.project.sources[index]
     return asset.sources.sheets[sources.index(wanted)] if wanted in sources else None
 

@@ -23,7 +23,7 @@ class ReadChoices(Struct, frozen=True):
 def read_choices(asset: Asset, path: str) -> ReadChoices:
     """The choices for the source with this path, as it was last read."""
     place, loaded = beside(asset.path, path), asset.sources
-    sources = asset.project.sources if asset.project else ()
+    sources = asset.reading.sources
     sheets = [sheet for source, sheet in zip(sources, loaded.sheets, strict=True) if source.path == path]
     sheets += (it.artwork for it in loaded.images.values() if it.artwork and place in it.file.path.parents)
     read = [(get_format(sheet.format), sheet) for sheet in sheets if sheet.format]

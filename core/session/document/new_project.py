@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from spritewright.core.errors import file_error
 from spritewright.core.model.project import FolderSource, Project, SheetSource, Source
 from spritewright.core.progress import Progress, no_progress
@@ -15,12 +13,11 @@ from spritewright.core.project.starting import (
     project_of,
     project_path_for,
     unused_project_path,
-    with_named_animations,
 )
 from spritewright.core.session.document.snapshot import Snapshot, read_document, snapshot_of
 from spritewright.core.storage.paths import beside, is_project_name, is_same_file
 from spritewright.core.storage.read_files import read_metadata
-from spritewright.core.workflows.open import open_project, require_existing
+from spritewright.core.workflows.open import open_project, require_existing, with_animations_from_names
 
 
 def open_document(path: Path, progress: Progress = no_progress) -> Snapshot:
@@ -34,7 +31,7 @@ def open_document(path: Path, progress: Progress = no_progress) -> Snapshot:
     path = path.absolute()
     beside_it = project_path_for(path)
     if beside_it.is_file():
-        project, _ = decode_project(read_metadata(beside_it), beside_it)
+        project = decode_project(read_metadata(beside_it), beside_it).project
         if any(is_same_file(beside(beside_it, source.path), path) for source in project.sources):
             return read_document(beside_it, progress)
     return start_project(SheetSource, path, progress)
@@ -58,7 +55,6 @@ def start_project(kind: type[Source], art: Path, progress: Progress = no_progres
     name = relative_name(art, path.parent)
     source = folder_source(art, name) if kind is FolderSource else kind(name)
     asset = open_project(path, project_of(source, art), progress=progress, packed=False)
-    sheet = asset.sheet if asset.sheet.atlas.sprites else asset.whole_sheet()
-    if kind is FolderSource:
-        sheet = replace(sheet, annotations=with_named_animations(sheet))
-    return snapshot_of(replace(asset, sheet=sheet), progress)
+    if not asset.sheet.atlas.sprites:
+        asset.whole_sheet()
+    return snapshot_of(with_animations_from_names(asset) if kind is FolderSource else asset, progress)

@@ -4,10 +4,10 @@ An editor holds a lock on its recovery file for as long as it lives, and the sys
 process dies. A file whose lock is free has therefore been abandoned.
 """
 
+import dataclasses
 import logging
 import os
 import threading
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -17,22 +17,17 @@ from filelock import FileLock, Timeout
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spritewright.core.assist.art_changes.recording import first_records
-from spritewright.core.editing.merge import StateMerge
+from spritewright.core.assist.art_changes.reading import Reading
+from spritewright.core.editing.merge import merge_projects
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.model.problem import Problem
-from spritewright.core.model.project import Project
-from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
-from spritewright.core.project.asset import Asset
-from spritewright.core.project.file import decode_project, encode_project
-from spritewright.core.project.overrides import Overrides, overlay, overrides_of
-from spritewright.core.project.relinking import own_sprites, relink
-from spritewright.core.project.sources.loading import LoadedSources
-from spritewright.core.session.document.absorbing import with_conflicts
-from spritewright.core.session.document.document import Document, Version
-from spritewright.core.session.document.snapshot import Snapshot, read_again, read_document, snapshot_of
-from spritewright.core.storage.cache import NO_CACHE, user_cache
+from spritewright.core.project.file import Stored, decode_project, encode_project
+from spritewright.core.project.migration import layered, stored_work
+from spritewright.core.project.rebasing import view
+from spritewright.core.project.work import Edited, Work, work_of
+from spritewright.core.session.document.document import Document
+from spritewright.core.session.document.snapshot import read_again, read_document, snapshot_of
+from spritewright.core.session.document.version import Step, Version
 from spritewright.core.storage.home import own_folder
 from spritewright.core.storage.read_files import read_metadata
 from spritewright.core.storage.stamps import stamp_of
@@ -47,44 +42,42 @@ _log = logging.getLogger(__name__)
 class _RecoveryFile(Struct):
     """The content of a recovery file.
 
-    `work` and `base` are project files. For a plain sheet, `work` holds what differs from that sheet.
+    `work` and `base` are project files on one reading of the art, which `work` records. `base` is the file
+    as it was when the work was done. For a plain sheet, both hold all of its annotations.
 
-    `base` is the file as it was when the work was done, as what differs from `work`.
+    In version 1, a plain sheet's `work` held only what differs from the sheet, and `base` always held only
+    what differs from `work`.
     """
 
-    recovery_version: Literal[1]
+    recovery_version: Literal[1, 2]
     path: bytes
     is_project: bool
     work: msgspec.Raw
     base: msgspec.Raw
 
 
-def _encoded(version: Version, art: Mapping[str, str]) -> bytes:
-    asset, state = version.file.snapshot.asset, version.state
-    ours = encode_project(replace(state.project, art=art), state.annotations, asset.inherited)
-    base = encode_project(version.file.saved.project, asset.sheet.annotations, state.annotations)
+def _encoded(version: Version) -> bytes:
+    asset, reading = version.snapshot.asset, version.reading
+    work = encode_project(work_of(version.state, reading))
+    base = encode_project(work_of(view(asset.work, reading), reading), with_art=False)
     path, is_project = os.fsencode(asset.path), asset.project is not None
-    return msgspec.json.encode(_RecoveryFile(1, path, is_project, msgspec.Raw(ours), msgspec.Raw(base)))
+    return msgspec.json.encode(_RecoveryFile(2, path, is_project, msgspec.Raw(work), msgspec.Raw(base)))
 
 
-def _fitted_to(
-    asset: Asset, project: Project, overrides: Overrides, old_project: Project, reversal: Overrides
-) -> tuple[DocumentState, DocumentState]:
-    """The work and its base, on the art as it is now."""
-    sources = asset.sources if asset.project else LoadedSources(asset.sheet)
-    work = relink(project, overrides, sources, NO_CACHE)
-    annotations = overlay(work.overrides, asset.inherited)
-    base = relink(replace(old_project, art=project.art), reversal, sources, NO_CACHE)
-    # Records that were only taken for the recovery file, and still fit, have done their job.
-    saved, fitting = asset.state.project.art, asset.source_atlas.sprites.keys() - work.status.changed
-    art = {path: record for path, record in work.project.art.items() if path in saved or path not in fitting}
-    work, base_project = (
-        replace(work, project=replace(work.project, art=art)),
-        replace(base.project, art=saved),
-    )
-    return DocumentState(annotations, work.project), DocumentState(
-        overlay(base.overrides, annotations), base_project
-    )
+def _decoded(
+    content: _RecoveryFile, work: Stored, base: Stored, present: Reading
+) -> tuple[Work | Edited, Work | Edited]:
+    """The work and its base."""
+    if content.recovery_version == 2:
+        recovered = stored_work(work, present)
+        return recovered, Work(base.project, base.overrides, recovered.reading)
+    as_source = dataclasses.replace(present, inherits=True)
+    base = replace(base, overrides=layered(work.overrides, base.overrides), art=work.art)
+    first, second = (stored_work(each, present if content.is_project else as_source) for each in (work, base))
+    if content.is_project:
+        return first, second
+    old, new = (view(each, as_source) for each in (first, second))
+    return tuple(Edited(replace(it, project=replace(it.project, follows={})), present) for it in (old, new))  # type: ignore[return-value]
 
 
 def _folder() -> Path:
@@ -116,7 +109,6 @@ class Autosave:
         self._file = _folder() / f"{os.urandom(8).hex()}.json"
         self._lock = _lock_for(self._file)
         self._kept: Version | None = None
-        self._taken: tuple[Snapshot | None, dict[str, str]] = None, {}
         self._writing = threading.Lock()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="autosave", daemon=True)
@@ -154,24 +146,12 @@ class Autosave:
                 self._file.unlink(missing_ok=True)
             self._kept = None
         elif version is not self._kept:
-            content = _encoded(version, self._records(version))
+            content = _encoded(version)
             if not self._lock.is_locked:
                 self._file.parent.mkdir(parents=True, exist_ok=True)
                 self._lock.acquire()
             write_files({self._file: content})
             self._kept = version
-
-    def _records(self, version: Version) -> Mapping[str, str]:
-        """The state's own, and those that its unsaved work needs if the art changes before the restore."""
-        snapshot, state = version.file.snapshot, version.state
-        taken = self._taken[1] if self._taken[0] is snapshot else {}
-        asset = snapshot.asset
-        used = own_sprites(overrides_of(state.annotations, asset.inherited), state.project)
-        if lacking := (used & asset.source_atlas.sprites.keys()) - state.project.art.keys() - taken.keys():
-            known = {*state.project.art, *taken}
-            taken |= first_records(lacking, asset.source_atlas, asset.inherited, known, user_cache())
-        self._taken = snapshot, taken
-        return {**taken, **state.project.art}
 
 
 class Abandoned:
@@ -185,29 +165,21 @@ class Abandoned:
 
     def restore(self, progress: Progress = no_progress) -> Document:
         """The document as it is on disk now, with the recovered work merged in as one unsaved step."""
-        project, overrides = decode_project(bytes(self._content.work), self._file)
-        old_project, reversal = decode_project(bytes(self._content.base), self._file)
+        work, base = (
+            decode_project(bytes(it), self._file) for it in (self._content.work, self._content.base)
+        )
         has_file = not self._content.is_project or stamp_of(self.path) is not None
         if has_file:
-            document = Document(read_document(self.path, progress))
+            snapshot = read_document(self.path, progress)
+            # The work names its sprites as its own sources do, which may not be the saved ones.
+            wanted = merge_projects(base.project, snapshot.asset.state.project, work.project, [])
+            snapshot = read_again(snapshot, wanted, progress) or snapshot
         else:
-            document = Document(
-                snapshot_of(open_project(self.path, project, progress=progress, packed=False), progress)
+            snapshot = snapshot_of(
+                open_project(self.path, work.project, progress=progress, packed=False), progress
             )
-        # The work names its sprites as its own sources do, which may not be the saved ones.
-        own_sources = replace(document.committed.project, sources=project.sources)
-        if project.sources != old_project.sources and (
-            snapshot := read_again(document.snapshot, own_sources, progress)
-        ):
-            document.absorb(snapshot)
-        work, base = _fitted_to(document.snapshot.asset, project, overrides, old_project, reversal)
-        disk = (
-            document.file.saved if document.is_project else replace(document.file.saved, project=old_project)
-        )
-        conflicts: list[Problem] = []
-        merged = StateMerge(base, disk).apply(work, conflicts) if has_file else work
-        document.commit("Recover unsaved work", merged)
-        document.file = with_conflicts(document.file, conflicts, base, disk, work, merged)
+        made, file = _decoded(self._content, work, base, snapshot.asset.reading)
+        document = Document(snapshot, Step(made, file if has_file else snapshot.asset.work))
         document.look_for_file(is_expected=True)
         return document
 

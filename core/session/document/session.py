@@ -1,12 +1,13 @@
 """A document with its selection and its clock, kept consistent with one another."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from spritewright.core.editing.animations import animation_names
 from spritewright.core.editing.markers import MarkerKey, keyed
+from spritewright.core.editing.renaming import Renames
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Atlas, Sprite
 from spritewright.core.model.markers import Marker
@@ -15,6 +16,7 @@ from spritewright.core.model.project import Project
 from spritewright.core.model.state import DocumentState
 from spritewright.core.playback.clip import Clip, clip_of, clips_of
 from spritewright.core.playback.poses import replay_time
+from spritewright.core.project.intent import as_meant
 from spritewright.core.session.document.document import Document
 from spritewright.core.session.document.selected_notes import SelectedNotes
 from spritewright.core.session.document.selection import Part, Selection, after_click
@@ -139,16 +141,24 @@ class Session:
         self.select_markers(self.selection.markers)
 
     def edit(
-        self, label: str, edited: Annotations | Project | DocumentState, series: Hashable = None
+        self,
+        label: str,
+        edited: Annotations | Project | DocumentState,
+        series: Hashable = None,
+        joins: bool = False,
     ) -> None:
-        """Makes an edit one step of the history. Consecutive edits of one `series` share a step."""
+        """Makes an edit one step of the history. Consecutive edits of one `series` share a step.
+
+        One that `joins` is an effect of the latest edit, so one undo takes back both.
+        """
+        document, before = self.document, self.document.committed
         if isinstance(edited, Annotations):
-            edited = replace(self.document.committed, annotations=edited)
+            edited = replace(before, annotations=edited)
         elif isinstance(edited, Project):
-            edited = replace(self.document.committed, project=edited)
-        before = self.document.committed
-        self.document.commit(label, edited, series)
-        self.last_edit = before, self.document.committed
+            edited = replace(before, project=edited)
+        document.commit(label, as_meant(before, edited, document.reading), series, joins)
+        if not joins:
+            self.last_edit = before, document.committed
         self.clamp_selection()
 
     def go_to(self, position: int) -> None:
@@ -279,12 +289,19 @@ class Session:
             self.hidden -= {problem.marker}
             self.select_markers([(problem.marker, 0)])
 
-    def follow_renames(self, new_paths: Mapping[str, str]) -> None:
-        sprite, sprites = self.selection.sprite, self.selection.sprites
-        if sprite is not None:
-            self._change(
-                sprite=new_paths.get(sprite, sprite), sprites=tuple(new_paths.get(p, p) for p in sprites)
-            )
+    def follow_renames(self, renames: Renames) -> None:
+        """Keeps the same pictures and animations selected, as far as they are still there."""
+        selection, present = self.selection, self.atlas.sprites
+
+        def moved(path: str) -> str:
+            return renames.sprite(path) if renames.sprite(path) in present else path
+
+        self._change(
+            sprite=selection.sprite and moved(selection.sprite),
+            sprites=tuple(map(moved, selection.sprites)),
+            animation=selection.animation and renames.animation(selection.animation),
+            animations=tuple(map(renames.animation, selection.animations)),
+        )
 
     def clamp_selection(self) -> None:
         """Brings the selection back within the document after an edit, an undo or a reload."""

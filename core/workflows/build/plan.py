@@ -10,27 +10,26 @@ from spritewright.core.checks.verdicts import check_rules
 from spritewright.core.errors import SpritewrightError, file_error
 from spritewright.core.formats.export import ExportPlan, plan_export
 from spritewright.core.formats.ownership import write_exports
-from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.picture import Picture
 from spritewright.core.model.problem import Problem
-from spritewright.core.model.project import Export, Project
+from spritewright.core.model.project import Export
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset, require_no_faults
+from spritewright.core.project.questions import art_doubts, art_problems, draft_note, require_sure
 from spritewright.core.storage.cache import Cache, user_cache
 from spritewright.core.storage.line_ends import has_content
 from spritewright.core.storage.locking import writing_lock
 from spritewright.core.storage.outputs import unrecorded
 from spritewright.core.storage.paths import FileSet, identity_anywhere
 from spritewright.core.text import counted, quoted
-from spritewright.core.workflows.art_problems import art_problems, relink_notes
 from spritewright.core.workflows.build.exported_rules import exported_rule_problems
 from spritewright.core.workflows.build.exports import Order, blaming_export, order_for
 from spritewright.core.workflows.build.reuse import Reuse
 from spritewright.core.workflows.build.stale_pages import Tidying, plan_tidying
 from spritewright.core.workflows.open import open_project
 from spritewright.core.workflows.other_sheets import sheets_beside
+from spritewright.core.workflows.relink import relink_notes
 
 
 class Build(Struct, frozen=True):
@@ -61,20 +60,14 @@ class Build(Struct, frozen=True):
         ]
 
     def require_sure(self) -> None:
-        if self.doubts:
-            first, more = self.doubts[0], len(self.doubts) - 1
-            reasons = first.message + (f" (and {counted(more, 'more problem')})" if more else "")
-            advice = "see `spritewright check`, or give --draft to write all the same"
-            raise SpritewrightError(f"nothing was written, because {reasons}; {advice}", first.path)
+        require_sure(self.doubts)
 
     def as_draft(self) -> "Build":
         """The same build with its doubts as warnings, and a note that says so."""
         if not self.doubts:
             return self
-        message = f"this is a draft, with {counted(len(self.doubts), 'problem')} that would stop a build"
-        warnings = (replace(doubt, severity="warning") for doubt in self.doubts)
-        note = Problem(message, "note", "draft", self.doubts[0].path)
-        return replace(self, warnings=(*self.warnings, *warnings, note), doubts=())
+        warnings = (*self.warnings, *(replace(doubt, severity="warning") for doubt in self.doubts))
+        return replace(self, warnings=(*dict.fromkeys(warnings), draft_note(self.doubts)), doubts=())
 
     def require_clean(self, project: Path) -> None:
         """For a strict build, which allows notes and changes but no warning and no loss."""
@@ -104,18 +97,14 @@ class Build(Struct, frozen=True):
         return written
 
 
-def plan_build(
-    asset: Asset,
-    project: Project,
-    annotations: Annotations,
-    progress: Progress = no_progress,
-    cache: Cache | None = None,
-) -> Build:
-    """Prepares every file and writes none. `project` and `annotations` may have been edited since opening."""
+def plan_build(asset: Asset, progress: Progress = no_progress, cache: Cache | None = None) -> Build:
+    """Prepares every file and writes none. The asset's work may have been edited since it was opened."""
     cache = cache or user_cache()
-    if asset.project is None or asset.project.sources != project.sources:
-        asset = open_project(asset.path, project, annotations, asset, progress, packed=False, cache=cache)
-        annotations, project = asset.sheet.annotations, asset.state.project
+    if (project := asset.state.project).sources != asset.reading.sources:
+        asset = open_project(asset.path, project, asset, progress, packed=False, cache=cache).with_work(
+            asset.work
+        )
+    project, annotations = asset.state.project, asset.sheet.annotations
     require_no_faults(asset.sources.faults)
     sheet = replace(asset.sources.sheet, annotations=annotations)
     if not project.exports:
@@ -135,7 +124,7 @@ def plan_build(
     warnings = (
         *sheet.warnings,
         *relink_notes(asset),
-        *art_problems(asset.with_state(DocumentState(annotations, project))),
+        *art_problems(asset.state, asset.reading, asset.path),
         *(Problem(text, code="export", path=plan.path) for plan in plans for text in plan.warnings),
         *(
             replace(problem, path=asset.path)
@@ -144,7 +133,10 @@ def plan_build(
         ),
     )
     broken_rules = check_rules(project.rules, annotations, other_sheet)
-    doubts = tuple(replace(problem, path=asset.path) for problem in broken_rules)
+    doubts = (
+        *art_doubts(asset.state, asset.reading, asset.path),
+        *(replace(it, path=asset.path) for it in broken_rules),
+    )
     return Build(tuple(plans), images | outputs.files, sheet.files(), warnings, doubts, removes_pages=True)
 
 

@@ -85,9 +85,8 @@ class Builder:
             if isinstance(opened, SpritewrightError):
                 raise opened
             asset = opened or open_path(find_project(project), None, progress, packed=False, cache=self.cache)
-            assert asset.project is not None
             outcome.inputs = asset.sheet.files()
-            build = plan_build(asset, asset.project, asset.sheet.annotations, progress, self.cache)
+            build = plan_build(asset, progress, self.cache)
             outcome.build = build.as_draft() if self._flags.draft else build
         self._claims[project] = {identity_anywhere(path): path for path in outcome.build.files}
 

@@ -1,5 +1,6 @@
 import msgspec
 import pytest
+from msgspec.structs import astuple
 
 from spritewright.core.editing.renaming import Renames, rename, rename_animation
 from spritewright.core.errors import SpritewrightError
@@ -46,7 +47,10 @@ def test_every_reference_follows_and_the_inverse_restores_them():
     before = state_naming("SPRITE", "ANIMATION", "MARKER")
     after = rename(before, renames)
     assert after == state_naming("a.png", "run", "hand")
-    assert rename(after, renames.inverse()) == before
+    assert (
+        rename(after, Renames(*({new: old for old, new in names.items()} for names in astuple(renames))))
+        == before
+    )
 
 
 def test_a_series_can_shift_onto_its_own_names():

@@ -18,7 +18,7 @@ from spritewright.core.project.overrides import overlay
 from spritewright.core.project.save_plan import plan_project_save
 from spritewright.core.project.versions import version_needed
 from spritewright.core.workflows.open import open_path
-from spritewright.core.workflows.save import write_annotated
+from spritewright.core.workflows.save import Origin, write_annotated
 from tests.support.needs import needs_oxipng
 from tests.support.projects import load_image, save_image, save_project
 from tests.support.schemas import project_schema
@@ -217,7 +217,7 @@ def test_saving_without_edits_keeps_a_file_as_it_was_typed(copy):
 def test_saving_elsewhere_keeps_every_path_meaning_the_same(copy, tmp_path):
     asset = open_path(copy)
     elsewhere = tmp_path / "a/b/new.spritewright.json"
-    write_annotated(asset, asset.sheet.annotations, elsewhere)
+    write_annotated(Origin.of(asset), asset.sheet.annotations, elsewhere)
     moved = open_path(elsewhere)
     assert (moved.sheet.annotations, moved.faults) == (asset.sheet.annotations, ())
     assert moved.project.exports[0].path == "../../game/export/game.json"

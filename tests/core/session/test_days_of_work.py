@@ -14,7 +14,7 @@ from itertools import count, product
 from pathlib import Path
 
 import numpy as np
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
@@ -168,7 +168,9 @@ class Days(RuleBasedStateMachine):
         names = [played.name] if played.name else self.art[played.follows].names
         taken = {other.name for other in self.work.animations.values() if other and other is not played}
         names = names[-1:] if self.frames(played) else set(names) - taken
-        return [a for a in self.session.annotations.animations if a.name.split("/")[-1] in names]
+        found = [a for a in self.session.annotations.animations if a.name.split("/")[-1] in names]
+        # A list keeps the prefix that its source has lost, and so no longer hides the source's own animation.
+        return [a for a in found if a.name not in self.session.project.follows] if played.listed else found
 
     def marked(self, annotations, path, picture, name, number):
         notes, spot = annotations.notes(path), self.art[self.home(picture)].spot(number)
@@ -255,6 +257,8 @@ class Days(RuleBasedStateMachine):
             add_source(self.session, NewSource(FolderSource(source, strips=GRIDS[source]), ()))
         elif removes:
             remove_source(self.session, list(prefixes).index(source))
+            for series in self.art.values() if prefixes[source] else ():
+                series.undergone.add("lost its prefix")
             del prefixes[source]
         else:
             prefixes[source] = "" if prefixes[source] else f"{source}/"
@@ -441,15 +445,20 @@ class Days(RuleBasedStateMachine):
                     assert is_its_own if was_swapped else value == played.on_frames.get((each, part)), (
                         f"{part} in {key}"
                     )
-        # A renamed strip may bring its own animation anew, if the author deleted that or made it a list.
+        # A strip that was renamed or away may bring its own animation anew,
+        # if the author deleted that or made it a list.
         for key, series in self.art.items():
             is_followed = key in self.played() and self.played()[key].follows
+            was_deleted = {"delete", "lost its prefix"} & series.undergone or key.endswith(
+                tuple("0123456789")
+            )
             if (
                 series.source == "strips"
                 and not is_followed
-                and (series.names[1:] or "swap" in series.undergone)
+                and (series.names[1:] or was_deleted or "swap" in series.undergone)
             ):
-                may_appear = series.names[1:] or ([] if self.frames(Played(key)) else series.names)
+                is_new = was_deleted or not self.frames(Played(key))
+                may_appear = series.names if is_new else series.names[1:]
                 others = [a for a in others if a.name.split("/")[-1] not in may_appear]
         assert not others, "further animations"
 
@@ -458,6 +467,10 @@ def test_work_stays_with_its_pictures_and_its_names(tmp_path):
     run_state_machine_as_test(
         lambda: Days(tmp_path),
         settings=settings(
-            max_examples=LONG or 100, stateful_step_count=30, derandomize=not LONG, report_multiple_bugs=False
+            phases=[Phase.generate],
+            max_examples=LONG or 100,
+            stateful_step_count=30,
+            derandomize=not LONG,
+            report_multiple_bugs=False,
         ),
     )

@@ -12,7 +12,7 @@ from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Point
 from spritewright.core.model.packing import Packing
 from spritewright.core.workflows.open import open_path, open_project
-from spritewright.core.workflows.save import write_annotated
+from spritewright.core.workflows.save import Origin, write_annotated
 from tests.support.loose_art import noise, solid
 from tests.support.projects import files_in, load_image, save_frames, save_image, save_project
 
@@ -44,7 +44,7 @@ def test_a_folder_opens_as_an_unsaved_project_and_then_as_the_saved_one(tmp_path
         "run_10.png",
     ]
     annotations = asset.sheet.annotations.with_notes({"logo.png": Notes((1, 1))})
-    write_annotated(asset, annotations, asset.path)
+    write_annotated(Origin.of(asset), annotations, asset.path)
     assert open_path(folder).sheet.annotations == annotations
     shutil.copy(asset.path, folder / "other.spritewright.json")
     with pytest.raises(SpritewrightError, match="several projects"):

@@ -6,10 +6,7 @@ from random import Random
 import pytest
 
 from spritewright.core.assist.art_changes import matching
-from spritewright.core.assist.art_changes.fingerprints import fingerprints
-from spritewright.core.assist.art_changes.looks import outlines_of
 from tests.support import art_edits
-from tests.support.tracking import atlas_of
 
 DAYS = {"sample": 40, "warrior": 30, "glob2": 40, "pet": 15}
 
@@ -43,19 +40,20 @@ def test_frames_that_were_reworked_almost_beyond_recognition_and_swapped_are_fla
 
 
 def test_leaving_out_the_series_that_are_intact_changes_no_match(monkeypatch):
-    clips, left_out = art_edits.sample_clips(), 0
+    clips, left_out = art_edits.sample_clips(), []
     for random in map(Random, range(25)):
         all_series = art_edits.morning(clips, random)
         before = art_edits.files_of(all_series)
         art_edits.work(all_series[:2], random, art_edits.RETOUCHES)
         old, new = (
-            atlas_of({path: picture.pixels for path, picture in side.items()})
+            {path: picture.pixels for path, picture in side.items()}
             for side in (before, art_edits.files_of(all_series))
         )
-        records = fingerprints(old, before)
-        left_out += len(matching._intact_series(records, new, outlines_of(new, new.sprites)))
+        real = matching._intact_sprites
         with monkeypatch.context() as patch:
-            patch.setattr(matching, "_intact_series", lambda *_: set())
-            of_everything = matching.match_art(records, new)
-        assert matching.match_art(records, new) == of_everything
-    assert left_out > 50
+            patch.setattr(
+                matching, "_intact_sprites", lambda *given, real=real: left_out.extend(real(*given)) or set()
+            )
+            of_everything = matching.match_art(art_edits.reading_of(old), art_edits.reading_of(new))
+        assert matching.match_art(art_edits.reading_of(old), art_edits.reading_of(new)) == of_everything
+    assert len(left_out) > 50

@@ -133,7 +133,11 @@ def test_metadata_and_then_art_arrive_and_the_author_s_state_survives(watch, fil
     write(editor, file.with_suffix(".png"), red)
     editor.until(lambda: tuple(session.atlas.pages[0].picture.pixels()[0, 0]) == RED)
 
-    assert (session.selection, editor.reloader.fault, editor.document.file.conflicts) == (selection, None, ())
+    assert (session.selection, editor.reloader.fault, editor.document.version.conflicts) == (
+        selection,
+        None,
+        (),
+    )
     assert pivots(session)[C] == (1, 2)
     undo(session)
     assert session.annotations == session_on(file).annotations
@@ -203,7 +207,7 @@ def test_the_annotations_of_a_sprite_that_vanished_return_with_it(watch, file, s
     regenerate(file, {A: A, B: B, C: C}, others)
     editor.until(lambda: B in session.atlas.sprites)
     assert session.annotations.notes(B) == notes
-    assert (editor.document.is_dirty, editor.document.file.conflicts) == (True, ())
+    assert (editor.document.is_dirty, editor.document.version.conflicts) == (True, ())
     save(session)
     assert session_on(file).annotations.notes(B) == notes
 

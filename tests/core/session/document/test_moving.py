@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.session.document.moving import find_moved_folder, follow_to, has_lost_its_folder
+from spritewright.core.session.document.moving import follow_to, has_lost_its_folder
 from tests.support.editing import PATHS, A, save, write_sheet
 from tests.support.project_editing import pivots, reload, saved_and_reopened, session_on, set_pivot
 from tests.support.projects import save_frames, save_project
@@ -43,7 +43,6 @@ def test_a_save_follows_the_folder_and_never_makes_the_old_one_again(tmp_path, m
     with pytest.raises(SpritewrightError, match="moved or deleted"):
         save(session)
     assert has_lost_its_folder(session.document)
-    assert find_moved_folder(session.document) == tmp_path / found
     follow_to(session.document, tmp_path / found)
     reload(session)
     reopened = saved_and_reopened(session)
@@ -53,10 +52,8 @@ def test_a_save_follows_the_folder_and_never_makes_the_old_one_again(tmp_path, m
     assert not session.document.is_dirty
 
 
-def test_a_copy_is_not_taken_for_the_folder_and_one_without_the_file_is_refused(tmp_path):
+def test_a_folder_without_the_file_is_refused(tmp_path):
     document = session_on(project(tmp_path / "art")).document
-    shutil.copytree(tmp_path / "art", tmp_path / "backup")
     shutil.rmtree(tmp_path / "art")
-    assert find_moved_folder(document) is None
     with pytest.raises(SpritewrightError, match="there is no"):
         follow_to(document, tmp_path)

@@ -96,7 +96,7 @@ def test_work_on_a_file_of_any_format_comes_back_whole(tmp_path, name):
     session.edit("Edit", replace(edited, animations=edited.animations[:0:-1]))
     abandon(session)
     again = restored()
-    assert (again.annotations, again.document.file.conflicts) == (session.annotations, ())
+    assert (again.annotations, again.document.version.conflicts) == (session.annotations, ())
 
 
 def test_awkward_annotations_come_back_whole(session):
@@ -120,7 +120,7 @@ def test_changes_made_to_the_file_meanwhile_are_merged(session):
     saved_with_pivot(session.document.path, PATHS[2], (7, 8)).write()
     again = restored()
     assert list(pivots(again).values()) == [(3, 4), (5, 6), (7, 8)]
-    assert [conflict.sprite for conflict in again.document.file.conflicts] == [B]
+    assert [conflict.sprite for conflict in again.document.version.conflicts] == [B]
 
 
 def test_work_on_a_sheet_that_is_away_waits_for_it(session, tmp_path):
@@ -192,4 +192,4 @@ def test_the_files_of_the_first_release_are_restored(tmp_path, folder, kind):
     notes = Notes((3, 4.5), (Circle("head", 2, 2, 1, (("damage", 3),)),))
     assert again.annotations == on_disk.annotations.with_notes({sprite: notes})
     assert again.project == replace(on_disk.project, stage=Stage((Actor("one", sprite=sprite),)))
-    assert again.document.file.conflicts == ()
+    assert again.document.version.conflicts == ()

@@ -15,12 +15,13 @@ from spritewright.core.editing.values import with_value
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.registry import get_format
 from spritewright.core.model.markers import Circle
+from spritewright.core.session.background.reloading import read_reload, take_reload
 from spritewright.core.session.commands.conflicts import open_conflicts, restore_replaced, take_theirs
 from spritewright.core.session.document import saving
 from spritewright.core.session.document.recovery import Autosave, find_abandoned
 from spritewright.core.session.document.saving import finish_save, write_save
 from spritewright.core.session.document.session import Session
-from spritewright.core.session.document.snapshot import file_has_changed, read_again
+from spritewright.core.session.document.snapshot import file_has_changed
 from spritewright.core.storage.write_files import write_files
 from tests.support.editing import PATHS, A, B, C, move_pivot, planned, save, undo, write_sheet
 from tests.support.project_editing import pivots, session_on
@@ -55,8 +56,15 @@ def file(request, tmp_path):
 
 def reload(session):
     document = session.document
-    snapshot = read_again(document.snapshot, document.committed.project)
-    return document.absorb(snapshot) if snapshot else None
+    if not (reloaded := read_reload(document.version)):
+        return None
+    take_reload(session, reloaded)
+    return [
+        it
+        for dispute in document.version.disputes
+        if dispute.step is document.version.step
+        for it in dispute.conflicts
+    ]
 
 
 def test_unsaved_is_a_position_in_the_history(file):
@@ -167,14 +175,14 @@ def test_two_editors_that_change_one_thing_are_told(file):
     save(first)
     [conflict] = reload(second)
     assert (conflict.code, conflict.sprite) == ("conflict", A)
-    assert second.document.file.conflicts == (conflict,)
+    assert second.document.version.conflicts == (conflict,)
     assert pivots(second)[A] == (5, 6)
     undo(second)
     assert pivots(second)[A] == (3, 4)
     assert not second.document.is_dirty
     second.go_to(1)
     save(second)
-    assert second.document.file.conflicts == ()
+    assert second.document.version.conflicts == ()
     assert pivots(session_on(file))[A] == (5, 6)
 
 
@@ -344,7 +352,7 @@ def test_any_run_of_edits_saves_reloads_and_crashes_follows_a_table_of_pivots(fi
         else:
             if action == "crash":
                 sessions[who] = killed_and_restored(sessions[who])
-                conflicts = sessions[who].document.file.conflicts
+                conflicts = sessions[who].document.version.conflicts
             else:
                 conflicts = reload(sessions[who]) or []
             assert {c.sprite for c in conflicts} == {

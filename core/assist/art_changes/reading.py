@@ -1,0 +1,200 @@
+"""One reading of the art: a record of each picture, and what the art's own files state."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from threading import RLock
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+from msgspec.structs import replace
+
+from spritewright.core.assist.art_changes.series import all_series
+from spritewright.core.assist.follow.guesses import shapes_digest
+from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.animation import Animation
+from spritewright.core.model.annotations import NO_NOTES, Annotations, Notes
+from spritewright.core.model.atlas import Atlas
+from spritewright.core.model.picture import FilePicture
+from spritewright.core.model.project import Source
+from spritewright.core.model.records import Outline, Record
+from spritewright.core.progress import Progress, no_progress
+from spritewright.core.storage.cache import NO_CACHE, Cache, digest
+
+if TYPE_CHECKING:
+    from spritewright.core.assist.art_changes.looks import Colours
+
+
+class Pictures:
+    """The records of some sprites. Those of an `atlas` are taken when they are first needed.
+
+    A sprite whose image cannot be read has none. Without an atlas, the `records` are all that is known.
+    """
+
+    def __init__(
+        self, atlas: Atlas | None = None, records: Mapping[str, Record] = {}, cache: Cache = NO_CACHE
+    ) -> None:
+        self.atlas, self.cache = atlas, cache
+        self.paths = dict.fromkeys(atlas.sprites if atlas else records).keys()
+        self._records = dict(records)
+        self._outlines: dict[str, Outline] | None = None
+        self._known: Iterable[Record] = ()
+        self._lock = RLock()
+        self.matches: dict[object, Any] = {}
+        """What has been found by comparing earlier pictures with these."""
+
+    def following(self, atlas: Atlas) -> Pictures:
+        """The pictures of a later atlas. Sprites that lie on the same image as before keep their records."""
+        from spritewright.core.assist.art_changes.looks import is_untouched
+
+        if (old := self.atlas) is None:
+            return Pictures(atlas, cache=self.cache)
+        if old == atlas and list(old.sprites) == list(atlas.sprites):
+            return self
+        kept = {path: it for path, it in dict(self._records).items() if is_untouched(old, atlas, path)}
+        return Pictures(atlas, kept, self.cache)
+
+    def outlines(self, known: Iterable[Record] = (), progress: Progress = no_progress) -> dict[str, Outline]:
+        """`known` are earlier records. A picture that one of them describes is not recorded again."""
+        if self._outlines is None:
+            with self._lock:
+                self._known = self._known or list(known)
+                self._outlines = self._outlines or self._read_outlines(progress)
+        return self._outlines
+
+    def records(
+        self, paths: Iterable[str] | None = None, progress: Progress = no_progress
+    ) -> dict[str, Record]:
+        """Those of these sprites, or of all."""
+        wanted = list(self.paths if paths is None else paths)
+        if (atlas := self.atlas) and any(path not in self._records for path in wanted):
+            with self._lock:
+                self._take(atlas, [path for path in wanted if path not in self._records], progress)
+        return {path: self._records[path] for path in wanted if path in self._records}
+
+    def colours(self, path: str) -> Colours | None:
+        """The visible pixels of a sprite, if they are at hand."""
+        from spritewright.core.assist.art_changes.looks import readable_looks
+
+        looks = readable_looks(atlas, [path]) if (atlas := self.atlas) else ()
+        return next((colours for _, (_, colours) in looks), None)
+
+    def release(self) -> None:
+        """Lets go of the atlas and its pixels. Records that have not been taken by now never will be."""
+        self.atlas, self._known, self.matches = None, (), {}
+
+    @cached_property
+    def key(self) -> str:
+        """A hash for caches, which decodes nothing. It is empty if there is no atlas that can be read."""
+        with suppress(SpritewrightError):
+            if atlas := self.atlas:
+                return digest([page.picture.key() for page in atlas.pages], list(atlas.sprites.values()))
+        return ""
+
+    def _read_outlines(self, progress: Progress) -> dict[str, Outline]:
+        atlas, by_file = self.atlas, {record.file: record for record in self._known if record.file}
+        for path in self.paths - self._records.keys() if atlas and by_file else ():
+            if atlas and (record := by_file.get(_file_hash(atlas, path))):
+                self._records[path] = record
+        outlines = {path: record.outline for path, record in self._records.items()}
+        if atlas is None or not (lacking := [path for path in self.paths if path not in outlines]):
+            return outlines
+
+        def decode() -> dict[str, Outline]:
+            from spritewright.core.assist.art_changes.recording import take_outlines
+
+            return take_outlines(atlas, lacking, self.cache, progress)
+
+        cache = self.cache if self.key else NO_CACHE
+        return outlines | cache.remember(("outlines", self.key, lacking), dict[str, Outline], decode)
+
+    def _take(self, atlas: Atlas, paths: list[str], progress: Progress) -> None:
+        from spritewright.core.assist.art_changes.recording import take_records
+
+        by_outline = {record.outline: record for record in self._known if record.sketch}
+        outlines = self._outlines or {}
+        found = {path: by_outline[outlines[path]] for path in paths if outlines.get(path) in by_outline}
+        found |= take_records(atlas, [path for path in paths if path not in found], self.cache, progress)
+        self._records |= {path: replace(it, file=_file_hash(atlas, path)) for path, it in found.items()}
+
+
+def _file_hash(atlas: Atlas, path: str) -> str:
+    """Only a loose frame has one. A sheet's would change the record of every sprite on it at each repaint."""
+    from spritewright.core.imaging.frame_facts import loose_frame
+
+    picture = loose_frame(atlas, atlas.sprites[path])
+    return picture.key()[:12] if isinstance(picture, FilePicture) else ""
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The art at one time, as far as the author's work depends on it.
+
+    `stated` are the annotations that the art's files give, and `owners` has the id of each sprite's source.
+    A project `inherits` them, while for a plain sheet they are the work itself. `is_whole` is false while
+    some art cannot be read.
+
+    A project's file keeps only the frames of the stated animations, and `notes_hashes` for the stated notes.
+    """
+
+    pictures: Pictures
+    stated: Annotations = field(default_factory=Annotations)
+    sources: tuple[Source, ...] = ()
+    owners: Mapping[str, str] = field(default_factory=dict)
+    inherits: bool = True
+    is_whole: bool = True
+    notes_hashes: Mapping[str, str] | None = None
+    views: WeakKeyDictionary[Any, Any] = field(default_factory=WeakKeyDictionary, init=False)
+    """What `rebase` has made of each piece of work on this reading."""
+
+    @property
+    def inherited(self) -> Annotations:
+        return self.stated if self.inherits else _NOTHING
+
+    @cached_property
+    def series(self) -> dict[str, Animation]:
+        return all_series(self.pictures.paths, self.stated.animations)
+
+    @cached_property
+    def series_showing(self) -> Mapping[str, list[str]]:
+        """For each sprite, the names of the series that show it."""
+        showing = defaultdict(list)
+        for name, series in self.series.items():
+            for path in {frame.sprite for frame in series.frames}:
+                showing[path].append(name)
+        return dict(showing)
+
+    def is_same(self, other: Reading) -> bool:
+        """Whether any work shows alike over both."""
+        is_same_art = self.pictures is other.pictures and self.inherited == other.inherited
+        return self is other or (
+            is_same_art and (self.sources, self.is_whole) == (other.sources, other.is_whole)
+        )
+
+    def stated_notes(self, path: str) -> Notes:
+        """With the global pivot, if the sprite has none of its own."""
+        return replace(self.stated.notes(path), pivot=self.stated.stated_pivot(path))
+
+    def notes_hash(self, path: str) -> str:
+        """A hash of the shapes that the art's files give a sprite. Projects store it, so it never changes."""
+        if self.notes_hashes is not None:
+            return self.notes_hashes.get(path, "")
+        if (notes := self.stated_notes(path)) == NO_NOTES:
+            return ""
+        numbers = (*(notes.pivot or ()), *(notes.slice.sides if notes.slice else ()))
+        text = f"{[number + 0.0 for number in numbers]} {shapes_digest(notes.markers)}"
+        return hashlib.blake2b(text.encode(), digest_size=4).hexdigest()
+
+    def release(self) -> None:
+        """Frees what only the newest reading needs, since the history may keep this one for hours."""
+        self.views.clear()
+        for name in "series", "series_showing":
+            self.__dict__.pop(name, None)
+
+
+_NOTHING = Annotations()

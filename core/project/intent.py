@@ -1,0 +1,121 @@
+"""What an edit means beyond its result: which animations follow a series, and which frames a rule means."""
+
+from msgspec.structs import replace
+
+from spritewright.core.assist.art_changes.reading import Reading
+from spritewright.core.assist.art_changes.series import numbered_series
+from spritewright.core.editing.animations import sprites_of
+from spritewright.core.editing.renaming import Renames
+from spritewright.core.model.animation import Animation
+from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.overrides import Follower
+from spritewright.core.model.project import Waiting
+from spritewright.core.model.rules import HitRule, Rule
+from spritewright.core.model.state import DocumentState
+from spritewright.core.playback.clip import clip_of
+from spritewright.core.project.work import sprites_in_use
+
+
+def as_meant(before: DocumentState, after: DocumentState, reading: Reading) -> DocumentState:
+    """Completes an edit. The editor, the commands and scripts all pass theirs through this."""
+    project = after.project
+    if after.annotations.animations is not before.annotations.animations:
+        project = replace(project, follows=_follows(before, after, reading), rules=_rules(before, after))
+    if project.waiting:
+        used = sprites_in_use(project, after.annotations.sprites, after.annotations.animations)
+        waiting = {
+            path: it
+            for path, it in project.waiting.items()
+            if (path in used if it.is_set_aside else not _is_answered(path, it, before, after))
+        }
+        project = replace(project, waiting=waiting)
+    return after if project == after.project else replace(after, project=project)
+
+
+def _is_answered(path: str, waiting: Waiting, before: DocumentState, after: DocumentState) -> bool:
+    """Whoever edits what is in doubt has looked at it on the new art."""
+    old, new = before.annotations, after.annotations
+    if before.project.waiting.get(path) != waiting:
+        return False
+    return (
+        old.pivot(path) != new.pivot(path)
+        if waiting.reason == "moved"
+        else old.notes(path) != new.notes(path)
+    )
+
+
+def _follows(before: DocumentState, after: DocumentState, reading: Reading) -> dict[str, Follower]:
+    """A new animation of a whole series follows it. One whose frames were rearranged becomes a list."""
+    if not reading.inherits:
+        return {}
+    old = {animation.name: animation for animation in before.annotations.animations}
+    names = {animation.name for animation in after.annotations.animations}
+    renamed = {tuple(sprites_of(it.frames)): name for name, it in old.items() if name not in names}
+    follows = {}
+    for animation in after.annotations.animations:
+        name, sprites = animation.name, sprites_of(animation.frames)
+        known = after.project.follows.get(name)
+        if name in old:
+            is_kept = known != before.project.follows.get(name) or sprites == sprites_of(old[name].frames)
+            follower = known if is_kept else None
+        elif known or tuple(sprites) in renamed:
+            follower = known or before.project.follows.get(renamed[tuple(sprites)])
+        else:
+            series = series_played_by(animation, reading)
+            if series is None and after.project.sources != before.project.sources:
+                # Its sprites come with a source that has yet to be read.
+                series = next((key for key, it in numbered_series(sprites).items() if it == sprites), None)
+            follower = None if series is None else Follower(name, series)
+        if follower and animation.alias_of is None:
+            follows[name] = replace(follower, name=name)
+    return follows
+
+
+def series_played_by(animation: Animation, reading: Reading) -> str | None:
+    """The series that the animation plays whole and in order: that of its own name, or else the first."""
+    sprites = sprites_of(animation.frames)
+    showing = reading.series_showing.get(sprites[0], ()) if sprites and animation.alias_of is None else ()
+    found = [name for name in showing if sprites_of(reading.series[name].frames) == sprites]
+    return animation.name if animation.name in found else next(iter(found), None)
+
+
+def _rules(before: DocumentState, after: DocumentState) -> tuple[Rule, ...]:
+    """Each hit rule that was not edited itself, about the same pictures as before."""
+    if len(before.project.rules) != len(after.project.rules):
+        return after.project.rules
+
+    def following(old: Rule, new: Rule) -> Rule:
+        if not (isinstance(old, HitRule) and isinstance(new, HitRule) and old.frames == new.frames):
+            return new
+        if old.a.animation != new.a.animation and after.annotations.animation(old.a.animation):
+            return new
+        followed = hitting_as_before(old, before.annotations, new, after.annotations, Renames())
+        return replace(followed, waiting=tuple(path for path in followed.waiting if path in new.waiting))
+
+    return tuple(map(following, before.project.rules, after.project.rules))
+
+
+def hitting_as_before(
+    was: HitRule, old: Annotations, rule: HitRule, new: Annotations, renames: Renames
+) -> HitRule:
+    """The rule about the frames that now show its pictures. Those that are not played are its `waiting` ones.
+
+    A rule about another sheet's frames, or about frames that did not exist, stays as it is.
+    """
+    before, after = _played(was, old), _played(rule, new)
+    if before is None or after is None or not all(0 <= at < len(before) for at in was.frames):
+        return rule
+    before = list(map(renames.sprite, before))
+    if before == after and not rule.waiting:
+        return rule
+    hitting = dict.fromkeys((*(before[at] for at in was.frames), *rule.waiting))
+    frames = tuple(at for at, path in enumerate(after) if path in hitting)
+    waiting = tuple(path for path in hitting if path not in after)
+    return replace(
+        rule, frames=rule.frames if sorted(rule.frames) == list(frames) else frames, waiting=waiting
+    )
+
+
+def _played(rule: HitRule, annotations: Annotations) -> list[str] | None:
+    is_own = not rule.a.sheet and annotations.animation(rule.a.animation)
+    return sprites_of(clip_of(annotations, rule.a.animation).frames) if is_own else None

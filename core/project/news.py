@@ -1,0 +1,147 @@
+"""Telling the author what a change of the art did to their work, and what to offer its new frames."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from spritewright.core.assist.art_changes.reading import Reading
+from spritewright.core.assist.follow.guesses import with_key_statuses
+from spritewright.core.editing.animations import sprites_of
+from spritewright.core.editing.renaming import Renames
+from spritewright.core.model.annotations import NO_NOTES, Annotations, Notes
+from spritewright.core.model.problem import Problem
+from spritewright.core.model.state import DocumentState
+from spritewright.core.project.rebasing import Rebased, rebase, view
+from spritewright.core.project.work import Edited, Work
+from spritewright.core.text import counted, printable
+
+
+class News(Struct, frozen=True):
+    """What one change of the art did.
+
+    `notes` has one for each animation that changed, and one for the marked sprites that are in none. Its
+    code is `relinked` if the work had to follow the art, and otherwise `repainted`. `added` are the new
+    frames whose neighbours had notes.
+    """
+
+    notes: tuple[Problem, ...] = ()
+    renames: Renames = Renames()
+    added: frozenset[str] = frozenset()
+
+
+def news_of(work: Work | Edited, reading: Reading, after: Annotations | None = None) -> News:
+    """`after` is what shows now, where that has more than the work laid over the reading."""
+    if work.reading.is_same(reading):
+        return News()
+    hop = rebase(work, reading)
+    match, renames = hop.match, hop.renames
+    if (
+        not (renames or match.missing or match.changed or match.added)
+        and work.reading.pictures.paths == reading.pictures.paths
+    ):
+        return News()
+    before, after = view(work, work.reading).annotations, after or hop.state.annotations
+    origins = {new: old for old, new in match.moved.items()}
+    now, notes, told = {each.name: each for each in reversed(after.animations)}, [], set[str]()
+    for was in before.animations:
+        animation = now.get(renames.animation(was.name))
+        if animation is None or animation.alias_of is not None or not animation.frames:
+            continue
+        old, new = [renames.sprite(path) for path in sprites_of(was.frames)], sprites_of(animation.frames)
+        told.update(new)
+        parts = [f"renamed from {printable(was.name)}"] * (was.name != animation.name) + list(
+            _frame_changes(old, new)
+        )
+        shifted = sum(path in origins for path in new) if not parts else 0
+        parts += [f"{counted(shifted, 'frame')} renamed"] * bool(shifted)
+        paths = {path: origins.get(path, path) for path in new}
+        fresh = (at for at, path in enumerate(new) if path not in old or paths[path] in match.changed)
+        if note := _note(printable(animation.name), parts, paths, hop):
+            notes.append(replace(note, animation=animation.name, frame=next(fresh, 0)))
+    others = {
+        path: origins.get(path, path)
+        for path in after.sprites
+        if path not in told and path in hop.work.reading.pictures.paths
+    }
+    moved = sum(old != new for new, old in others.items())
+    if note := _note("sprites in no animation", [f"{moved:,} renamed"] * bool(moved), others, hop):
+        first = next(new for new, old in others.items() if old != new or old in match.changed)
+        notes.append(replace(note, sprite=first))
+    known = {renames.animation(each.name) for each in before.animations}
+    for each in reading.stated.animations:
+        if (
+            each.name not in known
+            and each.name in now
+            and not origins.keys() >= set(sprites_of(each.frames))
+            and each.name not in work.reading.series
+        ):
+            notes.append(
+                Problem(f"{printable(each.name)}: a new animation", "note", "repainted", animation=each.name)
+            )
+    return News(tuple(notes), renames, frozenset(neighbours_notes(after, reading, match.added)))
+
+
+def _frame_changes(old: list[str], new: list[str]) -> Iterator[str]:
+    kept = set(old) & set(new)
+    if not kept:
+        yield "plays other pictures" if old else "is back"
+        return
+    if inserted := len(set(new) - kept):
+        yield f"{counted(inserted, 'frame')} inserted"
+    if removed := len(set(old) - kept):
+        yield f"{counted(removed, 'frame')} removed"
+    if [path for path in old if path in kept] != [path for path in new if path in kept]:
+        yield "frames reordered"
+
+
+def _note(subject: str, parts: list[str], origins: Mapping[str, str], hop: Rebased) -> Problem | None:
+    """Adds what happened to the pictures, which `origins` has by their new paths."""
+    drifts = [hop.match.changed[old] for old in origins.values() if old in hop.match.changed]
+    moves = Counter(it.summary for it in drifts if it and it.kind in ("transformed", "moved"))
+    if len(moves) > 1:
+        moves = Counter({"moved": moves.total()})
+    parts = parts + [f"the art of {counted(count, 'frame')} {summary}" for summary, count in moves.items()]
+    is_marked = any(hop.state.annotations.notes(path).markers for path in origins)
+    code, ending = "relinked" if parts else "repainted", "; markers went along" * bool(parts and is_marked)
+    if repainted := len(drifts) - moves.total():
+        parts.append(f"{counted(repainted, 'frame')} repainted")
+    return Problem(f"{subject}: {', '.join(parts)}{ending}", "note", code) if parts else None
+
+
+def neighbours_notes(annotations: Annotations, reading: Reading, added: Collection[str]) -> dict[str, Notes]:
+    """What to offer each new sprite that has no notes: those of the sprite before it, or else after it.
+
+    Between two neighbours it gets only the markers that both have, so that a hitbox does not spread.
+    """
+    bare = {path for path in added if path in reading.pictures.paths and path not in annotations.sprites}
+    offers: dict[str, Notes] = {}
+    for animation in (*annotations.animations, *reading.series.values()) if bare else ():
+        waiting: list[str] = []
+        before = None
+        for path in (*sprites_of(animation.frames), None):
+            if path in bare:
+                waiting.append(path)
+                continue
+            after = None if path is None else annotations.notes(path)
+            for each in waiting:
+                offers.setdefault(each, _between(before, after))
+            waiting, before = [], after
+    return {path: notes for path, notes in offers.items() if notes != NO_NOTES}
+
+
+def _between(before: Notes | None, after: Notes | None) -> Notes:
+    if before is None or after is None:
+        return before or after or NO_NOTES
+    shared = tuple(marker for marker in before.markers if after.marker(marker.name))
+    return Notes(before.pivot or after.pivot, shared, before.slice if after.slice else None)
+
+
+def with_offers_taken(state: DocumentState, offers: Mapping[str, Notes]) -> DocumentState:
+    """Gives new sprites the notes offered. Their markers count as guesses, which Follow may improve on."""
+    annotations, guesses = state.annotations.with_notes(offers), state.project.guesses
+    for name in {marker.name for notes in offers.values() for marker in notes.markers}:
+        paths = (path for path, notes in offers.items() if notes.marker(name))
+        guesses = with_key_statuses(guesses, annotations, name, dict.fromkeys(paths, "guess"))
+    return DocumentState(annotations, replace(state.project, guesses=guesses))

@@ -1,0 +1,215 @@
+"""What became of each series between two readings, and so of the animations that follow them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from spritewright.core.assist.art_changes.matching import Match
+from spritewright.core.assist.art_changes.reading import Reading
+from spritewright.core.assist.art_changes.series import (
+    numbered_series,
+    place_in_series,
+    set_aside,
+    stated_series,
+)
+from spritewright.core.editing.animations import by_showing, sprites_of
+from spritewright.core.editing.naming import animations_from_names, series_name
+from spritewright.core.editing.renaming import Renames
+from spritewright.core.model.animation import Animation
+from spritewright.core.model.overrides import Follower
+from spritewright.core.model.project import ImageSource
+from spritewright.core.project.work import Work
+
+
+def home_of(places: Sequence[str | None], reading: Reading, is_open: Callable[[str], bool]) -> str | None:
+    """The one series that has most of some pictures, which are at these `places` or else missing.
+
+    Of several it is the shortest, and a source's own before a numbered one.
+    """
+    counts = Counter(name for place in places for name in reading.series_showing.get(place or "", ()))
+    homes = [name for name, count in counts.items() if 2 * count > len(places) and is_open(name)]
+    return min(homes, key=lambda name: (-counts[name], len(reading.series[name].frames)), default=None)
+
+
+class SeriesChanges:
+    """The changes to the series that some work depends on.
+
+    `overrides` are the work's, with each follower on the series that it follows now. `animation_names` are
+    the new names of the animations that are named after a series which was renamed.
+    `edits` are the new names that an edit of a source, such as a new prefix, gives by itself.
+    """
+
+    def __init__(self, work: Work, new: Reading, match: Match, edits: Renames) -> None:
+        self._old, self._new, self._match, self._edits = work.reading, new, match, edits
+        stored = work.overrides.animations
+        self._members = {
+            each.series: list(dict.fromkeys(path for path, _ in each.frames))
+            for each in stored
+            if isinstance(each, Follower) and each.series not in self._old.series
+        }
+        self._stated = stated_series(self._old.stated.animations)
+        followed = (each.series for each in stored if isinstance(each, Follower))
+        self._displaced = {**edits.animations, **self._shifted_rows()}
+        self._successors = self._renumbered() | self._displaced
+        for name in dict.fromkeys((*self._stated, *followed)):
+            if (
+                name not in new.series
+                and name not in self._successors
+                and (successor := self._successor(name))
+            ):
+                self._successors[name] = successor
+        self.animation_names = self._animation_names(stored)
+        animations = tuple(self._follower(each) if isinstance(each, Follower) else each for each in stored)
+        awaited = {each.series for each in animations if isinstance(each, Follower)}
+        removed = (
+            now
+            for name in work.overrides.removed_animations
+            if (now := self._successors.get(name, name)) in awaited or not self._is_deleted(name, now)
+        )
+        self.overrides = replace(work.overrides, animations=animations, removed_animations=tuple(removed))
+
+    def _is_deleted(self, name: str, now: str) -> bool:
+        """Whether a source that is still there has dropped this animation. A later one of its name is new."""
+        if name not in self._stated or now in self._new.series or not self._new.is_whole:
+            return False
+        return any(source.id == self._owner(name) for source in self._new.sources)
+
+    def _owner(self, name: str) -> str | None:
+        return self._old.owners.get(self._stated[name].frames[0].sprite)
+
+    def _pictures(self, name: str) -> list[str]:
+        series = self._old.series.get(name)
+        return list(dict.fromkeys(sprites_of(series.frames))) if series else self._members.get(name, [])
+
+    def _places(self, name: str) -> list[str | None]:
+        return [self._match.place(path) for path in self._pictures(name)]
+
+    def _successor(self, name: str) -> str | None:
+        """A series that was there before is none, unless it was these same pictures under another name."""
+        pictures, taken = self._pictures(name), set(self._successors.values())
+        return home_of(
+            self._places(name),
+            self._new,
+            lambda other: (
+                other not in taken and (other not in self._old.series or self._pictures(other) == pictures)
+            ),
+        )
+
+    def _renumbered(self) -> dict[str, str]:
+        """The new names of the numbered series whose sprites an edit of their source has renamed."""
+        renamed = {}
+        for name, members in numbered_series(self._old.pictures.paths if self._edits.sprites else ()).items():
+            now, *others = {place_in_series(self._edits.sprite(path))[0] for path in members}
+            if now != name and not others and now in self._new.series:
+                renamed[name] = now
+        return renamed
+
+    def _shifted_rows(self) -> dict[str, str]:
+        """The name of a row or a column only says where it is, so one that has moved counts as renamed.
+
+        Two that have changed places keep their names, as any two series do. One whose place another has
+        taken, and whose own pictures are nowhere, is gone.
+        """
+        sources = self._old.sources
+        cut = {
+            it.id for it in sources if isinstance(it, ImageSource) and it.animations in ("rows", "columns")
+        }
+        rows = {self._edits.animation(name): name for name in self._stated if self._owner(name) in cut}
+        stated = stated_series(self._new.stated.animations) if rows else {}
+        homes = {
+            place: home_of(self._places(name), self._new, stated.__contains__) for place, name in rows.items()
+        }
+        shifted = {}
+        for place, home in homes.items():
+            if home and homes.get(home) != place:
+                shifted[rows[place]] = home
+            elif not home and place in homes.values():
+                shifted[rows[place]] = set_aside(place, {*self._members, *shifted.values()})
+        return shifted
+
+    def _follower(self, follower: Follower) -> Follower:
+        was = follower.series
+        series = self._successors.get(was, was)
+        if series not in self._new.series and was in self._old.series:
+            shown = by_showing(self._old.series[was].frames)
+            follower = replace(follower, frames={**{key: {} for key in shown}, **follower.frames})
+        elif series in self._new.series and not all(follower.frames.values()):
+            follower = replace(follower, frames={key: it for key, it in follower.frames.items() if it})
+        return replace(follower, series=series)
+
+    def _animation_names(self, stored: Iterable[Animation | Follower]) -> dict[str, str]:
+        wanted = {old: self._title(new) for old, new in self._successors.items() if old in self._stated}
+        for each in stored:
+            if not isinstance(each, Follower):
+                # A list has a name of its own, unless that is only its source's prefix or its row.
+                if each.name not in self._displaced:
+                    wanted.pop(each.name, None)
+            elif each.series not in self._successors or not self._is_named_after(each):
+                wanted.pop(each.name, None)
+            elif not self._has_same_base_name(each):
+                wanted[each.name] = self._title(self._successors[each.series])
+        own = {each.name for each in stored}
+        inherited = {each.name for each in self._new.inherited.animations} - set(self._successors.values())
+        taken, names = (own | inherited) - wanted.keys(), {}
+        for old, new in wanted.items():
+            if new and new not in taken and (self._new.inherits or self._new.stated.animation(new)):
+                names[old] = new
+            taken.add(names.get(old, old))
+        return {old: new for old, new in names.items() if old != new}
+
+    def _is_named_after(self, follower: Follower) -> bool:
+        if follower.name == follower.series or not (pictures := self._pictures(follower.series)):
+            return follower.name == follower.series
+        is_numbered = follower.series not in self._stated
+        return is_numbered and follower.name in (series_name(pictures[0]), self._old_titles.get(pictures[0]))
+
+    def _has_same_base_name(self, follower: Follower) -> bool:
+        """`run` stays `run` when its files move to another folder, even if there is another `run` by now."""
+        successor = self._successors[follower.series]
+        first = self._new.series[successor].frames[0].sprite if successor in self._new.series else ""
+        return not self._new.stated.animation(successor) and follower.name == series_name(first)
+
+    def _title(self, series: str) -> str:
+        """The name that a new animation of this series would get."""
+        if series not in self._new.series or self._new.stated.animation(series):
+            return series
+        first = self._new.series[series].frames[0].sprite
+        return self._new_titles.get(first) or series_name(first)
+
+    @cached_property
+    def _old_titles(self) -> dict[str, str]:
+        return _titles(self._old)
+
+    @cached_property
+    def _new_titles(self) -> dict[str, str]:
+        return _titles(self._new)
+
+    @property
+    def exchanged_sprites(self) -> list[str]:
+        """The old paths of the pictures whose series has kept its name, but given most of them to another."""
+        old, moved, exchanged = self._old, self._match.moved, []
+        for name in {name for path in moved for name in old.series_showing.get(path, ())}:
+            now = self._successors.get(name, name)
+            if now not in self._new.series:
+                continue
+            pictures = self._pictures(name)
+            left = [
+                path
+                for path in pictures
+                if path in moved and now not in self._new.series_showing.get(moved[path], ())
+            ]
+            is_refilled = any(self._edits.sprite(path) in self._new.pictures.paths for path in left)
+            if 2 * len(left) > len(pictures) and is_refilled:
+                exchanged += left
+        return list(dict.fromkeys(sorted(exchanged)))
+
+
+def _titles(reading: Reading) -> dict[str, str]:
+    """For each sprite of a numbered series, the name that is suggested for its animation."""
+    return {
+        frame.sprite: each.name
+        for each in animations_from_names(reading.pictures.paths)
+        for frame in each.frames
+    }
