@@ -49,7 +49,7 @@ MEMBERS = {
 }
 
 
-PRIVATE = {"Sheet": ["project", "is_renamed", "opened_paths"], "name_pages": ["new_suffix", "loadable"]}
+PRIVATE = {"Sheet": ["project", "origin"], "name_pages": ["new_suffix", "loadable"]}
 """Trailing fields and parameters that only Spritewright itself fills in."""
 
 

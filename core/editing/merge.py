@@ -256,11 +256,11 @@ def _frames(base: Animation, disk: Animation, mine: Animation, conflicts: list[P
     """The list of sprites merges as a whole. Durations and values merge by the picture that they are on."""
     name = mine.name
     old, new, own = (by_showing(side.frames) for side in (base, disk, mine))
-    if list(old) != list(new) != list(own) != list(old):
-        conflicts.append(conflict(f"the frames of {quoted(name)}", animation=name))
-        return mine.frames
     shown, other = (new, own) if list(own) == list(old) else (own, new)
-    if any(other.get(key, frame) != frame for key, frame in old.items() if key not in shown):
+    added_or_removed = {key: old.get(key) or shown[key] for key in old.keys() ^ shown.keys()}
+    if list(other) not in (list(old), list(shown)) or any(
+        other.get(key, frame) != frame for key, frame in added_or_removed.items()
+    ):
         conflicts.append(conflict(f"the frames of {quoted(name)}", animation=name))
         return mine.frames
     fields = [field for field in Frame.__struct_fields__ if field != "sprite"]

@@ -206,6 +206,7 @@ class _PictureWork:
         self._old, self._new = before.reading, moved.reading
         self._sprites, self._waiting = dict(moved.overrides.sprites), dict(moved.project.waiting)
         self._animations, self._guesses = moved.overrides.animations, moved.project.guesses
+        self._restored: set[str] = set()
         self._taken = {*self._sprites, *self._waiting, *renames.sprites.values(), *match.missing}
 
     def result(self) -> Work:
@@ -239,6 +240,7 @@ class _PictureWork:
             place, outlines = new_path(path), self._new.pictures.outlines()
             if place in outlines and (waiting.is_set_aside or outlines[place] == waiting.record.outline):
                 del self._waiting[place]
+                self._restored.update(() if waiting.is_set_aside else [place])
             elif waiting.guess and new_path(waiting.guess) not in outlines:
                 self._waiting[place] = Waiting("gone", waiting.record)
         for path, guess in match.missing.items():
@@ -295,7 +297,8 @@ class _PictureWork:
             if global_pivot and not (fields.get("pivot") or self._new.inherited.notes(place).pivot):
                 fields["pivot"] = global_pivot
             if drift.kind == "redrawn":
-                self._waiting.setdefault(place, Waiting("redrawn", self._record(path)))
+                if place not in self._restored:
+                    self._waiting.setdefault(place, Waiting("redrawn", self._record(path)))
             elif drift.kind == "resized" and any(fields.values()):
                 name = self._aside(place, Waiting("resized", self._record(path), place))
                 self._sprites |= {name: fields, place: {}}
@@ -306,7 +309,8 @@ class _PictureWork:
                     fields.pop("pivot", None)
                 self._sprites[place], self._guesses = carried_along(place, fields, self._guesses, drift)
                 is_asked = place in self._waiting and self._waiting[place].reason == "moved"
-                if pivot and not is_asked and self._old.owners.get(path, "") in moved_alike:
+                is_open = pivot and not is_asked and place not in self._restored
+                if is_open and self._old.owners.get(path, "") in moved_alike:
                     self._waiting[place] = Waiting("moved", self._record(path), pivot=pivot)
 
     def _sources_moved_alike(self) -> set[str]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from spritewright.core.model.project import Grid, ImageSource, Islands
 from spritewright.core.project.sources.cutting import cut_frames
-from spritewright.core.workflows.open import open_path, open_project
+from spritewright.core.workflows.open import open_path
 from tests.benchmarks.measure import Figure, best_of, ms
 from tests.support.loose_art import framed, noise, solid
 from tests.support.projects import save_image, save_project
@@ -57,7 +57,7 @@ def _builds(folder):
     yield Figure("Opening and packing that project", ms(opening))
 
     def reload():
-        open_project(project, asset.project, asset.sheet.annotations, asset)
+        open_path(project, previous=asset)
 
     yield Figure("Reloading it unchanged", ms(best_of(3, reload)), f"{ms(opening)} to open")
     save_image(folder / "frames/frame_0.png", noise(20, 20))

@@ -1,5 +1,6 @@
 """How fast and how well pictures are found again after the art has changed."""
 
+import json
 import os
 import tempfile
 from collections import Counter
@@ -8,17 +9,16 @@ from random import Random
 from unittest.mock import patch
 
 import numpy as np
-from msgspec.structs import replace
 
-from spritewright.core.assist.art_changes.fingerprints import fingerprints
 from spritewright.core.assist.art_changes.matching import match_art
-from spritewright.core.project.file import decode_project, encode_overrides
+from spritewright.core.assist.art_changes.reading import Pictures, Reading
 from spritewright.core.workflows.open import open_path
-from spritewright.core.workflows.save import Origin, write_annotated
+from spritewright.core.workflows.save import Origin
 from tests.benchmarks.measure import Figure, cpu_seconds, ms
 from tests.conftest import CORPUS
 from tests.support import art_edits
 from tests.support.loose_art import framed
+from tests.support.project_days import score_a_project_day
 from tests.support.projects import save_image, save_project
 from tests.support.tracking import atlas_of
 
@@ -31,7 +31,7 @@ def run():
     yield from _speed()
     with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, SPRITEWRIGHT_HOME=f"{folder}/home"):
         yield from _opening(Path(folder))
-    yield from _accuracy()
+        yield from _accuracy(Path(folder))
 
 
 def _figure(seed, blocks=7, block=4, margin=2):
@@ -52,20 +52,20 @@ def _decoded(images):
 
 def _speed():
     images = {f"clip{at // 20}_{at % 20}.png": _figure(at) for at in range(SPRITES)}
-    atlas, records = _decoded(images), {}
-    seconds = cpu_seconds(lambda: records.update(fingerprints(atlas, images)))
-    yield Figure(f"Recording {SPRITES:,} sprites of 32²", ms(seconds))
+    old = Reading(Pictures(_decoded(images)))
+    yield Figure(f"Recording {SPRITES:,} sprites of 32²", ms(cpu_seconds(old.pictures.records)))
     renamed = _decoded({f"moved/new {path}": pixels for path, pixels in images.items()})
-    assert len(match_art(records, renamed).moved) == SPRITES
-    seconds = min(cpu_seconds(lambda: match_art(records, renamed)) for _ in range(3))
+
+    def moved_in(atlas):
+        return match_art(old, Reading(Pictures(atlas))).moved
+
+    assert len(moved_in(renamed)) == SPRITES
+    seconds = min(cpu_seconds(lambda: moved_in(renamed)) for _ in range(3))
     yield Figure("Matching them, all renamed", ms(seconds), target="≤ 1 s", met=seconds <= 1)
     recoloured = _decoded({f"new {path}": pixels[..., [2, 0, 1, 3]] for path, pixels in images.items()})
-    yield Figure(
-        "Matching them, all renamed and recoloured", ms(cpu_seconds(lambda: match_art(records, recoloured)))
-    )
+    yield Figure("Matching them, all renamed and recoloured", ms(cpu_seconds(lambda: moved_in(recoloured))))
     large = _decoded({f"big_{at}.png": _figure(at, 64, 10, 192) for at in range(50)})
-    seconds = cpu_seconds(lambda: fingerprints(large, large.sprites))
-    yield Figure("Recording a frame of 1024² with art of 640²", ms(seconds / 50))
+    yield Figure("Recording a frame of 1024² with art of 640²", ms(cpu_seconds(Pictures(large).records) / 50))
 
 
 def _opening(folder):
@@ -76,10 +76,9 @@ def _opening(folder):
     box = {"name": "box", "type": "rectangle", "x": 1, "y": 2, "w": 8, "h": 9}
     project = save_project(folder, sprites={path: {"pivot": [4, 5], "markers": [box]} for path in paths})
     asset = open_path(project)
-    write_annotated(Origin.of(asset), asset.sheet.annotations, project)
-    stored, overrides = decode_project(project.read_bytes(), project)
+    Origin.of(asset).save(asset.sheet, always_records=True)
     bare = project.with_name("bare.spritewright.json")
-    bare.write_bytes(encode_overrides(replace(stored, art={}), overrides))
+    bare.write_text(json.dumps(json.loads(project.read_bytes()) | {"art": {}}, indent=1))
     first = cpu_seconds(lambda: open_path(project))
     rounds = [[cpu_seconds(lambda file=file: open_path(file)) for file in (project, bare)] for _ in range(5)]
     later, baseline = map(min, zip(*rounds, strict=True))
@@ -90,15 +89,20 @@ def _opening(folder):
         )
 
 
-def _accuracy():
+def _accuracy(folder):
     """The days are others than those on which the limits were chosen, and than the tests'."""
     for name in ("sample", "warrior", "glob2", "pet", "labelled") if CORPUS.is_dir() else ("sample",):
         clips = [clip for clip in getattr(art_edits, f"{name}_clips")(CORPUS) if clip]
-        days = (art_edits.score_a_day(clips, Random(2000 + day), art_edits.RETOUCHES) for day in range(DAYS))
-        counts = sum(days, Counter())
-        total = counts["right"] + counts["flagged"] + counts["wrong"]
-        value = f"{counts['right'] / total:.1%} of {total:,}; {counts['wrong']} wrong without a flag"
-        is_met = counts["right"] >= 0.95 * total and not counts["wrong"]
-        yield Figure(
-            f"Retouched and rearranged: {name}", value, f"{counts['replaced']} replaced", "95%; 0", is_met
-        )
+        seeds = range(2000, 2000 + DAYS)
+        days = (art_edits.score_a_day(clips, Random(seed), art_edits.RETOUCHES) for seed in seeds)
+        yield _scored(f"Frames retouched and rearranged: {name}", sum(days, Counter()))
+        days = (score_a_project_day(clips, Random(f"{name} {seed}"), folder / "day") for seed in seeds)
+        yield _scored(f"Series copied, swapped, replaced or recoloured: {name}", sum(days, Counter()))
+
+
+def _scored(name, counts):
+    asked = counts["guessed"] + counts["flagged"]
+    total = counts["right"] + asked + counts["wrong"]
+    value = f"{counts['right'] / total:.1%} of {total:,}; {asked} asked; {counts['wrong']} wrong unasked"
+    is_met = counts["right"] >= 0.95 * total and not counts["wrong"]
+    return Figure(name, value, f"{counts['replaced']} replaced", "95%; 0", is_met)

@@ -117,7 +117,7 @@ class Jobs:
     def build(self):
         def build():
             asset = open_path(self.project, packed=False)
-            plan_build(asset, asset.project, asset.sheet.annotations, cache=NO_CACHE).write()
+            plan_build(asset, cache=NO_CACHE).write()
 
         return build
 

@@ -28,7 +28,7 @@ def art(tmp_path):
 
 
 def test_an_unanswered_guess_can_still_be_accepted(art, cli):
-    assert open_path(art / PROJECT).art_status.guesses == {"run_1.png (orphan)": "run_2.png"}
+    assert open_path(art / PROJECT).project.waiting["run_1.png (orphan)"].guess == "run_2.png"
     assert cli("relink", art, "--accept-unsure").code == 0
     assert tags_along(open_path(art / PROJECT).sheet.annotations, "run") == ".ABC"
 
@@ -48,7 +48,7 @@ def test_the_boxes_that_a_source_leaves_behind_follow_their_pictures(art):
 def test_the_list_of_pages_still_names_a_stale_page(art, cli):
     stored = json.loads((art / PROJECT).read_bytes())
     (art / PROJECT).write_text(json.dumps(stored | {"packing": {"max_size": 32}}))
-    assert cli("build", art).code == 0
+    assert cli("build", art, "--draft").code == 0
     assert not (art / "export/game.png").exists()
 
 

@@ -12,12 +12,12 @@ from spritewright.core.formats.registry import all_formats, get_format
 from spritewright.core.formats.summary import summarise
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Rectangle
-from spritewright.core.project.save_plan import plan_project_save
 from spritewright.core.rendering.animation import plan_render
 from spritewright.core.storage.cache import NO_CACHE
 from spritewright.core.workflows.build.plan import plan_build
 from spritewright.core.workflows.check import check_sheet
 from spritewright.core.workflows.open import open_path
+from spritewright.core.workflows.save import plan_as_project
 from spritewright.core.workflows.unpack import plan_unpack
 
 # Sheets far larger than this are legal, but one of them would use up a whole run.
@@ -59,7 +59,7 @@ def _save(opened):
     edited = replace(sheet.annotations.with_notes(edit), animations=sheet.annotations.animations[::-1])
     for annotations in (sheet.annotations, edited):
         if opened.project:
-            plan_project_save(opened.path, opened.project, annotations, opened.inherited)
+            plan_as_project(opened, replace(opened.state, annotations=annotations), opened.path)
         elif get_format(sheet.format).can_write:
             plan_save(replace(sheet, annotations=annotations))
 
@@ -91,4 +91,4 @@ def _render(opened):
 
 def _build(opened):
     if opened.project:
-        plan_build(opened, opened.project, opened.sheet.annotations, cache=NO_CACHE)
+        plan_build(opened, cache=NO_CACHE)

@@ -183,19 +183,15 @@ class Monkey:
             open_path(Path(path))
             self.done["saved files read back"] += 1
         position, latest = editor.ask(f"app.document.history.position, {ANNOTATIONS}")
-        sources = editor.ask("session.project.sources")
         self.done["steps undone"] += position
         editor.ask("session.go_to(0)")
         editor.idle(LONGEST_JOB_SECONDS)
-        # Pictures that change their paths change every step of the history, the first included.
+        # Over loose art that has changed, the first step shows otherwise than it did at first.
         if isinstance(self.art, PackedSheet):
             self.assert_same(*editor.ask(f"first_states[app.document], {ANNOTATIONS}"))
-        has_same_sources = sources == editor.ask("session.project.sources")
         editor.ask(f"session.go_to({position})")
         editor.idle(LONGEST_JOB_SECONDS)
-        # Other sources are matched by their pictures, and of two equal pictures either may be chosen.
-        if has_same_sources:
-            self.assert_same(latest, editor.ask(ANNOTATIONS))
+        self.assert_same(latest, editor.ask(ANNOTATIONS))
 
     def return_to_art(self):
         """After opening something else, it would never see the changes of the art again."""

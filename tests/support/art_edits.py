@@ -230,7 +230,8 @@ def score_a_day(clips, random, retouches):
     """Counts where the morning's pictures are said to be in the evening.
 
     Only the history of each picture is trusted here, and nothing that matching measures. A deleted picture
-    counts as `replaced` if it is taken for a newly drawn frame, which is all that a repaint is.
+    counts as `replaced` if it is taken for a newly drawn frame, which is all that a repaint is. An unsure
+    one is `guessed` if the author is offered the right picture, and otherwise `flagged`.
     """
     all_series = morning(clips, random)
     before = files_of(all_series)
@@ -251,6 +252,8 @@ def score_a_day(clips, random, retouches):
             return "right"
         if there:
             return "replaced" if path not in survivors and there.origin is None else "wrong"
+        if (guess := found.missing.get(path)) and is_same(path, after[guess]):
+            return "guessed"
         # Of several equal frames, nobody can tell which one was deleted.
         placed = sum(
             is_same(path, after[place]) and is_same(old, after[place]) for old, place in places.items()

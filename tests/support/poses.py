@@ -5,11 +5,12 @@ import shutil
 from functools import cache
 
 import numpy as np
+from msgspec.structs import replace
 
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Point
 from spritewright.core.workflows.open import open_path
-from spritewright.core.workflows.save import Origin, write_annotated
+from spritewright.core.workflows.save import Origin
 from tests.support.projects import save_image, save_project
 
 SIDE = 32
@@ -89,7 +90,8 @@ def tag_and_save(project, letters):
     """Tags the sprites in their order. A dot leaves one bare."""
     asset = open_path(project)
     notes = {path: tag(x) for path, x in zip(asset.sheet.atlas.sprites, letters, strict=True) if x != "."}
-    write_annotated(Origin.of(asset), asset.sheet.annotations.with_notes(notes), project)
+    sheet = replace(asset.sheet, annotations=asset.sheet.annotations.with_notes(notes))
+    Origin.of(asset).save(sheet, always_records=True)
     return project
 
 

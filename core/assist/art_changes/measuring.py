@@ -101,12 +101,20 @@ def drift_of(record: Record, pictures: Pictures, path: str) -> Drift | None:
     dx, dy = shift or (_common_shift(*edges[0::2]), _common_shift(*edges[1::2]))
     is_measured = shift is not None and _has_an_edge_at(dx, edges[0::2]) and _has_an_edge_at(dy, edges[1::2])
     if old.size != new.size:
-        return Drift("transformed" if is_measured else "resized", old, new, dx, dy)
+        is_same_art = is_measured and _fills(new, old.bounds, dx, dy)
+        return Drift("transformed" if is_same_art else "resized", old, new, dx, dy)
     is_unlike = ALIKE < distance < math.inf
     if (dx or dy) and is_measured and not is_unlike:
         return Drift("moved", old, new, dx, dy)
     is_redrawn = is_unlike or dx or dy or max(map(abs, edges)) > _RETOUCH
     return Drift("redrawn", old, new) if is_redrawn else None
+
+
+def _fills(new: Outline, bounds: Bounds, dx: int, dy: int) -> bool:
+    """Whether art with these bounds, shifted and cut off by the new canvas, would have the new bounds."""
+    assert new.bounds
+    edges = zip(bounds, (dx, dy) * 2, new.size * 2, new.bounds, strict=True)
+    return all(abs(min(max(edge + shift, 0), side) - now) <= _RETOUCH for edge, shift, side, now in edges)
 
 
 def _by_bounds(old: Outline, new: Outline, scale: float = 1, flip: Flip = "") -> Drift:

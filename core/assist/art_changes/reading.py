@@ -84,8 +84,12 @@ class Pictures:
         looks = readable_looks(atlas, [path]) if (atlas := self.atlas) else ()
         return next((colours for _, (_, colours) in looks), None)
 
-    def release(self) -> None:
-        """Lets go of the atlas and its pixels. Records that have not been taken by now never will be."""
+    def release(self, later: Atlas) -> None:
+        """Lets go of the atlas, and of the pixels that the `later` one lacks. No more records are taken."""
+        kept = {page.picture for page in later.pages}
+        for page in self.atlas.pages if self.atlas else ():
+            if page.picture not in kept:
+                page.picture.release()
         self.atlas, self._known, self.matches = None, (), {}
 
     @cached_property

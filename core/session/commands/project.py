@@ -111,7 +111,9 @@ def _inspected(asset: Asset, source: Source, progress: Progress) -> tuple[NewSou
     faults = [fault for fault in loaded.faults if fault not in asset.faults]
     if faults and not loaded.sheets[-1].atlas.sprites:
         raise SpritewrightError(faults[0].message, faults[0].path)
-    if any(fault.code.endswith("-clash") for fault in faults):
+    brought = loaded.sheets[-1].annotations.animations
+    is_hidden = any(asset.sheet.annotations.animation(each.name) for each in brought)
+    if is_hidden or any(fault.code.endswith("-clash") for fault in faults):
         prefixes = {other.prefix for other in known}
         prefix = sprite_name(path.resolve().name) + "/"
         source = replace(source, prefix=f"{prefix}{len(known) + 1}/" if prefix in prefixes else prefix)

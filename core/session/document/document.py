@@ -113,7 +113,7 @@ class Document:
         if old is not version.reading:
             old.release()
         if old.pictures is not version.reading.pictures:
-            old.pictures.release()
+            old.pictures.release(self.atlas)
 
     def look_for_file(self, is_expected: bool = False) -> None:
         """Notes whether the file has gone missing, which makes the document unsaved."""

@@ -1,10 +1,13 @@
 import pytest
 from msgspec.structs import replace
 
+from spritewright.core.assist.art_changes.reading import Pictures, Reading
 from spritewright.core.checks.lints import Linter
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
 from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle
+from spritewright.core.model.state import DocumentState
+from spritewright.core.project.questions import art_problems
 from tests.support.scenes import animated, drawn
 
 BOX = Rectangle("hitbox", 8, 8, 16, 24)
@@ -131,7 +134,8 @@ def test_orphans_and_empty_animations():
     orphaned = animated("a", [[BOX], [BOX]])
     others = Animation("empty"), Animation("lost", alias_of="nothing"), Animation("fine", alias_of="a")
     sheet = replace(sheet, annotations=replace(orphaned, animations=orphaned.animations + others))
-    assert [(p.code, p.sprite, p.animation, p.frame) for p in problems(sheet)] == [
+    orphans = art_problems(DocumentState(sheet.annotations), Reading(Pictures(sheet.atlas), inherits=False))
+    assert [(p.code, p.sprite, p.animation, p.frame) for p in (*orphans, *problems(sheet))] == [
         ("orphan", "a1", None, None),
         ("orphan", None, "a", 1),
         ("empty-animation", None, "lost", None),

@@ -120,7 +120,7 @@ def test_a_rule_that_cannot_be_tested_is_an_error(cli, hero, change, cause):
 
 def test_art_that_moved_while_the_editor_was_closed(cli, duel):
     assert cli("trace", duel, duel, "--name", "outline").code == 0
-    Image.new("RGBA", (24, 16), "red").save(duel.parent / "frames" / "a.png")
+    Image.new("RGBA", (21, 13), "red").save(duel.parent / "frames" / "a.png")
     assert [p["sprite"] for p in problems(cli("check", duel, "--json")) if p["code"] == "drift"] == ["a.png"]
 
 

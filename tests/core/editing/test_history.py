@@ -30,9 +30,8 @@ def test_a_series_is_one_step_and_none_if_it_ends_where_it_began():
     assert states(history) == [0, 2]
 
 
-def test_the_oldest_steps_go_first_and_a_rewrite_reaches_every_step():
+def test_the_oldest_steps_go_first():
     history = History(0, most_steps=2)
     for value in range(1, 5):
         history.push("count", value)
-    history.rewrite(lambda value: -value)
-    assert (history.current, states(history)) == (-4, [-2, -3, -4])
+    assert (history.current, states(history)) == (4, [2, 3, 4])

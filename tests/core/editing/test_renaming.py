@@ -2,15 +2,20 @@ import msgspec
 import pytest
 from msgspec.structs import astuple
 
+from spritewright.core.assist.art_changes.reading import Pictures
 from spritewright.core.editing.renaming import Renames, rename, rename_animation
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.markers import Point
-from spritewright.core.model.project import Guess, Project
+from spritewright.core.model.overrides import Follower, Overrides
+from spritewright.core.model.project import Guess, Project, Waiting
 from spritewright.core.model.rules import HasMarkerRule, HitRule, Party, ShapeRule
 from spritewright.core.model.stage import Actor, Attachment, Stage
 from spritewright.core.model.state import DocumentState
+from tests.support.scenes import animated, drawn
+
+RECORD = Pictures(drawn(animated("a", [[]])).atlas).records()["a0"]
 
 
 def state_naming(sprite, animation, marker):
@@ -23,7 +28,7 @@ def state_naming(sprite, animation, marker):
         ),
         Project(
             rules=(
-                HitRule(Party(animation, marker), foreign, (0,)),
+                HitRule(Party(animation, marker), foreign, (0,), waiting=(sprite,)),
                 HasMarkerRule(marker, (animation, "alias")),
                 ShapeRule(marker, convex=True),
             ),
@@ -36,7 +41,9 @@ def state_naming(sprite, animation, marker):
                 ),
                 (marker,),
             ),
-            art={sprite: "fingerprint"},
+            waiting={sprite: Waiting("redrawn", RECORD), "gone": Waiting("unsure", RECORD, sprite)},
+            follows={animation: Follower(animation, "series", frames={(sprite, 0): {"duration_ms": 40}})},
+            removals=Overrides({sprite: {"pivot": None}}),
             guesses={sprite: {marker: Guess("shape")}},
         ),
     )

@@ -44,7 +44,9 @@ def test_the_manuals_plugin_installs_and_converts(cli, hero, tmp_path):
     spritewright("unpack", tiny, tmp_path / "after", path=target)
     for sprite in before:
         old, new = (load_image(tmp_path / side / sprite["path"]) for side in ("before", "after"))
-        assert (old == new).all()
+        # Packing bleeds colours into transparent pixels.
+        assert (old[..., 3] == new[..., 3]).all()
+        assert (old == new)[old[..., 3] > 0].all()
 
     tiny.write_text(tiny.read_text() + "1 2 three\n")
     assert "hero.tiny:44: expected six numbers" in spritewright("info", tiny, path=target).stderr

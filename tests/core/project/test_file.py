@@ -8,24 +8,27 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from spritewright.core.assist.art_changes.reading import Pictures, Reading
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
 from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle
+from spritewright.core.model.overrides import Overrides
 from spritewright.core.model.project import Project
+from spritewright.core.model.state import DocumentState
 from spritewright.core.project.file import decode_project, encode_project
-from spritewright.core.project.overrides import overlay
-from spritewright.core.project.save_plan import plan_project_save
-from spritewright.core.project.versions import version_needed
+from spritewright.core.project.work import Work, state_of, work_of
 from spritewright.core.workflows.open import open_path
-from spritewright.core.workflows.save import Origin, write_annotated
+from spritewright.core.workflows.save import Origin, plan_as_project, write_annotated
 from tests.support.needs import needs_oxipng
+from tests.support.poses import draw, tags_along
 from tests.support.projects import load_image, save_image, save_project
 from tests.support.schemas import project_schema
 
 ROOT = Path(__file__).parents[3]
 FIXTURE = ROOT / "tests/fixtures/project-v1/game.spritewright.json"
 FIXTURE_2 = ROOT / "tests/fixtures/project-v2/game.spritewright.json"
+FIXTURE_3 = ROOT / "tests/fixtures/project-v3/game.spritewright.json"
 
 
 @pytest.fixture
@@ -33,8 +36,14 @@ def copy(tmp_path):
     return shutil.copytree(FIXTURE.parent, tmp_path / "game") / FIXTURE.name
 
 
-def saved(asset, annotations=None):
-    return encode_project(asset.project, annotations or asset.sheet.annotations, asset.inherited)
+def saved(asset, annotations=None, always_records=False):
+    state = replace(asset.state, annotations=annotations or asset.sheet.annotations)
+    return plan_as_project(asset, state, asset.path, always_records).contents()[asset.path]
+
+
+def encoded(annotations, inherited):
+    reading = Reading(Pictures(), inherited)
+    return encode_project(work_of(DocumentState(annotations), reading), with_art=False)
 
 
 def objects_in(value):
@@ -104,30 +113,43 @@ def test_version_2_still_means_the_same(cli, tmp_path):
     assert [built.notes(f"Run_{n}.png").marker("hand").x for n in range(3)] == [2, 0, 1]
 
 
-def test_a_file_is_of_version_2_exactly_when_it_uses_a_field_that_version_1_lacks():
-    def keys_of(document):
-        return {(found.get("type"), key) for found in objects_in(document) for key in found}
+def test_version_3_still_means_the_same(cli, tmp_path):
+    """It was saved after its frames went from ABCD to YAXC, and those of `jump` had moved by two pixels."""
+    asset = open_path(FIXTURE_3, packed=False)
+    run, idle = map(asset.sheet.annotations.animation, ("run", "idle"))
+    assert (run.fps, run.loop, idle.flip, len(idle.frames)) == (12, "pingpong", "h", 2)
+    assert run.frames[3] == Frame("run_3.png", 300, (("sound", "step"),))
+    assert [tags_along(asset.sheet.annotations, name) for name in ("run", "back")] == [".A.C", "CA"]
+    assert {path: (it.reason, it.guess) for path, it in asset.project.waiting.items()} == {
+        "jump_0.png": ("moved", ""),
+        "run_1.png (orphan)": ("unsure", "run_2.png"),
+        "run_3.png (orphan)": ("gone", ""),
+    }
+    assert saved(asset, always_records=True) == FIXTURE_3.read_bytes()
 
-    old, new = (json.loads(path.read_bytes()) for path in (FIXTURE, FIXTURE_2))
-    names = {key for kind in json.loads(project_schema())["$defs"].values() for key in kind["properties"]}
-    added = {(kind, key) for kind, key in keys_of(new) - keys_of(old) if key in names}
+    copy = shutil.copytree(FIXTURE_3.parent, tmp_path / "game") / FIXTURE_3.name
+    draw(copy.parent, "ABCD")
+    assert cli("relink", copy, "--accept-drift").code == 0
+    asset = open_path(copy, packed=False)
+    annotations = asset.sheet.annotations
+    assert (tags_along(annotations, "run"), annotations.pivot("jump_0.png")) == ("ABCD", (18, 28))
+    assert [frame.duration_ms for frame in annotations.animation("run").frames] == [None, None, 300, 50]
+    assert (asset.project.rules[0].frames, asset.project.waiting) == ((2, 3), {})
 
-    def version_with_only(kept):
-        document = json.loads(FIXTURE_2.read_bytes())
-        for found in list(objects_in(document)):
-            for key in [key for key in found if (found.get("type"), key) in added - kept]:
-                del found[key]
-        if (None, "padding") not in kept:
-            del document["sprites"]["items_0.png"]["slice"]["padding"]
-        return version_needed(*decode_project(json.dumps(document).encode(), FIXTURE_2))
 
-    assert version_with_only(set()) == 1
-    assert [field for field in (*added, (None, "padding")) if version_with_only({field}) != 2] == []
+@pytest.mark.parametrize("fixture", [FIXTURE, FIXTURE_2])
+def test_an_older_project_has_the_same_sprites_and_animations_once_saved_as_version_3(fixture, tmp_path):
+    copy = shutil.copytree(fixture.parent, tmp_path / "game") / fixture.name
+    before = open_path(copy)
+    copy.write_bytes(saved(before, always_records=True))
+    assert json.loads(copy.read_bytes())["project_version"] == 3
+    after = open_path(copy)
+    assert (after.state, after.sheet.atlas.sprites) == (before.state, before.sheet.atlas.sprites)
 
 
 def test_the_fixtures_follow_the_schema_and_use_every_field():
     schema, document = json.loads(project_schema()), json.loads(FIXTURE.read_bytes())
-    documents = [document, json.loads(FIXTURE_2.read_bytes())]
+    documents = [document, *(json.loads(path.read_bytes()) for path in (FIXTURE_2, FIXTURE_3))]
     for each in documents:
         jsonschema.validate(each, schema)
     used = {key for found in objects_in(documents) for key in found}
@@ -144,7 +166,7 @@ def test_the_published_schema_is_current():
 
 @needs_oxipng
 def test_the_fixture_builds(copy, cli):
-    assert cli("build", copy).code == 0
+    assert cli("build", copy, "--draft").code == 0
     for name, size in ("game.json", [24, 24]), ("small.sprat", [6, 6]):
         assert (
             json.loads(cli("info", copy.parent / "export" / name, "--json").out)["sprites"][0]["size"] == size
@@ -178,9 +200,12 @@ def test_any_annotations_survive_over_any_inherited(own, inherited, random):
     kept = [*own.animations, *inherited.animations[1:]]
     random.shuffle(kept)
     for wanted in own, replace(own, animations=tuple(kept)):
-        _, overrides = decode_project(encode_project(Project(), wanted, inherited), FIXTURE)
-        assert overlay(overrides, inherited) == wanted
-    assert json.loads(encode_project(Project(), inherited, inherited)) == {"project_version": 1}
+        stored = decode_project(encoded(wanted, inherited), FIXTURE)
+        work = Work(stored.project, stored.overrides, Reading(Pictures(), inherited))
+        assert state_of(work).annotations == wanted
+    reading = Reading(Pictures(), inherited)
+    untouched = work_of(state_of(Work(Project(), Overrides(), reading)), reading)
+    assert json.loads(encode_project(untouched, with_art=False)) == {"project_version": 3}
 
 
 def test_moving_a_marker_changes_one_line():
@@ -188,7 +213,8 @@ def test_moving_a_marker_changes_one_line():
     before = asset.sheet.annotations.notes("hero/run_1.png")
     after = replace(before, markers=(replace(before.markers[0], x=9.0), *before.markers[1:]))
     lines = saved(asset, asset.sheet.annotations.with_notes({"hero/run_1.png": after})).splitlines()
-    changed = [new for old, new in zip(FIXTURE.read_bytes().splitlines(), lines, strict=True) if old != new]
+    unmoved = saved(asset, always_records=True).splitlines()
+    changed = [new for old, new in zip(unmoved, lines, strict=True) if old != new]
     assert len(changed) == 1
     assert b'"x": 9,' in changed[0]
 
@@ -197,7 +223,7 @@ def test_saving_while_a_source_is_away_forgets_no_removal(copy):
     (copy.parent / "slime.json").rename(copy.parent / "away.json")
     asset = open_path(copy)
     assert "enemy/slime_0.png" not in asset.sheet.annotations.sprites
-    copy.write_bytes(saved(asset))
+    copy.write_bytes(saved(asset, always_records=True))
     (copy.parent / "away.json").rename(copy.parent / "slime.json")
     now, before = (open_path(path).sheet.annotations for path in (copy, FIXTURE))
     assert (now.sprites, set(now.animations)) == (before.sprites, set(before.animations))
@@ -209,8 +235,8 @@ def test_saving_without_edits_keeps_a_file_as_it_was_typed(copy):
     )
     copy.write_bytes(typed)
     asset = open_path(copy, packed=False)
-    assert plan_project_save(copy, asset.project, asset.sheet.annotations, asset.inherited).write() == []
-    plan_project_save(copy, asset.project, asset.inherited, asset.inherited).write()
+    assert saved(asset) == typed
+    copy.write_bytes(saved(asset, asset.inherited))
     assert copy.read_bytes().count(b"\n") == copy.read_bytes().count(b"\r\n") > 0
 
 
@@ -223,9 +249,7 @@ def test_saving_elsewhere_keeps_every_path_meaning_the_same(copy, tmp_path):
     assert moved.project.exports[0].path == "../../game/export/game.json"
     assert [actor.sheet for actor in moved.project.stage.actors] == ["", "../../game/slime.json"]
     assert (moved.project.rules[0].a.sheet, moved.project.rules[0].b.sheet) == ("", "../../game/slime.json")
-    assert moved.project.art.keys() == asset.sheet.annotations.sprites.keys() - {"hero/gone.png"} | {
-        "hero/run_2.png"
-    }
+    assert json.loads(elsewhere.read_bytes())["art"].keys() == asset.sheet.atlas.sprites.keys()
 
 
 @pytest.mark.parametrize(
@@ -242,6 +266,8 @@ def test_saving_elsewhere_keeps_every_path_meaning_the_same(copy, tmp_path):
         ({"sources": [{"type": "folder", "path": "a\0"}]}, "sources[0].path: "),
         ({"exports": [{"format": "a", "path": "a", "packing": {"scael": 2}}]}, 'did you mean "scale"?'),
         ({"sprites": {"a.png": {"pivot": [1]}}}, 'sprites["a.png"].pivot: '),
+        ({"animations": [{"name": "a", "follows": "a", "frames": ["b"]}]}, '"follows" or "frames", not both'),
+        ({"animations": [{"name": "a", "on_frames": ["b"]}]}, '"on_frames" goes with "follows"'),
         ({"rules": [{"rule": "shap"}]}, 'did you mean "shape"?'),
     ],
 )
@@ -275,4 +301,4 @@ def test_a_repeated_key_is_refused_at_any_depth(members):
 def test_a_value_that_only_changes_its_type_is_written_anew():
     for value, text in (1, b'"hard": 1}'), (True, b'"hard": true}'), (1.0, b'"hard": 1.0}'):
         notes = Notes(markers=(Point("hand", 1, 2, (("hard", value),)),))
-        assert text in encode_project(Project(), Annotations({"a.png": notes}), Annotations())
+        assert text in encoded(Annotations({"a.png": notes}), Annotations())

@@ -17,6 +17,7 @@ def test_loose_art_and_projects_pack_with_the_same_padding(tmp_path):
     padded = page_area(open_path(frames))
     assert packing_of(read_document(frames).asset.project) == Packing()
     assert page_area(open_path(save_project(tmp_path, packing={"padding": 0}))) < padded
-    assert page_area(open_path(save_project(tmp_path, packing={}))) == padded
+    assert page_area(open_path(save_project(tmp_path, project_version=3, packing={}))) == padded
+    assert page_area(open_path(save_project(tmp_path, project_version=2, packing={}))) < padded
     assert page_area(open_path(save_project(tmp_path))) == padded
     assert "packing" not in json.loads(init_project(frames).path.read_text())

@@ -16,6 +16,7 @@ from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Circle
 from spritewright.core.model.project import Export
+from spritewright.core.model.state import DocumentState
 from spritewright.core.workflows.build.plan import plan_build
 from spritewright.core.workflows.open import open_path
 from tests.support.loose_art import noise
@@ -205,7 +206,7 @@ def test_unsaved_edits_are_built_and_their_losses_known_before_writing(project):
     edited = replace(asset.project, exports=(Export("json", "a.json"), Export("sparrow", "b.xml")))
     annotations = asset.sheet.annotations.with_notes({"a_1.png": Notes(markers=(Circle("c", 1, 1, 1),))})
     before = files_in(project.parent)
-    build = plan_build(asset, edited, annotations)
+    build = plan_build(asset.with_state(DocumentState(annotations, edited)))
     assert ([bool(plan.losses) for plan in build.exports], files_in(project.parent)) == (
         [False, True],
         before,

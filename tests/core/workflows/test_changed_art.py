@@ -61,9 +61,9 @@ def test_everything_that_names_a_sprite_goes_with_its_picture(tmp_path):
     draw(tmp_path, "BXACD", "hero/slash")
     asset = open_path(project)
     annotations = asset.sheet.annotations
-    assert (tags_along(annotations, "run"), tags_along(annotations, "part")) == ("B.ACD", "BC")
-    assert annotations.animation("run").frames[3] == Frame("hero/slash_3.png", 300, (("event", "hit"),))
-    assert asset.project.rules[0].frames == (0, 2, 3, 4)
+    assert (tags_along(annotations, "slash"), tags_along(annotations, "part")) == ("B.ACD", "BC")
+    assert annotations.animation("slash").frames[3] == Frame("hero/slash_3.png", 300, (("event", "hit"),))
+    assert (asset.project.rules[0].a.animation, asset.project.rules[0].frames) == ("slash", (0, 2, 3, 4))
     assert asset.project.stage.actors[0].sprite == "hero/slash_4.png"
     assert list(asset.project.guesses) == ["hero/slash_0.png"]
     assert codes(project) == []
@@ -132,29 +132,39 @@ def test_build_exports_the_sure_matches_says_so_and_leaves_the_project_alone(tmp
     draw(tmp_path, "AXYBCD")
     outcome = cli("build", project, "--strict")
     assert outcome.code == 0
-    assert "2 frames inserted in run; markers kept" in outcome.err
+    assert "run: 2 frames inserted; markers went along" in outcome.err
     assert tags_along(opened(tmp_path / "out/game.json"), "run") == "A..BCD"
     assert project.read_bytes() == before
 
 
 @pytest.fixture
 def troubled(tmp_path):
-    """A has drifted, B may have become X, and D is gone."""
+    """A has moved, B may have become X, and D is gone."""
     project = tagged_project(tmp_path, "ABCDE")
     draw(tmp_path, "YAXCE")
     save_image(tmp_path / "frames/run_1.png", np.roll(picture("A"), 2, axis=1))
     return project
 
 
-def test_build_prints_the_warnings_of_check_and_when_strict_writes_nothing(troubled, cli, tmp_path):
+def test_only_a_draft_is_written_while_a_match_is_unsure(troubled, cli, tmp_path):
     warnings = [str(p) for p in sw.check_path(troubled) if p.code in ("drift", "orphan", "unsure")]
-    assert len(warnings) == 4
+    assert len(warnings) == 2
     before = files_in(tmp_path)
-    strict = cli("build", troubled, "--strict")
-    assert (strict.code, files_in(tmp_path)) == (1, before)
-    lenient = cli("build", troubled)
-    assert lenient.code == 0
-    assert all(warning in outcome.err for warning in warnings for outcome in (strict, lenient))
+    for command in ("build", troubled), ("convert", troubled, tmp_path / "copy/game.json"):
+        stopped = cli(*command)
+        assert (stopped.code, files_in(tmp_path)) == (1, before)
+        assert 'may now be "run_2.png"' in stopped.err
+        assert f"spritewright relink {troubled} --accept-unsure" in stopped.err
+    with pytest.raises(sw.SpritewrightError, match="may now be"):
+        sw.export_sheet(sw.open_sheet(troubled), tmp_path / "api/game.json")
+    assert files_in(tmp_path) == before
+    for command in ("build", troubled), ("convert", troubled, tmp_path / "copy/game.json"):
+        draft = cli(*command, "--draft")
+        assert (draft.code, "this is a draft" in draft.err) == (0, True)
+        assert all(warning in draft.err for warning in warnings)
+    sw.export_sheet(sw.open_sheet(troubled), tmp_path / "api/game.json", draft=True)
+    for folder in "out", "copy", "api":
+        assert tags_along(opened(tmp_path / folder / "game.json"), "run") == ".A.CE"
 
 
 def test_relink_saves_the_sure_matches_and_the_questions_outlive_it(troubled, cli, tmp_path):
@@ -174,7 +184,7 @@ def test_relink_saves_the_sure_matches_and_the_questions_outlive_it(troubled, cl
     ("flags", "expected", "x"),
     [
         (["--accept-unsure", "--accept-drift"], ".ABCE", 18),
-        (["--link", "run_1.png", "run_0.png", "--keep-markers"], "BA.CE", 16),
+        (["--link", "run_1.png", "run_0.png", "--keep-markers"], "BA.CE", 18),
     ],
 )
 def test_relink_answers_the_rest_when_told_how(troubled, cli, flags, expected, x):
@@ -184,14 +194,14 @@ def test_relink_answers_the_rest_when_told_how(troubled, cli, flags, expected, x
     assert (codes(troubled), len(annotations.sprites)) == ([], 4)
 
 
-def test_a_doubt_about_a_path_that_kept_its_markers_outlives_a_save_too(tmp_path, cli):
+def test_a_doubt_about_a_picture_outlives_a_save_too(tmp_path, cli):
     project = tagged_project(tmp_path)
     draw(tmp_path, "AXCYD")
     assert cli("relink", project).code == 0
     draw(tmp_path, "ZAXCYD")
-    assert (tags_along(opened(project), "run"), codes(project)) == (".ABC.D", ["unsure"])
+    assert (tags_along(opened(project), "run"), codes(project)) == (".A.C.D", ["unsure"])
     cli("relink", project, "--accept-unsure", "--keep-markers")
-    assert codes(project) == []
+    assert (tags_along(opened(project), "run"), codes(project)) == (".ABC.D", [])
 
 
 @pytest.mark.parametrize(
@@ -212,7 +222,8 @@ def test_art_that_cannot_be_read_is_not_taken_for_deleted(tmp_path, cli):
     project = tagged_project(tmp_path)
     before = project.read_bytes()
     (tmp_path / "frames/run_1.png").write_bytes(b"half")
-    assert tags_along(open_path(project).sheet.annotations, "run") == "ABCD"
+    assert sorted(tags(open_path(project).sheet.annotations).values()) == list("ABCD")
+    assert cli("build", project, "--draft").code == 1
     shutil.rmtree(tmp_path / "frames")
     assert (cli("relink", project, "--discard-orphans").code, project.read_bytes()) == (1, before)
 

@@ -21,8 +21,8 @@ from tests.support.projects import save_image
 
 PATHS = ["run_1.png", "run_2.png", "run_3.png"]
 BASE = {
-    "project_version": 1,
-    "sources": [{"type": "folder", "path": "frames"}],
+    "project_version": 3,
+    "sources": [{"type": "folder", "id": "a", "path": "frames"}],
     "exports": [{"format": "json", "path": "out/a.json"}],
     "sprites": {path: {"pivot": [4, 8]} for path in PATHS},
     "animations": [{"name": "run", "fps": 10, "loop": "loop", "frames": PATHS}],
@@ -92,7 +92,7 @@ INDEPENDENT = {
     "two durations": (hold(0), hold(1)),
     "two rules": (rule("hand"), rule("hurtbox")),
     "two exports": tuple(append("exports", {"format": "love", "path": f"{name}.lua"}) for name in "bc"),
-    "two sources": tuple(append("sources", {"type": "folder", "path": name}) for name in "bc"),
+    "two sources": tuple(append("sources", {"type": "folder", "id": name, "path": name}) for name in "bc"),
     "two packing settings": (put("packing", "padding", value=3), put("packing", "rotate", value=True)),
     "two actors": tuple(
         lambda project, name=name: project.setdefault("stage", {"actors": []})["actors"].append(
@@ -139,10 +139,22 @@ def test_line_ends_stay_and_an_empty_base_is_a_file_that_both_added(merge):
     assert merged.count(b"\n") == merged.count(b"\r\n")
 
 
-def test_a_broken_side_changes_nothing(merge):
-    outcome, merged = merge(BASE, BASE, b'{"project_version": 1,')
-    assert (outcome.code, json.loads(merged)) == (1, BASE)
-    assert ".merge_file_t" in outcome.err
+@pytest.mark.parametrize(
+    ("base", "theirs", "cause"),
+    [
+        (BASE, b'{"project_version": 3,', ".merge_file_t"),
+        (BASE, BASE | {"project_version": 99}, "format version 99"),
+        (b"", BASE | {"project_version": 99}, "format version 99"),
+        (b"<<<<<<< ours\n", edited(mark("b")), ".merge_file_b"),
+    ],
+)
+def test_whenever_the_driver_fails_both_sides_are_between_conflict_markers(merge, base, theirs, cause):
+    outcome, merged = merge(base, edited(mark("a")), theirs)
+    assert (outcome.code, cause in outcome.err) == (1, True)
+    assert json.loads(side_of(merged, 1)) == edited(mark("a"))
+    assert side_of(merged, 2).strip() == (
+        theirs if isinstance(theirs, bytes) else json.dumps(theirs).encode()
+    )
 
 
 def with_markers(sheet, edit, path="hero/idle_01.png"):
@@ -277,6 +289,45 @@ def test_markers_from_one_branch_land_on_pictures_that_the_other_moved(git, cli,
     done = git("merge", "art" if into == "main" else "main")
     assert done.returncode == 0, done.stderr
     assert marked(run, "eye") == marked(run, "hand") == [seed if seed < 9 else None for seed in seeds]
+
+
+def test_an_animation_that_one_side_edited_is_renamed_with_the_frames_that_the_other_renamed(git, cli, run):
+    git("checkout", "-b", "art")
+    for file in run.parent.glob("run_*.png"):
+        file.rename(file.with_name(file.name.replace("run", "dash")))
+    assert cli("relink", run).code == 0
+    commit_all(git)
+    git("checkout", "main")
+    sheet = sw.open_sheet(run)
+    faster = tuple(sw.replace(each, fps=30) for each in sheet.annotations.animations)
+    sw.save_sheet(sw.replace(sheet, annotations=sw.replace(sheet.annotations, animations=faster)))
+    commit_all(git)
+    assert git("merge", "art").returncode == 0
+    [animation] = sw.open_sheet(run).annotations.animations
+    assert (animation.name, animation.fps, animation.frames[0].sprite) == ("dash", 30, "dash_1.png")
+
+
+def test_two_merge_bases_that_conflict_do_not_reach_the_driver_as_markers(git, run):
+    """Each branch has merged the other, and settled a conflict about the eye in the same way."""
+
+    def commit_marker(name, x):
+        mark_by_picture(run, name, (x,))
+        commit_all(git)
+
+    for branch, x in ("left", 2), ("right", 3):
+        git("checkout", "-b", branch, "main")
+        commit_marker("eye", x)
+        git("tag", f"{branch}-base")
+    for branch, other in ("left", "right"), ("right", "left"):
+        git("checkout", branch)
+        assert git("merge", f"{other}-base").returncode == 1
+        git("checkout", "left-base", "--", run.name)
+        commit_all(git)
+        commit_marker(branch, 7)
+    assert len(git("merge-base", "--all", "left", "right").stdout.split()) == 2
+    done = git("merge", "left")
+    assert done.returncode == 0, done.stderr
+    assert [marked(run, name)[0] for name in ("eye", "left", "right")] == [2, 7, 7]
 
 
 def test_a_save_after_a_checkout_writes_nothing_of_the_first_branch(git, cli, run):

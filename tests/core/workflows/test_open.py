@@ -20,7 +20,7 @@ FIXTURES = Path(__file__).parents[2] / "fixtures/project-v1"
 
 
 def reloaded(asset):
-    return open_project(asset.path, asset.project, asset.sheet.annotations, asset)
+    return open_path(asset.path, previous=asset)
 
 
 def pixels_of(asset, path):
@@ -75,7 +75,7 @@ def test_reloading_reuses_what_has_not_changed(project):
     second = reloaded(first)
     assert np.array_equal(pixels_of(second, "a_1.png"), noise(3, 3))
     assert second.sources.files[frames / "a_2.png"] is first.sources.files[frames / "a_2.png"]
-    untrimmed = open_project(project, replace(second.project, packing=Packing(trim=False)), None, second)
+    untrimmed = open_project(project, replace(second.project, packing=Packing(trim=False)), second)
     assert not untrimmed.sheet.atlas.sprites["a_2.png"].is_trimmed
 
 
@@ -118,11 +118,13 @@ def test_changes_in_a_sheet_source_come_through(tmp_path, cli):
     sheet = open_path(source)
     ours = replace(sheet.sheet.annotations.notes("slime_0.png"), markers=(Point("eye", 2, 2),))
     path = tmp_path / "sub/slime.spritewright.json"
-    write_annotated(sheet, sheet.sheet.annotations.with_notes({"slime_0.png": ours}), path)
+    write_annotated(Origin.of(sheet), sheet.sheet.annotations.with_notes({"slime_0.png": ours}), path)
     before = open_path(path)
     assert (before.sheet.format, before.sheet.atlas.pages[0].name) == ("sprat", "slime.png")
 
-    write_annotated(sheet, sheet.sheet.annotations.with_notes({"slime_0.png": Notes((7, 7))}), source)
+    write_annotated(
+        Origin.of(sheet), sheet.sheet.annotations.with_notes({"slime_0.png": Notes((7, 7))}), source
+    )
     for after in open_path(path), reloaded(before):
         assert after.sheet.annotations.notes("slime_0.png") == Notes((7, 7), ours.markers)
     assert reloaded(before).sheet.atlas.pages[0].picture is before.sheet.atlas.pages[0].picture

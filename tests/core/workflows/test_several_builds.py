@@ -125,14 +125,14 @@ def assert_all_are_listed():
 
 def test_builds_that_were_planned_together_keep_each_others_pages():
     assets = [open_path(path) for path in eight_projects()]
-    for build in [plan_build(asset, asset.project, asset.sheet.annotations) for asset in assets]:
+    for build in [plan_build(asset) for asset in assets]:
         build.write()
     assert_all_are_listed()
 
 
 def test_builds_that_write_at_the_same_moment_take_turns(monkeypatch):
     assets = [open_path(path) for path in eight_projects()]
-    builds = [plan_build(asset, asset.project, asset.sheet.annotations) for asset in assets]
+    builds = [plan_build(asset) for asset in assets]
     monkeypatch.setattr(os, "fsync", lambda _: time.sleep(0.01))
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda build: build.write(), builds))

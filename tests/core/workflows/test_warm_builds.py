@@ -111,7 +111,7 @@ def test_a_repaint_redoes_only_its_rows_and_gives_the_bytes_of_drawing_the_whole
     sizes = [(30 + number % 3 * 7, 11 + number % 4) for number in range(12)]
     for number, size in enumerate(sizes):
         draw(tmp_path, number, number, *size)
-    project = save_project(tmp_path, packing=packing)
+    project = save_project(tmp_path, project_version=3, packing=packing)
     cli("build", project)
     decode = image_codec.decode
     for number, size in enumerate(sizes):

@@ -7,6 +7,7 @@ import pytest
 
 from spritewright.core.assist.art_changes import matching
 from tests.support import art_edits
+from tests.support.project_days import score_a_project_day
 
 DAYS = {"sample": 40, "warrior": 30, "glob2": 40, "pet": 15}
 
@@ -24,19 +25,27 @@ def outcomes(clips, days, retouches):
 def test_with_unchanged_pixels_every_marker_is_on_its_own_picture(art):
     counts = outcomes(*art, ())
     assert counts["right"] > 200
-    assert (counts["flagged"], counts["wrong"]) == (0, 0)
+    assert (counts["guessed"], counts["flagged"], counts["wrong"]) == (0, 0, 0)
 
 
 def test_with_retouching_nearly_all_are_and_none_is_wrong_without_a_flag(art):
     counts = outcomes(*art, art_edits.RETOUCHES)
-    assert counts["right"] >= 0.95 * (counts["right"] + counts["flagged"])
+    found = counts["right"] + counts["guessed"]
+    assert found >= 0.95 * (found + counts["flagged"])
+    assert counts["right"] >= 0.9 * found
     assert counts["wrong"] == 0
 
 
 def test_frames_that_were_reworked_almost_beyond_recognition_and_swapped_are_flagged(corpus):
     """On this day an outline is drawn through the soft edges of a series, and two of its frames swap."""
     counts = art_edits.score_a_day(art_edits.glob2_clips(corpus), Random(3193), art_edits.RETOUCHES)
-    assert (counts["flagged"], counts["wrong"]) == (2, 0)
+    assert (counts["guessed"] + counts["flagged"], counts["wrong"]) == (2, 0)
+
+
+def test_whole_series_that_are_copied_swapped_or_replaced_leave_nothing_wrong_without_a_flag(art, tmp_path):
+    days = (score_a_project_day(art[0], Random(day), tmp_path / str(day)) for day in range(10))
+    counts = sum(days, Counter())
+    assert (counts["wrong"], counts["right"] > 100) == (0, True)
 
 
 def test_leaving_out_the_series_that_are_intact_changes_no_match(monkeypatch):

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from spritewright.core.model.animation import Frame
 from spritewright.core.model.project import Islands
-from spritewright.core.session.background.live_drift import LiveDrift
 from spritewright.core.session.background.live_review import LiveReview
 from spritewright.core.session.commands.project import set_prefix, set_source
 from spritewright.core.session.document.recovery import Autosave, find_abandoned
@@ -77,10 +76,9 @@ def test_a_backup_gives_the_markers_back_when_the_repaint_arrives(session, tmp_p
     (frames / "old").mkdir()
     (frames / "run_1.png").rename(frames / backup)
     reload(session)
-    session.edit("Tag", session.annotations.with_notes({"run_0.png": tag("a")}))
-    save_image(frames / "run_1.png", picture("X"))
+    save_image(frames / "run_1.png", picture("b"))
     reload(session)
-    assert tags(session.annotations) == dict(zip(series("ABCD"), "aBCD", strict=True))
+    assert tags(session.annotations) == dict(zip(series("ABCD"), "ABCD", strict=True))
     assert session.annotations.animation("run").frames[1] == Frame("run_1.png", 51)
 
 
@@ -145,7 +143,7 @@ def test_markers_on_a_frame_that_came_after_the_save_follow_it_too(session):
     session.edit("Tag", session.annotations.with_notes({"run_1.png": tag("X")}))
     redraw(session, "YABCD")
     redraw(session, "ABCxD")
-    assert along(session) == "ABC.D"
+    assert along(session) == "ABCXD"
     redraw(session, "ABCDX")
     assert along(session) == "ABCDX"
 
@@ -201,15 +199,11 @@ def test_another_version_of_the_project_and_its_art_leaves_nothing_of_the_first(
 
 
 def test_a_frame_that_only_changed_its_number_has_not_drifted(session, tmp_path):
-    jobs = strict_jobs()
-    drift = LiveDrift(session, jobs)
     draw(tmp_path, "XABCD")
     save_image(tmp_path / "frames/run_2.png", picture("B")[3:])
     reload(session)
-    run_out(jobs, drift.update)
-    [finding] = drift.findings.values()
-    assert (finding.drift.sprite, finding.drift.dy) == ("run_2.png", -3)
-    assert (finding.old_art.pixels[..., 3] == picture("B")[..., 3]).all()
+    heights = [session.annotations.notes(f"run_{number}.png").marker("tag").y for number in range(1, 5)]
+    assert (along(session), heights) == (".ABCD", [16, 13, 16, 16])
 
 
 def killed_and_restored(session, meanwhile=lambda: None):
@@ -258,7 +252,7 @@ def test_an_answer_is_one_step_and_stands_through_later_changes(session, saves):
         saved_and_reopened(session)
     unsure, orphan = review.questions.ends
     assert (unsure.guess, orphan.guess, list(review.questions.offers)) == ("run_2.png", None, ["run_0.png"])
-    assert (review.old_picture(unsure.path).art.pixels == picture("B")).all()
+    assert (review.old_picture(unsure.path).pixels == picture("B")[4:28, 4:28]).all()
     review.relink({unsure.path: unsure.guess})
     step(session, -1)
     assert review.questions.ends == (unsure, orphan)
@@ -276,7 +270,7 @@ def test_a_picture_that_was_deleted_with_the_editor_closed_can_still_be_shown(
     draw(tmp_path, "ACD")
     review = LiveReview(session_on(session.document.path), jobs)
     [orphan] = review.questions.ends
-    assert (review.old_picture(orphan.path).art.pixels == picture("B")[4:28, 4:28]).all()
+    assert (review.old_picture(orphan.path).pixels == picture("B")[4:28, 4:28]).all()
     shutil.rmtree(private_home / "cache")
     assert review.old_picture(orphan.path).is_sketch
 
@@ -307,32 +301,25 @@ def test_the_frames_of_a_whole_new_series_are_offered_nothing_but_a_later_one_is
     assert review.questions.offers == {"jump_0.png": tag("X")}
 
 
-def test_a_frame_that_is_repainted_and_later_renamed_keeps_its_markers(session, tmp_path):
+@pytest.mark.parametrize(("letter", "place"), [("b", "walk.png"), ("X", "run_1.png")])
+def test_a_frame_that_is_repainted_and_later_renamed_is_judged_by_the_picture_that_was_marked(
+    session, tmp_path, letter, place
+):
+    """A retouch is known again. Work on a picture that was replaced waits as an orphan under its old name."""
     frames = tmp_path / "frames"
-    save_image(frames / "run_1.png", picture("X"))
+    save_image(frames / "run_1.png", picture(letter))
     reload(session)
     (frames / "run_1.png").rename(frames / "walk.png")
     reload(session)
-    save_image(frames / "idle.png", picture("Y"))
-    reload(session)
-    assert saved_and_reopened(session).annotations.notes("walk.png") == tag("B")
+    assert saved_and_reopened(session).annotations.notes(place) == tag("B")
 
 
-def test_so_does_each_copy_of_a_held_frame(session, tmp_path):
-    redraw(session, "AXXD")
-    for old, new in ("run_1.png", "walk_0.png"), ("run_2.png", "walk_1.png"):
-        (tmp_path / "frames" / old).rename(tmp_path / "frames" / new)
-    reload(session)
-    assert tags(session.annotations) == {
-        "run_0.png": "A",
-        "walk_0.png": "B",
-        "walk_1.png": "C",
-        "run_3.png": "D",
-    }
-
-
-def test_a_rule_names_the_best_guess_for_an_unsure_frame_as_the_animation_does(session):
+def test_the_duration_and_the_hit_of_an_unsure_frame_wait_for_the_answer(session):
     redraw(session, "YAXCD")
     for state in session.document.committed, open_path(session.document.path).state:
-        assert state.annotations.animation("run").frames[2] == Frame("run_2.png", 51)
-        assert state.project.rules[0].frames == (2, 4)
+        assert state.annotations.animation("run").frames[2] == Frame("run_2.png")
+        assert state.project.rules[0].frames == (4,)
+    review = LiveReview(session, strict_jobs())
+    review.relink({end.path: end.guess for end in review.questions.ends})
+    assert session.annotations.animation("run").frames[2] == Frame("run_2.png", 51)
+    assert session.project.rules[0].frames == (2, 4)

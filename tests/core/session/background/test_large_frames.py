@@ -1,5 +1,6 @@
 """Projects whose frames are too many to keep decoded."""
 
+import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -8,15 +9,14 @@ from threading import Event
 import numpy as np
 import pytest
 
-from spritewright.core.assist.art_changes import studying
-from spritewright.core.assist.art_changes.fingerprints import fingerprint
+from spritewright.core.assist.art_changes import recording
 from spritewright.core.imaging.frame_facts import known_facts
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.annotations import Notes
+from spritewright.core.model.markers import Point
 from spritewright.core.model.packing import Packing
 from spritewright.core.rendering.art import Gallery
 from spritewright.core.session.background.live_checks import LiveChecks
-from spritewright.core.session.background.live_drift import LiveDrift
 from spritewright.core.session.background.live_frames import LiveFrames
 from spritewright.core.session.background.live_packing import LivePacking
 from spritewright.core.session.background.reloading import DISK, Reloader
@@ -79,40 +79,37 @@ def test_each_frame_is_decoded_once_for_lists_checks_and_saves_in_any_number_of_
     reopened = saved_and_reopened(session)
     studied(reopened)
     jobs, gallery = strict_jobs(), Gallery(reopened.atlas, is_rationed=True)
-    checks, drift = LiveChecks(reopened.document, jobs), LiveDrift(reopened, jobs)
+    checks = LiveChecks(reopened.document, jobs)
     while not checks.is_current:
-        run_out(jobs, lambda: (checks.update(), drift.update()))
+        run_out(jobs, checks.update)
     assert gallery.bounds(PATHS[2]) == (20, 10, 130, 130)
     assert gallery.thumbnail(PATHS[2], 24).pixels.shape == (24, 22, 4)
-    assert reopened.project.art[PATHS[3]].startswith(fingerprint(frame(3)))
+    assert json.loads(project.read_bytes())["art"][PATHS[3]].startswith("160x160 20,10,130,130 ")
     assert sorted(decoded) == PATHS
 
 
 def test_workers_that_need_the_same_frames_at_once_study_each_of_them_once(project, monkeypatch):
-    atlas, looked_at, look_of = session_on(project).atlas, [], studying.look_of
+    atlas, looked_at, look_of = session_on(project).atlas, [], recording.look_of
 
     def slow_look(pixels):
         looked_at.append(pixels)
         time.sleep(0.05)
         return look_of(pixels)
 
-    monkeypatch.setattr(studying, "look_of", slow_look)
+    monkeypatch.setattr(recording, "look_of", slow_look)
     with ThreadPoolExecutor(3) as pool:
-        errors = list(pool.map(lambda _: studying.study_frames(atlas, PATHS, NO_CACHE), range(3)))
+        errors = list(pool.map(lambda _: recording.study_frames(atlas, PATHS, NO_CACHE), range(3)))
     assert (errors, len(looked_at)) == ([[], [], []], len(PATHS))
 
 
 def test_art_that_moves_under_unsaved_work_is_noticed_although_its_old_pixels_are_gone(project):
-    session, jobs = session_on(project), strict_jobs()
+    session = session_on(project)
     studied(session)
-    drift = LiveDrift(session, jobs)
-    session.edit("Pivot", session.annotations.with_notes({PATHS[1]: Notes((5, 5))}))
-    run_out(jobs, drift.update)
+    session.edit("Mark", session.annotations.with_notes({PATHS[1]: Notes(markers=(Point("eye", 5, 5),))}))
     forget_pixels(session)
     save_image(project.parent / "art" / PATHS[1], frame(1, left=27))
     reload(session)
-    run_out(jobs, drift.update)
-    assert {path: finding.drift.dx for path, finding in drift.findings.items()} == {PATHS[1]: 7}
+    assert session.annotations.notes(PATHS[1]).marker("eye").x == 12
 
 
 def test_markers_follow_a_renumbering_although_the_old_pixels_are_gone(project):
@@ -224,11 +221,11 @@ def test_with_an_empty_cache_opening_and_saving_decode_nothing(cloned, decoded):
     assert decoded == []
 
 
-def test_with_an_empty_cache_only_the_files_that_changed_are_decoded(cloned, decoded):
+def test_with_an_empty_cache_files_that_changed_places_are_known_without_decoding(cloned, decoded):
     for path, number in (PATHS[1], 2), (PATHS[2], 1):
         save_image(cloned.parent / "art" / path, frame(number))
     assert session_on(cloned).annotations.sprites == {PATHS[2]: Notes((5, 5))}
-    assert sorted(decoded) == PATHS[1:3]
+    assert decoded == []
 
 
 def test_a_frame_exported_again_is_decoded_until_the_next_save(cloned, decoded, tmp_path, monkeypatch):

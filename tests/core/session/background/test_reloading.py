@@ -8,6 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from spritewright.core.imaging.sprites import sprite_pixels
+from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations
 from tests.support.editing import (
     PATHS,
@@ -225,16 +226,19 @@ def test_a_sprite_renamed_in_a_sheet_keeps_its_annotations(watch, file):
     assert session.annotations.notes("leap.png") == small_sheet().annotations.notes(B)
 
 
-def test_a_renamed_frame_keeps_its_annotations_and_its_place_in_animations(watch, project):
+def test_a_frame_renamed_out_of_its_series_keeps_its_annotations_and_its_place_in_lists(watch, project):
     editor, frame = watch(project), project.parent / "frames" / B
     session = editor.session
+    back = Animation("back", tuple(map(Frame, (C, B, A))))
+    session.edit("Add", replace(session.annotations, animations=(*session.annotations.animations, back)))
     patiently(frame.rename, project.parent / "frames" / "leap.png")
     editor.until(lambda: "leap.png" in session.atlas.sprites)
     assert editor.document.is_dirty
     save(session)
     for each in (session, session_on(project)):
         assert pivots(each) == {"leap.png": (1, 2)}
-        assert [frame.sprite for frame in each.annotations.animations[0].frames] == [A, "leap.png", C]
+        played = [[frame.sprite for frame in animation.frames] for animation in each.annotations.animations]
+        assert played == [[A, C], [C, "leap.png", A]]
 
 
 @deletes_a_watched_folder

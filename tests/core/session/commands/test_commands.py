@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation, Frame
-from spritewright.core.model.annotations import Annotations, NineSlice, Notes
+from spritewright.core.model.annotations import NineSlice, Notes
 from spritewright.core.model.markers import Point, Polygon, Rectangle
 from spritewright.core.model.rules import HasMarkerRule
 from spritewright.core.model.stage import Actor, Stage
 from spritewright.core.progress import no_progress
 from spritewright.core.project.file import decode_project, encode_project
-from spritewright.core.project.overrides import overlay
+from spritewright.core.project.work import Work, state_of, work_of
 from spritewright.core.session.commands import animations, markers, slices
 from spritewright.core.session.commands import playback as playing
 from tests.support.editing import BODY, PATHS, A, B, C, session_of, small_sheet, undo
@@ -245,8 +245,11 @@ def test_any_run_of_commands_keeps_the_selection_valid_and_the_work_fit_to_save(
         assert all(0 <= position < len(played) for position in selection.positions)
         assert selection.position is None or played[selection.position].sprite in (selection.sprite, "gone")
         if turn % 50 == 0:
-            stored = encode_project(session.project, session.annotations, Annotations())
-            assert overlay(decode_project(stored, tmp_path)[1], Annotations()) == session.annotations
+            reading = session.document.reading
+            stored = decode_project(encode_project(work_of(session.document.committed, reading)), tmp_path)
+            assert (
+                state_of(Work(stored.project, stored.overrides, reading)).annotations == session.annotations
+            )
     session.go_to(0)
     assert session.annotations == start
 

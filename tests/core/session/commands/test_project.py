@@ -3,6 +3,7 @@ import json
 import pytest
 
 from spritewright.core.editing.markers import put_markers
+from spritewright.core.editing.renaming import rename_animation
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.markers import Point
 from spritewright.core.model.packing import Packing
@@ -91,7 +92,15 @@ def test_a_removed_source_keeps_only_what_the_author_made(session, sheet):
     assert session.annotations.animations == edited.animations
 
 
+def test_a_sheet_gets_a_prefix_if_an_animation_of_the_project_would_hide_one_of_its_own(session, sheet):
+    add(session, SheetSource, sheet)
+    played, prefix = frames_by_animation(session), session.document.committed.project.sources[1].prefix
+    assert played["run"] == ["run_1.png", "run_2.png"]
+    assert played[f"{prefix}run"][0] == f"{prefix}hero/run_01.png"
+
+
 def test_annotations_follow_a_prefix_and_its_undo(session, sheet):
+    session.edit("Rename", rename_animation(session.document.committed, "run", "jog"))
     add(session, SheetSource, sheet)
     path = list(session.atlas.sprites)[-1]
     set_pivot(session, path, (1, 2))

@@ -18,6 +18,7 @@ from spritewright.core.session.document.recovery import Autosave, find_abandoned
 from spritewright.core.session.document.session import Session
 from tests.support.awkward_sheets import awkward_sheet
 from tests.support.editing import PATHS, A, B, move_pivot, save, saved_with_pivot, undo, wait_for, write_sheet
+from tests.support.poses import aseprite_export, draw, tags
 from tests.support.project_editing import pivots, reload, session_on
 from tests.support.projects import save_frames, save_project
 from tests.support.specimens import FIXTURES, TEXTS
@@ -161,17 +162,17 @@ def test_unsaved_sources_come_back_with_what_was_drawn_on_them(tmp_path):
 
 
 def test_a_folder_that_cannot_be_written_is_a_fault_until_it_can(session, folder):
-    folder.parent.write_text("in the way")
+    folder.write_text("in the way")
     autosave = Autosave(session.document)
     autosave.keep_now()
     assert "cannot be kept" in autosave.fault
-    folder.parent.unlink()
+    folder.unlink()
     autosave.close(keep=True)
     assert autosave.fault is None
     assert pivots(restored())[A] == (3, 4)
 
 
-@pytest.mark.parametrize("content", [b"", b'{"recovery_version": 2}', b"\xff[", b"[" * 100_000], ids=len)
+@pytest.mark.parametrize("content", [b"", b'{"recovery_version": 3}', b"\xff[", b"[" * 100_000], ids=len)
 def test_a_file_that_cannot_be_read_is_left_alone(folder, content):
     folder.mkdir(parents=True)
     (folder / "0.json").write_bytes(content)
@@ -193,3 +194,20 @@ def test_the_files_of_the_first_release_are_restored(tmp_path, folder, kind):
     assert again.annotations == on_disk.annotations.with_notes({sprite: notes})
     assert again.project == replace(on_disk.project, stage=Stage((Actor("one", sprite=sprite),)))
     assert again.document.version.conflicts == ()
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "found"),
+    [
+        ("project", "game.spritewright.json", {"run_3.png": "Y"}),
+        ("sheet", "hero.json", {"hero 0.aseprite": "F"}),
+    ],
+)
+def test_version_2_finds_its_picture_in_art_that_has_changed_since(folder, tmp_path, kind, name, found):
+    art = shutil.copytree(FIXTURES / "project-v3", tmp_path / "art")
+    stored = json.loads((FIXTURES / "recovery-v2" / f"{kind}.json").read_bytes())
+    folder.mkdir(parents=True)
+    (folder / "0.json").write_text(json.dumps(stored | {"path": b64encode(os.fsencode(art / name)).decode()}))
+    draw(art, "AXCY")
+    aseprite_export(art, "FE", {"idle": (0, 1)})
+    assert tags(restored().annotations).items() >= found.items()
