@@ -47,7 +47,14 @@ def news_of(work: Work | Edited, reading: Reading, after: Annotations | None = N
     now, notes, told = {each.name: each for each in reversed(after.animations)}, [], set[str]()
     for was in before.animations:
         animation = now.get(renames.animation(was.name))
-        if animation is None or animation.alias_of is not None or not animation.frames:
+        if was.alias_of is not None or (animation and animation.alias_of is not None):
+            continue
+        if animation is None or not animation.frames:
+            if was.frames and not _has_frames(hop.state.annotations, renames.animation(was.name)):
+                name = animation and animation.name
+                notes.append(
+                    Problem(f"{printable(was.name)}: its art is gone", "note", "repainted", animation=name)
+                )
             continue
         old, new = [renames.sprite(path) for path in sprites_of(was.frames)], sprites_of(animation.frames)
         told.update(new)
@@ -56,7 +63,7 @@ def news_of(work: Work | Edited, reading: Reading, after: Annotations | None = N
         )
         shifted = sum(path in origins for path in new) if not parts else 0
         parts += [f"{counted(shifted, 'frame')} renamed"] * bool(shifted)
-        paths = {path: origins.get(path, path) for path in new}
+        paths = {path: origins.get(path, path) for path in new if path in old}
         fresh = (at for at, path in enumerate(new) if path not in old or paths[path] in match.changed)
         if note := _note(printable(animation.name), parts, paths, hop):
             notes.append(replace(note, animation=animation.name, frame=next(fresh, 0)))
@@ -81,6 +88,11 @@ def news_of(work: Work | Edited, reading: Reading, after: Annotations | None = N
                 Problem(f"{printable(each.name)}: a new animation", "note", "repainted", animation=each.name)
             )
     return News(tuple(notes), renames, frozenset(neighbours_notes(after, reading, match.added)))
+
+
+def _has_frames(annotations: Annotations, name: str) -> bool:
+    animation = annotations.animation(name)
+    return bool(animation and animation.frames)
 
 
 def _frame_changes(old: list[str], new: list[str]) -> Iterator[str]:

@@ -132,9 +132,7 @@ def _problems(state: DocumentState, reading: Reading) -> Iterator[tuple[Problem,
     for animation in annotations.animations:
         name, follower = animation.name, project.follows.get(animation.name)
         if follower and follower.series not in reading.series:
-            message = (
-                f"the animation {quoted(name)} follows {quoted(former_path(follower.series))}, which is gone"
-            )
+            message = f"the art that the animation {quoted(name)} plays is gone"
             yield Problem(message, code="orphan", animation=name), True
         elif follower and (
             missing := [

@@ -259,8 +259,7 @@ class _PictureWork:
         meant: dict[str, Notes] = {}
         index = SeriesIndex(path for path in self._old.pictures.paths if path in new.pictures.paths)
         for series in {index.series[path] for path in match.moved if path in index.series}:
-            if not any(self._is_restated(path, path) for path in index.members[series]):
-                meant |= self._left_behind(index.members[series])
+            meant |= self._left_behind(index.members[series])
         for path, drift in match.changed.items():
             if drift and not self._is_restated(path, place := self._renames.sprite(path)):
                 meant.setdefault(place, new.stated_notes(place))
@@ -274,6 +273,17 @@ class _PictureWork:
     def _left_behind(self, members: list[str]) -> dict[str, Notes]:
         """The notes of a series whose source moved its pictures, but left its boxes at the old numbers."""
         stated = {path: self._new.stated_notes(path) for path in members}
+        moves = {path: self._match.moved[path] for path in members if path in self._match.moved}
+        # A frame past the old end may hold the notes of the last one. Any others are new.
+        held = NO_NOTES, self._new.stated.notes(members[-1])
+        if (
+            any(self._is_restated(path, path) for path in members)
+            or any(
+                place not in stated and self._new.stated.notes(place) not in held for place in moves.values()
+            )
+            or all(self._new.stated_notes(place) == stated[path] for path, place in moves.items())
+        ):
+            return {}
         # What every sprite of the series has belongs to no picture in particular.
         first, *others = stated.values()
         common = Notes(
@@ -281,7 +291,6 @@ class _PictureWork:
             tuple(marker for marker in first.markers if all(marker in notes.markers for notes in others)),
             first.slice if all(notes.slice == first.slice for notes in others) else None,
         )
-        moves = {path: self._match.moved[path] for path in members if path in self._match.moved}
         return dict.fromkeys(moves, common) | {place: stated[path] for path, place in moves.items()}
 
     def follow_drift(self, stated: Mapping[str, Notes]) -> None:

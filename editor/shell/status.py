@@ -47,7 +47,9 @@ class StatusBar(Surface):
             job.cancelled = True
         elif from_right <= px(_PROBLEMS):
             view = self._app.view
-            view.bottom_tab = tabs.TIMELINE if view.bottom_tab == tabs.PROBLEMS else tabs.PROBLEMS
+            is_about_reloads = from_right <= px(_DISK) and not self._app.context.reloader.fault
+            tab = tabs.HISTORY if is_about_reloads else tabs.PROBLEMS
+            view.bottom_tab = tabs.TIMELINE if view.bottom_tab == tab else tab
 
     def _at(self, from_right: float) -> tuple[float, float]:
         return self.size[0] - px(from_right), self.size[1] / 2

@@ -22,8 +22,7 @@ from spritewright.editor.inspector.game import build_game
 from spritewright.editor.inspector.inspector import Page
 from spritewright.editor.inspector.project_cut import build_cut
 from spritewright.editor.inspector.stage import build_stage
-from spritewright.editor.panels.changes import ChangeList
-from spritewright.editor.panels.history import HistoryList
+from spritewright.editor.panels.history import HistoryPanel
 from spritewright.editor.panels.hits import HitsPanel
 from spritewright.editor.panels.problems import ProblemList
 from spritewright.editor.state.app import Action, App
@@ -62,7 +61,7 @@ VIEWS = (
     View(GameView, "5", build_game, enabled=has_game),
     View(ReviewView, "6"),
 )
-PANELS: tuple[type[Panel], ...] = (Timeline, HitsPanel, ProblemList, HistoryList, ChangeList)
+PANELS: tuple[type[Panel], ...] = (Timeline, HitsPanel, ProblemList, HistoryPanel)
 
 
 def _view_action(view: View) -> Action:

@@ -174,7 +174,7 @@ class App:
         shown = next((note for note in notes if note.animation == session.selection.animation), notes[0])
         if shown.animation != session.selection.animation and len(session.selection.sprites) < 2:
             session.jump_to(shown)
-        text = shown.message + (f", and {len(notes) - 1:,} more in Art changes" if notes[1:] else "")
+        text = shown.message + (f", and {len(notes) - 1:,} more in History" if notes[1:] else "")
         questions = self.context.review.questions
         if count := len(questions.ends) + len(questions.drifted):
             self.notify(f"{text}. {counted(count, 'picture')} to review.", look.WARNING, seconds=8)

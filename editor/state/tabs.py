@@ -14,3 +14,4 @@ EDITING = (FRAME, ATLAS, REVIEW)
 TIMELINE = "Timeline"
 HITS = "Hits"
 PROBLEMS = "Problems"
+HISTORY = "History"

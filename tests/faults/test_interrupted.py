@@ -18,12 +18,10 @@ from msgspec.structs import replace
 from spritewright.core.cli.app import make_app, run
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Notes
-from spritewright.core.model.project import Project
-from spritewright.core.model.state import DocumentState
 from spritewright.core.session.document.saving import plan_document_save, write_save
-from spritewright.core.session.document.snapshot import read_document
 from tests.faults.child import linux_only, run_forked
 from tests.support.awkward_sheets import write_noise
+from tests.support.project_editing import session_on
 from tests.support.specimens import SPECIMENS
 
 pytestmark = [linux_only, pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")]
@@ -59,14 +57,11 @@ def saving(name, folder):
     path = SPECIMENS[name](folder).opened
 
     def save():
-        snapshot = read_document(path)
-        sheet = snapshot.asset.sheet
-        edited = sheet.annotations.with_notes({next(iter(sheet.atlas.sprites)): Notes((2, 1))})
-        work = DocumentState(
-            replace(edited, animations=edited.animations[::-1]), snapshot.asset.project or Project()
-        )
+        session = session_on(path)
+        edited = session.annotations.with_notes({next(iter(session.atlas.sprites)): Notes((2, 1))})
+        session.edit("Edit", replace(edited, animations=edited.animations[::-1]))
         try:
-            write_save(plan_document_save(snapshot, work, path))
+            write_save(plan_document_save(session.document.version, path))
         except SpritewrightError as error:
             print(f"error: {error}", file=sys.stderr)
             return 1

@@ -8,13 +8,16 @@ from PIL import Image
 
 from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.imaging.sprites import sprite_pixels
+from spritewright.core.model.annotations import Notes
+from spritewright.core.model.markers import Point
 from spritewright.core.rendering.colours import marker_colour
+from spritewright.core.workflows.open import open_path
 from spritewright.editor.toolkit import look
 from tests.gui.looking import await_dialog, reopened, says, steps
 from tests.support.loose_art import noise
 from tests.support.projects import save_image, save_project
 
-DRIFT = "Art has moved under its markers"
+DRIFT = "Art has changed under its markers"
 CORNERS = [(4, 6), (7, 5), (11, 8), (12, 12), (9, 10)]
 PATHS = [f"run_{number}.png" for number in range(len(CORNERS))]
 
@@ -145,18 +148,20 @@ def test_follow_correct_stabilise_and_interpolate(launch, tmp_path):
     assert steps(editor)[-2:] == ["Stabilise", "Interpolate"]
 
 
-def test_moved_art_is_flagged_compared_and_caught_up_with(launch, tmp_path, cli):
-    eye = {"markers": [{"name": "eye", "type": "point", "x": 14, "y": 14}]}
-    project = wandering_square(tmp_path, sprites=dict.fromkeys(PATHS, eye))
+def test_frames_that_all_moved_take_their_markers_along_and_ask_about_the_pivots(launch, tmp_path, cli):
+    notes = {"pivot": [6, 20], "markers": [{"name": "eye", "type": "point", "x": 14, "y": 14}]}
+    project = wandering_square(tmp_path, sprites=dict.fromkeys(PATHS[:3], notes))
     editor = launch(project)
     editor.idle()
+    editor.kill()
+    assert cli("relink", project).code == 0
     old_corner = tuple(np.array(Image.open(tmp_path / "frames" / PATHS[0]))[6, 4, :3])
-    draw(tmp_path, 0, (14, 3))
-    draw(tmp_path, 1, (7, 11))
-    draw(tmp_path, 2, (1, 8))
-    says(editor, "Art moved on 3 sprites")
+    for position, (x, y) in enumerate(CORNERS):
+        draw(tmp_path, position, (x + 4, y - 3))
+    editor = launch(project)
+    says(editor, "Art changed under 3 sprites")
     editor.click("Review drift")
-    says(editor, '"run_0.png" moved 10 px right and 3 px up')
+    says(editor, '"run_0.png" moved 4 px right and 3 px up')
     await_dialog(editor, DRIFT)
 
     left, top, width, height = editor.ask("box('Comparison')")
@@ -165,29 +170,29 @@ def test_moved_art_is_flagged_compared_and_caught_up_with(launch, tmp_path, cli)
     def middles(colour):
         return [np.argwhere((pane == colour).all(axis=2)).mean(axis=0) for pane in np.hsplit(picture, 3)]
 
-    art, marker = middles(old_corner), middles(marker_colour("eye")[:3])
-    assert art[1][1] - art[0][1] > 50, "the old art stands beside the new"
-    assert np.allclose(marker[1], marker[0], atol=1)
-    assert np.allclose(marker[2] - marker[0], art[2] - art[0], atol=1)
+    art = middles(old_corner)
+    assert art[1][1] - art[0][1] > 30, "the old art stands beside the new"
+    assert np.allclose(art[2], art[1], atol=1)
 
     editor.click("Previous sprite")
     editor.click("Include this sprite")
-    editor.until("app.context.drift.is_current")
-    editor.click("Move markers along")
-    says(editor, "Art moved on 1 sprite")
+    editor.click("Move along")
+    says(editor, "Art changed under 1 sprite")
     assert steps(editor) == ["Move markers with the art"]
     editor.save()
-    assert places(project, "eye") == [(24, 11), (14, 20), (14, 14), (14, 14), (14, 14)]
-    assert '"run_2.png" moved 10 px left' in cli("check", project).out
+    assert [open_path(project).sheet.annotations.pivot(path) for path in PATHS[:3]] == [
+        (10, 17),
+        (10, 17),
+        (6, 20),
+    ]
+    assert '"run_2.png" moved 4 px right' in cli("check", project).out
 
     editor.click("Problems")
     row = editor.ask("[problem.code for problem in app.context.problems()].index('drift')")
     editor.click(editor.within("Problem list", (200, 24 * row + 12)))
-    says(editor, '"run_2.png" moved 10 px left')
-    editor.until("app.context.drift.is_current")
     await_dialog(editor, DRIFT)
-    editor.click("Keep markers")
+    editor.click("Keep in place")
     editor.until("not app.dialogs.is_open")
     editor.save()
-    assert places(project, "eye")[2] == (14, 14)
+    assert open_path(project).sheet.annotations.notes(PATHS[2]) == Notes((6, 20), (Point("eye", 18, 11),))
     assert "[drift]" not in cli("check", project).out

@@ -1,4 +1,5 @@
 import json
+from unittest.mock import ANY
 
 import numpy as np
 
@@ -69,17 +70,19 @@ def test_a_watched_folder_keeps_annotations_as_frames_come_change_and_go(launch,
     editor.click(editor.on_sprite(3, 4))
     save_image(folder / "fx/puff.png", solid(5, 5, RED))
     editor.until(f"'fx/puff.png' in {SPRITES}")
-    save_image(folder / "run_1.png", solid(20, 20, BLUE))
+    save_image(folder / "run_2.png", solid(20, 20, BLUE))
+    editor.click(editor.sprite_row("run_2.png"))
     editor.until("session.shown.width == 20")
     editor.key("f")
     assert editor.pixel(editor.on_sprite(15.5, 15.5)) == BLUE[:3]
+    editor.click(editor.sprite_row("run_1.png"))
     (folder / "run_1.png").rename(folder / "walk_1.png")
     editor.until("session.selection.sprite == 'walk_1.png'")
     (folder / "fx/puff.png").unlink()
     editor.until(f"{SPRITES} == ['run_2.png', 'walk_1.png']")
     project = saved(editor, folder / "hero.spritewright.json")
     assert project["sprites"] == {"walk_1.png": {"pivot": [3, 4]}}
-    assert project["animations"][0]["frames"] == ["walk_1.png", "run_2.png"]
+    assert project["animations"] == [{"name": "run", "follows": "run_#"}]
 
 
 def test_sources_packing_and_exports_are_edited_undone_and_built(launch, tmp_path):
@@ -157,7 +160,7 @@ def test_new_projects_start_from_a_template_a_sheet_and_an_empty_folder(launch, 
     editor.click("An existing sheet")
     browse(editor, hero)
     project = saved(editor, hero.with_name("hero.spritewright.json"))
-    assert project["sources"] == [{"type": "sheet", "path": hero.name}]
+    assert project["sources"] == [{"type": "sheet", "id": ANY, "path": hero.name}]
 
     editor.key("ctrl+n")
     editor.click("A folder of frames")

@@ -4,6 +4,7 @@ import json
 
 from spritewright.core import export_sheet, open_sheet
 from spritewright.core.workflows.open import open_path
+from tests.gui.test_projects import browse
 
 
 def draw_box(editor, x):
@@ -29,7 +30,8 @@ def test_a_project_is_offered_once_for_a_generated_file_and_a_save_follows_its_f
     path.parent.rename(tmp_path / "renamed")
     draw_box(editor, 40)
     editor.until(lambda: editor.dialog() == "The folder has moved")
-    editor.click("Save there")
+    editor.click("Find it…")
+    browse(editor, tmp_path / "renamed")
     editor.until("not app.document.is_dirty and not app.dialogs.is_open")
     saved = open_path(tmp_path / "renamed" / "hero.json").sheet.annotations
     assert len(saved.notes(editor.ask("session.shown.path")).markers) == markers + 2

@@ -126,6 +126,18 @@ def test_a_source_s_own_boxes_stay_with_their_pictures_whether_or_not_it_moved_t
     assert boxes == [5, 10, 15]
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [([], [(3, 9)], [None, None, None, 9]), ([(1, 5)], [(1, 5)], [None, 5, 5, 5])],
+)
+def test_a_box_that_a_source_gains_along_with_a_frame_comes_through(tmp_path, before, after, expected):
+    aseprite_export(tmp_path, "ABC", {"run": (0, 2)}, before)
+    project = tag_and_save(save_project(tmp_path, sources=[{"type": "sheet", "path": "hero.json"}]), "...")
+    aseprite_export(tmp_path, "ABXC", {"run": (0, 3)}, after)
+    boxes = (opened(project).notes(f"hero {at}.aseprite").marker("box") for at in range(4))
+    assert [box and box.x for box in boxes] == expected
+
+
 def test_build_exports_the_sure_matches_says_so_and_leaves_the_project_alone(tmp_path, cli):
     project = tagged_project(tmp_path)
     before = project.read_bytes()
