@@ -129,15 +129,10 @@ def _new_paths(work: Work, new: Reading, match: Match) -> dict[str, str]:
     """Work on a missing picture keeps its path, unless another picture has that now."""
     paths, taken = dict(match.moved), {*match.missing, *work.overrides.sprites}
     for path in match.missing:
-        waiting = work.project.waiting.get(path)
-        place = match.place(waiting.guess) if waiting and waiting.guess else None
-        if (
-            waiting
-            and place == former_path(path)
-            and new.pictures.outlines().get(place) == waiting.record.outline
-        ):
-            # Two series that had exchanged their pictures have them back.
-            paths[path] = place
+        waiting, there = work.project.waiting.get(path), new.pictures.outlines().get(former_path(path))
+        if waiting and waiting.guess and there == waiting.record.outline:
+            # The picture is back where it was, which answers the question about it.
+            paths[path] = former_path(path)
         elif path in new.pictures.paths:
             taken.add(paths.setdefault(path, set_aside(path, taken)))
     return paths
@@ -338,7 +333,9 @@ class _PictureWork:
     def doubt_lists(self, exchanged: Iterable[str]) -> None:
         """A list that plays these pictures may have meant them or their names, so its frames wait."""
         lists = [each for each in self._animations if isinstance(each, Animation)]
-        listed = {frame.sprite for animation in lists for frame in animation.frames}
+        asked = (path for path, it in self._before.project.waiting.items() if it.guess)
+        answered = set(map(self._renames.sprite, asked))
+        listed = {frame.sprite for animation in lists for frame in animation.frames} - answered
         names = {
             place: self._aside(path, Waiting("unsure", self._record(path), place))
             for path in exchanged

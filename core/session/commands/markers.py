@@ -13,6 +13,7 @@ from spritewright.core.editing.reshaping import with_vertex_moved, without_verte
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Marker, MarkerType, Polygon, Vec, round_half_away
+from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, reporting
 from spritewright.core.session.commands.animations import frames_in_scope
 from spritewright.core.session.commands.slices import remove_slices
@@ -148,7 +149,10 @@ def rename(session: Session, name: str) -> None:
         session.annotations, selection.sprites, selection.markers, lambda marker: replace(marker, name=name)
     )
     keys = _selected_after_renaming(session, renamed)
-    session.edit("Rename marker", renamed)
+    # Rules and actors follow a name that no sprite has any more.
+    gone = {old for old, _ in selection.markers if not any(it.marker(old) for it in renamed.sprites.values())}
+    renames = renaming.Renames(markers=dict.fromkeys(gone, name))
+    session.edit("Rename marker", renaming.rename(DocumentState(renamed, session.project), renames))
     session.select_markers(keys or [(name, 0)])
 
 

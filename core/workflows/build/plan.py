@@ -1,7 +1,8 @@
 """Planning every export of a project, so that all are written or none."""
 
+import os
 from collections.abc import Mapping
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,8 +21,9 @@ from spritewright.core.project.questions import art_doubts, art_problems, draft_
 from spritewright.core.storage.cache import Cache, user_cache
 from spritewright.core.storage.line_ends import has_content
 from spritewright.core.storage.locking import writing_lock
-from spritewright.core.storage.outputs import unrecorded
+from spritewright.core.storage.outputs import RECORD_NAME, unrecorded
 from spritewright.core.storage.paths import FileSet, identity_anywhere
+from spritewright.core.storage.read_files import read_bytes
 from spritewright.core.text import counted, quoted
 from spritewright.core.workflows.build.exported_rules import exported_rule_problems
 from spritewright.core.workflows.build.exports import Order, blaming_export, order_for
@@ -140,6 +142,22 @@ def plan_build(asset: Asset, progress: Progress = no_progress, cache: Cache | No
     return Build(tuple(plans), images | outputs.files, sheet.files(), warnings, doubts, removes_pages=True)
 
 
+def _require_no_page_among_frames(order: Order) -> None:
+    """Without its hidden list, as in a checkout that left that out, an earlier page is taken for a frame."""
+    main = order.target.path
+    beside = {it for it in order.sheet.files() if it.name.startswith(main.stem) and it.parent == main.parent}
+    if not (beside and main.is_file()) or (main.parent / RECORD_NAME).exists():
+        return
+    text = read_bytes(main)
+    for sprite in order.sheet.atlas.sprites:
+        if (page := main.with_name(PurePosixPath(sprite).name)) in beside and os.fsencode(page.name) in text:
+            raise SpritewrightError(
+                f"this image is a frame, and also a page of {quoted(main.name)}; delete it if a build wrote "
+                f"it, and keep {RECORD_NAME} with the export from now on",
+                page,
+            )
+
+
 class _Outputs:
     """The files of the exports so far, none of which may land on a source or on different bytes."""
 
@@ -154,6 +172,7 @@ class _Outputs:
     def add(self, order: Order) -> ExportPlan:
         """An image whose name another export has taken gets a different one, if the format lets it."""
         export = order.export
+        _require_no_page_among_frames(order)
         avoided: tuple[Path, ...] = ()
         while True:
             plan = self._plan(order, avoided)

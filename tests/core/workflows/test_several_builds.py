@@ -200,3 +200,14 @@ def test_a_watch_builds_drafts_of_whichever_project_changes(tmp_path):
     finally:
         process.terminate()
         process.wait()
+
+
+def test_an_earlier_page_whose_hidden_list_was_lost_is_not_packed_as_a_frame(tmp_path, cli):
+    save_frames(tmp_path / "frames", "a.png")
+    project = save_project(tmp_path, exports=[{"format": "json", "path": "frames/out/game.json"}])
+    assert cli("build", project).code == 0
+    (tmp_path / "frames/out/.spritewright-outputs").unlink()
+    stopped = cli("build", project)
+    assert (stopped.code, "game.png: this image is a frame, and also a page" in stopped.err) == (1, True)
+    (tmp_path / "frames/out/game.png").unlink()
+    assert cli("build", project).code == 0
