@@ -180,10 +180,8 @@ def open_sheet(
 
     `format` skips recognising the file. `options` are those of `--read`.
     """
-    from spritewright.core.formats.read_sheet import read_sheet
     from spritewright.core.formats.registry import get_format
-    from spritewright.core.project.asset import asset_of_sheet
-    from spritewright.core.workflows.open import open_path
+    from spritewright.core.workflows.open import open_path, open_plain_sheet
     from spritewright.core.workflows.save import Origin
 
     # Absolute, since images are read later and the working directory may have changed by then.
@@ -191,20 +189,23 @@ def open_sheet(
     if format is None:
         asset = open_path(source, options)
     else:
-        asset = asset_of_sheet(read_sheet(source, get_format(format), options), source, options)
+        asset = open_plain_sheet(source, get_format(format), options)
     return replace(asset.whole_sheet(), project=asset.project, origin=Origin.of(asset))
 
 
 def save_sheet(sheet: Sheet) -> Written:
     """Writes the annotations back to the sheet or project that was opened. Refuses to lose any."""
     from spritewright.core.project.asset import asset_of_sheet
+    from spritewright.core.storage.stamps import stamps_of
     from spritewright.core.workflows.save import Origin
 
     origin = sheet.origin
     if sheet.path is None and origin:
         raise SpritewrightError("renamed sprites cannot be saved in place; write them with `export_sheet`")
     if not isinstance(origin, Origin) or sheet.path != origin.asset.sheet.path:
-        origin = Origin.of(asset_of_sheet(sheet, Path()))
+        # The script has made or moved this sheet itself, so it is written as it is.
+        asset = asset_of_sheet(sheet, Path())
+        origin = Origin(asset, asset.state, stamps_of(asset.own_files()))
     plan, written = origin.save(sheet)
     return Written(tuple(written), changes=plan.changes)
 

@@ -61,7 +61,7 @@ class Merge:
                 base.global_markers, disk.global_markers, mine.global_markers, None, found
             )
             mine = replace(mine, global_markers=markers)
-        if _typed(base.settings) != _typed(disk.settings):
+        if base.settings != disk.settings:
             mine = replace(mine, settings=merge_mappings(base.settings, disk.settings, mine.settings, found))
         return mine
 

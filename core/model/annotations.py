@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from spritewright.core.model.animation import Animation
-from spritewright.core.model.markers import Marker, Point, Value, Vec
+from spritewright.core.model.markers import ExactValues, Marker, Point, Value, Vec
 
 FillMode = Literal["stretch", "repeat", "mirror", "fixed"]
 FILL_MODES: tuple[FillMode, ...] = ("stretch", "repeat", "mirror", "fixed")
@@ -64,6 +64,18 @@ class Notes(Struct, frozen=True, gc=False):
 NO_NOTES = Notes()
 
 
+class _ExactSettings(dict[str, Value]):
+    """Settings that tell `true` from 1, as the values of a marker do."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Mapping) and ExactValues(sorted(self.items())) == tuple(
+            sorted(other.items())
+        )
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
 class Annotations(Struct, frozen=True):
     """All that the author adds to the art: notes, animations, global markers and settings.
 
@@ -77,6 +89,10 @@ class Annotations(Struct, frozen=True):
     animations: tuple[Animation, ...] = ()
     global_markers: tuple[Marker, ...] = ()
     settings: Mapping[str, Value] = {}
+
+    def __post_init__(self) -> None:
+        if self.settings and type(self.settings) is dict:
+            force_setattr(self, "settings", _ExactSettings(self.settings))
 
     def notes(self, path: str) -> Notes:
         return self.sprites.get(path, NO_NOTES)

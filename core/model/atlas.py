@@ -105,6 +105,11 @@ class Atlas(Struct, frozen=True):
     needs_packing: bool = False
 
 
+def is_same_atlas(first: Atlas, second: Atlas) -> bool:
+    """Equality alone would overlook the order of the sprites."""
+    return first == second and list(first.sprites) == list(second.sprites)
+
+
 def sprite_name(path: str) -> str:
     """The last part of a sprite path without its extension, and without the `.9` of a nine-patch."""
     name = path[max(path.rfind("/"), path.rfind("\\")) + 1 :]

@@ -7,7 +7,7 @@ from spritewright.core.model.project import Project
 
 
 class DocumentState(Struct, frozen=True):
-    """The annotations together with the project's settings. Undo steps through these.
+    """The annotations together with the project's settings.
 
     A plain sheet has a `project` too. It holds the stage and what waits, and is not saved.
     """

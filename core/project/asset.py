@@ -1,5 +1,6 @@
 """What opening a path gives, and how a project's sources, annotations and packing come together in it."""
 
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +11,6 @@ from spritewright.core.assist.art_changes.reading import Pictures, Reading
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.options import Options
 from spritewright.core.limits import require_frame_count
-from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.overrides import Overrides
 from spritewright.core.model.packing import Packing
@@ -25,6 +25,7 @@ from spritewright.core.project.rebasing import view
 from spritewright.core.project.sources.loading import LoadedSources, load_sources
 from spritewright.core.project.work import Edited, Work
 from spritewright.core.storage.cache import NO_CACHE, Cache, user_cache
+from spritewright.core.storage.stamps import Stamp
 
 _MOST_FAULTS_NAMED = 5
 
@@ -44,28 +45,29 @@ class Asset(Struct, frozen=True):
     """None for a plain sheet."""
     sources: LoadedSources = LoadedSources()
     """A project's art before packing."""
-    packed_with: Packing | None = None
-    """The settings with which `sheet` was packed from `sources`, if it was."""
     faults: tuple[Problem, ...] = ()
     """Those of the sheet's warnings which mean that art is missing."""
     options: Options = {}
     """Those that a plain sheet was read with."""
     content: bytes = b""
     """The project's file as it was read."""
+    stamps: Mapping[Path, Stamp] = {}
+    """Those of a plain sheet's `own_files` as they were read."""
 
     @property
     def state(self) -> DocumentState:
         return DocumentState(self.sheet.annotations, self.project or view(self.work, self.reading).project)
 
     @property
-    def inherited(self) -> Annotations:
-        """The annotations that came with the art. A project stores what differs from them."""
-        return self.reading.stated
-
-    @property
     def source_atlas(self) -> Atlas:
         """The sprites on the images that they were read from."""
         return (self.sources.sheet if self.project else self.sheet).atlas
+
+    def own_files(self) -> set[Path]:
+        """The files that a save replaces. A plain sheet may have several, such as layout and markers."""
+        if self.project:
+            return {self.path}
+        return {self.path, *self.sheet.inputs} - {page.picture.path for page in self.sheet.atlas.pages}
 
     def with_work(self, work: Work | Edited, progress: Progress = no_progress) -> "Asset":
         """Lays other work over the art, each annotation wherever its picture is now."""
@@ -110,7 +112,7 @@ def asset_of_sheet(
     sheet: Sheet, path: Path, options: Options | None = None, previous: Asset | None = None
 ) -> Asset:
     """A plain sheet, whose own annotations are the work."""
-    pictures = _pictures(sheet.atlas, previous, NO_CACHE)
+    pictures = _pictures(sheet.atlas, previous)
     reading = Reading(pictures, sheet.annotations, inherits=False)
     sheet = replace(sheet, atlas=pictures.atlas or sheet.atlas)
     work = Edited(DocumentState(sheet.annotations), reading)
@@ -118,12 +120,20 @@ def asset_of_sheet(
 
 
 def load_project(
-    path: Path, project: Project, previous: Asset | None, cache: Cache, progress: Progress
+    path: Path,
+    project: Project,
+    previous: Asset | None = None,
+    progress: Progress = no_progress,
+    cache: Cache = NO_CACHE,
 ) -> Asset:
-    """With the sprites still on their sources' pages, and with only the sources' own annotations."""
+    """Reads the sources of a project that is in memory. `path` is its file, which need not exist.
+
+    The sprites stay on their sources' pages, with only the sources' own annotations. With `previous`,
+    unchanged pictures are reused, and a source that has become unreadable stays as it was.
+    """
     known = previous.sources if previous else LoadedSources()
     sources = load_sources(path, project.sources, known, cache, progress)
-    pictures = _pictures(sources.sheet.atlas, previous, cache)
+    pictures = _pictures(sources.sheet.atlas, previous)
     sources = replace(sources, sheet=replace(sources.sheet, atlas=pictures.atlas or sources.sheet.atlas))
     owners = {
         sprite: source.id
@@ -139,27 +149,19 @@ def load_project(
     return Asset(path, sources.sheet, bare, reading, project, sources, faults=sources.faults).with_work(bare)
 
 
-def _pictures(atlas: Atlas, previous: Asset | None, cache: Cache) -> Pictures:
-    if previous:
-        return previous.reading.pictures.following(atlas)
-    return Pictures(atlas, cache=cache if cache.folder else user_cache())
+def _pictures(atlas: Atlas, previous: Asset | None) -> Pictures:
+    return previous.reading.pictures.updated(atlas) if previous else Pictures(atlas, cache=user_cache())
 
 
-def pack_project(asset: Asset, previous: Asset | None, progress: Progress) -> Asset:
+def pack_project(asset: Asset, progress: Progress) -> Asset:
     """Packed with the `shown_packing`. What prevents packing becomes a fault."""
     packing = shown_packing(asset.project) if asset.project else None
     loose = asset.sheet.atlas
     if packing is None or not loose.sprites:
         return asset
-    if previous and previous.packed_with == packing and _is_same(previous.sources.sheet.atlas, loose):
-        return replace(asset, sheet=replace(asset.sheet, atlas=previous.sheet.atlas), packed_with=packing)
     atlas, faults = packed_atlas(loose, packing, asset.path, progress)
     sheet = replace(asset.sheet, atlas=atlas, warnings=(*faults, *asset.sheet.warnings))
-    return replace(asset, sheet=sheet, packed_with=None if faults else packing, faults=asset.faults + faults)
-
-
-def _is_same(first: Atlas, second: Atlas) -> bool:
-    return first == second and list(first.sprites) == list(second.sprites)
+    return replace(asset, sheet=sheet, faults=asset.faults + faults)
 
 
 def packed_atlas(

@@ -349,7 +349,7 @@ def _sprite_document(fields: Mapping[str, Any]) -> bytes:
 
 @lru_cache(maxsize=_SPRITES_KEPT)
 def _sprite_text(notes: Notes, fields: frozenset[str], _values: str) -> bytes:
-    """Kept, since unsaved work is written every second. `_values` tells `true` from 1, which are equal."""
+    """Kept, since unsaved work is written every second. `_values` tells 1 from 1.0, which are equal."""
     insets = slice_to_json(notes.slice)
     if insets and isinstance(notes.slice, UnpaddedSlice):
         insets["padding"] = None

@@ -13,7 +13,7 @@ from spritewright.core.model.project import Waiting
 from spritewright.core.model.rules import HitRule, Rule
 from spritewright.core.model.state import DocumentState
 from spritewright.core.playback.clip import clip_of
-from spritewright.core.project.work import sprites_in_use
+from spritewright.core.project.work import with_waiting
 
 
 def as_meant(before: DocumentState, after: DocumentState, reading: Reading) -> DocumentState:
@@ -22,13 +22,12 @@ def as_meant(before: DocumentState, after: DocumentState, reading: Reading) -> D
     if after.annotations.animations is not before.annotations.animations:
         project = replace(project, follows=_follows(before, after, reading), rules=_rules(before, after))
     if project.waiting:
-        used = sprites_in_use(project, after.annotations.sprites, after.annotations.animations)
-        waiting = {
+        unanswered = {
             path: it
             for path, it in project.waiting.items()
-            if (path in used if it.is_set_aside else not _is_answered(path, it, before, after))
+            if it.is_set_aside or not _is_answered(path, it, before, after)
         }
-        project = replace(project, waiting=waiting)
+        project = with_waiting(project, unanswered, after.annotations)
     return after if project == after.project else replace(after, project=project)
 
 
@@ -69,6 +68,12 @@ def _follows(before: DocumentState, after: DocumentState, reading: Reading) -> d
         if follower and animation.alias_of is None:
             follows[name] = replace(follower, name=name)
     return follows
+
+
+def followers_of(annotations: Annotations, reading: Reading) -> dict[str, Follower]:
+    """For a plain sheet, which stores lists alone: each animation that plays a whole series follows it."""
+    played = ((each.name, series_played_by(each, reading)) for each in annotations.animations)
+    return {name: Follower(name, series) for name, series in played if series}
 
 
 def series_played_by(animation: Animation, reading: Reading) -> str | None:

@@ -28,7 +28,7 @@ from spritewright.core.model.project import Project, Source
 from spritewright.core.model.records import Outline
 from spritewright.core.model.state import DocumentState
 from spritewright.core.project.rebasing import renamed_work
-from spritewright.core.project.work import Work, by_name, played, sprites_in_use
+from spritewright.core.project.work import Work, by_name, played, with_waiting
 from spritewright.core.text import natural_order, quoted
 
 V = TypeVar("V")
@@ -65,23 +65,14 @@ def _names_of_missing(model: Project, *others: Project) -> list[Renames]:
             taken.add(paths[path])
         return Renames({path: name for path, name in paths.items() if path != name})
 
-    return [renames(project) for project in (model, *others)][1:]
+    renames(model)  # The model's pictures take their names first.
+    return list(map(renames, others))
 
 
 def _with_waiting(merged: Project, theirs: Project, ours: Project, work: Annotations | Overrides) -> Project:
-    """Work on a missing picture keeps its record for as long as any of that work is left."""
-    if not (theirs.waiting or ours.waiting):
-        return merged
-    used, known = (
-        sprites_in_use(merged, work.sprites, work.animations),
-        {**theirs.waiting, **ours.waiting, **merged.waiting},
-    )
-    return replace(
-        merged,
-        waiting={
-            path: it for path, it in known.items() if path in (used if it.is_set_aside else merged.waiting)
-        },
-    )
+    """One side may have discarded the work on a missing picture that the other has added to."""
+    missing = {path: it for side in (theirs, ours) for path, it in side.waiting.items() if it.is_set_aside}
+    return with_waiting(merged, {**missing, **merged.waiting}, work)
 
 
 def merge_work(
@@ -144,12 +135,11 @@ def _merge_animations(
         return played(animation, series)[0]
 
     old, new, own = (tuple(map(as_list, group)) for group in groups)
-    merged = merge_animations(old, new, own, conflicts)
-    return (
-        groups[-1]
-        if merged == own and (conflicts or isinstance(next(iter(groups[1]), None), Follower))
-        else merged
-    )
+    clashes: list[Problem] = []
+    merged = merge_animations(old, new, own, clashes)
+    conflicts += clashes
+    is_theirs_following = any(isinstance(each, Follower) for each in groups[1])
+    return groups[-1] if merged == own and (clashes or is_theirs_following) else merged
 
 
 def _merge_followers(*sides: Follower, conflicts: list[Problem]) -> Follower:

@@ -1,4 +1,4 @@
-"""Making work of a project file. Only this module knows how versions 1 and 2 differ from the newest.
+"""Making work of a project file, and migrating versions 1 and 2 on the way.
 
 They listed the frames of every animation, and wrote what waited as flags into the lines of `art`:
 
@@ -9,6 +9,7 @@ They listed the frames of every animation, and wrote what waited as flags into t
 A `packing` without `padding` meant 0. Release 0.1 recorded only the annotated sprites, and no sketches.
 """
 
+import dataclasses
 import hashlib
 import re
 from collections import defaultdict
@@ -29,8 +30,9 @@ from spritewright.core.model.records import Record
 from spritewright.core.model.rules import HitRule
 from spritewright.core.project.file import NEWEST_VERSION, Stored, parse_record, stored_reading
 from spritewright.core.project.intent import series_played_by
+from spritewright.core.project.rebasing import view
 from spritewright.core.project.series_changes import home_of
-from spritewright.core.project.work import Work, sprites_in_use
+from spritewright.core.project.work import Edited, Work, sprites_in_use
 
 _FLAG = re.compile(r" [&!?]\S*")
 _POSITION = re.compile(r" &([0-9a-f]+)\.([0-9]{1,7})")
@@ -130,8 +132,8 @@ def _with_full_records(work: Work, present: Reading) -> tuple[Work, dict[str, st
         paths = sprites_of(animation.frames) if isinstance(animation, Animation) else []
         home = home_of([places.get(path) for path in paths], present, lambda _: True)
         if home and _is_unbroken(paths):
-            first, *_, last = sprites_of(present.series[home].frames) * 2
-            if places.get(paths[-1]) == last and first in (paths[0], places.get(paths[0])):
+            now_played = sprites_of(present.series[home].frames)
+            if places.get(paths[-1]) == now_played[-1] and now_played[0] in (paths[0], places.get(paths[0])):
                 series[animation.name] = home
     return Work(work.project, work.overrides, _with_records(work.reading, records, Annotations())), series
 
@@ -203,8 +205,21 @@ def _with_followers(work: Work, known_series: Mapping[str, str], present: Readin
     return Work(work.project, replace(work.overrides, animations=animations), work.reading)
 
 
-def layered(first: Overrides, second: Overrides) -> Overrides:
-    """The overrides that do what the two do in turn. Version 1 of the recovery file stored its base so."""
+def recovered_work(work: Stored, changes: Stored, present: Reading, is_project: bool) -> list[Work | Edited]:
+    """The work and the base of a recovery file of version 1, which stored the base as changes to the work.
+
+    A plain sheet's work held only what differs from the sheet.
+    """
+    base = replace(changes, overrides=_layered(work.overrides, changes.overrides), art=work.art)
+    if is_project:
+        return [stored_work(each, present) for each in (work, base)]
+    as_source = dataclasses.replace(present, inherits=True)
+    states = (view(stored_work(each, as_source), as_source) for each in (work, base))
+    return [Edited(replace(it, project=replace(it.project, follows={})), present) for it in states]
+
+
+def _layered(first: Overrides, second: Overrides) -> Overrides:
+    """The overrides that do what the two do in turn."""
     replaced = {*second.removed_animations, *(each.name for each in second.animations)}
     return Overrides(
         {

@@ -51,7 +51,7 @@ def news_of(work: Work | Edited, reading: Reading, after: Annotations | None = N
             continue
         if animation is None or not animation.frames:
             if was.frames and not _has_frames(hop.state.annotations, renames.animation(was.name)):
-                name = animation and animation.name
+                name = animation.name if animation else None
                 notes.append(
                     Problem(f"{printable(was.name)}: its art is gone", "note", "repainted", animation=name)
                 )

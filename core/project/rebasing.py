@@ -34,7 +34,7 @@ from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.intent import hitting_as_before
 from spritewright.core.project.series_changes import SeriesChanges
 from spritewright.core.project.sources.renaming import source_renames
-from spritewright.core.project.work import Edited, Work, changed_fields, sprites_in_use, state_of, work_of
+from spritewright.core.project.work import Edited, Work, changed_fields, state_of, with_waiting, work_of
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -82,7 +82,7 @@ def _hop(work: Work, new: Reading, progress: Progress) -> Rebased:
     moved = renamed_work(Work(work.project, series.overrides, new), renames)
     pictures = _PictureWork(work, moved, match, renames)
     pictures.review_waiting()
-    pictures.follow_drift(pictures.take_up_source_notes())
+    pictures.apply_drift(pictures.take_up_source_notes())
     pictures.doubt_lists(series.exchanged_sprites)
     moved = with_rules_following(work, pictures.result(), renames)
     is_changed = (moved.overrides, replace(moved.project, waiting={})) != (
@@ -207,10 +207,8 @@ class _PictureWork:
     def result(self) -> Work:
         project = replace(self._moved.project, guesses=self._guesses)
         sprites = {path: fields for path, fields in self._sprites.items() if fields}
-        used = sprites_in_use(project, sprites, self._animations) if self._waiting else set()
-        waiting = {path: it for path, it in self._waiting.items() if path in used or not it.is_set_aside}
         overrides = replace(self._moved.overrides, sprites=sprites, animations=self._animations)
-        return Work(replace(project, waiting=waiting), overrides, self._new)
+        return Work(with_waiting(project, self._waiting, overrides), overrides, self._new)
 
     def _record(self, path: str) -> Record:
         waiting = self._before.project.waiting.get(path)
@@ -288,7 +286,7 @@ class _PictureWork:
         )
         return dict.fromkeys(moves, common) | {place: stated[path] for path, place in moves.items()}
 
-    def follow_drift(self, stated: Mapping[str, Notes]) -> None:
+    def apply_drift(self, stated: Mapping[str, Notes]) -> None:
         """Moves what was placed on each drifted picture along, or leaves it to the author."""
         moved_alike = self._sources_moved_alike()
         global_pivot = Annotations(global_markers=self._moved.overrides.global_markers or ()).stated_pivot("")

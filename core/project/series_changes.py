@@ -7,6 +7,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.matching import Match
+from spritewright.core.assist.art_changes.pairing import is_most
 from spritewright.core.assist.art_changes.reading import Reading
 from spritewright.core.assist.art_changes.series import (
     numbered_series,
@@ -29,7 +30,7 @@ def home_of(places: Sequence[str | None], reading: Reading, is_open: Callable[[s
     Of several it is the shortest, and a source's own before a numbered one.
     """
     counts = Counter(name for place in places for name in reading.series_showing.get(place or "", ()))
-    homes = [name for name, count in counts.items() if 2 * count > len(places) and is_open(name)]
+    homes = [name for name, count in counts.items() if is_most(count, places) and is_open(name)]
     return min(homes, key=lambda name: (-counts[name], len(reading.series[name].frames)), default=None)
 
 
@@ -201,7 +202,7 @@ class SeriesChanges:
                 if path in moved and now not in self._new.series_showing.get(moved[path], ())
             ]
             is_refilled = any(self._edits.sprite(path) in self._new.pictures.paths for path in left)
-            if 2 * len(left) > len(pictures) and is_refilled:
+            if is_most(len(left), pictures) and is_refilled:
                 exchanged += left
         return list(dict.fromkeys(sorted(exchanged)))
 

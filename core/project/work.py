@@ -17,7 +17,7 @@ from spritewright.core.editing.animations import by_showing, sprites_of
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
 from spritewright.core.model.overrides import Fields, Follower, Overrides, UnpaddedSlice
-from spritewright.core.model.project import Project
+from spritewright.core.model.project import Project, Waiting
 from spritewright.core.model.rules import HitRule
 from spritewright.core.model.state import DocumentState
 
@@ -214,7 +214,17 @@ def sprites_in_use(
     """The paths that have notes, are frames, have changes on a frame, or stand on the stage."""
     used = {*sprites, *project.removals.sprites}
     for animation in (*animations, *project.follows.values()):
-        is_list = isinstance(animation, Animation)
-        used.update(sprites_of(animation.frames) if is_list else (path for path, _ in animation.frames))  # type: ignore[arg-type, misc]
+        if isinstance(animation, Animation):
+            used.update(sprites_of(animation.frames))
+        else:
+            used.update(path for path, _ in animation.frames)
     used.update(actor.sprite for actor in project.stage.actors if actor.sprite and not actor.sheet)
     return used.union(*(rule.waiting for rule in project.rules if isinstance(rule, HitRule)))
+
+
+def with_waiting(project: Project, waiting: Mapping[str, Waiting], work: Annotations | Overrides) -> Project:
+    """The record of a missing picture is kept only for as long as some of the work on it is left."""
+    used = sprites_in_use(project, work.sprites, work.animations) if waiting else set()
+    return replace(
+        project, waiting={path: it for path, it in waiting.items() if path in used or not it.is_set_aside}
+    )

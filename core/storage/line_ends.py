@@ -14,6 +14,10 @@ def without_crlf(data: bytes) -> bytes:
     return data.replace(b"\r\n", b"\n") if is_text(data) else data
 
 
+def with_line_ends_of(model: bytes, text: bytes) -> bytes:
+    return without_crlf(text).replace(b"\n", b"\r\n") if b"\r\n" in model else text
+
+
 def has_content(path: Path, data: bytes) -> bool:
     """Whether the file already holds these bytes, or this text with other line ends."""
     if not is_text(data):

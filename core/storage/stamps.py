@@ -3,6 +3,7 @@
 import os
 import stat
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 Stamp = tuple[int, ...] | None
@@ -21,6 +22,10 @@ def stamp_of(path: Path) -> Stamp:
     except (OSError, ValueError):
         return None
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def stamps_of(paths: Iterable[Path]) -> dict[Path, Stamp]:
+    return {path: stamp_of(path) for path in paths}
 
 
 def outdated_if_since(stamp: Stamp, since_ns: int) -> Stamp:

@@ -55,7 +55,7 @@ def check_files(
         source = project.sources[0]
         if isinstance(source, SheetSource) and not source.prefix:
             path = beside(asset.path, source.path)
-            problems += _format_problems(replace(sheet, annotations=asset.inherited, path=path))
+            problems += _format_problems(replace(sheet, annotations=asset.reading.stated, path=path))
     return problems
 
 

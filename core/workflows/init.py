@@ -19,7 +19,7 @@ from spritewright.core.model.project import (
     Source,
 )
 from spritewright.core.progress import Progress, no_progress
-from spritewright.core.project.asset import Asset
+from spritewright.core.project.asset import Asset, load_project
 from spritewright.core.project.paths import project_in
 from spritewright.core.project.sources.cell_guess import guess_sheet, guess_strips, looks_like_strips
 from spritewright.core.project.sources.folder import folder_source, still_images
@@ -31,7 +31,6 @@ from spritewright.core.project.starting import (
 from spritewright.core.storage.paths import is_project_name
 from spritewright.core.workflows.open import (
     loose_source,
-    open_project,
     require_existing,
     with_animations_from_names,
 )
@@ -70,7 +69,7 @@ def init_project(
     else:
         source = _source_for(art, layout, cut, colour_key)
     project = replace(project_of(source, art), exports=(default_export(path, format_name),))
-    asset = open_project(path, project, progress=progress, packed=False)
+    asset = load_project(path, project, progress=progress)
     sheet = asset.sheet if asset.sheet.atlas.sprites else asset.whole_sheet()
     if not (sheet.format and sheet.annotations.animations):
         asset = with_animations_from_names(asset)

@@ -16,14 +16,15 @@ from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.project.asset import load_project
 from spritewright.core.project.file import NEWEST_VERSION, VERSION_KEY, Stored, decode_project, encode_project
 from spritewright.core.project.merging import merge_work, merged_reading
 from spritewright.core.project.migration import stored_work
 from spritewright.core.project.rebasing import rebase
+from spritewright.core.storage.line_ends import with_line_ends_of
 from spritewright.core.storage.read_files import read_metadata
 from spritewright.core.storage.write_files import write_files
 from spritewright.core.text import quoted
-from spritewright.core.workflows.open import open_project
 
 _Merging = Callable[[Path, Path, list[Problem]], bytes]
 """Merges the first file's changes into the second, which wins each conflict, and lists those."""
@@ -38,12 +39,6 @@ def merge_files(base: Path, ours: Path, theirs: Path, path: Path | None = None) 
     """
     own = read_metadata(ours)
     conflicts: list[Problem] = []
-
-    def write(merged: bytes) -> None:
-        write_files(
-            {ours: merged.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n") if b"\r\n" in own else merged}
-        )
-
     try:
         is_project = f'"{VERSION_KEY}"'.encode() in own
         merge = (
@@ -53,9 +48,10 @@ def merge_files(base: Path, ours: Path, theirs: Path, path: Path | None = None) 
         if conflicts:
             merged = _with_conflict_markers(merged, merge(ours, theirs, []))
     except BaseException:
-        write(_with_conflict_markers(own, theirs.read_bytes() if theirs.is_file() else b""))
+        merged = _with_conflict_markers(own, theirs.read_bytes() if theirs.is_file() else b"")
         raise
-    write(merged)
+    finally:
+        write_files({ours: with_line_ends_of(own, merged)})
     return list(dict.fromkeys(map(conflict_subject, conflicts)))
 
 
@@ -69,7 +65,7 @@ def _project_merging(base: Path, theirs: Path, ours: Path, path: Path) -> _Mergi
 
     @cache
     def present() -> Reading:
-        return open_project(path, stored[ours].project, packed=False).reading
+        return load_project(path, stored[ours].project).reading
 
     works = {
         file: stored_work(it, present() if it.version < NEWEST_VERSION and it.art else Reading(Pictures()))

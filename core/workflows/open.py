@@ -1,16 +1,24 @@
 """Opening any path: a sheet of some format, a project, or loose art that a project could be made of."""
 
+import time
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from spritewright.core.errors import SpritewrightError, UsageError, file_error
+from spritewright.core.formats.contract import Format
 from spritewright.core.formats.options import Options
 from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import recognise
 from spritewright.core.model.project import FolderSource, ImageSource, Project, Source
 from spritewright.core.progress import Progress, no_progress
-from spritewright.core.project.asset import Asset, asset_of_sheet, load_project, pack_project
+from spritewright.core.project.asset import (
+    Asset,
+    asset_of_sheet,
+    load_project,
+    pack_project,
+    require_no_faults,
+)
 from spritewright.core.project.file import decode_project
 from spritewright.core.project.intent import as_meant
 from spritewright.core.project.migration import stored_work
@@ -22,6 +30,7 @@ from spritewright.core.project.starting import (
 from spritewright.core.storage.cache import NO_CACHE, Cache
 from spritewright.core.storage.paths import is_project_name
 from spritewright.core.storage.read_files import read_metadata
+from spritewright.core.storage.stamps import outdated_if_since, stamp_of
 
 
 def open_path(
@@ -33,14 +42,16 @@ def open_path(
     packed: bool = True,
     cache: Cache = NO_CACHE,
 ) -> Asset:
-    """`options` are for the format that reads the file. The other arguments are as for `open_project`."""
+    """`options` are for the format that reads the file. `previous` is as for `load_project`.
+
+    With `packed` off, a project's sprites stay on their sources' pages.
+    """
     require_existing(path)
     path = (project_in(path) if path.is_dir() else None) or path
     plugin = None if is_project_name(path) else recognise(path)
     source = None if plugin else loose_source(path)
     if not is_project_name(path) and source is None:
-        sheet = read_sheet(path, plugin, options)
-        return asset_of_sheet(sheet, path, options)
+        return open_plain_sheet(path, plugin, options)
     if options and isinstance(source, FolderSource) and source.include:
         source = replace(source, options=dict(options))
     elif options:
@@ -51,11 +62,11 @@ def open_path(
         content = read_metadata(path)
         stored = decode_project(content, path)
         asset = with_stored_work(
-            load_project(path, stored.project, previous, cache, progress), content, progress
+            load_project(path, stored.project, previous, progress, cache), content, progress
         )
     else:
         asset = _open_loose(path, Project((source,)), previous, progress)
-    return pack_project(asset, previous, progress) if packed else asset
+    return pack_project(asset, progress) if packed else asset
 
 
 def with_stored_work(asset: Asset, content: bytes, progress: Progress) -> Asset:
@@ -64,23 +75,15 @@ def with_stored_work(asset: Asset, content: bytes, progress: Progress) -> Asset:
     return replace(asset.with_work(work, progress), content=content)
 
 
-def open_project(
-    path: Path,
-    project: Project,
-    previous: Asset | None = None,
-    progress: Progress = no_progress,
-    *,
-    packed: bool = True,
-    cache: Cache = NO_CACHE,
-) -> Asset:
-    """Reads the sources of a project that is in memory. `path` is its file, which need not exist.
-
-    The sheet has the sources' own annotations. With `previous`, unchanged pictures and packing are reused,
-    and a source that has become unreadable stays as it was. With `packed` off, sprites stay on their
-    sources' pages.
-    """
-    asset = load_project(path, project, previous, cache, progress)
-    return pack_project(asset, previous, progress) if packed else asset
+def open_plain_sheet(path: Path, plugin: Format | None, options: Options | None) -> Asset:
+    started, stamp = time.time_ns(), stamp_of(path)
+    asset = asset_of_sheet(read_sheet(path, plugin, options), path, options)
+    # A file that was written during the reading counts as changed since.
+    stamps = {
+        file: stamp if file == path else outdated_if_since(stamp_of(file), started)
+        for file in asset.own_files()
+    }
+    return replace(asset, stamps=stamps)
 
 
 def with_animations_from_names(asset: Asset) -> Asset:
@@ -110,8 +113,8 @@ def loose_source(path: Path) -> Source | None:
 
 def _open_loose(art: Path, project: Project, previous: Asset | None, progress: Progress) -> Asset:
     path = unused_project_path(art)
-    asset = load_project(path, project, previous, NO_CACHE, progress)
+    asset = load_project(path, project, previous, progress)
     if not asset.sheet.atlas.sprites:
-        asset.whole_sheet()
+        require_no_faults(asset.faults)
         raise SpritewrightError("this folder holds no images, no project and no sheet in a known format", art)
     return with_animations_from_names(asset)

@@ -9,16 +9,18 @@ from spritewright.core.assist.art_changes.series import former_path
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.state import DocumentState
+from spritewright.core.project.answers import (
+    playing_series,
+    relinked,
+    with_drift_answered,
+    with_orphans_discarded,
+)
 from spritewright.core.project.asset import Asset, require_no_faults
 from spritewright.core.project.intent import as_meant
 from spritewright.core.project.news import news_of
 from spritewright.core.project.questions import (
     drifted_sprites,
-    following,
     loose_ends,
-    relinked,
-    with_drift_answered,
-    without_orphans,
 )
 from spritewright.core.text import counted, quoted, suggestion
 from spritewright.core.workflows.save import Origin
@@ -57,14 +59,14 @@ def relink_project(asset: Asset, answers: Answers) -> tuple[list[str], bool]:
             raise SpritewrightError(
                 f"there is no animation {quoted(name)}{suggestion(name, names)}", asset.path
             )
-        state = as_meant(state, following(state, reading, name, series), reading)
+        state = as_meant(state, playing_series(state, reading, name, series), reading)
         done.append(f"{quoted(name)} follows {quoted(series)}")
     drifted = drifted_sprites(state).values()
     if answers.drift and drifted:
         state = with_drift_answered(state, reading, drifted, moves=answers.drift == "move")
         verb = "moved along" if answers.drift == "move" else "kept in place"
         done.append(f"markers {verb} on {counted(len(drifted), 'sprite')}")
-    if answers.discards_orphans and (tidied := without_orphans(state, reading)) != state:
+    if answers.discards_orphans and (tidied := with_orphans_discarded(state, reading)) != state:
         state = tidied
         done.append("orphans discarded")
     sheet = replace(asset.sheet, annotations=state.annotations, project=state.project)

@@ -12,12 +12,11 @@ from spritewright.core.formats.fit_animations import fit_animations
 from spritewright.core.formats.fit_notes import fit_notes
 from spritewright.core.formats.report import Report
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.overrides import Follower
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Project
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.state import DocumentState
-from spritewright.core.project.intent import series_played_by
+from spritewright.core.project.intent import followers_of
 from spritewright.core.project.questions import art_doubts, art_problems
 from spritewright.core.project.rebasing import rebase
 from spritewright.core.project.work import Edited
@@ -48,10 +47,8 @@ def with_marks(frames: Sheet, marked: Sheet, destination: Path, force: bool) -> 
     }
     old = Reading(Pictures(replace(marked.atlas, sprites=rekeyed(marked.atlas.sprites, names))))
     marks = rename_annotations(marked.annotations, Renames(names))
-    played = ((each.name, series_played_by(each, old)) for each in marks.animations)
-    follows = {name: Follower(name, series) for name, series in played if series}
     new = Reading(Pictures(frames.atlas), frames.annotations)
-    state = rebase(Edited(DocumentState(marks, Project(follows=follows)), old), new).state
+    state = rebase(Edited(DocumentState(marks, Project(follows=followers_of(marks, old))), old), new).state
     problems, doubts = art_problems(state, new, destination), art_doubts(state, new, destination)
     if (lost := [it for it in problems if it.code == "orphan" or it in doubts]) and not force:
         more = f" (and {counted(len(lost) - 1, 'more problem')})" if lost[1:] else ""

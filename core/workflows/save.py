@@ -17,7 +17,6 @@ from spritewright.core.formats.options import Options
 from spritewright.core.formats.registry import format_for_destination
 from spritewright.core.formats.validation import validated
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.overrides import Follower
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Guesses, SheetSource
 from spritewright.core.model.sheet import Sheet
@@ -25,16 +24,17 @@ from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset, packing_of
 from spritewright.core.project.file import decode_project, encode_project
-from spritewright.core.project.intent import as_meant, series_played_by
+from spritewright.core.project.intent import as_meant, followers_of
 from spritewright.core.project.merging import merge_states
 from spritewright.core.project.paths import relative_name, relocate
 from spritewright.core.project.questions import art_doubts, art_problems, draft_note, require_sure
 from spritewright.core.project.rebasing import rebase, view
 from spritewright.core.project.work import Edited, work_of
+from spritewright.core.storage.line_ends import with_line_ends_of
 from spritewright.core.storage.locking import saving_lock
 from spritewright.core.storage.paths import is_project_name, is_same_file
 from spritewright.core.storage.read_files import read_metadata
-from spritewright.core.storage.stamps import Stamp, stamp_of
+from spritewright.core.storage.stamps import Stamp, stamps_of
 from spritewright.core.workflows.open import open_path
 
 
@@ -51,7 +51,7 @@ class Origin:
 
     @classmethod
     def of(cls, asset: Asset) -> "Origin":
-        return cls(asset, asset.state, {} if asset.project else _stamps(asset))
+        return cls(asset, asset.state, asset.stamps)
 
     def state_of(self, sheet: Sheet) -> DocumentState:
         """The work that a sheet holds, which was made by editing the one that was opened."""
@@ -79,14 +79,14 @@ class Origin:
         """
         asset, state = self.asset, self.state_of(sheet)
         with saving_lock():
-            if is_untouched := not asset.project and _stamps(asset) == self.stamps:
+            if is_untouched := not asset.project and stamps_of(asset.own_files()) == self.stamps:
                 plan = plan_save(sheet)
             else:
                 plan = self._plan_merged(sheet, state, always_records)
             if plan.losses and not allows_losses:
                 raise SpritewrightError(f"not saved, because {'; '.join(plan.losses)}", plan.path)
             written = plan.write()
-            self.saved, self.stamps = state, _stamps(asset) if is_untouched else {}
+            self.saved, self.stamps = state, stamps_of(asset.own_files()) if is_untouched else {}
         return plan, written
 
     def _plan_merged(self, sheet: Sheet, state: DocumentState, always_records: bool) -> ExportPlan:
@@ -118,17 +118,6 @@ class Origin:
 
 
 _CHANGED = "another program has saved this file since it was opened"
-
-
-def own_files(asset: Asset) -> set[Path]:
-    """The files that a save replaces. A plain sheet may have several, such as a layout with its markers."""
-    if asset.project:
-        return {asset.path}
-    return {asset.path, *asset.sheet.inputs} - {page.picture.path for page in asset.sheet.atlas.pages}
-
-
-def _stamps(asset: Asset) -> dict[Path, Stamp]:
-    return {path: stamp_of(path) for path in own_files(asset)}
 
 
 def write_annotated(
@@ -208,7 +197,7 @@ def plan_as_project(
     with collector_paused():
         moved = moving_to(destination, asset)(Edited(state, asset.reading))
         data = encode_project(work_of(moved.state, moved.reading))
-        data = data.replace(b"\n", b"\r\n") if b"\r\n" in existing else data
+        data = with_line_ends_of(existing, data)
         # What could not be opened again must not replace what can.
         decode_project(data, destination)
     return ExportPlan(destination, {destination: data})
@@ -225,9 +214,7 @@ def moving_to(path: Path, asset: Asset) -> Callable[[Edited], Edited]:
         if becomes_project:
             owners = dict.fromkeys(reading.pictures.paths, source.id)
             reading = Reading(reading.pictures, reading.stated, (source,), owners)
-            played = ((each.name, series_played_by(each, reading)) for each in annotations.animations)
-            follows = {name: Follower(name, series) for name, series in played if series}
-            project = replace(project, sources=(source,), follows=follows)
+            project = replace(project, sources=(source,), follows=followers_of(annotations, reading))
         return Edited(DocumentState(annotations, project), reading)
 
     return moved

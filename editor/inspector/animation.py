@@ -69,7 +69,7 @@ def build_animation(form: Form, app: App) -> None:
         part.row(
             "Frames",
             Choice(
-                "Alias of",
+                "Animation frames",
                 sources,
                 source,
                 choose_source,

@@ -15,7 +15,7 @@ import numpy as np
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.markers import Rectangle
 from spritewright.core.model.project import FolderSource, Project
-from spritewright.core.workflows.open import open_project
+from spritewright.core.project.asset import load_project
 from spritewright.core.workflows.save import Origin, write_annotated
 from tests.benchmarks.bench_editor import megabytes
 from tests.benchmarks.measure import Figure, ms
@@ -146,7 +146,7 @@ def write_crowded_project(folder, count):
         write_tinted_pose(path, 48, pose, tint)
     sources = tuple(FolderSource(f"s{index}", prefix=f"s{index}/") for index in range(30))
     path = folder / "crowd.spritewright.json"
-    asset = open_project(path, Project(sources), packed=False)
+    asset = load_project(path, Project(sources))
     notes = Notes((24, 40), tuple(Rectangle(f"box{n}", 10 + n % 7, 12 + n % 5, 9, 11) for n in range(50)))
     write_annotated(
         Origin.of(asset), Annotations(dict.fromkeys(list(asset.sheet.atlas.sprites)[::10], notes)), path

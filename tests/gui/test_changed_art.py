@@ -96,11 +96,11 @@ def test_an_animation_is_made_a_list_and_a_follower_again_by_mouse(launch, tmp_p
     editor = launch(project)
     editor.click(editor.animation_row("run"))
     editor.click("Animation page")
-    pick(editor, "Alias of", "Its own")
+    pick(editor, "Animation frames", "Its own")
     save_image(tmp_path / "frames/run_3.png", picture("D"))
     editor.until("'run_3.png' in session.atlas.sprites")
     assert saved_tags(editor, project) == "ABC"
-    pick(editor, "Alias of", label("Follows run_#"))
+    pick(editor, "Animation frames", label("Follows run_#"))
     assert saved_tags(editor, project) == "ABC."
     editor.key("ctrl+z")
     assert saved_tags(editor, project) == "ABC"

@@ -28,10 +28,6 @@ class Drift(Struct, frozen=True):
     flip: Flip = ""
 
     @property
-    def is_movement(self) -> bool:
-        return bool(self.dx or self.dy or self.flip or self.scale != 1)
-
-    @property
     def summary(self) -> str:
         """A phrase for what happened, written to follow the words "the art"."""
         parts = [f"was scaled by {number_text(round(self.scale, 3))}"] if self.scale != 1 else []

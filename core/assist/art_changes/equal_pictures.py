@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from difflib import SequenceMatcher
 from functools import cache
 
-from spritewright.core.assist.art_changes.pairing import Pairing
+from spritewright.core.assist.art_changes.pairing import Pairing, is_drawn
 from spritewright.core.model.atlas import sprite_name
 from spritewright.core.model.records import Content, Outline
 
@@ -57,7 +57,7 @@ def pair_equal_pictures(pairing: Pairing) -> None:
     _pair_groups(pairing, _groups(pairing, wanted, known_target, new_series.get), take)
     _pair_groups(pairing, _groups(pairing, wanted, target, new_series.get), take)
     # A blank frame has nothing by which it could be known in another series.
-    drawn = {path: content for path, content in wanted.items() if content[0] or pairing.is_free(path)}
+    drawn = {path: content for path, content in wanted.items() if is_drawn(content) or pairing.is_free(path)}
     _pair_groups(
         pairing, _groups(pairing, drawn, _anywhere(pairing.old_content), _anywhere(pairing.shown)), take
     )
@@ -65,7 +65,7 @@ def pair_equal_pictures(pairing: Pairing) -> None:
 
 def _anywhere(contents: dict[str, Content]) -> Callable[[str], str | None]:
     """The scope of the last round: all the art, but for a blank frame only its own path."""
-    return lambda path: None if contents.get(path, (0,))[0] else path
+    return lambda path: None if is_drawn(contents.get(path)) else path
 
 
 def _targets(pairing: Pairing) -> dict[str, str]:
@@ -74,7 +74,7 @@ def _targets(pairing: Pairing) -> dict[str, str]:
     for path, content in pairing.shown.items():
         homes[content].add(pairing.new.series[path])
     pictures = {
-        series: {content for path in members if (content := pairing.old_content[path])[0]}
+        series: {content for path in members if is_drawn(content := pairing.old_content[path])}
         for series, members in pairing.old.members.items()
     }
     targets = {}

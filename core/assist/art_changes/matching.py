@@ -16,7 +16,7 @@ from collections.abc import Collection, Mapping
 from msgspec import Struct
 
 from spritewright.core.assist.art_changes.drift import Drift
-from spritewright.core.assist.art_changes.pairing import Pairing
+from spritewright.core.assist.art_changes.pairing import Pairing, is_drawn, is_most
 from spritewright.core.assist.art_changes.reading import Reading
 from spritewright.core.assist.art_changes.series import SeriesIndex
 from spritewright.core.collector import collector_paused
@@ -115,12 +115,12 @@ def _match(
 def _judge_series(pairing: Pairing, series: str) -> None:
     """Decides for the pictures that turned up in other series, by what became of their own as a whole."""
     members = pairing.old.members[series]
-    drawn = [path for path in members if pairing.old_content[path][0] and path not in pairing.lost]
-    is_copied = 2 * sum(path in pairing.copies for path in drawn) > len(drawn)
-    is_recognised = 2 * sum(path in pairing.pairs and path not in pairing.unsure for path in drawn) > len(
-        drawn
+    drawn = [path for path in members if is_drawn(pairing.old_content[path]) and path not in pairing.lost]
+    is_copied = is_most(sum(path in pairing.copies for path in drawn), drawn)
+    is_recognised = is_most(
+        sum(path in pairing.pairs and path not in pairing.unsure for path in drawn), drawn
     )
-    is_found = 2 * sum(path in pairing.pairs or path in pairing.unsure for path in drawn) > len(drawn)
+    is_found = is_most(sum(path in pairing.pairs or path in pairing.unsure for path in drawn), drawn)
     for path in drawn:
         place, copy = pairing.pairs.get(path), pairing.copies.get(path)
         if place is None and copy and path not in pairing.unsure and pairing.is_free(copy):

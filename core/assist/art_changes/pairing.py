@@ -1,15 +1,24 @@
 """The working state of a match: the old pictures, the new ones, and the pairs found so far."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sized
 from itertools import groupby, takewhile
 
 from msgspec import Struct
 
 from spritewright.core.assist.art_changes.series import SeriesIndex
-from spritewright.core.model.records import Outline, Record
+from spritewright.core.model.records import Content, Outline, Record
 
 _MOST_PAIRS = 400
+
+
+def is_drawn(content: Content | None) -> bool:
+    """Whether a picture has any visible pixel."""
+    return bool(content and content[0])
+
+
+def is_most(count: int, among: Sized) -> bool:
+    return 2 * count > len(among)
 
 
 class Gap(Struct, frozen=True):

@@ -19,7 +19,7 @@ from spritewright.core.assist.follow.guesses import shapes_digest
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation
 from spritewright.core.model.annotations import NO_NOTES, Annotations, Notes
-from spritewright.core.model.atlas import Atlas
+from spritewright.core.model.atlas import Atlas, is_same_atlas
 from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.project import Source
 from spritewright.core.model.records import Outline, Record
@@ -48,13 +48,13 @@ class Pictures:
         self.matches: dict[object, Any] = {}
         """What has been found by comparing earlier pictures with these."""
 
-    def following(self, atlas: Atlas) -> Pictures:
+    def updated(self, atlas: Atlas) -> Pictures:
         """The pictures of a later atlas. Sprites that lie on the same image as before keep their records."""
         from spritewright.core.assist.art_changes.looks import is_untouched
 
         if (old := self.atlas) is None:
             return Pictures(atlas, cache=self.cache)
-        if old == atlas and list(old.sprites) == list(atlas.sprites):
+        if is_same_atlas(old, atlas):
             return self
         kept = {path: it for path, it in dict(self._records).items() if is_untouched(old, atlas, path)}
         return Pictures(atlas, kept, self.cache)

@@ -10,7 +10,7 @@ import numpy as np
 
 from spritewright.core.assist.art_changes.equal_pictures import pair_equal_pictures
 from spritewright.core.assist.art_changes.looks import earlier_forms
-from spritewright.core.assist.art_changes.pairing import Gap, Pairing
+from spritewright.core.assist.art_changes.pairing import Gap, Pairing, is_drawn, is_most
 from spritewright.core.assist.art_changes.reading import Pictures
 from spritewright.core.assist.art_changes.series import former_path
 from spritewright.core.assist.art_changes.sketch import (
@@ -113,7 +113,7 @@ class _Search:
     def __init__(self, pairing: Pairing, pictures: Pictures) -> None:
         self.pairing, self.likeness, self._pictures = pairing, _Likeness(pairing, pictures), pictures
         self._usual: dict[str, float] = {}
-        self._known = {content for content in pairing.old_content.values() if content[0]}
+        self._known = set(filter(is_drawn, pairing.old_content.values()))
 
     def run(self) -> None:
         pairing = self.pairing
@@ -144,7 +144,7 @@ class _Search:
             nearest = [
                 0 if path in pairing.pairs else min(self.likeness.from_old[path].values(), default=1)
                 for path in pairing.old.members[series]
-                if pairing.old_content.get(path, (0,))[0]
+                if is_drawn(pairing.old_content.get(path))
             ]
             usual[series] = median_low(nearest) if len(nearest) > 2 else 0
         return usual
@@ -223,7 +223,7 @@ class _Search:
             for path, content in recognised.items()
             if pairing.old_content.get(path) == content
             or content in lost
-            or 2 * counts[pairing.new.series[path]] > len(pairing.new.members[pairing.new.series[path]])
+            or is_most(counts[pairing.new.series[path]], pairing.new.members[pairing.new.series[path]])
         }
 
     def _clearly_alike(self) -> dict[str, Content]:
@@ -374,7 +374,8 @@ class _Search:
             if near:
                 votes[pairing.new.series[min(near, key=near.__getitem__)]] += 1
         best = max(votes, key=votes.__getitem__, default="")
-        return best if 2 * votes[best] > len(pairing.old.members[series]) > 1 else None
+        members = pairing.old.members[series]
+        return best if len(members) > 1 and is_most(votes[best], members) else None
 
     def _prefer_the_same_place(self) -> None:
         """Where one pose is drawn at several places on the canvas, the place tells more than the likeness.
@@ -452,7 +453,7 @@ class _Search:
                 pairing.unsure.setdefault(old, pairing.pairs[old])
         for series, members in pairing.old.members.items():
             present = [path for path in members if path not in pairing.lost]
-            drawn = (path for path in present if pairing.old_content[path][0])
+            drawn = (path for path in present if is_drawn(pairing.old_content[path]))
             # Pictures that were each clearly the best match are proof together, however they were reworked.
             usual = median_high([0 if is_recognised(path) else distance(path) for path in drawn] or [0])
             is_gone = series not in pairing.new.members

@@ -10,15 +10,13 @@ from spritewright.core.model.annotations import Notes
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress
 from spritewright.core.project.album import OldPicture, old_picture, update_album
+from spritewright.core.project.answers import discarded, relinked, with_drift_answered
 from spritewright.core.project.news import neighbours_notes, with_offers_taken
 from spritewright.core.project.questions import (
     LooseEnd,
-    discarded,
     drift_in_doubt,
     drifted_sprites,
     loose_ends,
-    relinked,
-    with_drift_answered,
 )
 from spritewright.core.session.background.jobs import Jobs
 from spritewright.core.session.background.recomputing import Recomputed

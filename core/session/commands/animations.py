@@ -13,7 +13,7 @@ from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation, Flip, Frame, Loop
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.playback.clip import clip_of
-from spritewright.core.project.questions import following
+from spritewright.core.project.answers import playing_series
 from spritewright.core.session.document.session import Session
 from spritewright.core.text import natural_order, quoted
 
@@ -152,7 +152,7 @@ def follow_series(session: Session, series: str | None) -> None:
         state = replace(state, annotations=edits.set_alias(state.annotations, name, None))
     session.edit(
         "Follow a series" if series else "List the frames",
-        following(state, session.document.reading, name, series),
+        playing_series(state, session.document.reading, name, series),
     )
 
 

@@ -27,7 +27,7 @@ from spritewright.core.model.project import (
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
-from spritewright.core.project.asset import Asset, packing_of
+from spritewright.core.project.asset import Asset, load_project, packing_of
 from spritewright.core.project.intent import as_meant
 from spritewright.core.project.paths import relative_name
 from spritewright.core.project.sources.folder import folder_source
@@ -38,7 +38,7 @@ from spritewright.core.session.document.snapshot import Snapshot, snapshot_of
 from spritewright.core.storage.cache import NO_CACHE
 from spritewright.core.storage.paths import beside, is_same_file
 from spritewright.core.text import listed, quoted
-from spritewright.core.workflows.open import loose_source, open_project
+from spritewright.core.workflows.open import loose_source
 
 T = TypeVar("T")
 
@@ -143,10 +143,10 @@ def with_sources(state: DocumentState, sources: Sequence[NewSource]) -> Document
 
 def start_project_from(paths: Sequence[Path], progress: Progress = no_progress) -> Snapshot:
     """A project of several files and folders, which has no file until it is saved."""
-    empty = open_project(unused_project_path(paths[0].parent), Project())
+    empty = load_project(unused_project_path(paths[0].parent), Project())
     found = inspect_files(empty, paths, progress)
     project = Project(with_distinct_ids(new.source for new in found), Packing())
-    asset = open_project(empty.path, project, progress=progress, packed=False)
+    asset = load_project(empty.path, project, progress=progress)
     edited = replace(asset.state, annotations=with_sources(asset.state, found).annotations)
     return snapshot_of(asset.with_state(as_meant(asset.state, edited, asset.reading)), progress)
 

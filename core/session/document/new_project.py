@@ -5,6 +5,7 @@ from pathlib import Path
 from spritewright.core.errors import file_error
 from spritewright.core.model.project import FolderSource, Project, SheetSource, Source
 from spritewright.core.progress import Progress, no_progress
+from spritewright.core.project.asset import load_project, require_no_faults
 from spritewright.core.project.file import decode_project
 from spritewright.core.project.paths import project_in, relative_name
 from spritewright.core.project.sources.folder import folder_source
@@ -17,7 +18,7 @@ from spritewright.core.project.starting import (
 from spritewright.core.session.document.snapshot import Snapshot, read_document, snapshot_of
 from spritewright.core.storage.paths import beside, is_project_name, is_same_file
 from spritewright.core.storage.read_files import read_metadata
-from spritewright.core.workflows.open import open_project, require_existing, with_animations_from_names
+from spritewright.core.workflows.open import require_existing, with_animations_from_names
 
 
 def open_document(path: Path, progress: Progress = no_progress) -> Snapshot:
@@ -38,7 +39,7 @@ def open_document(path: Path, progress: Progress = no_progress) -> Snapshot:
 
 
 def empty_project(folder: Path) -> Snapshot:
-    return snapshot_of(open_project(unused_project_path(folder), Project()))
+    return snapshot_of(load_project(unused_project_path(folder), Project()))
 
 
 def start_project(kind: type[Source], art: Path, progress: Progress = no_progress) -> Snapshot:
@@ -54,7 +55,7 @@ def start_project(kind: type[Source], art: Path, progress: Progress = no_progres
     path = unused_project_path(art)
     name = relative_name(art, path.parent)
     source = folder_source(art, name) if kind is FolderSource else kind(name)
-    asset = open_project(path, project_of(source, art), progress=progress, packed=False)
+    asset = load_project(path, project_of(source, art), progress=progress)
     if not asset.sheet.atlas.sprites:
-        asset.whole_sheet()
+        require_no_faults(asset.faults)
     return snapshot_of(with_animations_from_names(asset) if kind is FolderSource else asset, progress)

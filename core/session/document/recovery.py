@@ -4,7 +4,6 @@ An editor holds a lock on its recovery file for as long as it lives, and the sys
 process dies. A file whose lock is free has therefore been abandoned.
 """
 
-import dataclasses
 import logging
 import os
 import threading
@@ -15,16 +14,15 @@ from typing import Literal
 import msgspec
 from filelock import FileLock, Timeout
 from msgspec import Struct
-from msgspec.structs import replace
 
-from spritewright.core.assist.art_changes.reading import Reading
 from spritewright.core.editing.merge import merge_projects
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.progress import Progress, no_progress
-from spritewright.core.project.file import Stored, decode_project, encode_project
-from spritewright.core.project.migration import layered, stored_work
+from spritewright.core.project.asset import load_project
+from spritewright.core.project.file import decode_project, encode_project
+from spritewright.core.project.migration import recovered_work, stored_work
 from spritewright.core.project.rebasing import view
-from spritewright.core.project.work import Edited, Work, work_of
+from spritewright.core.project.work import Work, work_of
 from spritewright.core.session.document.document import Document
 from spritewright.core.session.document.snapshot import read_again, read_document, snapshot_of
 from spritewright.core.session.document.version import Step, Version
@@ -32,7 +30,6 @@ from spritewright.core.storage.home import own_folder
 from spritewright.core.storage.read_files import read_metadata
 from spritewright.core.storage.stamps import stamp_of
 from spritewright.core.storage.write_files import write_files
-from spritewright.core.workflows.open import open_project
 
 _INTERVAL_SECONDS = 1.0
 
@@ -44,9 +41,6 @@ class _RecoveryFile(Struct):
 
     `work` and `base` are project files on one reading of the art, which `work` records. `base` is the file
     as it was when the work was done. For a plain sheet, both hold all of its annotations.
-
-    In version 1, a plain sheet's `work` held only what differs from the sheet, and `base` always held only
-    what differs from `work`.
     """
 
     recovery_version: Literal[1, 2]
@@ -62,22 +56,6 @@ def _encoded(version: Version) -> bytes:
     base = encode_project(work_of(view(asset.work, reading), reading), with_art=False)
     path, is_project = os.fsencode(asset.path), asset.project is not None
     return msgspec.json.encode(_RecoveryFile(2, path, is_project, msgspec.Raw(work), msgspec.Raw(base)))
-
-
-def _decoded(
-    content: _RecoveryFile, work: Stored, base: Stored, present: Reading
-) -> tuple[Work | Edited, Work | Edited]:
-    """The work and its base."""
-    if content.recovery_version == 2:
-        recovered = stored_work(work, present)
-        return recovered, Work(base.project, base.overrides, recovered.reading)
-    as_source = dataclasses.replace(present, inherits=True)
-    base = replace(base, overrides=layered(work.overrides, base.overrides), art=work.art)
-    first, second = (stored_work(each, present if content.is_project else as_source) for each in (work, base))
-    if content.is_project:
-        return first, second
-    old, new = (view(each, as_source) for each in (first, second))
-    return tuple(Edited(replace(it, project=replace(it.project, follows={})), present) for it in (old, new))  # type: ignore[return-value]
 
 
 def _folder() -> Path:
@@ -175,10 +153,12 @@ class Abandoned:
             wanted = merge_projects(base.project, snapshot.asset.state.project, work.project, [])
             snapshot = read_again(snapshot, wanted, progress) or snapshot
         else:
-            snapshot = snapshot_of(
-                open_project(self.path, work.project, progress=progress, packed=False), progress
-            )
-        made, file = _decoded(self._content, work, base, snapshot.asset.reading)
+            snapshot = snapshot_of(load_project(self.path, work.project, progress=progress), progress)
+        if self._content.recovery_version == 1:
+            made, file = recovered_work(work, base, snapshot.asset.reading, self._content.is_project)
+        else:
+            made = stored_work(work, snapshot.asset.reading)
+            file = Work(base.project, base.overrides, made.reading)
         document = Document(snapshot, Step(made, file if has_file else snapshot.asset.work))
         document.look_for_file(is_expected=True)
         return document

@@ -1,8 +1,7 @@
 """Reading a document and its images for the editor. All of it may run on a worker thread."""
 
-import dataclasses
 import time
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,21 +11,19 @@ from spritewright.core.checks.images import is_padded
 from spritewright.core.editing.merge import merge_projects
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.read_sheet import read_sheet
-from spritewright.core.model.atlas import Atlas, Page
-from spritewright.core.model.overrides import Overrides
+from spritewright.core.model.atlas import Atlas, Page, is_same_atlas
 from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.project import Project
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset, asset_of_sheet, load_project
 from spritewright.core.project.file import decode_project
-from spritewright.core.project.rebasing import rebase, view
+from spritewright.core.project.rebasing import view
+from spritewright.core.project.regenerated_sheets import with_notes_kept
 from spritewright.core.project.work import Edited, Work
-from spritewright.core.storage.cache import NO_CACHE
 from spritewright.core.storage.read_files import read_metadata
-from spritewright.core.storage.stamps import Stamp, outdated_if_since, stamp_of
+from spritewright.core.storage.stamps import Stamp, outdated_if_since, stamp_of, stamps_of
 from spritewright.core.workflows.open import open_path, with_stored_work
-from spritewright.core.workflows.save import own_files
 
 
 class Snapshot(Struct, frozen=True):
@@ -58,7 +55,7 @@ def read_document(path: Path, progress: Progress = no_progress, previous: Asset 
 
 
 def snapshot_of(asset: Asset, progress: Progress = no_progress) -> Snapshot:
-    stamps = _stamps((asset.path, *asset.sheet.files()))
+    stamps = stamps_of((asset.path, *asset.sheet.files()))
     sound, _ = _decode_pages(asset.sheet.atlas, progress)
     return Snapshot(asset, stamps, sound)
 
@@ -70,7 +67,7 @@ def needs_other_art(snapshot: Snapshot, project: Project) -> bool:
 
 def file_has_changed(snapshot: Snapshot) -> bool:
     """Whether someone else has written a file that Save replaces. One that is merely gone has not changed."""
-    return any(stamp_of(path) not in (snapshot.stamps[path], None) for path in own_files(snapshot.asset))
+    return any(stamp_of(path) not in (snapshot.stamps[path], None) for path in snapshot.asset.own_files())
 
 
 def read_again(last: Snapshot, project: Project, progress: Progress = no_progress) -> Snapshot | None:
@@ -78,7 +75,7 @@ def read_again(last: Snapshot, project: Project, progress: Progress = no_progres
 
     Raises if the file, or an image that was sound, is now broken: it may only be half written.
     """
-    stamps = _stamps(last.stamps)
+    stamps = stamps_of(last.stamps)
     if stamps == last.stamps and not needs_other_art(last, project):
         return None
     snapshot, faults = _reread(last, project, stamps, progress)
@@ -87,23 +84,27 @@ def read_again(last: Snapshot, project: Project, progress: Progress = no_progres
         is_newly_named = last.sound and fault.path not in last.stamps and not last.asset.project
         if fault.path in last.sound or is_newly_named:
             raise fault
-    return (
-        snapshot if last.asset.project else _as_meant(snapshot, last.anchor or last.asset.work, last.missed)
-    )
+    if last.asset.project:
+        return snapshot
+    asset, anchor = snapshot.asset, last.anchor or last.asset.work
+    if asset.reading.pictures is anchor.reading.pictures and not view(anchor, anchor.reading).project.waiting:
+        return replace(snapshot, anchor=anchor)
+    state, missed = with_notes_kept(asset.reading, anchor, last.missed)
+    return replace(snapshot, asset=asset.with_state(state), anchor=anchor, missed=missed)
 
 
 def read_back(last: Snapshot, state: DocumentState, written: Collection[Path]) -> Snapshot:
     """After a save in place. Other images, which may be half written, are left for the next reload."""
     touched = {*written, *(path.parent for path in written)} & last.stamps.keys()
     if written or needs_other_art(last, state.project):
-        last = _reread(last, state.project, {**last.stamps, **_stamps(touched)}, no_progress)[0]
+        last = _reread(last, state.project, {**last.stamps, **stamps_of(touched)}, no_progress)[0]
     if (asset := last.asset).project:
         return last
     # A sheet cannot hold the notes of sprites that it lacks, which go on waiting here.
     waiting = {
         path: it for path, it in state.annotations.sprites.items() if path not in asset.sheet.atlas.sprites
     }
-    annotations = asset.inherited.with_notes(waiting) if waiting else asset.inherited
+    annotations = asset.reading.stated.with_notes(waiting) if waiting else asset.reading.stated
     held = DocumentState(annotations, Project(waiting=state.project.waiting))
     return Snapshot(asset.with_state(held), last.stamps, last.sound, missed=frozenset(waiting))
 
@@ -127,7 +128,7 @@ def _reread(
             )
         has_same_art = {**stamps, before.path: None} == {**last.stamps, before.path: None}
         is_read = has_same_art and not needs_other_art(last, project)
-        asset = before if is_read else load_project(before.path, project, before, NO_CACHE, progress)
+        asset = before if is_read else load_project(before.path, project, before, progress)
     stamps = {
         path: stamps[path] if path in stamps else outdated_if_since(stamp_of(path), started)
         for path in (asset.path, *asset.sheet.files())
@@ -140,38 +141,6 @@ def _reread(
     elif before.project:
         asset = replace(asset.with_work(before.work, progress), content=content)
     return Snapshot(asset, stamps, sound), faults
-
-
-def _as_meant(snapshot: Snapshot, anchor: Work | Edited, missed: frozenset[str]) -> Snapshot:
-    """Gives a plain sheet what its generator could not know to keep with its pictures.
-
-    That is what a project would do with the sheet as its source, and also the notes of a picture that has
-    gone, come back or been renamed.
-    """
-    asset = snapshot.asset
-    reading, present = asset.reading, asset.sheet.atlas.sprites
-    if reading.pictures is anchor.reading.pictures and not view(anchor, anchor.reading).project.waiting:
-        return replace(snapshot, anchor=anchor)
-    old, new = (dataclasses.replace(it, inherits=True) for it in (anchor.reading, reading))
-    as_source, own = rebase(Work(Project(), Overrides(), old), new).state, rebase(anchor, reading)
-    sprites, waiting = dict(as_source.annotations.sprites), dict(as_source.project.waiting)
-    for path in [each.guess for each in waiting.values() if each.reason == "resized"]:
-        sprites.pop(path, None)
-    missed |= own.match.missing.keys()
-    displaced = {own.renames.sprite(path) for path in (*missed, *(own.match.moved.keys() - present.keys()))}
-    for path in displaced & own.state.annotations.sprites.keys() - sprites.keys():
-        it = own.state.project.waiting.get(path)
-        if not (
-            it and it.guess in sprites and reading.notes_hash(it.guess) != anchor.reading.notes_hash(it.guess)
-        ):
-            sprites[path] = own.state.annotations.sprites[path]
-            waiting |= {path: it} if it else {}
-    meant = DocumentState(replace(asset.sheet.annotations, sprites=sprites), Project(waiting=waiting))
-    return replace(snapshot, asset=asset.with_state(meant), anchor=anchor, missed=missed)
-
-
-def _stamps(paths: Iterable[Path]) -> dict[Path, Stamp]:
-    return {path: stamp_of(path) for path in paths}
 
 
 def _with_known_pictures(atlas: Atlas, old: Atlas, unchanged: set[Path]) -> Atlas:
@@ -188,7 +157,7 @@ def _with_known_pictures(atlas: Atlas, old: Atlas, unchanged: set[Path]) -> Atla
         )
 
     atlas = replace(atlas, pages=tuple(map(reused, atlas.pages)))
-    return old if atlas == old and list(atlas.sprites) == list(old.sprites) else atlas
+    return old if is_same_atlas(atlas, old) else atlas
 
 
 def _decode_pages(atlas: Atlas, progress: Progress) -> tuple[frozenset[Path], list[SpritewrightError]]:

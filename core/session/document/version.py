@@ -1,6 +1,6 @@
 """A document at one moment, and how any step of its history shows over the files as they are now.
 
-Everything here is a pure function of immutable values, so a reload can be worked out on another thread.
+A reload or a save gives a new version and leaves the old one as it is, so either can run on another thread.
 """
 
 from collections.abc import Callable, Iterator
@@ -103,7 +103,7 @@ class Version:
     def _sheet_is_behind(self) -> bool:
         """Whether a plain sheet's file lacks notes that followed their pictures, or contradicts a save."""
         asset = self.snapshot.asset
-        meant, stated = asset.sheet.annotations, asset.inherited
+        meant, stated = asset.sheet.annotations, asset.reading.stated
         is_behind = meant is not stated and any(
             meant.notes(it) != stated.notes(it) for it in asset.sheet.atlas.sprites
         )

@@ -16,7 +16,7 @@ from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Export
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress, no_progress
-from spritewright.core.project.asset import Asset, require_no_faults
+from spritewright.core.project.asset import Asset, load_project, require_no_faults
 from spritewright.core.project.questions import art_doubts, art_problems, draft_note, require_sure
 from spritewright.core.storage.cache import Cache, user_cache
 from spritewright.core.storage.line_ends import has_content
@@ -29,7 +29,6 @@ from spritewright.core.workflows.build.exported_rules import exported_rule_probl
 from spritewright.core.workflows.build.exports import Order, blaming_export, order_for
 from spritewright.core.workflows.build.reuse import Reuse
 from spritewright.core.workflows.build.stale_pages import Tidying, plan_tidying
-from spritewright.core.workflows.open import open_project
 from spritewright.core.workflows.other_sheets import sheets_beside
 from spritewright.core.workflows.relink import relink_notes
 
@@ -61,9 +60,6 @@ class Build(Struct, frozen=True):
             *self.tidying().stale,
         ]
 
-    def require_sure(self) -> None:
-        require_sure(self.doubts)
-
     def as_draft(self) -> "Build":
         """The same build with its doubts as warnings, and a note that says so."""
         if not self.doubts:
@@ -86,7 +82,7 @@ class Build(Struct, frozen=True):
 
         Returns those of the build's own files that changed. `force` is as for `ExportPlan.write`.
         """
-        self.require_sure()
+        require_sure(self.doubts)
         # The hidden lists are read only now, since another build may have added to them after planning.
         with writing_lock():
             tidying = self.tidying()
@@ -103,9 +99,7 @@ def plan_build(asset: Asset, progress: Progress = no_progress, cache: Cache | No
     """Prepares every file and writes none. The asset's work may have been edited since it was opened."""
     cache = cache or user_cache()
     if (project := asset.state.project).sources != asset.reading.sources:
-        asset = open_project(asset.path, project, asset, progress, packed=False, cache=cache).with_work(
-            asset.work
-        )
+        asset = load_project(asset.path, project, asset, progress, cache=cache).with_work(asset.work)
     project, annotations = asset.state.project, asset.sheet.annotations
     require_no_faults(asset.sources.faults)
     sheet = replace(asset.sources.sheet, annotations=annotations)

@@ -11,6 +11,7 @@ from spritewright.core.errors import SpritewrightError, UsageError
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset
 from spritewright.core.project.paths import find_project
+from spritewright.core.project.questions import require_sure
 from spritewright.core.storage.cache import user_cache
 from spritewright.core.storage.paths import FileSet, identity_anywhere
 from spritewright.core.text import counted
@@ -112,7 +113,7 @@ class Builder:
     def _finish(self, outcome: Outcome) -> None:
         build, flags = outcome.build, self._flags
         self._require_no_rival(outcome)
-        build.require_sure()
+        require_sure(build.doubts)
         if flags.strict:
             build.require_clean(outcome.project)
         if flags.check:

@@ -236,7 +236,7 @@ def test_saving_without_edits_keeps_a_file_as_it_was_typed(copy):
     copy.write_bytes(typed)
     asset = open_path(copy, packed=False)
     assert saved(asset) == typed
-    copy.write_bytes(saved(asset, asset.inherited))
+    copy.write_bytes(saved(asset, asset.reading.stated))
     assert copy.read_bytes().count(b"\n") == copy.read_bytes().count(b"\r\n") > 0
 
 

@@ -1,5 +1,8 @@
 import json
 
+from msgspec.structs import asdict
+
+from spritewright.core.cli.pack import pack
 from spritewright.core.model.packing import Packing
 from spritewright.core.project.asset import packing_of
 from spritewright.core.session.document.snapshot import read_document
@@ -21,3 +24,10 @@ def test_loose_art_and_projects_pack_with_the_same_padding(tmp_path):
     assert page_area(open_path(save_project(tmp_path, project_version=2, packing={}))) < padded
     assert page_area(open_path(save_project(tmp_path))) == padded
     assert "packing" not in json.loads(init_project(frames).path.read_text())
+
+
+def test_the_flags_of_pack_have_the_defaults_of_a_project():
+    """The command restates them, so that its help need not load the model."""
+    flags = pack.make_context("pack", ["frames", "hero.json"]).params
+    defaults = {name: value for name, value in asdict(Packing()).items() if name in flags and name != "bleed"}
+    assert (len(defaults), {name: flags[name] for name in defaults}) == (12, defaults)

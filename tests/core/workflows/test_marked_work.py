@@ -5,6 +5,7 @@ import json
 import pytest
 
 import spritewright.core as sw
+from spritewright.core.workflows import open as opening
 from tests.support.poses import draw, series, tag, tagged_project, tags, tags_along
 from tests.support.projects import files_in
 
@@ -92,3 +93,26 @@ def test_a_save_finds_its_pictures_in_art_that_changed_meanwhile(tmp_path):
     sw.save_sheet(sheet)
     assert tags_along(sw.open_sheet(project).annotations, "run") == ".AbC"
     assert json.loads(project.read_bytes())["animations"][0]["follows"] == "run_#"
+
+
+def test_a_setting_that_a_script_changes_from_true_to_1_is_saved(tmp_path):
+    project = tagged_project(tmp_path, settings={"layer": True})
+    sheet = sw.open_sheet(project)
+    sw.save_sheet(sw.replace(sheet, annotations=sw.replace(sheet.annotations, settings={"layer": 1})))
+    assert repr(json.loads(project.read_bytes())["settings"]) == "{'layer': 1}"
+
+
+def test_a_save_keeps_what_someone_else_saved_while_the_sheet_was_being_read(tmp_path, monkeypatch):
+    path = tmp_path / "hero.json"
+    sw.export_sheet(sw.open_sheet(tagged_project(tmp_path, "ABC")), path)
+    other, read_sheet = with_notes(sw.open_sheet(path), {"run_0.png": tag("a")}), opening.read_sheet
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(opening, "read_sheet", read_sheet)
+        sheet = read_sheet(*arguments)
+        sw.save_sheet(other)
+        return sheet
+
+    monkeypatch.setattr(opening, "read_sheet", overtaken)
+    sw.save_sheet(with_notes(sw.open_sheet(path), {"run_1.png": tag("b")}))
+    assert tags_along(sw.open_sheet(path).annotations, "run") == "abC"

@@ -131,6 +131,21 @@ def test_a_conflict_is_named_and_either_side_can_be_taken_with_the_other_edits(m
         assert json.loads(side_of(merged, side)) == expected
 
 
+def test_a_conflict_elsewhere_leaves_an_animation_merged(merge):
+    def side(pivot, animation):
+        return edited(put("sprites", PATHS[0], "pivot", value=pivot), put("animations", 0, value=animation))
+
+    follower = {"name": "run", "follows": "run_#"}
+    art = {"art": {path: f"8x8 0,0,8,8 {at}a" for at, path in enumerate(PATHS)}}
+    sides = (
+        side([0, 0], follower),
+        side([1, 1], follower | {"fps": 12}),
+        side([2, 2], BASE["animations"][0] | {"fps": 12}),
+    )
+    outcome, merged = merge(*(each | art for each in sides))
+    assert (outcome.code, merged.count(b"<<<<<<<")) == (1, 1)
+
+
 def test_line_ends_stay_and_an_empty_base_is_a_file_that_both_added(merge):
     ours = json.dumps(edited(mark("a")), indent=1).replace("\n", "\r\n").encode("utf-8-sig")
     outcome, merged = merge(b"", ours, edited(mark("b")))

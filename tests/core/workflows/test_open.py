@@ -10,8 +10,7 @@ from spritewright.core.errors import SpritewrightError
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Point
-from spritewright.core.model.packing import Packing
-from spritewright.core.workflows.open import open_path, open_project
+from spritewright.core.workflows.open import open_path
 from spritewright.core.workflows.save import Origin, write_annotated
 from tests.support.loose_art import noise, solid
 from tests.support.projects import files_in, load_image, save_frames, save_image, save_project
@@ -69,14 +68,12 @@ def test_reloading_reuses_what_has_not_changed(project):
     frames = project.parent / "frames"
     assert set(first.sheet.files()) == {project, frames, frames / "a_1.png", frames / "a_2.png"}
     assert first.sheet.atlas.sprites["a_1.png"].width == 10
-    assert reloaded(first).sheet.atlas is first.sheet.atlas
+    assert reloaded(first).source_atlas is first.source_atlas
 
     save_image(frames / "a_1.png", noise(3, 3))
     second = reloaded(first)
     assert np.array_equal(pixels_of(second, "a_1.png"), noise(3, 3))
     assert second.sources.files[frames / "a_2.png"] is first.sources.files[frames / "a_2.png"]
-    untrimmed = open_project(project, replace(second.project, packing=Packing(trim=False)), second)
-    assert not untrimmed.sheet.atlas.sprites["a_2.png"].is_trimmed
 
 
 def test_annotations_wait_for_a_frame_that_vanished(project):

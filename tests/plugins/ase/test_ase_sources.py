@@ -4,7 +4,7 @@ import pytest
 
 import spritewright.core as sw
 from spritewright.core.model.project import FolderSource, Project
-from spritewright.core.workflows.open import open_project
+from spritewright.core.project.asset import load_project
 from tests.support import ase_files as ase
 from tests.support.ase_files import write_fighter
 from tests.support.awkward_sheets import write_noise
@@ -20,7 +20,7 @@ def folder(tmp_path):
 
 def project_of(folder, previous=None, **options):
     source = FolderSource(".", include=("*.aseprite", "*.ase"), options=options)
-    return open_project(folder / "a.spritewright.json", Project((source,)), previous=previous)
+    return load_project(folder / "a.spritewright.json", Project((source,)), previous=previous)
 
 
 def test_each_file_of_a_folder_gives_its_frames_and_its_tags_under_its_own_name(folder):
