@@ -25,7 +25,7 @@ from spritewright.core.model.markers import Marker
 from spritewright.core.model.overrides import Follower, Overrides, Showing
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Project, Source
-from spritewright.core.model.records import Outline
+from spritewright.core.model.records import Outline, Record
 from spritewright.core.model.state import DocumentState
 from spritewright.core.project.rebasing import renamed_work
 from spritewright.core.project.work import Work, by_name, played, with_waiting
@@ -57,9 +57,11 @@ def _names_of_missing(model: Project, *others: Project) -> list[Renames]:
 
     def renames(project: Project) -> Renames:
         seen: Counter[Outline] = Counter()
-        paths = {}
+        paths, outlines = {}, {it.record.outline for it in project.waiting.values()}
         for path in natural_order(path for path, it in project.waiting.items() if it.is_set_aside):
-            seen[outline := project.waiting[path].record.outline] += 1
+            record, models = project.waiting[path].record, model.waiting.get(path)
+            is_retouch = models and models.record.outline not in outlines and _is_near(models.record, record)
+            seen[outline := (models.record if models and is_retouch else record).outline] += 1
             free = set_aside(path, {*taken, *project.waiting}) if path in taken else path
             paths[path] = names.setdefault((outline, seen[outline]), free)
             taken.add(paths[path])
@@ -67,6 +69,12 @@ def _names_of_missing(model: Project, *others: Project) -> list[Renames]:
 
     renames(model)  # The model's pictures take their names first.
     return list(map(renames, others))
+
+
+def _is_near(first: Record, second: Record) -> bool:
+    from spritewright.core.assist.art_changes.sketch import NEAR, distances_from
+
+    return distances_from([first], second, None)[0] <= NEAR
 
 
 def _with_waiting(merged: Project, theirs: Project, ours: Project, work: Annotations | Overrides) -> Project:

@@ -16,7 +16,7 @@ from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Waiting
 from spritewright.core.model.state import DocumentState
 from spritewright.core.project.work import sprites_in_use
-from spritewright.core.text import counted, listed, quoted
+from spritewright.core.text import counted, listed, quoted, suggestion
 
 
 class LooseEnd(Struct, frozen=True):
@@ -125,7 +125,10 @@ def _problems(state: DocumentState, reading: Reading) -> Iterator[tuple[Problem,
     for animation in annotations.animations:
         name, follower = animation.name, project.follows.get(animation.name)
         if follower and follower.series not in reading.series:
-            message = f"the art that the animation {quoted(name)} plays is gone"
+            series = former_path(follower.series)
+            message = f"the animation {quoted(name)} follows {quoted(series)}, which the art does not have"
+            # One whose series has gone knows its pictures, so without any the name may be mistyped.
+            message += "" if follower.frames else suggestion(series, reading.series)
             yield Problem(message, code="orphan", animation=name), True
         elif follower and (
             missing := [

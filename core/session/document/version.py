@@ -25,12 +25,14 @@ from spritewright.core.session.document.snapshot import Snapshot
 class Step:
     """One step of the history, which never changes: what was `made`, on the art that it was made on.
 
-    `file` is what the file held at the time, after `seen` of the document's changes to it.
+    `file` is what the file held at the time, after `seen` of the document's changes to it. `file_as_shown`
+    is that over the step's own art, which keeps what the art had done apart from what a later writer does.
     """
 
     made: Work | Edited
     file: Work | Edited
     seen: int = 0
+    file_as_shown: Edited | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +118,8 @@ class Version:
         return state
 
     def step_for(self, made: Work | Edited) -> Step:
-        return Step(made, self.snapshot.asset.work, len(self.changes))
+        file = self.snapshot.asset.work
+        return Step(made, file, len(self.changes), Edited(view(file, self.reading), self.reading))
 
     def _derive(self, step: Step, conflicts: list[Problem], yields: bool = False) -> DocumentState:
         """Where both changed one thing the step's value stays, unless it `yields`."""
@@ -136,7 +139,8 @@ class Version:
                 reading = change.before.reading
                 made, unseen = change.move(Edited(merged(made, unseen, reading), reading)), []
             elif not change.is_own:
-                unseen.append(change)
+                shown = step.file_as_shown if change.before is step.file else None
+                unseen.append(replace(change, before=shown or change.before))
         return merged(made, unseen, self.reading)
 
     def _since(self, step: Step) -> Iterator[FileChange]:

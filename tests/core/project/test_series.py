@@ -166,3 +166,10 @@ def test_a_reload_notices_that_true_became_1(tmp_path):
     assert [repr(dict(it)["solid"]) for it in (*(each.values for each in holders), annotations.settings)] == [
         "1"
     ] * 3
+
+
+def test_a_mistyped_series_stops_a_build_and_is_named(tmp_path, cli):
+    draw(tmp_path, "AB")
+    project = save_project(tmp_path, project_version=3, animations=[{"name": "run", "follows": "Run_#"}])
+    outcome = cli("build", project)
+    assert (outcome.code, 'does not have; did you mean "run_#"?' in outcome.err) == (1, True)
