@@ -31,6 +31,7 @@ from spritewright.core.errors import UsageError
 @click.option("--accept-drift", is_flag=True, help="Move markers along with art that has drifted.")
 @click.option("--keep-markers", is_flag=True, help="Accept drift, but leave the markers where they are.")
 @click.option("--discard-orphans", is_flag=True, help="Drop the work on pictures and series that are gone.")
+@click.option("--force", is_flag=True, help="Let --link replace the work that NEW has already.")
 def relink(
     project: Path,
     links: tuple[tuple[str, str], ...],
@@ -40,6 +41,7 @@ def relink(
     accept_drift: bool,
     keep_markers: bool,
     discard_orphans: bool,
+    force: bool,
 ) -> None:
     """Save where a project's pictures have gone, and list what is unsure."""
     from spritewright.core.project.paths import find_project
@@ -57,7 +59,7 @@ def relink(
     with progress_bar() as progress:
         asset = open_path(path, progress=progress, packed=False)
         done, is_written = relink_project(
-            asset, Answers(dict(links), unsure, drift, discard_orphans, dict(follows))
+            asset, Answers(dict(links), unsure, drift, discard_orphans, dict(follows), force)
         )
         saved = open_path(path, progress=progress, previous=asset, packed=False)
         problems = art_problems(saved.state, saved.reading)

@@ -86,7 +86,7 @@ def merge_projects(base: Project, disk: Project, mine: Project, conflicts: list[
             continue
         if own == old:
             merged[field] = new
-        elif field in ("guesses", "waiting", "follows"):
+        elif field in ("guesses", "corrections", "waiting", "follows"):
             # The author did not write these, so a clash between them is not reported.
             merged[field] = merge_items(old, new, own, _merge_record)
         elif field == "removals":

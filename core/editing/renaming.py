@@ -132,6 +132,7 @@ def rename_project(project: Project, renames: Renames) -> Project:
         rules=tuple(_rule(rule, renames) for rule in project.rules),
         stage=_stage(project.stage, renames),
         guesses={path: rekeyed(own, renames.markers) for path, own in guesses.items()},
+        corrections=rekeyed(project.corrections, renames.sprites),
         waiting={path: replace(it, guess=renames.sprite(it.guess)) for path, it in waiting.items()},
         follows={name: _follower(follower, renames) for name, follower in follows.items()},
         removals=rename_overrides(project.removals, renames),

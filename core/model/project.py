@@ -186,6 +186,13 @@ class Waiting(Struct, frozen=True):
         return self.reason in ("gone", "unsure", "resized")
 
 
+Corrections = Mapping[str, Mapping[str, str]]
+"""The overrides that only keep a source's own notes on their pictures: a hash of each, by sprite and field.
+
+They give way when the source is edited. One that no longer has its hash has become the author's.
+"""
+
+
 class Project(Struct, frozen=True):
     """All that a project holds besides its annotations.
 
@@ -205,6 +212,7 @@ class Project(Struct, frozen=True):
     stage: Stage = Stage()
     guesses: Guesses = {}
     waiting: Mapping[str, Waiting] = {}
+    corrections: Corrections = {}
     schema: str = ""
     follows: Mapping[str, Follower] = {}
     removals: Overrides = Overrides()

@@ -1,5 +1,6 @@
 """The project file: reading it and writing it. docs/project.schema.json is made from `ProjectFile`."""
 
+import hashlib
 import re
 from collections.abc import Mapping
 from functools import lru_cache
@@ -33,6 +34,7 @@ from spritewright.core.model.overrides import Fields, Follower, Overrides, Showi
 from spritewright.core.model.packing import Packing
 from spritewright.core.model.plain import slice_to_json
 from spritewright.core.model.project import (
+    Corrections,
     Export,
     Guesses,
     ImageSource,
@@ -156,6 +158,7 @@ class ProjectFile(Struct, frozen=True, forbid_unknown_fields=True, rename={"sche
     rules: tuple[Rule, ...] = ()
     stage: Stage = Stage()
     guesses: Guesses = {}
+    corrections: Corrections = {}
     waiting: Mapping[str, StoredWaiting] = {}
     series: Mapping[str, tuple[str, ...]] = {}
     art: Mapping[str, str] = {}
@@ -205,7 +208,7 @@ def decode_project(data: bytes, path: Path) -> Stored:
     return Stored(file.project_version, project, overrides, file.art, file.series, states_padding)
 
 
-_SETTINGS = "packing", "exports", "export_on_save", "rules", "stage", "guesses", "schema"
+_SETTINGS = "packing", "exports", "export_on_save", "rules", "stage", "guesses", "corrections", "schema"
 
 
 def _require_consistent(file: ProjectFile, path: Path) -> None:
@@ -292,6 +295,9 @@ def encode_project(work: Work, with_art: bool = True) -> bytes:
             for path in paths
             if path in project.guesses
         },
+        "corrections": {
+            path: OneLine(dict(project.corrections[path])) for path in paths if path in project.corrections
+        },
         "waiting": {
             path: StoredWaiting(it.reason, _record_line(it.record), it.guess, it.pivot)
             for path in paths
@@ -340,6 +346,11 @@ def _follower_document(follower: Follower) -> object:
     order = {path: at for at, path in enumerate(natural_order({path for path, _ in follower.frames}))}
     keys = sorted(follower.frames, key=lambda key: (order[key[0]], key[1]))
     return {**document, "on_frames": [change(key, follower.frames[key]) for key in keys]}
+
+
+def notes_digest(name: str, value: object) -> str:
+    """A hash of one field of a sprite's notes, which is the same before and after a save."""
+    return hashlib.blake2b(_sprite_document({name: value}), digest_size=4).hexdigest()
 
 
 def _sprite_document(fields: Mapping[str, Any]) -> bytes:

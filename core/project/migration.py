@@ -50,8 +50,15 @@ def stored_work(stored: Stored, present: Reading) -> Work:
     reading = stored_reading(replace(stored, art=art, series=_recorded_series(stored, present)))
     work = _with_flags_read(Work(stored.project, stored.overrides, reading), flagged, present)
     if any(" ~" in line for line in stored.art.values()):
-        return _with_followers(work, {}, present)
+        return _with_followers(_with_owners(work, present), {}, present)
     return _with_followers(*_with_full_records(work, present), present)
+
+
+def _with_owners(work: Work, present: Reading) -> Work:
+    """Sources had no ids, so each recorded sprite belongs to the source that has its series now."""
+    sources = {place_in_series(path)[0]: source for path, source in present.owners.items()}
+    owners = {path: sources.get(place_in_series(path)[0], "") for path in work.reading.pictures.paths}
+    return dataclasses.replace(work, reading=dataclasses.replace(work.reading, owners=owners))
 
 
 def _recorded_series(stored: Stored, present: Reading) -> dict[str, tuple[str, ...]]:

@@ -6,12 +6,12 @@ Markers belong to pictures, and go where those went. Animations belong to the na
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from functools import cached_property
 
 from msgspec.structs import replace
 
-from spritewright.core.assist.art_changes.drift import Drift
+from spritewright.core.assist.art_changes.drift import Drift, shared_drift
 from spritewright.core.assist.art_changes.matching import Match, match_art
 from spritewright.core.assist.art_changes.reading import Pictures, Reading
 from spritewright.core.assist.art_changes.series import SeriesIndex, former_path, set_aside
@@ -31,6 +31,7 @@ from spritewright.core.model.records import Record
 from spritewright.core.model.rules import HitRule, Rule
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
+from spritewright.core.project.file import notes_digest
 from spritewright.core.project.intent import hitting_as_before
 from spritewright.core.project.series_changes import SeriesChanges
 from spritewright.core.project.sources.renaming import source_renames
@@ -202,12 +203,24 @@ class _PictureWork:
         self._sprites, self._waiting = dict(moved.overrides.sprites), dict(moved.project.waiting)
         self._animations, self._guesses = moved.overrides.animations, moved.project.guesses
         self._restored: set[str] = set()
+        self._corrected: defaultdict[str, set[str]] = defaultdict(set)
+        self._global_markers = moved.overrides.global_markers
         self._taken = {*self._sprites, *self._waiting, *renames.sprites.values(), *match.missing}
 
     def result(self) -> Work:
-        project = replace(self._moved.project, guesses=self._guesses)
         sprites = {path: fields for path, fields in self._sprites.items() if fields}
-        overrides = replace(self._moved.overrides, sprites=sprites, animations=self._animations)
+        corrections = {
+            path: {name: notes_digest(name, sprites[path][name]) for name in sorted(corrected)}
+            for path, names in self._corrected.items()
+            if (corrected := names & sprites.get(path, {}).keys())
+        }
+        project = replace(self._moved.project, guesses=self._guesses, corrections=corrections)
+        overrides = replace(
+            self._moved.overrides,
+            sprites=sprites,
+            animations=self._animations,
+            global_markers=self._global_markers,
+        )
         return Work(with_waiting(project, self._waiting, overrides), overrides, self._new)
 
     def _record(self, path: str) -> Record:
@@ -242,40 +255,54 @@ class _PictureWork:
                 self._waiting[place] = Waiting("unsure" if guess else "gone", self._record(path), guess)
 
     def take_up_source_notes(self) -> dict[str, Notes]:
-        """Treats a source's own notes as the author's, where their pictures have changed and they have not.
+        """Corrects a source's own notes, where their pictures have changed and they have not.
 
         Returns those notes by their new paths, as they lay on the old pictures.
         """
         new, match = self._new, self._match
-        if not (new.inherited.sprites or new.inherited.global_markers) or match == Match():
-            return {}
         meant: dict[str, Notes] = {}
-        index = SeriesIndex(path for path in self._old.pictures.paths if path in new.pictures.paths)
-        for series in {index.series[path] for path in match.moved if path in index.series}:
-            meant |= self._left_behind(index.members[series])
-        for path, drift in match.changed.items():
-            if drift and not self._is_restated(path, place := self._renames.sprite(path)):
-                meant.setdefault(place, new.stated_notes(place))
+        if (new.inherited.sprites or new.inherited.global_markers) and match != Match():
+            index = SeriesIndex(self._old.pictures.paths)
+            for series in {index.series[path] for path in match.moved if path in index.series}:
+                meant |= self._left_behind(index.members[series])
+            for path, drift in match.changed.items():
+                if drift and not self._is_restated(path, place := self._renames.sprite(path)):
+                    meant.setdefault(place, new.stated_notes(place))
+        self._review_corrections(meant)
         for place, notes in meant.items():
-            self._sprites[place] = {
-                **changed_fields(notes, new.stated_notes(place)),
-                **self._sprites.get(place, {}),
-            }
+            own, corrected = self._sprites.get(place, {}), changed_fields(notes, new.stated_notes(place))
+            self._sprites[place] = {**corrected, **own}
+            self._corrected[place].update({*Notes.__struct_fields__} - own.keys())
         return meant
+
+    def _review_corrections(self, corrected_anew: Container[str]) -> None:
+        """An earlier correction ends when the source restates those notes, or the author edits them."""
+        for path, digests in self._before.project.corrections.items():
+            fields = self._sprites.get(place := self._renames.sprite(path), {})
+            names = {name for name in fields if digests.get(name) == notes_digest(name, fields[name])}
+            is_compared = path in self._old.pictures.paths and place in self._new.pictures.paths
+            if is_compared and place not in corrected_anew and self._is_restated(path, place):
+                self._sprites[place] = {name: it for name, it in fields.items() if name not in names}
+            else:
+                self._corrected[place] |= names
 
     def _left_behind(self, members: list[str]) -> dict[str, Notes]:
         """The notes of a series whose source moved its pictures, but left its boxes at the old numbers."""
-        stated = {path: self._new.stated_notes(path) for path in members}
+        new = self._new
+        stated = {path: new.stated_notes(path) for path in members if path in new.pictures.paths}
+        if not stated or any(self._is_restated(path, path) for path in stated):
+            return {}
         moves = {path: self._match.moved[path] for path in members if path in self._match.moved}
+        # A number past the new end had the notes that another still has, or else they are not known.
+        by_hash = {new.notes_hash(path): notes for path, notes in stated.items()}
+        meant = {
+            place: stated.get(path) or by_hash.get(self._old.notes_hash(path), new.stated_notes(place))
+            for path, place in moves.items()
+        }
         # A frame past the old end may hold the notes of the last one. Any others are new.
-        held = NO_NOTES, self._new.stated.notes(members[-1])
-        if (
-            any(self._is_restated(path, path) for path in members)
-            or any(
-                place not in stated and self._new.stated.notes(place) not in held for place in moves.values()
-            )
-            or all(self._new.stated_notes(place) == stated[path] for path, place in moves.items())
-        ):
+        held = NO_NOTES, new.stated.notes(list(stated)[-1])
+        has_new_notes = any(new.stated.notes(place) not in held for place in meant.keys() - stated.keys())
+        if has_new_notes or all(new.stated_notes(place) == notes for place, notes in meant.items()):
             return {}
         # What every sprite of the series has belongs to no picture in particular.
         first, *others = stated.values()
@@ -284,12 +311,17 @@ class _PictureWork:
             tuple(marker for marker in first.markers if all(marker in notes.markers for notes in others)),
             first.slice if all(notes.slice == first.slice for notes in others) else None,
         )
-        return dict.fromkeys(moves, common) | {place: stated[path] for path, place in moves.items()}
+        return dict.fromkeys(moves.keys() & stated.keys(), common) | meant
 
     def apply_drift(self, stated: Mapping[str, Notes]) -> None:
         """Moves what was placed on each drifted picture along, or leaves it to the author."""
         moved_alike = self._sources_moved_alike()
-        global_pivot = Annotations(global_markers=self._moved.overrides.global_markers or ()).stated_pivot("")
+        global_pivot = Annotations(global_markers=self._global_markers or ()).stated_pivot("")
+        if self._global_markers and (shared := self._drift_of_all()):
+            # The global pivot stays, since each sprite that needs another gets its own below.
+            carried_markers = shared.carry(Notes(markers=self._global_markers)).markers
+            pairs = zip(self._global_markers, carried_markers, strict=True)
+            self._global_markers = tuple(old if old.name == "pivot" else new for old, new in pairs)
         for path, drift in self._match.changed.items():
             place = self._renames.sprite(path)
             own = self._sprites.get(place, {})
@@ -315,18 +347,22 @@ class _PictureWork:
                 if is_open and self._old.owners.get(path, "") in moved_alike:
                     self._waiting[place] = Waiting("moved", self._record(path), pivot=pivot)
 
+    def _drifts_by_source(self) -> dict[str, list[Drift | None]]:
+        """One for each picture that was drawn and is still there. Nothing if no picture has moved."""
+        drifts: defaultdict[str, list[Drift | None]] = defaultdict(list)
+        if any(self._match.changed.values()):
+            for path, record in self._old.pictures.records().items():
+                if record.outline.bounds and path not in self._match.missing:
+                    drifts[self._old.owners.get(path, "")].append(self._match.changed.get(path))
+        return drifts
+
     def _sources_moved_alike(self) -> set[str]:
         """The sources whose frames have all moved within their canvas, and by the same amount."""
-        drifts = self._match.changed
-        if not any(drift and drift.kind == "moved" for drift in drifts.values()):
-            return set()
-        shifts: defaultdict[str, set[tuple[int, int] | None]] = defaultdict(set)
-        for path, record in self._old.pictures.records().items():
-            if record.outline.bounds and path not in self._match.missing:
-                drift = drifts.get(path)
-                shift = (drift.dx, drift.dy) if drift and drift.kind == "moved" else None
-                shifts[self._old.owners.get(path, "")].add(shift)
-        return {source for source, found in shifts.items() if len(found) == 1 and None not in found}
+        shared = ((source, shared_drift(drifts)) for source, drifts in self._drifts_by_source().items())
+        return {source for source, drift in shared if drift and drift.kind == "moved"}
+
+    def _drift_of_all(self) -> Drift | None:
+        return shared_drift([drift for drifts in self._drifts_by_source().values() for drift in drifts])
 
     def doubt_lists(self, exchanged: Iterable[str]) -> None:
         """A list that plays these pictures may have meant them or their names, so its frames wait."""

@@ -21,7 +21,7 @@ from spritewright.core.editing.renaming import Renames
 from spritewright.core.model.animation import Animation
 from spritewright.core.model.overrides import Follower
 from spritewright.core.model.project import ImageSource
-from spritewright.core.project.work import Work
+from spritewright.core.project.work import Work, played
 
 
 def home_of(places: Sequence[str | None], reading: Reading, is_open: Callable[[str], bool]) -> str | None:
@@ -52,14 +52,12 @@ class SeriesChanges:
         }
         self._stated = stated_series(self._old.stated.animations)
         followed = (each.series for each in stored if isinstance(each, Follower))
-        self._displaced = {**edits.animations, **self._shifted_rows()}
+        shifted, self._exchanged_rows = self._moved_rows()
+        self._displaced = {**edits.animations, **shifted}
         self._successors = self._renumbered() | self._displaced
         for name in dict.fromkeys((*self._stated, *followed)):
-            if (
-                name not in new.series
-                and name not in self._successors
-                and (successor := self._successor(name))
-            ):
+            is_gone = name not in shifted and self._successors.get(name, name) not in new.series
+            if is_gone and (successor := self._successor(name)):
                 self._successors[name] = successor
         self.animation_names = self._animation_names(stored)
         animations = tuple(self._follower(each) if isinstance(each, Follower) else each for each in stored)
@@ -107,11 +105,11 @@ class SeriesChanges:
                 renamed[name] = now
         return renamed
 
-    def _shifted_rows(self) -> dict[str, str]:
-        """The name of a row or a column only says where it is, so one that has moved counts as renamed.
+    def _moved_rows(self) -> tuple[dict[str, str], set[str]]:
+        """The new name of each row or column that has shifted, and those that have changed places in pairs.
 
-        Two that have changed places keep their names, as any two series do. One whose place another has
-        taken, and whose own pictures are nowhere, is gone.
+        Such a name only says where it is, so one that has shifted counts as renamed. One whose place another
+        has taken, and whose own pictures are nowhere, is gone. A pair keep their names, as any two series do.
         """
         sources = self._old.sources
         cut = {
@@ -128,10 +126,14 @@ class SeriesChanges:
                 shifted[rows[place]] = home
             elif not home and place in homes.values():
                 shifted[rows[place]] = set_aside(place, {*self._members, *shifted.values()})
-        return shifted
+        exchanged = {rows[place] for place, home in homes.items() if home != place == homes.get(home or "")}
+        return shifted, exchanged
 
-    def _follower(self, follower: Follower) -> Follower:
+    def _follower(self, follower: Follower) -> Animation | Follower:
         was = follower.series
+        if was in self._exchanged_rows and follower.name != was:
+            # The author's name may mean the row or its pictures. As a list, it asks.
+            return played(follower, self._old.series[was])[0]
         series = self._successors.get(was, was)
         if series not in self._new.series and was in self._old.series:
             shown = by_showing(self._old.series[was].frames)

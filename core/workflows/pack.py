@@ -10,9 +10,6 @@ from spritewright.core.formats.contract import Format
 from spritewright.core.formats.export import ExportPlan, plan_export
 from spritewright.core.formats.features import Feature
 from spritewright.core.formats.options import Options
-from spritewright.core.formats.read_sheet import read_sheet
-from spritewright.core.formats.registry import recognise
-from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.packing import Packing
 from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.sheet import Sheet
@@ -22,6 +19,7 @@ from spritewright.core.project.sources.maps import with_maps
 from spritewright.core.storage.outputs import among_sources, stamped
 from spritewright.core.storage.paths import FileSet
 from spritewright.core.storage.receipts import Receipt
+from spritewright.core.workflows.marked_sheets import marked_sheet
 
 
 class PackedFolder(Struct, frozen=True):
@@ -61,7 +59,7 @@ def pack_folder(
     main_file = plugin.main_file(destination)
     # It lists the files as an unmarked pack of this folder left them, so their marks need not be looked for.
     unmarked = Receipt(main_file, folder)
-    marked = _marked_sheet(main_file, unmarked, force)
+    marked = marked_sheet(main_file, unmarked, force)
     if marked:
         from spritewright.core.packing.scaling import scale_sheet
         from spritewright.core.workflows.repacking import with_marks
@@ -82,27 +80,6 @@ def pack_folder(
     if not marked:
         unmarked.add({path.name: data for path, data in plan.files.items() if isinstance(data, bytes)})
     return PackedFolder(source, plan, read, tuple(map(len, contents.values())))
-
-
-def _marked_sheet(main_file: Path, unmarked: Receipt, force: bool) -> Sheet | None:
-    """The sheet that is about to be replaced, if someone has marked it."""
-    if not main_file.is_file() or not (reader := recognise(main_file)):
-        return None
-    try:
-        sheet = read_sheet(main_file, reader)
-    except SpritewrightError as error:
-        if force or unmarked.covers(main_file.name, main_file):
-            return None
-        error.message += "; it may have been marked, so it is only replaced with --force"
-        raise
-    images = {page.picture.path for page in sheet.atlas.pages}
-    texts = (path for path in (main_file, *sheet.inputs) if path.is_file() and path not in images)
-    if sheet.annotations == Annotations() or all(unmarked.covers(path.name, path) for path in texts):
-        return None
-    from spritewright.core.workflows.repacking import marks_of
-
-    marks = marks_of(sheet, reader.holds)
-    return replace(sheet, annotations=marks) if replace(marks, settings={}) != Annotations() else None
 
 
 def _earlier_images(main_file: Path, plugin: Format) -> frozenset[Path]:

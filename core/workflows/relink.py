@@ -36,6 +36,8 @@ class Answers(Struct, frozen=True):
     """`move` takes what waits along with art that has drifted, and `keep` leaves it in place."""
     discards_orphans: bool = False
     follows: Mapping[str, str] = {}
+    force: bool = False
+    """Lets a link replace the work that its sprite has already."""
 
 
 def relink_notes(asset: Asset) -> list[Problem]:
@@ -81,10 +83,29 @@ def _links(asset: Asset, answers: Answers) -> dict[str, str]:
     by_hand = {
         _kept_under(old, asset.state, [end.path for end in ends]): new for old, new in answers.links.items()
     }
-    for new in by_hand.values():
+    for old, new in by_hand.items():
         if new not in sprites:
             raise SpritewrightError(f"there is no sprite {quoted(new)}{suggestion(new, sprites)}", asset.path)
+        if not answers.force and new not in by_hand and (lost := _replaced_by_link(asset, old, new)):
+            raise SpritewrightError(
+                f"{quoted(new)} has {lost} already; link its own work elsewhere too, or give --force",
+                asset.path,
+            )
     return {old: new for old, new in guesses.items() if new not in by_hand.values()} | by_hand
+
+
+def _replaced_by_link(asset: Asset, old: str, new: str) -> str:
+    """Names something that the author placed on `new`, and that the work on `old` would replace."""
+    arriving, own = map(asset.sheet.annotations.notes, (old, new))
+    inherited = asset.reading.inherited.notes(new)
+    for marker in own.markers:
+        if marker not in inherited.markers and arriving.marker(marker.name) not in (None, marker):
+            return f"a marker {quoted(marker.name)}"
+    for name in "pivot", "slice":
+        mine, other, stated = (getattr(notes, name) for notes in (own, arriving, inherited))
+        if mine not in (None, stated) and other not in (None, mine):
+            return f"a {name}"
+    return ""
 
 
 def _kept_under(name: str, state: DocumentState, paths: list[str]) -> str:

@@ -34,7 +34,10 @@ from spritewright.core.storage.line_ends import with_line_ends_of
 from spritewright.core.storage.locking import saving_lock
 from spritewright.core.storage.paths import is_project_name, is_same_file
 from spritewright.core.storage.read_files import read_metadata
+from spritewright.core.storage.receipts import Receipt
 from spritewright.core.storage.stamps import Stamp, stamps_of
+from spritewright.core.text import quoted
+from spritewright.core.workflows.marked_sheets import marked_sheet
 from spritewright.core.workflows.open import open_path
 
 
@@ -156,6 +159,8 @@ def write_annotated(
         sheet = replace(asset.whole_sheet(), annotations=annotations)
         plan = plan_export(sheet, destination, plugin, options, packing, progress)
         plan = replace(plan, warnings=warnings + plan.warnings)
+        if not is_in_place:
+            return _written_over_no_marks(plan, annotations, asset.path, progress, force)
     elif os.path.lexists(destination) and not force:
         raise SpritewrightError(
             "this project was not read, and replacing it would erase its work; "
@@ -166,6 +171,35 @@ def write_annotated(
         plan = plan_as_project(asset, origin.state_of(sheet), destination, progress=progress)
     plan.write(progress, force)
     return plan
+
+
+def _written_over_no_marks(
+    plan: ExportPlan, annotations: Annotations, source: Path, progress: Progress, force: bool
+) -> ExportPlan:
+    """A sheet that was marked by hand is not replaced by one that lacks some of its work."""
+    as_written = Receipt(plan.path, source)
+    marked = None if force else marked_sheet(plan.path, as_written, force)
+    if marked and (lost := _kinds_of_work(marked.annotations) - _kinds_of_work(annotations)):
+        raise SpritewrightError(
+            f"this sheet was not read, and replacing it would erase {min(lost)}; "
+            "give it as the source too, or --force",
+            plan.path,
+        )
+    plan.write(progress, force)
+    as_written.add({path.name: data for path, data in plan.files.items() if isinstance(data, bytes)})
+    return plan
+
+
+def _kinds_of_work(annotations: Annotations) -> set[str]:
+    """By name alone, since a format may round numbers and shorten the paths of sprites."""
+    notes = annotations.sprites.values()
+    return {
+        *(f"the marker {quoted(marker.name)}" for each in notes for marker in each.markers),
+        *(f"the marker {quoted(marker.name)}" for marker in annotations.global_markers),
+        *(f"the animation {quoted(animation.name)}" for animation in annotations.animations),
+        *("the pivots" for path in annotations.sprites if annotations.stated_pivot(path)),
+        *("the nine-slices" for each in notes if each.slice),
+    }
 
 
 def plan_as_project(

@@ -1,5 +1,6 @@
 """How a picture has moved or changed size, and moving what was placed on it along."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -81,6 +82,12 @@ class Drift(Struct, frozen=True):
         left, right = sides[::2][:: -1 if "h" in self.flip else 1]
         top, bottom = sides[1::2][:: -1 if "v" in self.flip else 1]
         return left, top, right, bottom
+
+
+def shared_drift(drifts: Sequence[Drift | None]) -> Drift | None:
+    """The one way in which all of some pictures were moved or transformed, if there is one."""
+    ways = {it and (it.kind, it.dx, it.dy, it.scale, it.flip) for it in drifts}
+    return drifts[0] if len(ways) == 1 and drifts[0] and drifts[0].kind in ("transformed", "moved") else None
 
 
 def _margins(outline: Outline) -> Bounds:

@@ -192,21 +192,36 @@ def _pair_rest(
 def _by_placement(pairing: Pairing, groups: list[Group]) -> list[Group]:
     """Splits each group by where it lies on its canvas, as tells the frames of a bouncing ball apart.
 
-    This allows for a shift of the whole series.
+    This allows for a whole series that was shifted, scaled or mirrored.
     """
     if all(len(olds) + len(news) == 2 for olds, news in groups):
         return groups
+    canvases = {outline.content: outline.size for outline in pairing.old_outlines.values()}
+
+    def new_middle(path: str) -> complex:
+        """Where it would be without having been scaled or mirrored."""
+        outline, shown = pairing.new_outlines[path], pairing.shown[path]
+        (width, height), middle, flip = outline.size, _middle(outline), pairing.flips.get(path, "")
+        x, y = (
+            width - middle.real if "h" in flip else middle.real,
+            height - middle.imag if "v" in flip else middle.imag,
+        )
+        scale = height / (canvases.get(shown, outline.size)[1] or 1)
+        is_scaled = abs(outline.extent[1] - shown[1] * scale) < abs(outline.extent[1] - shown[1])
+        return complex(x, y) / (scale if is_scaled else 1)
+
     candidates: dict[str, frozenset[complex]] = {}
     for olds, news in groups:
-        candidates |= dict.fromkeys(olds, frozenset(_middle(pairing.new_outlines[path]) for path in news))
+        candidates |= dict.fromkeys(olds, frozenset(map(new_middle, news)))
 
     @cache
     def shift_of(series: str) -> complex:
         """The shift that explains most of the series, and of several the smallest."""
         votes = Counter({0j: 0})
         for old in pairing.old.members[series]:
-            paired = pairing.new_outlines.get(pairing.pairs.get(old, ""))
-            places = frozenset([_middle(paired)]) if paired else candidates.get(old, frozenset())
+            paired = pairing.pairs.get(old, "")
+            is_paired = paired in pairing.new_outlines
+            places = frozenset([new_middle(paired)]) if is_paired else candidates.get(old, frozenset())
             if (outline := pairing.old_outlines.get(old)) and outline.bounds and len(places) <= _MOST_PLACES:
                 votes.update(place - _middle(outline) for place in places)
         return min(votes, key=lambda shift: (-votes[shift], abs(shift), shift.real, shift.imag))
@@ -219,7 +234,7 @@ def _by_placement(pairing: Pairing, groups: list[Group]) -> list[Group]:
             expected[place].append(old)
         has_same_paths = places.keys() == set(news)
         for new in news:
-            middle = _middle(pairing.new_outlines[new])
+            middle = new_middle(new)
             place = middle if middle in expected else min(expected, key=lambda place: abs(place - middle))
             # A frame at a place where none was has been moved by hand, which says nothing of its order.
             if has_same_paths and abs(place - middle) > _RETOUCH:

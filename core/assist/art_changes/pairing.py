@@ -7,6 +7,7 @@ from itertools import groupby, takewhile
 from msgspec import Struct
 
 from spritewright.core.assist.art_changes.series import SeriesIndex
+from spritewright.core.model.animation import Flip
 from spritewright.core.model.records import Content, Outline, Record
 
 _MOST_PAIRS = 400
@@ -68,6 +69,8 @@ class Pairing:
         """The content of each new picture, or of the old one that it has been recognised as."""
         self.certain: set[str] = set()
         """The new pictures that are an old one in other colours, enlarged or mirrored."""
+        self.flips: dict[str, Flip] = {}
+        """How those that are an old one enlarged or mirrored were flipped."""
         self.pairs: dict[str, str] = {}
         """The new path of each old picture that has been found. `owners` is the reverse."""
         self.owners: dict[str, str] = {}

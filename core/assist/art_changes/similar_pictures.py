@@ -211,11 +211,12 @@ class _Search:
         for path in self.likeness.free_records if sought else ():
             is_open = pairing.is_free(path) and not self._is_copy(path)
             colours = self._pictures.colours(path) if is_open else None
-            found = [] if colours is None else [it for it in earlier_forms(colours) if it in sought]
-            if found:
+            forms = {} if colours is None else earlier_forms(colours)
+            if found := [it for it in forms if it in sought]:
                 recognised[path] = (
                     pairing.old_content[path] if pairing.old_content.get(path) in found else found[0]
                 )
+                pairing.flips[path] = forms[recognised[path]][1]
         lost = {pairing.old_content[path] for path in pairing.lost}
         counts = Counter(pairing.new.series[path] for path in recognised)
         return {

@@ -1,7 +1,7 @@
 """Planning every export of a project, so that all are written or none."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
@@ -18,9 +18,11 @@ from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset, load_project, require_no_faults
 from spritewright.core.project.questions import art_doubts, art_problems, draft_note, require_sure
+from spritewright.core.project.rebasing import rebase
 from spritewright.core.storage.cache import Cache, user_cache
 from spritewright.core.storage.line_ends import has_content
 from spritewright.core.storage.locking import writing_lock
+from spritewright.core.storage.name_patterns import matches
 from spritewright.core.storage.outputs import RECORD_NAME, unrecorded
 from spritewright.core.storage.paths import FileSet, identity_anywhere
 from spritewright.core.storage.read_files import read_bytes
@@ -116,10 +118,11 @@ def plan_build(asset: Asset, progress: Progress = no_progress, cache: Cache | No
             plans.append(outputs.add(order))
     cache.trim()
     images = {path: data for path, data in outputs.files.items() if path in outputs.images}
-    other_sheet = sheets_beside(asset.path)
+    other_sheet, idle_patterns = sheets_beside(asset.path), list(_idle_patterns(asset))
     warnings = (
         *sheet.warnings,
         *relink_notes(asset),
+        *(problem for problem, _ in idle_patterns),
         *art_problems(asset.state, asset.reading, asset.path),
         *(Problem(text, code="export", path=plan.path) for plan in plans for text in plan.warnings),
         *(
@@ -131,9 +134,24 @@ def plan_build(asset: Asset, progress: Progress = no_progress, cache: Cache | No
     broken_rules = check_rules(project.rules, annotations, other_sheet)
     doubts = (
         *art_doubts(asset.state, asset.reading, asset.path),
+        *(problem for problem, is_doubt in idle_patterns if is_doubt),
         *(replace(it, path=asset.path) for it in broken_rules),
     )
     return Build(tuple(plans), images | outputs.files, sheet.files(), warnings, doubts, removes_pages=True)
+
+
+def _idle_patterns(asset: Asset) -> Iterator[tuple[Problem, bool]]:
+    """The exports' patterns that match no sprite, and whether that comes of renaming what they did match."""
+    for export in asset.state.project.exports:
+        for pattern in (*export.include, *export.exclude):
+            if any(matches(path, pattern) for path in asset.reading.pictures.paths):
+                continue
+            renamed = rebase(asset.work, asset.reading).match.moved
+            message = f"{quoted(pattern)} in the export {quoted(export.path)} matches no sprite"
+            if old := next((path for path in renamed if matches(path, pattern)), None):
+                message += f", since {quoted(old)} is now {quoted(renamed[old])}"
+            if old or pattern in export.include:
+                yield Problem(message, code="export", path=asset.path), bool(old)
 
 
 def _require_no_page_among_frames(order: Order) -> None:

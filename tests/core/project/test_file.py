@@ -21,7 +21,7 @@ from spritewright.core.project.work import Work, state_of, work_of
 from spritewright.core.workflows.open import open_path
 from spritewright.core.workflows.save import Origin, plan_as_project, write_annotated
 from tests.support.needs import needs_oxipng
-from tests.support.poses import draw, tags_along
+from tests.support.poses import aseprite_export, draw, tags_along
 from tests.support.projects import load_image, save_image, save_project
 from tests.support.schemas import project_schema
 
@@ -114,7 +114,7 @@ def test_version_2_still_means_the_same(cli, tmp_path):
 
 
 def test_version_3_still_means_the_same(cli, tmp_path):
-    """It was saved after its frames went from ABCD to YAXC, and those of `jump` had moved by two pixels."""
+    """It was saved after its frames went from ABCD to YAXC, `jump` moved, and `idle` was reversed."""
     asset = open_path(FIXTURE_3, packed=False)
     run, idle = map(asset.sheet.annotations.animation, ("run", "idle"))
     assert (run.fps, run.loop, idle.flip, len(idle.frames)) == (12, "pingpong", "h", 2)
@@ -125,15 +125,18 @@ def test_version_3_still_means_the_same(cli, tmp_path):
         "run_1.png (orphan)": ("unsure", "run_2.png"),
         "run_3.png (orphan)": ("gone", ""),
     }
+    assert asset.sheet.annotations.notes("hero 0.aseprite").marker("box").x == 9
     assert saved(asset, always_records=True) == FIXTURE_3.read_bytes()
 
     copy = shutil.copytree(FIXTURE_3.parent, tmp_path / "game") / FIXTURE_3.name
     draw(copy.parent, "ABCD")
+    aseprite_export(copy.parent, "EF", {"idle": (0, 1)}, [(0, 7)])
     assert cli("relink", copy, "--accept-drift").code == 0
     asset = open_path(copy, packed=False)
     annotations = asset.sheet.annotations
     assert (tags_along(annotations, "run"), annotations.pivot("jump_0.png")) == ("ABCD", (18, 28))
     assert [frame.duration_ms for frame in annotations.animation("run").frames] == [None, None, 300, 50]
+    assert annotations.notes("hero 0.aseprite").marker("box").x == 7
     assert (asset.project.rules[0].frames, asset.project.waiting) == ((2, 3), {})
 
 

@@ -1,6 +1,8 @@
 """What becomes of an animation when whole strips change, with the editor open or closed."""
 
+import hashlib
 import json
+import re
 
 import pytest
 from msgspec.structs import replace
@@ -8,7 +10,8 @@ from msgspec.structs import replace
 from spritewright.core.model.animation import Frame
 from spritewright.core.project.questions import art_doubts
 from spritewright.core.session.commands import animations as commands
-from tests.support.poses import SIDE, draw, draw_grid, tag, tagged_project, tags_along
+from spritewright.core.session.commands.project import set_prefix
+from tests.support.poses import SIDE, draw, draw_grid, tag, tag_and_save, tagged_project, tags_along
 from tests.support.project_editing import reload, saved_and_reopened, session_on, step
 from tests.support.projects import save_project
 
@@ -173,3 +176,56 @@ def test_a_mistyped_series_stops_a_build_and_is_named(tmp_path, cli):
     project = save_project(tmp_path, project_version=3, animations=[{"name": "run", "follows": "Run_#"}])
     outcome = cli("build", project)
     assert (outcome.code, 'does not have; did you mean "run_#"?' in outcome.err) == (1, True)
+
+
+def test_a_new_prefix_and_a_renamed_strip_leave_one_animation(tmp_path):
+    draw_strips(tmp_path, {"Run": "ABC"})
+    session = session_on(
+        save_project(tmp_path, sources=[{"type": "folder", "path": "strips", "strips": GRID}])
+    )
+    session.select_animation("Run")
+    commands.set_timing(session, "Speed", fps=20)
+    set_prefix(session, 0, "hero/")
+    reload(session)
+    draw_strips(tmp_path, {"Dash": "ABC"})
+    reload(session)
+    assert played(session) == {"hero/Dash": "...*"}
+
+
+@pytest.fixture
+def named_rows(tmp_path):
+    """A project as version 2 stored it, whose rows the author has named."""
+    draw_grid(tmp_path / "hero.png", "ABC", "EFG")
+    source = {"type": "image", "path": "hero.png", "cut": GRID, "animations": "rows"}
+    project = tag_and_save(save_project(tmp_path, sources=[source]), "ABCEFG")
+    stored = json.loads(project.read_bytes())
+    rows = stored.pop("series")
+    for row, paths in rows.items():
+        flag = hashlib.blake2b(row.encode(), digest_size=3).hexdigest()
+        for at, path in enumerate(paths):
+            stored["art"][path] = re.sub(r" \^\S+", f" &{flag}.{at}", stored["art"][path])
+    animations = [
+        {"name": name, "frames": paths} for name, paths in zip(("idle", "run"), rows.values(), strict=True)
+    ]
+    changes = {
+        "project_version": 2,
+        "sources": [source],
+        "animations": animations,
+        "removed_animations": [*rows],
+    }
+    project.write_text(json.dumps(stored | changes))
+    return project
+
+
+def test_named_rows_of_an_older_project_move_down_with_their_pictures(named_rows, tmp_path):
+    draw_grid(tmp_path / "hero.png", "XYZ", "ABC", "EFG")
+    assert played(session_on(named_rows)) == {"hero_row1": "...", "idle": "ABC", "run": "EFG"}
+
+
+@pytest.mark.parametrize(
+    ("answer", "idle", "run"), [("--accept-unsure", "ABC", "EFG"), ("--keep-names", "EFG", "ABC")]
+)
+def test_named_rows_that_change_places_are_asked_about(named_rows, tmp_path, cli, answer, idle, run):
+    draw_grid(tmp_path / "hero.png", "EFG", "ABC")
+    assert (cli("build", named_rows).code, cli("relink", named_rows, answer).code) == (1, 0)
+    assert played(session_on(named_rows)) == {"idle": idle, "run": run}

@@ -320,6 +320,8 @@ class Days(RuleBasedStateMachine):
         """Puts new art on disk unless it is ambiguous. The editor is not always the first to see it."""
         if any({(change, done), (done, change)} & {*CLASHES} for s in changed for done in s.undergone):
             return
+        if change in ("mirror", "double") and changed[0].source not in self.work.prefixes:
+            return  # If a script saves that, the editor has two forms of a missing picture, and asks later.
         if all(is_plain(before, art) for before in self.seen):
             for series in changed:
                 series.undergone.add(change)

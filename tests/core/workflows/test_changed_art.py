@@ -138,6 +138,73 @@ def test_a_box_that_a_source_gains_along_with_a_frame_comes_through(tmp_path, be
     assert [box and box.x for box in boxes] == expected
 
 
+def boxes(project):
+    sheet = sw.open_sheet(project)
+    return [(box := sheet.annotations.notes(path).marker("box")) and box.x for path in sheet.atlas.sprites]
+
+
+def test_the_last_frame_keeps_its_box_when_an_earlier_one_is_deleted(tmp_path):
+    aseprite_export(tmp_path, "ABCDEF", {}, [(0, 1), (3, 9)])
+    project = tag_and_save(save_project(tmp_path, sources=[{"type": "sheet", "path": "hero.json"}]), "......")
+    aseprite_export(tmp_path, "ACDEF", {}, [(0, 1), (3, 9)])
+    assert boxes(project) == [1, 1, 9, 9, 9]
+
+
+def test_a_saved_correction_gives_way_to_the_source_unless_the_author_has_edited_it(tmp_path, cli):
+    keys = [(0, 5), (1, 10), (2, 15)]
+    aseprite_export(tmp_path, "ABC", {}, keys)
+    project = tag_and_save(save_project(tmp_path, sources=[{"type": "sheet", "path": "hero.json"}]), "...")
+    for letters, expected in ("CAB", [15, 5, 10]), ("BCA", [10, 15, 5]):
+        aseprite_export(tmp_path, letters, {}, keys)
+        assert (cli("relink", project).code, boxes(project)) == (0, expected)
+    own = sw.Rectangle("box", 3, 0, 4, 4)
+    sw.save_sheet(sw.set_marker(sw.open_sheet(project), own, sprites=["hero 1.aseprite"]))
+    aseprite_export(tmp_path, "BCA", {}, [(0, 20)])
+    assert boxes(project) == [20, 3, 20]
+
+
+@pytest.mark.parametrize(
+    ("change", "pivot", "left"),
+    [(lambda it: it.repeat(2, 0).repeat(2, 1), (32, 56), 4), (lambda it: it[:, ::-1], (16, 28), 24)],
+)
+def test_frames_that_bob_keep_their_order_and_global_markers_move_when_all_is_transformed(
+    tmp_path, change, pivot, left
+):
+    frames = [np.roll(picture("A"), shift, (0, 1)) for shift in ((0, 0), (1, 1), (-1, -1), (1, -1))]
+    for at, pixels in enumerate(frames):
+        save_image(tmp_path / f"frames/run_{at}.png", pixels)
+    body = {"name": "body", "type": "rectangle", "x": 2, "y": 2, "w": 6, "h": 6}
+    project = tag_and_save(save_project(tmp_path, global_markers=[body]), "PQRS")
+    for at, pixels in enumerate(frames):
+        save_image(tmp_path / f"frames/run_{at}.png", change(pixels))
+    annotations = opened(project)
+    assert tags(annotations) == dict(zip(series("ABCD"), "PQRS", strict=True))
+    assert ({*map(annotations.pivot, annotations.sprites)}, annotations.global_markers[0].x) == (
+        {pivot},
+        left,
+    )
+
+
+def test_a_build_stops_when_renamed_frames_have_left_an_export(tmp_path, cli):
+    exports = [{"format": "json", "path": "out/game.json", "include": ["run*", "idle*"]}]
+    project = tagged_project(tmp_path, exports=exports)
+    save_image(tmp_path / "frames/idle.png", picture("X"))
+    for path in series("ABCD"):
+        (tmp_path / "frames" / path).rename(tmp_path / "frames" / path.replace("run", "dash"))
+    outcome = cli("build", project)
+    assert (outcome.code, '"run_0.png" is now "dash_0.png"' in outcome.err) == (1, True)
+
+
+def test_a_link_replaces_a_sprite_s_own_work_only_by_force(tmp_path, cli):
+    project, link = tagged_project(tmp_path), ("--link", "run_0.png", "run_1.png")
+    before = project.read_bytes()
+    assert (cli("relink", project, *link).code, project.read_bytes()) == (1, before)
+    assert cli("relink", project, *link, "--link", "run_1.png", "run_0.png").code == 0
+    assert tags_along(opened(project), "run") == "BACD"
+    assert cli("relink", project, *link, "--force").code == 0
+    assert tags_along(opened(project), "run") == ".BCD"
+
+
 def test_build_exports_the_sure_matches_says_so_and_leaves_the_project_alone(tmp_path, cli):
     project = tagged_project(tmp_path)
     before = project.read_bytes()

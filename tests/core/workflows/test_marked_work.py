@@ -51,6 +51,16 @@ def test_packing_stops_rather_than_lose_the_marks_of_a_missing_picture(marked, t
     assert eyes(marked) == [0, 2]
 
 
+def test_tracing_replaces_its_own_earlier_result_but_not_a_sheet_that_was_marked(marked, tmp_path, cli):
+    before, frames = marked.read_bytes(), tmp_path / "frames"
+    assert (cli("trace", frames, marked, "--name", "outline").code, marked.read_bytes()) == (1, before)
+    assert cli("trace", frames, marked, "--name", "outline", "--force").code == 0
+    assert cli("trace", frames, marked, "--name", "hull").code == 0
+    assert [marker.name for marker in sw.open_sheet(marked).annotations.notes("run_0.png").markers] == [
+        "hull"
+    ]
+
+
 def test_no_command_replaces_a_project_that_it_did_not_read(tmp_path, cli):
     project = tagged_project(tmp_path)
     before, arguments = project.read_bytes(), ("trace", tmp_path / "frames", project, "--name", "outline")
