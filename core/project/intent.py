@@ -1,5 +1,7 @@
 """What an edit means beyond its result: which animations follow a series, and which frames a rule means."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.reading import Reading
@@ -21,6 +23,9 @@ def as_meant(before: DocumentState, after: DocumentState, reading: Reading) -> D
     project = after.project
     if after.annotations.animations is not before.annotations.animations:
         project = replace(project, follows=_follows(before, after, reading), rules=_rules(before, after))
+        if hidden := _renamed_orphans(before.project.follows, project.follows, reading):
+            removed = tuple(dict.fromkeys((*project.removals.removed_animations, *hidden)))
+            project = replace(project, removals=replace(project.removals, removed_animations=removed))
     if project.waiting:
         unanswered = {
             path: it
@@ -68,6 +73,12 @@ def _follows(before: DocumentState, after: DocumentState, reading: Reading) -> d
         if follower and animation.alias_of is None:
             follows[name] = replace(follower, name=name)
     return follows
+
+
+def _renamed_orphans(old: Mapping[str, Follower], new: Mapping[str, Follower], reading: Reading) -> list[str]:
+    """The missing series whose own animation was renamed, and so must not return beside it."""
+    followed = {follower.series for name, follower in new.items() if name not in old} - reading.series.keys()
+    return [name for name, follower in old.items() if name == follower.series in followed and name not in new]
 
 
 def followers_of(annotations: Annotations, reading: Reading) -> dict[str, Follower]:

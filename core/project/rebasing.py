@@ -25,7 +25,7 @@ from spritewright.core.editing.renaming import (
 )
 from spritewright.core.model.animation import Animation
 from spritewright.core.model.annotations import NO_NOTES, Annotations, Notes
-from spritewright.core.model.overrides import Fields
+from spritewright.core.model.overrides import Fields, Overrides
 from spritewright.core.model.project import Guesses, Waiting
 from spritewright.core.model.records import Record
 from spritewright.core.model.rules import HitRule, Rule
@@ -84,7 +84,7 @@ def _hop(work: Work, new: Reading, progress: Progress) -> Rebased:
     pictures = _PictureWork(work, moved, match, renames)
     pictures.review_waiting()
     pictures.apply_drift(pictures.take_up_source_notes())
-    pictures.doubt_lists(series.exchanged_sprites)
+    pictures.doubt_lists(series.exchanged_sprites, series.overrides)
     moved = with_rules_following(work, pictures.result(), renames)
     is_changed = (moved.overrides, replace(moved.project, waiting={})) != (
         work.overrides,
@@ -364,21 +364,21 @@ class _PictureWork:
     def _drift_of_all(self) -> Drift | None:
         return shared_drift([drift for drifts in self._drifts_by_source().values() for drift in drifts])
 
-    def doubt_lists(self, exchanged: Iterable[str]) -> None:
-        """A list that plays these pictures may have meant them or their names, so its frames wait."""
-        lists = [each for each in self._animations if isinstance(each, Animation)]
-        asked = (path for path, it in self._before.project.waiting.items() if it.guess)
-        answered = set(map(self._renames.sprite, asked))
-        listed = {frame.sprite for animation in lists for frame in animation.frames} - answered
+    def doubt_lists(self, exchanged: Iterable[str], unmoved: Overrides) -> None:
+        """A list that plays these pictures may have meant them or their names, so its frames wait.
+
+        The paths are the old ones, as they are in the `unmoved` work.
+        """
+        lists = (each for each in unmoved.animations if isinstance(each, Animation))
+        listed = {frame.sprite for animation in lists for frame in animation.frames}
         names = {
-            place: self._aside(path, Waiting("unsure", self._record(path), place))
+            path: self._aside(path, Waiting("unsure", self._record(path), self._renames.sprite(path)))
             for path in exchanged
-            if (place := self._renames.sprite(path)) in listed
+            if path in listed
         }
         if names:
-            doubted = iter(
-                rename_annotations(Annotations(animations=tuple(lists)), Renames(names)).animations
+            doubted = rename_overrides(
+                unmoved, replace(self._renames, sprites={**self._renames.sprites, **names})
             )
-            self._animations = tuple(
-                next(doubted) if isinstance(it, Animation) else it for it in self._animations
-            )
+            pairs = zip(doubted.animations, self._animations, strict=True)
+            self._animations = tuple(new if isinstance(new, Animation) else old for new, old in pairs)

@@ -119,18 +119,22 @@ class Version:
 
     def step_for(self, made: Work | Edited) -> Step:
         file = self.snapshot.asset.work
-        return Step(made, file, len(self.changes), Edited(view(file, self.reading), self.reading))
+        shown = (
+            Edited(view(file, self.reading), self.reading) if _covers(self.reading, file.reading) else None
+        )
+        return Step(made, file, len(self.changes), shown)
 
     def _derive(self, step: Step, conflicts: list[Problem], yields: bool = False) -> DocumentState:
         """Where both changed one thing the step's value stays, unless it `yields`."""
 
         def merged(made: Work | Edited, unseen: list[FileChange], reading: Reading) -> DocumentState:
-            state = view(made, reading)
             for change in unseen:
-                before, after = view(change.before, reading), view(change.after, reading)
+                # The art of a source that was removed here is known only from the file's own records.
+                common = reading if _covers(reading, change.after.reading) else change.after.reading
+                before, after, state = (view(it, common) for it in (change.before, change.after, made))
                 first, second = (state, after) if yields else (after, state)
-                state = merge_states(before, first, second, conflicts)
-            return state
+                made = Edited(merge_states(before, first, second, conflicts), common)
+            return view(made, reading)
 
         step = self.as_saved if step is self.saved_step else step
         made, unseen = step.made, list[FileChange]()
@@ -223,3 +227,8 @@ class Version:
         if last and last.is_own == change.is_own and not (last.move or change.move):
             return *self.changes[:-1], replace(change, before=last.before)
         return *self.changes, change
+
+
+def _covers(reading: Reading, other: Reading) -> bool:
+    """Whether a reading has all the sources of another."""
+    return {source.id for source in other.sources} <= {source.id for source in reading.sources}

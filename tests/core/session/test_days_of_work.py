@@ -115,7 +115,7 @@ class Days(RuleBasedStateMachine):
         self.letters, self.files, self.put_on_frames = iter(SPARE_LETTERS), {}, set()
         starts = zip(("run", "jump", "Idle", "Hit"), ("ABCD", "EFGH", "IJKL", "MNOP"), strict=True)
         self.art = {n: Series("frames" if n.islower() else "strips", [n], list(p)) for n, p in starts}
-        self.seen = [self.art]
+        self.seen, self.were_missing = [self.art], set()
         self.draw()
         strips = {"type": "grid", "cell_width": SIDE, "cell_height": SIDE}
         lists = {name: list(self.art[name].paths().values()) for name in ("run", "jump")}
@@ -259,6 +259,7 @@ class Days(RuleBasedStateMachine):
             remove_source(self.session, list(prefixes).index(source))
             for series in self.art.values() if prefixes[source] else ():
                 series.undergone.add("lost its prefix")
+            self.were_missing |= {p for s in self.art.values() if s.source == source for p in s.pictures}
             del prefixes[source]
         else:
             prefixes[source] = "" if prefixes[source] else f"{source}/"
@@ -304,6 +305,7 @@ class Days(RuleBasedStateMachine):
         elif change == "swap":
             other = art.get(pick(data, (k for k, s in art.items() if k != key and s.source == series.source)))
             changed.append(other)
+            self.were_missing |= {*series.away, *other.away}
             for part in ("pictures", "away", "retouched"):
                 vars(series)[part], vars(other)[part] = vars(other)[part], vars(series)[part]
         elif change == "delete":
@@ -321,7 +323,7 @@ class Days(RuleBasedStateMachine):
         if any({(change, done), (done, change)} & {*CLASHES} for s in changed for done in s.undergone):
             return
         if change in ("mirror", "double") and changed[0].source not in self.work.prefixes:
-            return  # If a script saves that, the editor has two forms of a missing picture, and asks later.
+            return  # If a script saves that, the editor has only records to compare, and may have to ask.
         if all(is_plain(before, art) for before in self.seen):
             for series in changed:
                 series.undergone.add(change)
@@ -434,7 +436,9 @@ class Days(RuleBasedStateMachine):
             )
             for frame, (each, listed_in) in zip(animation.frames, frames, strict=True):
                 was_swapped = "swap" in self.art[self.home(each)].undergone
-                allowed = {sprites.get(each)} if listed_in == self.home(each) else {None}
+                # A picture that was missing when its series was swapped may return to a list unasked.
+                is_plainly_meant = listed_in == self.home(each) or each in self.were_missing
+                allowed = {sprites.get(each)} if is_plainly_meant else {None}
                 if was_swapped and not played.follows:
                     allowed.add(None)  # Swapping back need not withdraw the question.
                 assert (frame.sprite if frame.sprite in sprites.values() else None) in allowed, (
