@@ -226,12 +226,18 @@ def work(all_series, random, retouches=()):
     return done
 
 
+def _trimmed(pixels):
+    rows, columns = (np.flatnonzero(pixels[..., 3].any(axis=axis)) for axis in (1, 0))
+    return pixels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1] if len(rows) else pixels[:0, :0]
+
+
 def score_a_day(clips, random, retouches):
     """Counts where the morning's pictures are said to be in the evening.
 
     Only the history of each picture is trusted here, and nothing that matching measures. A deleted picture
-    counts as `replaced` if it is taken for a newly drawn frame, which is all that a repaint is. An unsure
-    one is `guessed` if the author is offered the right picture, and otherwise `flagged`.
+    counts as `replaced` if it is taken for a newly drawn frame, with the warning for a repaint, or for a
+    new frame of the very same drawing. An unsure one is `guessed` if the author is offered the right picture,
+    and otherwise `flagged`.
     """
     all_series = morning(clips, random)
     before = files_of(all_series)
@@ -241,7 +247,6 @@ def score_a_day(clips, random, retouches):
         *(reading_of({path: it.pixels for path, it in side.items()}) for side in (before, after))
     )
     places = {path: place for path in before if (place := found.place(path))}
-    survivors = {picture.origin for picture in after.values()}
 
     def is_same(path, picture):
         return np.array_equal(before[path].first, picture.first)
@@ -251,7 +256,10 @@ def score_a_day(clips, random, retouches):
         if there and is_same(path, there):
             return "right"
         if there:
-            return "replaced" if path not in survivors and there.origin is None else "wrong"
+            drift = found.changed.get(path)
+            is_warned = drift and drift.kind in ("redrawn", "resized")
+            is_same_drawing = np.array_equal(_trimmed(before[path].first), _trimmed(there.first))
+            return "replaced" if there.origin is None and (is_warned or is_same_drawing) else "wrong"
         if (guess := found.missing.get(path)) and is_same(path, after[guess]):
             return "guessed"
         # Of several equal frames, nobody can tell which one was deleted.

@@ -59,7 +59,8 @@ def _drifts_shared_with_series(
             shared[old] = _by_bounds(records[old].outline, outlines[places[old]], model.scale, model.flip)
     ways = {drift and (drift.dx, drift.dy, drift.scale, drift.flip) for drift in (drawn | shared).values()}
     for old in places.keys() - drawn.keys() if len(ways) == 1 else ():
-        shared[old] = replace(model, old=records[old].outline, new=outlines[places[old]])
+        if not outlines[places[old]].bounds:
+            shared[old] = replace(model, old=records[old].outline, new=outlines[places[old]])
     return shared
 
 
@@ -106,7 +107,7 @@ def drift_of(record: Record, pictures: Pictures, path: str) -> Drift | None:
     is_unlike = ALIKE < distance < math.inf
     if (dx or dy) and is_measured and not is_unlike:
         return Drift("moved", old, new, dx, dy)
-    is_redrawn = is_unlike or dx or dy or max(map(abs, edges)) > _RETOUCH
+    is_redrawn = NEAR < distance < math.inf or dx or dy or max(map(abs, edges)) > _RETOUCH
     return Drift("redrawn", old, new) if is_redrawn else None
 
 
