@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.drift import Drift
 from spritewright.core.assist.art_changes.landmarks import landmark_shift
-from spritewright.core.assist.art_changes.looks import earlier_forms, flipped
+from spritewright.core.assist.art_changes.looks import flipped
 from spritewright.core.assist.art_changes.reading import Pictures
 from spritewright.core.assist.art_changes.series import SeriesIndex
 from spritewright.core.assist.art_changes.sketch import ALIKE, NEAR, distances_from, is_clear, is_recoloured
@@ -71,16 +71,14 @@ def drift_of(record: Record, pictures: Pictures, path: str) -> Drift | None:
     if old == new:
         return None
     if not old.bounds or not new.bounds:
-        if old.size != new.size:
-            return Drift("resized", old, new)
-        return Drift("redrawn", old, new) if old.bounds else None
+        return Drift("redrawn" if old.size == new.size else "resized", old, new)
     if old.content == new.content:
         return _by_bounds(old, new)
-    colours = pictures.colours(path)
-    if colours is not None and (form := earlier_forms(colours).get(old.content)):
+    if form := pictures.earlier_forms(path).get(old.content):
         return _by_bounds(old, new, *form)
     if (old.size, old.bounds) == (new.size, new.bounds) and is_recoloured(record, now):
         return None
+    colours = pictures.colours(path)
     [distance], [mirrored] = (distances_from([record], now, colours, flip) for flip in _FLIPS_TRIED)
     scale = _scale(old.size, new.size, old.bounds, new.bounds)
     # The cells of a sketch are not symmetric, so two records alone never look quite like mirror images.

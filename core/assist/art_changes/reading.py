@@ -17,12 +17,12 @@ from msgspec.structs import replace
 from spritewright.core.assist.art_changes.series import all_series
 from spritewright.core.assist.follow.guesses import shapes_digest
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.model.animation import Animation
+from spritewright.core.model.animation import Animation, Flip
 from spritewright.core.model.annotations import NO_NOTES, Annotations, Notes
 from spritewright.core.model.atlas import Atlas, is_same_atlas
 from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.project import Source
-from spritewright.core.model.records import Outline, Record
+from spritewright.core.model.records import Content, Outline, Record
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.storage.cache import NO_CACHE, Cache, digest
 
@@ -83,6 +83,16 @@ class Pictures:
 
         looks = readable_looks(atlas, [path]) if (atlas := self.atlas) else ()
         return next((colours for _, (_, colours) in looks), None)
+
+    def earlier_forms(self, path: str) -> Mapping[Content, tuple[int, Flip]]:
+        """What a sprite would be without having been enlarged or mirrored, if its pixels are at hand."""
+        from spritewright.core.assist.art_changes.looks import earlier_forms
+
+        key = "forms", self.records([path])[path].outline.content
+        if key not in self.matches and (colours := self.colours(path)) is not None:
+            self.matches[key] = earlier_forms(colours)
+        forms: Mapping[Content, tuple[int, Flip]] = self.matches.get(key, {})
+        return forms
 
     def release(self, later: Atlas) -> None:
         """Lets go of the atlas, and of the pixels that the `later` one lacks. No more records are taken."""

@@ -9,7 +9,6 @@ from statistics import median_high, median_low
 import numpy as np
 
 from spritewright.core.assist.art_changes.equal_pictures import pair_equal_pictures
-from spritewright.core.assist.art_changes.looks import earlier_forms
 from spritewright.core.assist.art_changes.pairing import Gap, Pairing, is_drawn, is_most
 from spritewright.core.assist.art_changes.reading import Pictures
 from spritewright.core.assist.art_changes.series import former_path
@@ -210,8 +209,7 @@ class _Search:
         sought = {pairing.old_content[path] for path in pairing.waiting()}
         for path in self.likeness.free_records if sought else ():
             is_open = pairing.is_free(path) and not self._is_copy(path)
-            colours = self._pictures.colours(path) if is_open else None
-            forms = {} if colours is None else earlier_forms(colours)
+            forms = self._pictures.earlier_forms(path) if is_open else {}
             if found := [it for it in forms if it in sought]:
                 recognised[path] = (
                     pairing.old_content[path] if pairing.old_content.get(path) in found else found[0]

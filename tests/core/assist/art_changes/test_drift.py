@@ -104,8 +104,8 @@ def test_art_that_was_redrawn_in_place_moves_nothing(new):
     assert (found.kind, found.carry(NOTES)) == ("redrawn", NOTES)
 
 
-def test_the_first_art_on_a_blank_frame_is_no_drift():
-    assert drift(HERO * 0, HERO) is None
+def test_the_first_art_on_a_blank_frame_is_redrawn():
+    assert drift(HERO * 0, HERO).kind == "redrawn"
 
 
 @pytest.mark.parametrize("has_pixels", [True, False])
