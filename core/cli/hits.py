@@ -55,9 +55,10 @@ def hits(
     from spritewright.core.workflows.open import open_path
 
     placement = Placement(*_parse_offset(offset), flip="h" if flip_b else "")
-    sheets = {path: open_path(path, packed=False).sheet for path in dict.fromkeys((a, b))}
-    for sheet in sheets.values():
-        warn_problems(sheet.warnings)
+    assets = {path: open_path(path, packed=False) for path in dict.fromkeys((a, b))}
+    sheets = {path: asset.sheet for path, asset in assets.items()}
+    for asset in assets.values():
+        warn_problems(asset.warnings())
     attack = _track(a, sheets[a], Party(animation_a, marker_a))
     table = hit_table(attack, _track(b, sheets[b], Party(animation_b, marker_b, placement)))
     if as_json:

@@ -32,9 +32,10 @@ def render(path: Path, animation: str, output: Path, markers: bool, zoom: int, r
     from spritewright.core.workflows.open import open_path
 
     with progress_bar() as progress:
-        sheet = open_path(path, parse_settings(read), progress).whole_sheet()
+        asset = open_path(path, parse_settings(read), progress)
+        sheet = asset.whole_sheet()
         plan = plan_render(sheet, animation, output, markers, zoom, progress)
         plan.write(progress)
-    warn_problems(sheet.warnings)
+    warn_problems(asset.warnings())
     warn_plan(plan)
     say(str(output))

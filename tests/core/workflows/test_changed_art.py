@@ -246,6 +246,12 @@ def test_only_a_draft_is_written_while_a_match_is_unsure(troubled, cli, tmp_path
         assert tags_along(opened(tmp_path / folder / "game.json"), "run") == ".A.CE"
 
 
+def test_hits_and_render_warn_that_markers_wait(troubled, cli, tmp_path):
+    hits = cli("hits", troubled, "run", "tag", troubled, "run", "tag")
+    for outcome in hits, cli("render", troubled, "run", tmp_path / "run.gif"):
+        assert (outcome.code, 'may now be "run_2.png"' in outcome.err) == (0, True)
+
+
 def test_relink_saves_the_sure_matches_and_the_questions_outlive_it(troubled, cli, tmp_path):
     before, problems = opened(troubled), codes(troubled)
     outcome = cli("relink", troubled)
