@@ -22,8 +22,9 @@ from spritewright.core.model.packing import Packing
 from spritewright.core.model.picture import DrawnPicture
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.packing.packer import pack_sheet
+from spritewright.core.session.background.reloading import read_reload
 from spritewright.core.session.document.document import Document
-from spritewright.core.session.document.snapshot import read_again, read_document
+from spritewright.core.session.document.snapshot import read_document
 from spritewright.core.storage.cache import NO_CACHE
 from spritewright.core.workflows.build.plan import plan_build
 from spritewright.core.workflows.check import check_sheet
@@ -108,7 +109,7 @@ class Jobs:
         sheet = document.sheet
         plan_save(replace(sheet, annotations=with_pivot_moved(sheet.annotations, 1))).write()
         document.commit("Move", replace(document.state, annotations=with_pivot_moved(sheet.annotations, 2)))
-        return lambda: document.absorb(read_again(document.snapshot, document.state.project))
+        return lambda: document.take(read_reload(document.version).after)
 
     def pack(self):
         sheet = open_path(self.path).sheet

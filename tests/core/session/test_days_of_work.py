@@ -305,7 +305,6 @@ class Days(RuleBasedStateMachine):
         elif change == "swap":
             other = art.get(pick(data, (k for k, s in art.items() if k != key and s.source == series.source)))
             changed.append(other)
-            self.were_missing |= {*series.away, *other.away}
             for part in ("pictures", "away", "retouched"):
                 vars(series)[part], vars(other)[part] = vars(other)[part], vars(series)[part]
         elif change == "delete":
@@ -328,6 +327,7 @@ class Days(RuleBasedStateMachine):
             for series in changed:
                 series.undergone.add(change)
             self.art = art
+            self.were_missing.update(*(series.away for series in art.values()))
             self.seen.append(art)
             self.draw()
             first = pick(data, ["the editor", "the editor", "a script", "the next opening"])
@@ -365,14 +365,16 @@ class Days(RuleBasedStateMachine):
 
     @rule(closes=st.booleans())
     def save(self, closes):
-        reopened = saved_and_reopened(self.session)
+        before, reopened = self.path.read_bytes(), saved_and_reopened(self.session)
         self.saved = deepcopy(self.work)
         assert reopened.annotations == self.session.annotations
         assert not self.session.document.is_dirty
         assert not reopened.document.is_dirty
         if closes:
             self.reopen()
-            if len(self.sprites(self.work)) == sum(len(series.pictures) for series in self.art.values()):
+            is_whole = len(self.sprites(self.work)) == sum(len(each.pictures) for each in self.art.values())
+            # A save without edits changes no byte, so the file then still records earlier art.
+            if is_whole and self.path.read_bytes() != before:
                 self.seen = [self.art]
 
     @rule()
@@ -436,7 +438,7 @@ class Days(RuleBasedStateMachine):
             )
             for frame, (each, listed_in) in zip(animation.frames, frames, strict=True):
                 was_swapped = "swap" in self.art[self.home(each)].undergone
-                # A picture that was missing when its series was swapped may return to a list unasked.
+                # A picture that has been missing may return to a list unasked, though its series was swapped.
                 is_plainly_meant = listed_in == self.home(each) or each in self.were_missing
                 allowed = {sprites.get(each)} if is_plainly_meant else {None}
                 if was_swapped and not played.follows:

@@ -248,7 +248,7 @@ def test_only_a_draft_is_written_while_a_match_is_unsure(troubled, cli, tmp_path
 
 def test_hits_and_render_warn_that_markers_wait(troubled, cli, tmp_path):
     hits = cli("hits", troubled, "run", "tag", troubled, "run", "tag")
-    for outcome in hits, cli("render", troubled, "run", tmp_path / "run.gif"):
+    for outcome in hits, cli("render", troubled, "--animation", "run", "-o", tmp_path / "run.gif"):
         assert (outcome.code, 'may now be "run_2.png"' in outcome.err) == (0, True)
 
 
