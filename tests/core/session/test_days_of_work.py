@@ -31,7 +31,7 @@ GRIDS = {"frames": None, "strips": Grid(SIDE, SIDE)}
 SPARE_LETTERS = "QRSTUVWXYZ" + "".join(map(chr, range(0x410, 0x430)))
 CLASHES = [
     *product(["copy"], ["copy", "rename", "swap", "delete", "delete frame", "double", "mirror"]),
-    *product(["swap"], ["rename", "delete", "double", "mirror"]),
+    *product(["swap"], ["rename", "delete", "double", "mirror", "lost its prefix"]),
     *product(["retouch"], ["double", "mirror"]),
     ("double", "double"),
 ]
@@ -257,7 +257,7 @@ class Days(RuleBasedStateMachine):
             add_source(self.session, NewSource(FolderSource(source, strips=GRIDS[source]), ()))
         elif removes:
             remove_source(self.session, list(prefixes).index(source))
-            for series in self.art.values() if prefixes[source] else ():
+            for series in self.art.values() if prefixes[source] or self.saved.prefixes.get(source) else ():
                 series.undergone.add("lost its prefix")
             self.were_missing |= {p for s in self.art.values() if s.source == source for p in s.pictures}
             del prefixes[source]
