@@ -171,8 +171,11 @@ def test_frames_that_all_moved_take_their_markers_along_and_ask_about_the_pivots
         return [np.argwhere((pane == colour).all(axis=2)).mean(axis=0) for pane in np.hsplit(picture, 3)]
 
     art = middles(old_corner)
-    assert art[1][1] - art[0][1] > 30, "the old art stands beside the new"
+    assert art[1][1] - art[0][1] > 45, "the old art stands beside the new"
     assert np.allclose(art[2], art[1], atol=1)
+    pivot = middles(look.PIVOT[:3])
+    assert np.allclose(pivot[1], pivot[0], atol=1)
+    assert np.allclose(pivot[2] - pivot[0], art[2] - art[0], atol=1)
 
     editor.click("Previous sprite")
     editor.click("Include this sprite")
