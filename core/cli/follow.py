@@ -62,7 +62,7 @@ def follow(
     from spritewright.core.assist.follow.run import run_of
     from spritewright.core.playback.clip import clip_of
     from spritewright.core.workflows.open import open_path
-    from spritewright.core.workflows.save import Origin, write_annotated
+    from spritewright.core.workflows.save import write_annotated
 
     if not animations and not is_all:
         raise UsageError("say which frames to go through, with --animation NAME or --all")
@@ -70,7 +70,6 @@ def follow(
         raise UsageError("--from counts the frames of an animation, so name that one with --animation")
     with progress_bar() as progress:
         asset = open_path(source, parse_settings(read), progress)
-        origin = Origin.of(asset)
         before, key_paths = asset.sheet.annotations, None
         if keys:
             run = run_of(before, animations[0], marker)
@@ -82,7 +81,7 @@ def follow(
         )
         options = parse_settings(settings)
         plan = write_annotated(
-            origin,
+            asset,
             followed.annotations,
             destination,
             to,

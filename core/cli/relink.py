@@ -62,7 +62,7 @@ def relink(
             asset, Answers(dict(links), unsure, drift, discard_orphans, dict(follows), force)
         )
         saved = open_path(path, progress=progress, previous=asset, packed=False)
-        problems = art_problems(saved.state, saved.reading)
+        problems = art_problems(saved.state, saved.reading).warnings
     for sentence in done:
         say(sentence)
     for problem in problems:

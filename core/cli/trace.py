@@ -53,17 +53,16 @@ def trace(
     from spritewright.core.assist.tracing.outline import TraceSettings
     from spritewright.core.assist.tracing.sprites import trace_sprites
     from spritewright.core.workflows.open import open_path
-    from spritewright.core.workflows.save import Origin, write_annotated
+    from spritewright.core.workflows.save import write_annotated
 
     if not name.strip():
         raise UsageError("--name: the marker needs a name")
     tracing = TraceSettings(threshold, max_vertices, outset, islands, hull, convex)
     with progress_bar() as progress:
         asset = open_path(source, parse_settings(read), progress)
-        origin = Origin.of(asset)
         result = trace_sprites(asset.sheet, asset.sheet.atlas.sprites, name, tracing, progress)
         plan = write_annotated(
-            origin,
+            asset,
             result.annotations,
             destination,
             to,

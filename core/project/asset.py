@@ -21,7 +21,7 @@ from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.state import DocumentState
 from spritewright.core.playback.clip import frame_count
 from spritewright.core.progress import Progress, no_progress
-from spritewright.core.project.questions import art_doubts
+from spritewright.core.project.questions import art_problems
 from spritewright.core.project.rebasing import view
 from spritewright.core.project.sources.loading import LoadedSources, load_sources
 from spritewright.core.project.work import Edited, Work
@@ -82,7 +82,7 @@ class Asset(Struct, frozen=True):
 
     def warnings(self) -> tuple[Problem, ...]:
         """For a command that only reports: the sheet's warnings, and the doubts that would stop an export."""
-        return *self.sheet.warnings, *art_doubts(self.state, self.reading, self.path)
+        return *self.sheet.warnings, *art_problems(self.state, self.reading, self.path).doubts
 
     def whole_sheet(self) -> Sheet:
         """The sheet, for work that must not go on without all of its art."""

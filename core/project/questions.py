@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -66,14 +67,16 @@ def drift_since(waiting: Waiting, path: str, reading: Reading) -> Drift:
     return found
 
 
-def art_problems(state: DocumentState, reading: Reading, path: Path | None = None) -> list[Problem]:
-    """A warning for everything that waits."""
-    return [replace(problem, path=path) for problem, _ in _problems(state, reading)]
+class ArtProblems(NamedTuple):
+    """A warning for everything that waits, and those among them with which an export might be wrong."""
+
+    warnings: list[Problem]
+    doubts: list[Problem]
 
 
-def art_doubts(state: DocumentState, reading: Reading, path: Path | None = None) -> list[Problem]:
-    """Those of `art_problems` with which an export might be wrong."""
-    return [replace(problem, path=path) for problem, is_doubt in _problems(state, reading) if is_doubt]
+def art_problems(state: DocumentState, reading: Reading, path: Path | None = None) -> ArtProblems:
+    found = [(replace(problem, path=path), is_doubt) for problem, is_doubt in _problems(state, reading)]
+    return ArtProblems([it for it, _ in found], [it for it, is_doubt in found if is_doubt])
 
 
 def require_sure(doubts: Sequence[Problem]) -> None:

@@ -74,7 +74,7 @@ def check_edits(
     else:
         problems = _format_problems(sheet)
     problems += (linter or Linter()).lint(sheet)
-    problems += art_problems(asset.state, asset.reading)
+    problems += art_problems(asset.state, asset.reading).warnings
     return [problem if problem.path else replace(problem, path=sheet.path) for problem in problems]
 
 

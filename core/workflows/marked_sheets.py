@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from spritewright.core.errors import SpritewrightError
+from spritewright.core.formats.export import ExportPlan
 from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import recognise
 from spritewright.core.model.annotations import Annotations
@@ -31,3 +32,8 @@ def marked_sheet(main_file: Path, unmarked: Receipt, force: bool) -> Sheet | Non
 
     marks = marks_of(sheet, reader.holds)
     return replace(sheet, annotations=marks) if replace(marks, settings={}) != Annotations() else None
+
+
+def note_as_unmarked(unmarked: Receipt, plan: ExportPlan) -> None:
+    """Lets `marked_sheet` know these files, once they are written, for as long as nobody changes them."""
+    unmarked.add({path.name: data for path, data in plan.files.items() if isinstance(data, bytes)})

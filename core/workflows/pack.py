@@ -19,7 +19,7 @@ from spritewright.core.project.sources.maps import with_maps
 from spritewright.core.storage.outputs import among_sources, stamped
 from spritewright.core.storage.paths import FileSet
 from spritewright.core.storage.receipts import Receipt
-from spritewright.core.workflows.marked_sheets import marked_sheet
+from spritewright.core.workflows.marked_sheets import marked_sheet, note_as_unmarked
 
 
 class PackedFolder(Struct, frozen=True):
@@ -78,7 +78,7 @@ def pack_folder(
         force=force
     )
     if not marked:
-        unmarked.add({path.name: data for path, data in plan.files.items() if isinstance(data, bytes)})
+        note_as_unmarked(unmarked, plan)
     return PackedFolder(source, plan, read, tuple(map(len, contents.values())))
 
 

@@ -17,7 +17,7 @@ from spritewright.core.model.project import Project
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.state import DocumentState
 from spritewright.core.project.intent import followers_of
-from spritewright.core.project.questions import art_doubts, art_problems
+from spritewright.core.project.questions import art_problems
 from spritewright.core.project.rebasing import rebase
 from spritewright.core.project.work import Edited
 from spritewright.core.text import counted, listed
@@ -49,7 +49,7 @@ def with_marks(frames: Sheet, marked: Sheet, destination: Path, force: bool) -> 
     marks = rename_annotations(marked.annotations, Renames(names))
     new = Reading(Pictures(frames.atlas), frames.annotations)
     state = rebase(Edited(DocumentState(marks, Project(follows=followers_of(marks, old))), old), new).state
-    problems, doubts = art_problems(state, new, destination), art_doubts(state, new, destination)
+    problems, doubts = art_problems(state, new, destination)
     if (lost := [it for it in problems if it.code == "orphan" or it in doubts]) and not force:
         more = f" (and {counted(len(lost) - 1, 'more problem')})" if lost[1:] else ""
         raise SpritewrightError(

@@ -27,7 +27,7 @@ from spritewright.core.project.file import decode_project, encode_project
 from spritewright.core.project.intent import as_meant, followers_of
 from spritewright.core.project.merging import merge_states
 from spritewright.core.project.paths import relative_name, relocate
-from spritewright.core.project.questions import art_doubts, art_problems, draft_note, require_sure
+from spritewright.core.project.questions import art_problems, draft_note, require_sure
 from spritewright.core.project.rebasing import rebase, view
 from spritewright.core.project.work import Edited, work_of
 from spritewright.core.storage.line_ends import with_line_ends_of
@@ -37,7 +37,7 @@ from spritewright.core.storage.read_files import read_metadata
 from spritewright.core.storage.receipts import Receipt
 from spritewright.core.storage.stamps import Stamp, stamps_of
 from spritewright.core.text import quoted
-from spritewright.core.workflows.marked_sheets import marked_sheet
+from spritewright.core.workflows.marked_sheets import marked_sheet, note_as_unmarked
 from spritewright.core.workflows.open import open_path
 
 
@@ -67,11 +67,10 @@ class Origin:
         """What waits in the sheet. Raises if an export of it might be wrong, unless that is a `draft`."""
         if not self.asset.project:
             return []
-        state, reading, path = self.state_of(sheet), self.asset.reading, self.asset.path
-        doubts = art_doubts(state, reading, path)
+        warnings, doubts = art_problems(self.state_of(sheet), self.asset.reading, self.asset.path)
         if not draft:
             require_sure(doubts)
-        return art_problems(state, reading, path) + ([draft_note(doubts)] if doubts else [])
+        return warnings + ([draft_note(doubts)] if doubts else [])
 
     def save(
         self, sheet: Sheet, allows_losses: bool = False, always_records: bool = False
@@ -124,7 +123,7 @@ _CHANGED = "another program has saved this file since it was opened"
 
 
 def write_annotated(
-    origin: Origin,
+    asset: Asset,
     annotations: Annotations,
     destination: Path,
     format_name: str | None = None,
@@ -139,7 +138,7 @@ def write_annotated(
 
     `guesses` replace the project's. Only a project can hold them.
     """
-    asset = origin.asset
+    origin = Origin.of(asset)
     project = asset.state.project if guesses is None else replace(asset.state.project, guesses=guesses)
     sheet = replace(asset.sheet, annotations=annotations, project=project)
     is_in_place = destination.exists() and is_same_file(destination, asset.path)
@@ -186,7 +185,7 @@ def _written_over_no_marks(
             plan.path,
         )
     plan.write(progress, force)
-    as_written.add({path.name: data for path, data in plan.files.items() if isinstance(data, bytes)})
+    note_as_unmarked(as_written, plan)
     return plan
 
 

@@ -16,7 +16,7 @@ from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.markers import Rectangle
 from spritewright.core.model.project import FolderSource, Project
 from spritewright.core.project.asset import load_project
-from spritewright.core.workflows.save import Origin, write_annotated
+from spritewright.core.workflows.save import write_annotated
 from tests.benchmarks.bench_editor import megabytes
 from tests.benchmarks.measure import Figure, ms
 from tests.benchmarks.real_frames import spineboy_poses, write_large_frames, write_tinted_pose
@@ -148,9 +148,7 @@ def write_crowded_project(folder, count):
     path = folder / "crowd.spritewright.json"
     asset = load_project(path, Project(sources))
     notes = Notes((24, 40), tuple(Rectangle(f"box{n}", 10 + n % 7, 12 + n % 5, 9, 11) for n in range(50)))
-    write_annotated(
-        Origin.of(asset), Annotations(dict.fromkeys(list(asset.sheet.atlas.sprites)[::10], notes)), path
-    )
+    write_annotated(asset, Annotations(dict.fromkeys(list(asset.sheet.atlas.sprites)[::10], notes)), path)
     return path
 
 

@@ -4,9 +4,7 @@ import numpy as np
 import pytest
 
 from tests.engines import games
-from tests.support.display import virtual_display
 from tests.support.loose_art import framed, solid
-from tests.support.needs import program
 from tests.support.projects import save_image, save_project
 
 WHITE, RED, BLUE = (255, 255, 255, 255), (255, 0, 0, 255), (0, 0, 255, 255)
@@ -33,15 +31,8 @@ end
 """
 
 
-@pytest.fixture(scope="module")
-def display():
-    program("love")
-    with virtual_display() as name:
-        yield name
-
-
 @pytest.fixture
-def shoot(display, tmp_path):
+def shoot(love_display, tmp_path):
     """Gives the picture of each sprite of `out/art.lua` over its background."""
 
     def run(backgrounds, across=1, step=0):
@@ -51,7 +42,7 @@ def shoot(display, tmp_path):
             for path, (r, g, b, _) in backgrounds.items()
         ]
         main = "\n".join([f"local SIDE = {SIDE}", GAME, *lines, "os.exit(0)"])
-        command, environment = games.love_game(folder, main, display)
+        command, environment = games.love_game(folder, main, love_display)
         games.output_of(command, folder, environment)
         return {
             path: np.fromfile(folder / f"{path}.rgba", np.uint8).reshape(SIDE, SIDE, 4).astype(int)

@@ -26,28 +26,19 @@ from tests.support.awkward_sheets import (
     hostile_sheet,
     sheet_of,
 )
-from tests.support.display import virtual_display
-from tests.support.needs import program
 
 SIDE = 160
 
 
-@pytest.fixture(scope="module")
-def display():
-    program("love")
-    with virtual_display() as name:
-        yield name
-
-
 @pytest.fixture
-def play(display, tmp_path):
+def play(love_display, tmp_path):
     """Exports a sheet, runs Lua lines that have `sheet` and `engine`, and returns what they print."""
 
     def run(sheet, lines, packing=None):
         assert export(sheet, tmp_path / "hero.lua", "love", packing, runtime=True).losses == ()
         driver = Path(__file__).with_name("love_driver.lua").read_text(encoding="utf-8")
         (tmp_path / "script.lua").write_text("\n".join(["local sheet, engine = ...", *lines]))
-        command, environment = games.love_game(tmp_path, f"local SIDE = {SIDE}\n{driver}", display)
+        command, environment = games.love_game(tmp_path, f"local SIDE = {SIDE}\n{driver}", love_display)
         return [line.split("\t") for line in games.output_of(command, tmp_path, environment).splitlines()]
 
     return run

@@ -6,7 +6,7 @@ from spritewright.core.formats.registry import get_format
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Rectangle
 from spritewright.core.workflows.open import open_path
-from spritewright.core.workflows.save import Origin, write_annotated
+from spritewright.core.workflows.save import write_annotated
 from spritewright.samples.catalogue import DATA, copy_sample, samples
 from spritewright.samples.games import glob2, ichiloto, pet
 from tests.support.games import contents, info
@@ -42,7 +42,7 @@ def test_a_project_adds_markers_and_keeps_the_preview(name, cli, tmp_path):
     first = next(iter(asset.sheet.atlas.sprites))
     notes = Notes(asset.sheet.annotations.stated_pivot(first), (Rectangle("hitbox", 1, 2, 3, 4),))
     project = tmp_path / "game.spritewright.json"
-    write_annotated(Origin.of(asset), asset.sheet.annotations.with_notes({first: notes}), project)
+    write_annotated(asset, asset.sheet.annotations.with_notes({first: notes}), project)
 
     sheet = open_path(project).sheet
     scene = advance(get_format(sheet.format).preview(sheet), 100, keys=("right",))

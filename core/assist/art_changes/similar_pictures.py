@@ -2,24 +2,20 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from functools import partial
 from statistics import median_high, median_low
 
-import numpy as np
-
 from spritewright.core.assist.art_changes.equal_pictures import pair_equal_pictures
+from spritewright.core.assist.art_changes.likeness import Likeness
 from spritewright.core.assist.art_changes.pairing import Gap, Pairing, is_drawn, is_most
 from spritewright.core.assist.art_changes.reading import Pictures
 from spritewright.core.assist.art_changes.series import former_path
 from spritewright.core.assist.art_changes.sketch import (
     ALIKE,
     CLEAR_LEAD,
-    LENGTH,
     NEAR,
     SHAPE_LENGTH,
-    cells_of,
-    distances_from,
     is_clear,
     is_recoloured,
     silhouette,
@@ -32,10 +28,6 @@ USUAL_MARGIN = 1.3
 """If a whole series was reworked, a distance so many times the usual one still counts as near."""
 _PLAIN_SHAPE_DIGITS = 8
 _MOST_IN_PLACE = 20
-_ALL_PAIRS = 600
-_NEAREST = 6
-_NEIGHBOURS = 2
-_ROWS_AT_ONCE = 512
 
 
 def pair_similar_pictures(pairing: Pairing, pictures: Pictures) -> None:
@@ -45,72 +37,11 @@ def pair_similar_pictures(pairing: Pairing, pictures: Pictures) -> None:
         _Search(pairing, pictures).run()
 
 
-class _Likeness:
-    """Distances between old and new pictures. A pair that was not given to `measure` is infinitely far."""
-
-    def __init__(self, pairing: Pairing, pictures: Pictures) -> None:
-        self._pairing, self._pictures = pairing, pictures
-        self.from_old: defaultdict[str, dict[str, float]] = defaultdict(dict)
-        self.from_new: defaultdict[str, dict[str, float]] = defaultdict(dict)
-        self.free_records = pictures.records(filter(pairing.is_free, pairing.new.position))
-        self.old_sketches, self.new_sketches = (
-            {path: record.sketch for path, record in records.items() if len(record.sketch) == LENGTH}
-            for records in (pairing.records, self.free_records)
-        )
-
-    def between(self, old: str, new: str) -> float:
-        return self.from_old[old].get(new, math.inf)
-
-    def measure(self, pairs: Iterable[tuple[str, str]]) -> None:
-        wanted: defaultdict[str, dict[str, None]] = defaultdict(dict)
-        for old, new in pairs:
-            if old in self.old_sketches and new not in self.from_old[old]:
-                wanted[new][old] = None
-        for new, record in self._pictures.records(wanted).items():
-            olds = [self._pairing.records[old] for old in wanted[new]]
-            distances = distances_from(olds, record, self._pictures.colours(new))
-            for old, distance in zip(wanted[new], distances, strict=True):
-                if distance < math.inf:
-                    self.from_old[old][new] = self.from_new[new][old] = distance
-
-    def measure_likely_pairs(self, olds: Sequence[str]) -> None:
-        """Measures each old picture against the free ones that are most like it, and those near its place.
-
-        Neighbours that are paired already are measured too. They serve as rivals, since a small distance
-        proves little in a series whose poses are all alike.
-        """
-        pairing = self._pairing
-        free = {path: sketch for path, sketch in self.new_sketches.items() if pairing.is_free(path)}
-        if len(olds) * len(free) <= _ALL_PAIRS:
-            pairs = [(old, new) for old in olds for new in free]
-        else:
-            pairs = _nearest({old: self.old_sketches[old] for old in olds if old in self.old_sketches}, free)
-        for old in olds if free else ():
-            around = [pairing.old.beside(old, step) for step in range(-_NEIGHBOURS, _NEIGHBOURS + 1)]
-            places = [pairing.pairs.get(path, former_path(path)) for path in around if path]
-            pairs += [(old, new) for new in places if new in pairing.new.series]
-        self.measure(pairs)
-
-
-def _nearest(olds: Mapping[str, str], news: Mapping[str, str]) -> list[tuple[str, str]]:
-    """A quick shortlist, by the sketches as they are, without lining them up."""
-    if not olds or not news:
-        return []
-    weights = np.array([1, 0.5, 0.5], np.float32)[:, None, None]
-    old, new = ((cells_of(list(side.values())) * weights).reshape(len(side), -1) for side in (olds, news))
-    lengths, count, names = (new * new).sum(axis=1) / 2, min(_NEAREST, len(news)), list(news)
-    chosen: list[list[int]] = []
-    for start in range(0, len(old), _ROWS_AT_ONCE):
-        gaps = lengths - old[start : start + _ROWS_AT_ONCE] @ new.T
-        chosen += gaps.argpartition(count - 1, axis=1)[:, :count].tolist()
-    return [(path, names[at]) for path, found in zip(olds, chosen, strict=True) for at in found]
-
-
 class _Search:
     """The search for repainted pictures, which tries the strongest evidence first."""
 
     def __init__(self, pairing: Pairing, pictures: Pictures) -> None:
-        self.pairing, self.likeness, self._pictures = pairing, _Likeness(pairing, pictures), pictures
+        self.pairing, self.likeness, self._pictures = pairing, Likeness(pairing, pictures), pictures
         self._usual: dict[str, float] = {}
         self._known = set(filter(is_drawn, pairing.old_content.values()))
 

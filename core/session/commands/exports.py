@@ -14,7 +14,7 @@ from spritewright.core.formats.registry import get_format
 from spritewright.core.model.project import Export, Project
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset
-from spritewright.core.project.questions import art_doubts
+from spritewright.core.project.questions import art_problems
 from spritewright.core.session.commands.project import export_index, with_export
 from spritewright.core.storage.paths import beside, with_suffix
 from spritewright.core.text import counted
@@ -71,7 +71,7 @@ def preview_export(
         )
         if plan.path.resolve() == asset.path.resolve():
             raise SpritewrightError("this is the open file; use Save, or choose another name", plan.path)
-        doubts = art_doubts(asset.state, asset.reading, asset.path)
+        doubts = art_problems(asset.state, asset.reading, asset.path).doubts
         build = Build((plan,), plan.contents(progress), (), (), tuple(doubts))
     [plan] = build.exports
     return ExportPreview(

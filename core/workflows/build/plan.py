@@ -17,7 +17,7 @@ from spritewright.core.model.project import Export
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset, load_project, require_no_faults
-from spritewright.core.project.questions import art_doubts, art_problems, draft_note, require_sure
+from spritewright.core.project.questions import art_problems, draft_note, require_sure
 from spritewright.core.project.rebasing import rebase
 from spritewright.core.storage.cache import Cache, user_cache
 from spritewright.core.storage.line_ends import has_content
@@ -119,11 +119,12 @@ def plan_build(asset: Asset, progress: Progress = no_progress, cache: Cache | No
     cache.trim()
     images = {path: data for path, data in outputs.files.items() if path in outputs.images}
     other_sheet, idle_patterns = sheets_beside(asset.path), list(_idle_patterns(asset))
+    about_art = art_problems(asset.state, asset.reading, asset.path)
     warnings = (
         *sheet.warnings,
         *relink_notes(asset),
         *(problem for problem, _ in idle_patterns),
-        *art_problems(asset.state, asset.reading, asset.path),
+        *about_art.warnings,
         *(Problem(text, code="export", path=plan.path) for plan in plans for text in plan.warnings),
         *(
             replace(problem, path=asset.path)
@@ -133,7 +134,7 @@ def plan_build(asset: Asset, progress: Progress = no_progress, cache: Cache | No
     )
     broken_rules = check_rules(project.rules, annotations, other_sheet)
     doubts = (
-        *art_doubts(asset.state, asset.reading, asset.path),
+        *about_art.doubts,
         *(problem for problem, is_doubt in idle_patterns if is_doubt),
         *(replace(it, path=asset.path) for it in broken_rules),
     )

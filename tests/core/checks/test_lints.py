@@ -135,7 +135,7 @@ def test_orphans_and_empty_animations():
     others = Animation("empty"), Animation("lost", alias_of="nothing"), Animation("fine", alias_of="a")
     sheet = replace(sheet, annotations=replace(orphaned, animations=orphaned.animations + others))
     orphans = art_problems(DocumentState(sheet.annotations), Reading(Pictures(sheet.atlas), inherits=False))
-    assert [(p.code, p.sprite, p.animation, p.frame) for p in (*orphans, *problems(sheet))] == [
+    assert [(p.code, p.sprite, p.animation, p.frame) for p in (*orphans.warnings, *problems(sheet))] == [
         ("orphan", "a1", None, None),
         ("orphan", None, "a", 1),
         ("empty-animation", None, "lost", None),

@@ -19,7 +19,7 @@ from spritewright.core.model.state import DocumentState
 from spritewright.core.project.file import decode_project, encode_project
 from spritewright.core.project.work import Work, state_of, work_of
 from spritewright.core.workflows.open import open_path
-from spritewright.core.workflows.save import Origin, plan_as_project, write_annotated
+from spritewright.core.workflows.save import plan_as_project, write_annotated
 from tests.support.needs import needs_oxipng
 from tests.support.poses import aseprite_export, draw, tags_along
 from tests.support.projects import load_image, save_image, save_project
@@ -246,7 +246,7 @@ def test_saving_without_edits_keeps_a_file_as_it_was_typed(copy):
 def test_saving_elsewhere_keeps_every_path_meaning_the_same(copy, tmp_path):
     asset = open_path(copy)
     elsewhere = tmp_path / "a/b/new.spritewright.json"
-    write_annotated(Origin.of(asset), asset.sheet.annotations, elsewhere)
+    write_annotated(asset, asset.sheet.annotations, elsewhere)
     moved = open_path(elsewhere)
     assert (moved.sheet.annotations, moved.faults) == (asset.sheet.annotations, ())
     assert moved.project.exports[0].path == "../../game/export/game.json"

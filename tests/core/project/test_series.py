@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from spritewright.core.model.animation import Frame
-from spritewright.core.project.questions import art_doubts
+from spritewright.core.project.questions import art_problems
 from spritewright.core.session.commands import animations as commands
 from spritewright.core.session.commands.project import set_prefix
 from tests.support.poses import SIDE, draw, draw_grid, tag, tag_and_save, tagged_project, tags_along
@@ -88,7 +88,8 @@ def test_animations_belong_to_names_and_markers_to_pictures(session, tmp_path, c
     for each in shown, saved_and_reopened(shown):
         assert played(each) == expected
         assert (
-            sorted({it.code for it in art_doubts(each.document.committed, each.document.reading)}) == doubts
+            sorted({it.code for it in art_problems(each.document.committed, each.document.reading).doubts})
+            == doubts
         )
     assert cli("build", session.document.path).code == bool(doubts)
 

@@ -11,7 +11,7 @@ from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Point
 from spritewright.core.workflows.open import open_path
-from spritewright.core.workflows.save import Origin, write_annotated
+from spritewright.core.workflows.save import write_annotated
 from tests.support.loose_art import noise, solid
 from tests.support.projects import files_in, load_image, save_frames, save_image, save_project
 
@@ -43,7 +43,7 @@ def test_a_folder_opens_as_an_unsaved_project_and_then_as_the_saved_one(tmp_path
         "run_10.png",
     ]
     annotations = asset.sheet.annotations.with_notes({"logo.png": Notes((1, 1))})
-    write_annotated(Origin.of(asset), annotations, asset.path)
+    write_annotated(asset, annotations, asset.path)
     assert open_path(folder).sheet.annotations == annotations
     shutil.copy(asset.path, folder / "other.spritewright.json")
     with pytest.raises(SpritewrightError, match="several projects"):
@@ -115,13 +115,11 @@ def test_changes_in_a_sheet_source_come_through(tmp_path, cli):
     sheet = open_path(source)
     ours = replace(sheet.sheet.annotations.notes("slime_0.png"), markers=(Point("eye", 2, 2),))
     path = tmp_path / "sub/slime.spritewright.json"
-    write_annotated(Origin.of(sheet), sheet.sheet.annotations.with_notes({"slime_0.png": ours}), path)
+    write_annotated(sheet, sheet.sheet.annotations.with_notes({"slime_0.png": ours}), path)
     before = open_path(path)
     assert (before.sheet.format, before.sheet.atlas.pages[0].name) == ("sprat", "slime.png")
 
-    write_annotated(
-        Origin.of(sheet), sheet.sheet.annotations.with_notes({"slime_0.png": Notes((7, 7))}), source
-    )
+    write_annotated(sheet, sheet.sheet.annotations.with_notes({"slime_0.png": Notes((7, 7))}), source)
     for after in open_path(path), reloaded(before):
         assert after.sheet.annotations.notes("slime_0.png") == Notes((7, 7), ours.markers)
     assert reloaded(before).sheet.atlas.pages[0].picture is before.sheet.atlas.pages[0].picture
