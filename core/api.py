@@ -21,10 +21,11 @@ from spritewright.core.formats.options import Option, Options
 from spritewright.core.formats.page_names import FileNames, name_pages
 from spritewright.core.formats.report import Report
 from spritewright.core.limits import Limits
-from spritewright.core.model.animation import Animation, Flip, Frame, Loop
+from spritewright.core.model.animation import BLANK, Animation, Flip, Frame, Loop
 from spritewright.core.model.annotations import Annotations, FillMode, NineSlice, Notes
 from spritewright.core.model.atlas import Atlas, Layer, Page, PageMap, Region, Rotation, Sprite
 from spritewright.core.model.markers import (
+    Capsule,
     Circle,
     Marker,
     Point,
@@ -42,6 +43,7 @@ from spritewright.core.model.problem import Problem, Severity
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.transform import Affine, Placement, place
 from spritewright.core.playback.clip import Clip, clip_of, clips_of
+from spritewright.core.playback.pose import Pose, pose_of
 from spritewright.core.storage.json_reading import convert_json, parse_json
 from spritewright.core.storage.json_writing import OneLine, format_json
 from spritewright.core.storage.paths import beside, is_safe_name, safe_name
@@ -49,13 +51,11 @@ from spritewright.core.storage.read_files import read_metadata, read_text
 from spritewright.core.text import counted, listed, quoted, suggestion
 from spritewright.core.workflows.edits import (
     Followed,
-    Hits,
     add_marker,
     fit_body,
     fit_marker,
     fit_swing,
     follow_marker,
-    hit_table,
     pivot_at_feet,
     remove_marker,
     rename,
@@ -63,15 +63,18 @@ from spritewright.core.workflows.edits import (
     set_pivot,
     trace_marker,
 )
+from spritewright.core.workflows.hits import Hits, hit_table
 
 if TYPE_CHECKING:
     from spritewright.core.storage.image_codec import Pixels
 
 __all__ = [
+    "BLANK",
     "Affine",
     "Animation",
     "Annotations",
     "Atlas",
+    "Capsule",
     "Circle",
     "Clip",
     "DrawnPicture",
@@ -100,6 +103,7 @@ __all__ = [
     "Placement",
     "Point",
     "Polygon",
+    "Pose",
     "Probe",
     "Problem",
     "Rectangle",
@@ -142,6 +146,7 @@ __all__ = [
     "parse_json",
     "pivot_at_feet",
     "place",
+    "pose_of",
     "quoted",
     "read_metadata",
     "read_text",

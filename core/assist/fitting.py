@@ -7,11 +7,10 @@ from typing import Literal, assert_never
 import numpy as np
 from msgspec.structs import replace
 
-from spritewright.core.editing.markers import overlaid
 from spritewright.core.imaging.sprites import opaque_bounds, sprite_pixels
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Atlas
-from spritewright.core.model.markers import Circle, Marker, Rectangle, Vec, round_half_away, tidy
+from spritewright.core.model.markers import Circle, Marker, Rectangle, Vec, overlaid, round_half_away, tidy
 from spritewright.core.progress import Progress, no_progress, reporting
 from spritewright.core.storage.image_codec import Pixels
 

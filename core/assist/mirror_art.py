@@ -8,10 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from spritewright.core.assist.body.figure import Figure
-from spritewright.core.editing.markers import coordinate, mirrored, overlaid, shifted
+from spritewright.core.editing.markers import coordinate, shifted
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.markers import Marker
+from spritewright.core.model.markers import Marker, mirrored, overlaid
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress, no_progress, reporting
 
@@ -28,7 +28,7 @@ class MirrorImage(Struct, frozen=True):
 
     def carry(self, marker: Marker) -> Marker:
         """A marker of the source, as it lies on the mirror image."""
-        return shifted(mirrored(marker, (self.axis, 0), vertically=False), 0, self.drop)
+        return shifted(mirrored(marker, "h", (self.axis, 0)), 0, self.drop)
 
 
 def find_mirror_images(

@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spritewright.core.editing.markers import mirrored, overlaid, shifted
+from spritewright.core.editing.markers import shifted
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.markers import Marker, Vec
+from spritewright.core.model.markers import Marker, Vec, mirrored, overlaid
 from spritewright.core.model.sheet import Sheet
 
 
@@ -49,7 +49,7 @@ def paste_frames(
         old, new = frame.pivot, annotations.stated_pivot(path)
         if not (old and new):
             old, new = (0, 0), (sheet.atlas.sprites[path].width if mirror else 0, 0)
-        markers = [mirrored(marker, old, vertically=False) if mirror else marker for marker in frame.markers]
+        markers = [mirrored(marker, "h", old) if mirror else marker for marker in frame.markers]
         markers = [shifted(marker, new[0] - old[0], new[1] - old[1]) for marker in markers]
         changes[path] = replace(notes, markers=overlaid(notes.markers, markers))
     return annotations.with_notes(changes)

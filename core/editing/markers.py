@@ -1,7 +1,6 @@
 """Edits to the pivots, markers and nine-slices of one sprite or many."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from typing import assert_never
 
 from msgspec.structs import replace
 
@@ -10,31 +9,16 @@ from spritewright.core.limits import MAX_COORDINATE
 from spritewright.core.model.annotations import SIDES, Annotations, NineSlice, Notes
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.markers import (
-    Circle,
     Marker,
-    Point,
-    Polygon,
-    Rectangle,
+    MarkerKey,
     Vec,
+    keyed,
+    map_numbers,
     map_positions,
+    mirrored,
+    overlaid,
     tidy,
 )
-
-MarkerKey = tuple[str, int]
-"""A name, and which of the markers with that name. It finds the same marker on another sprite."""
-
-
-def marker_keys(markers: Iterable[Marker]) -> list[MarkerKey]:
-    last: dict[str, int] = {}
-    keys = []
-    for marker in markers:
-        last[marker.name] = number = last.get(marker.name, -1) + 1
-        keys.append((marker.name, number))
-    return keys
-
-
-def keyed(markers: Sequence[Marker]) -> dict[MarkerKey, Marker]:
-    return dict(zip(marker_keys(markers), markers, strict=True))
 
 
 def coordinate(number: float) -> float:
@@ -101,14 +85,6 @@ def put_markers(
     return edit_notes(annotations, paths, with_markers)
 
 
-def overlaid(markers: Sequence[Marker], newcomers: Sequence[Marker]) -> tuple[Marker, ...]:
-    """The markers with `newcomers` replacing those of the same names, in the same places in the order."""
-    names = {marker.name for marker in newcomers}
-    incoming = keyed(newcomers)
-    kept = {key: marker for key, marker in keyed(markers).items() if key[0] not in names or key in incoming}
-    return tuple({**kept, **incoming}.values())
-
-
 def names_on(annotations: Annotations, paths: Iterable[str]) -> list[str]:
     """The marker names on any of these sprites, in order of appearance."""
     return list(dict.fromkeys(marker.name for path in paths for marker in annotations.notes(path).markers))
@@ -131,23 +107,6 @@ def duplicate_markers(
     return edit_notes(annotations, paths, with_copies), tuple((name, 0) for name in new_names.values())
 
 
-def mirrored(marker: Marker, about: Vec, vertically: bool) -> Marker:
-    def reflect(x: float, y: float) -> Vec:
-        return (x, coordinate(2 * about[1] - y)) if vertically else (coordinate(2 * about[0] - x), y)
-
-    match marker:
-        case Point(x=x, y=y) | Circle(x=x, y=y):
-            x, y = reflect(x, y)
-        case Rectangle(x=x, y=y, w=w, h=h):
-            x, y = reflect(x, y + h) if vertically else reflect(x + w, y)
-        case Polygon(vertices=vertices):
-            # Reversed, because physics engines care which way round a polygon goes.
-            return replace(marker, vertices=tuple(reflect(x, y) for x, y in reversed(vertices)))
-        case _:
-            assert_never(marker)
-    return replace(marker, x=x, y=y)
-
-
 def mirror_markers(
     annotations: Annotations,
     atlas: Atlas,
@@ -162,7 +121,11 @@ def mirror_markers(
         about = annotations.stated_pivot(path) or (sprite.width / 2, sprite.height / 2)
         markers = keyed(notes.markers).items()
         return replace(
-            notes, markers=tuple(mirrored(m, about, vertically) if k in keys else m for k, m in markers)
+            notes,
+            markers=tuple(
+                map_numbers(mirrored(m, "v" if vertically else "h", about), coordinate) if k in keys else m
+                for k, m in markers
+            ),
         )
 
     return edit_notes(annotations, paths, edited)

@@ -9,10 +9,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from spritewright.core.editing.animations import by_showing
-from spritewright.core.editing.markers import MarkerKey, keyed
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations, Notes
-from spritewright.core.model.markers import Marker
+from spritewright.core.model.markers import Marker, MarkerKey, keyed
 from spritewright.core.model.packing import Packing
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Project

@@ -4,14 +4,25 @@
 """
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec.structs import asdict
 
 from spritewright.core.limits import MAX_COORDINATE, MAX_POLYGON_VERTICES, RATE_RANGE
-from spritewright.core.model.animation import DEFAULT_FPS, Animation, Frame
+from spritewright.core.model.animation import BLANK, DEFAULT_FPS, Animation, Flip, Frame
 from spritewright.core.model.annotations import FillMode, NineSlice, Sides
-from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle, Value, Vec, tidy
+from spritewright.core.model.markers import (
+    Capsule,
+    Circle,
+    Marker,
+    Point,
+    Polygon,
+    Rectangle,
+    Value,
+    Vec,
+    tidy,
+)
 from spritewright.core.model.plain import marker_to_json
 from spritewright.core.storage.json_writing import OneLine
 
@@ -31,9 +42,12 @@ class StoredPoint(_Stored, frozen=True, tag="point"):
     x: Coordinate
     y: Coordinate
     values: Mapping[str, Value] = {}
+    angle: Coordinate = 0
+    behind: bool = False
 
     def to_model(self) -> Marker:
-        return Point(self.name, tidy(self.x), tidy(self.y), tuple(self.values.items()))
+        values = tuple(self.values.items())
+        return Point(self.name, tidy(self.x), tidy(self.y), values, tidy(self.angle), self.behind)
 
 
 class StoredRectangle(_Stored, frozen=True, tag="rectangle"):
@@ -43,10 +57,11 @@ class StoredRectangle(_Stored, frozen=True, tag="rectangle"):
     w: Coordinate
     h: Coordinate
     values: Mapping[str, Value] = {}
+    angle: Coordinate = 0
 
     def to_model(self) -> Marker:
         x, y, w, h = map(tidy, (self.x, self.y, self.w, self.h))
-        return Rectangle(self.name, x, y, w, h, tuple(self.values.items()))
+        return Rectangle(self.name, x, y, w, h, tuple(self.values.items()), tidy(self.angle))
 
 
 class StoredCircle(_Stored, frozen=True, tag="circle"):
@@ -60,6 +75,20 @@ class StoredCircle(_Stored, frozen=True, tag="circle"):
         return Circle(self.name, tidy(self.x), tidy(self.y), tidy(self.radius), tuple(self.values.items()))
 
 
+class StoredCapsule(_Stored, frozen=True, tag="capsule"):
+    name: str
+    x: Coordinate
+    y: Coordinate
+    x2: Coordinate
+    y2: Coordinate
+    radius: Coordinate
+    values: Mapping[str, Value] = {}
+
+    def to_model(self) -> Marker:
+        x, y, x2, y2, radius = map(tidy, (self.x, self.y, self.x2, self.y2, self.radius))
+        return Capsule(self.name, x, y, x2, y2, radius, tuple(self.values.items()))
+
+
 class StoredPolygon(_Stored, frozen=True, tag="polygon"):
     name: str
     vertices: Annotated[tuple[StoredVec, ...], Meta(min_length=1, max_length=MAX_POLYGON_VERTICES)]
@@ -69,7 +98,7 @@ class StoredPolygon(_Stored, frozen=True, tag="polygon"):
         return Polygon(self.name, tuple(map(tidy_vec, self.vertices)), tuple(self.values.items()))
 
 
-StoredMarker = StoredPoint | StoredRectangle | StoredCircle | StoredPolygon
+StoredMarker = StoredPoint | StoredRectangle | StoredCircle | StoredCapsule | StoredPolygon
 
 
 class StoredPadding(_Stored, frozen=True):
@@ -97,14 +126,30 @@ class StoredSlice(_Stored, frozen=True):
 
 
 class StoredFrame(_Stored, frozen=True):
-    """A frame with a duration or values of its own. Any other frame is just the sprite's path."""
+    """A frame that is blank or has something of its own. Any other frame is just the sprite's path."""
 
-    sprite: str
+    sprite: str | None
     duration_ms: Rate | None = None
     values: Mapping[str, Value] = {}
+    markers: tuple[StoredMarker, ...] = ()
+    hide: tuple[str, ...] = ()
+    offset: StoredVec = (0, 0)
+    flip: Flip = ""
+    move: StoredVec = (0, 0)
+    new_swing: bool = False
 
     def to_model(self) -> Frame:
-        return Frame(self.sprite, self.duration_ms and tidy(self.duration_ms), tuple(self.values.items()))
+        return Frame(
+            self.sprite or BLANK,
+            self.duration_ms and tidy(self.duration_ms),
+            tuple(self.values.items()),
+            markers_of(self.markers),
+            self.hide,
+            tidy_vec(self.offset),
+            self.flip,
+            tidy_vec(self.move),
+            self.new_swing,
+        )
 
 
 def tidy_vec(vec: Vec) -> Vec:
@@ -125,6 +170,10 @@ def animation_document(animation: Animation) -> dict[str, object]:
         document["alias_of"] = animation.alias_of
     if animation.alias_of is None or (animation.fps, animation.loop) != (DEFAULT_FPS, "loop"):
         document |= {"fps": tidy(animation.fps), "loop": animation.loop}
+    if animation.loop_from:
+        document["loop_from"] = animation.loop_from
+    if animation.values:
+        document["values"] = OneLine(dict(animation.values))
     if animation.flip:
         document["flip"] = animation.flip
     if animation.alias_of is None or animation.frames:
@@ -132,7 +181,24 @@ def animation_document(animation: Animation) -> dict[str, object]:
     return document
 
 
-def _frame_document(frame: Frame) -> str | StoredFrame:
-    if frame.duration_ms is None and not frame.values:
+def _frame_document(frame: Frame) -> str | OneLine:
+    plain = Frame(frame.sprite)
+    if frame.sprite and frame == plain:
         return frame.sprite
-    return StoredFrame(frame.sprite, frame.duration_ms and tidy(frame.duration_ms), dict(frame.values))
+    own = {name: value for name, value in asdict(frame).items() if value != getattr(plain, name)}
+    return OneLine({"sprite": frame.sprite or None, **fields_document(own)})
+
+
+def fields_document(fields: Mapping[str, Any]) -> dict[str, object]:
+    """Some fields of a frame or an animation, by name, as plain JSON values."""
+
+    def plain(name: str, value: Any) -> object:
+        if name == "values":
+            return dict(value)
+        if name == "markers":
+            return [marker_to_json(marker) for marker in value]
+        if name in ("offset", "move"):
+            return tidy_vec(value)
+        return tidy(value) if isinstance(value, float) else value
+
+    return {name: plain(name, value) for name, value in fields.items()}

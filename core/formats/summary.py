@@ -9,6 +9,7 @@ from spritewright.core.model.markers import tidy
 from spritewright.core.model.plain import marker_to_json, slice_to_json
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.playback.clip import Clip, clips_of
+from spritewright.core.playback.pose import poses_to_json
 
 
 def summarise(sheet: Sheet) -> dict[str, object]:
@@ -19,7 +20,7 @@ def summarise(sheet: Sheet) -> dict[str, object]:
         "pages": [{"image": page.name, "size": [page.width, page.height]} for page in sheet.atlas.pages],
         "sprites": [_sprite(sprite, annotations) for sprite in sheet.atlas.sprites.values()],
         "animations": [
-            _animation(clip, animation.alias_of)
+            _animation(clip, animation.alias_of, annotations)
             for clip, animation in zip(clips_of(annotations), annotations.animations, strict=True)
         ],
         "global_markers": [marker_to_json(marker) for marker in annotations.global_markers],
@@ -46,14 +47,17 @@ def _sprite(sprite: Sprite, annotations: Annotations) -> dict[str, object]:
     }
 
 
-def _animation(clip: Clip, alias_of: str | None) -> dict[str, object]:
+def _animation(clip: Clip, alias_of: str | None, annotations: Annotations) -> dict[str, object]:
     return {
         "name": clip.name,
-        "frames": [frame.sprite for frame in clip.frames],
+        "frames": [frame.sprite or None for frame in clip.frames],
         "durations_ms": [tidy(duration) for duration in clip.durations_ms],
         "loop": clip.loop,
         "flip": clip.flip,
         "fps": tidy(clip.fps),
         "alias_of": alias_of,
         "frame_values": [dict(frame.values) for frame in clip.frames],
+        "loop_from": clip.loop_step,
+        "values": dict(clip.values),
+        "poses": poses_to_json(annotations, clip),
     }

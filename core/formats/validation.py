@@ -1,19 +1,31 @@
 """Checking annotations before they are written. A script can put anything into the model's values."""
 
 import math
+import operator
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral, Real
 from pathlib import Path
 from reprlib import repr as brief
 from typing import Any, TypeVar
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.limits import MAX_COORDINATE, MAX_POLYGON_VERTICES, RATE_RANGE
-from spritewright.core.model.animation import FLIPS, LOOPS, Animation, Frame
+from spritewright.core.model.animation import BLANK, FLIPS, LOOPS, Animation, Frame
 from spritewright.core.model.annotations import FILL_MODES, Annotations, NineSlice, Notes, Sides
-from spritewright.core.model.markers import Marker, Polygon, Value, Values, Vec, map_numbers, numbers_of
+from spritewright.core.model.markers import (
+    Marker,
+    Point,
+    Polygon,
+    Turnable,
+    Value,
+    Values,
+    Vec,
+    angle_of,
+    map_numbers,
+    numbers_of,
+)
 from spritewright.core.text import listed, quoted
 
 T = TypeVar("T")
@@ -77,7 +89,9 @@ def _is_plain(marker: Marker) -> bool:
     """Most markers are fine as they are, and building each anew would slow the save of a large sheet."""
     if isinstance(marker, Polygon) or type(marker.name) is not str or marker.values is not _NO_VALUES:
         return False
-    numbers = numbers_of(marker)
+    if isinstance(marker, Point) and type(marker.behind) is not bool:
+        return False
+    numbers = [*numbers_of(marker), angle_of(marker)]
     return _PLAIN_NUMBERS.issuperset(map(type, numbers)) and all(map(math.isfinite, numbers))
 
 
@@ -90,6 +104,10 @@ def _marker(marker: Marker) -> Marker:
         marker = replace(marker, vertices=tuple([_position(vertex, "a vertex") for vertex in vertices]))
     else:
         marker = map_numbers(marker, lambda number: _coordinate(number, "a coordinate or size"))
+    if isinstance(marker, Turnable):
+        marker = replace(marker, angle=_number(marker.angle, "the angle"))
+    if isinstance(marker, Point):
+        marker = replace(marker, behind=_flag(marker.behind, "behind"))
     return replace(marker, values=_values(marker.values))
 
 
@@ -108,12 +126,20 @@ def _slice(insets: NineSlice) -> NineSlice:
 
 
 def _sides(sides: Sides, what: str) -> Sides:
-    numbers = [_number(side, what) for side in sides]
-    for number in numbers:
-        if number != int(number):
-            raise _refusal(what, "a whole number", number)
-    left, top, right, bottom = map(int, numbers)
+    left, top, right, bottom = (_whole(_number(side, what), what) for side in sides)
     return left, top, right, bottom
+
+
+def _whole(number: float, what: str) -> int:
+    if number != int(number):
+        raise _refusal(what, "a whole number", number)
+    return int(number)
+
+
+def _flag(value: object, what: str) -> bool:
+    if value not in (True, False):
+        raise _refusal(what, "True or False", value)
+    return bool(value)
 
 
 def _animation(animation: Animation) -> Animation:
@@ -127,13 +153,34 @@ def _animation(animation: Animation) -> Animation:
         animation,
         frames=tuple([_within("frame", position, _frame, frame) for position, frame in frames]),
         fps=_number(animation.fps, "fps", *RATE_RANGE),
+        loop_from=_whole(_number(animation.loop_from, "loop_from", 0), "loop_from"),
+        values=_values(animation.values),
     )
 
 
 def _frame(frame: Frame) -> Frame:
-    _text(_instance(frame, Frame, "a frame").sprite, "the sprite")
+    _instance(frame, Frame, "a frame")
+    sprite = BLANK if frame.sprite is None else _text(frame.sprite, "the sprite")
     duration = None if frame.duration_ms is None else _number(frame.duration_ms, "duration_ms", *RATE_RANGE)
-    return replace(frame, duration_ms=duration, values=_values(frame.values))
+    checked = Frame(sprite, duration, _values(frame.values))
+    # Most frames have none of the rest. It is compared by identity, since it may hold numpy's arrays.
+    if all(map(operator.is_, astuple(frame)[3:], astuple(checked)[3:])):
+        return checked
+    _require_choice(frame.flip, FLIPS, "flip")
+    return replace(
+        checked,
+        markers=_markers(frame.markers),
+        hide=tuple(_text(name, "a name to hide") for name in _sequence(frame.hide, "hide")),
+        offset=_distance(frame.offset, "the offset"),
+        flip=frame.flip,
+        move=_distance(frame.move, "the move"),
+        new_swing=_flag(frame.new_swing, "new_swing"),
+    )
+
+
+def _distance(vector: object, what: str) -> Vec:
+    x, y = _pair(vector, what)
+    return _number(x, what), _number(y, what)
 
 
 def _values(values: object) -> Values:

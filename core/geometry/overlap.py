@@ -11,9 +11,21 @@ import shapely
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from spritewright.core.geometry.boxes import union
 from spritewright.core.geometry.discs import Floats, reach_ellipses, reach_segments
 from spritewright.core.geometry.polygons import Triangle, filled, triangulate
-from spritewright.core.model.markers import Box, Circle, Marker, Point, Polygon, Rectangle, Vec
+from spritewright.core.model.markers import (
+    Box,
+    Capsule,
+    Circle,
+    Marker,
+    Point,
+    Polygon,
+    Rectangle,
+    Vec,
+    corners,
+    tidy,
+)
 from spritewright.core.model.transform import Affine
 
 Table = NDArray[np.bool_]
@@ -49,24 +61,62 @@ class Ellipse(Struct, frozen=True):
         return disc.tx - half_width, disc.ty - half_height, disc.tx + half_width, disc.ty + half_height
 
 
-Shape = Ring | Ellipse
+class Sweep(Struct, frozen=True, dict=True):
+    """All that an ellipse covers on its way along the vector `along`: a placed capsule."""
+
+    start: Ellipse
+    along: Vec
+
+    @cached_property
+    def parts(self) -> tuple[Ellipse, Ring, Ellipse]:
+        """The two ends and the parallelogram between them, which together are exactly the shape."""
+        first, (dx, dy) = self.start.disc, self.along
+        last = first.then(Affine(tx=dx, ty=dy))
+        x, y = -math.sin(self.heading), math.cos(self.heading)
+        middle = Ring((first((x, y)), first((-x, -y)), last((-x, -y)), last((x, y))))
+        return self.start, middle, Ellipse(last)
+
+    @property
+    def heading(self) -> float:
+        """The direction of `along` on the unit disc, in radians."""
+        x, y = self.start.disc.inverse().turned(self.along)
+        return math.atan2(y, x)
+
+    @property
+    def box(self) -> Box:
+        return union(self.start.box, self.parts[2].box)
+
+
+Shape = Ring | Ellipse | Sweep
 
 
 def placed(marker: Marker, affine: Affine) -> Shape:
     match marker:
         case Point(x=x, y=y):
             return Ring((affine((x, y)),))
-        case Rectangle(x=x, y=y, w=w, h=h):
-            return Ring(tuple(map(affine, ((x, y), (x + w, y), (x + w, y + h), (x, y + h)))))
+        case Rectangle():
+            return Ring(tuple(map(affine, corners(marker))))
         case Polygon(vertices=vertices):
             return Ring(tuple(map(affine, vertices)))
         case Circle(x=x, y=y, radius=radius):
             return _squashed(Affine(radius, 0, 0, radius, x, y).then(affine))
+        case Capsule(x=x, y=y, x2=x2, y2=y2, radius=radius):
+            start = _squashed(Affine(radius, 0, 0, radius, x, y).then(affine))
+            dx, dy = affine.turned((x2 - x, y2 - y))
+            if isinstance(start, Ellipse):
+                return Sweep(start, (dx, dy))
+            return Ring((*start.vertices, *((x + dx, y + dy) for x, y in reversed(start.vertices))))
         case _:
             assert_never(marker)
 
 
-def _squashed(disc: Affine) -> Shape:
+def as_polygon(marker: Marker) -> Polygon:
+    """The marker for a format that lacks its shape. Round parts are true to a quarter of a pixel."""
+    vertices = tuple((tidy(round(x, 4)), tidy(round(y, 4))) for x, y in outline(placed(marker, Affine())))
+    return Polygon(marker.name, tuple(dict.fromkeys(vertices)), marker.values)
+
+
+def _squashed(disc: Affine) -> Ring | Ellipse:
     length = math.hypot(disc.a, disc.b, disc.c, disc.d)
     if length < _FLAT:
         return Ring(((disc.tx, disc.ty),))
@@ -109,7 +159,12 @@ class _Side:
     """The shapes of many groups as arrays, each shape with the index of its group."""
 
     def __init__(self, groups: Sequence[Sequence[Shape]]) -> None:
-        shapes = [(index, shape) for index, group in enumerate(groups) for shape in group]
+        shapes = [
+            (index, part)
+            for index, group in enumerate(groups)
+            for shape in group
+            for part in (shape.parts if isinstance(shape, Sweep) else (shape,))
+        ]
         self.rings = [shape for _, shape in shapes if isinstance(shape, Ring)]
         self.discs = [shape.disc for _, shape in shapes if isinstance(shape, Ellipse)]
         self.ring_groups = np.array([index for index, shape in shapes if isinstance(shape, Ring)], np.intp)
@@ -178,14 +233,20 @@ def outline(shape: Shape, zoom: float = 1) -> list[Vec]:
     """The corners, without repeating the first. An ellipse is true to a quarter of a pixel at `zoom`."""
     if isinstance(shape, Ring):
         return list(shape.vertices)
-    disc = shape.disc
+    disc = shape.disc if isinstance(shape, Ellipse) else shape.start.disc
     longest = (
         math.hypot(disc.a + disc.d, disc.b - disc.c) + math.hypot(disc.a - disc.d, disc.b + disc.c)
     ) / 2
     step = math.acos(1 - 0.25 / max(longest * zoom, 0.25))
     sides = max(8, math.ceil(math.pi / max(step, math.pi / 256)))
-    turns = (math.tau * side / sides for side in range(sides))
-    return [disc((math.cos(turn), math.sin(turn))) for turn in turns]
+    if isinstance(shape, Ellipse):
+        turns = [math.tau * side / sides for side in range(sides)]
+        return [disc((math.cos(turn), math.sin(turn))) for turn in turns]
+    # Each end has an even number of sides, so that its very tip is a corner.
+    half = 2 * math.ceil(sides / 4)
+    turns = [shape.heading + math.pi * (side / half - 0.5) for side in range(half + 1)]
+    ends = (shape.parts[2].disc, 1), (disc, -1)
+    return [end((sign * math.cos(turn), sign * math.sin(turn))) for end, sign in ends for turn in turns]
 
 
 def triangles(shape: Shape, zoom: float = 1) -> list[Triangle]:

@@ -5,15 +5,17 @@ functions below build on them and so work for every shape. Code that must tell t
 `match` with `assert_never`, so that mypy lists the places where a new shape needs a case.
 """
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar, Literal
 
 from msgspec import Struct
-from msgspec.structs import force_setattr
+from msgspec.structs import force_setattr, replace
 
 Vec = tuple[float, float]
 Box = tuple[float, float, float, float]
 """Left, top, right, bottom."""
+Flip = Literal["", "h", "v", "hv"]
 
 Value = bool | int | float | str
 Values = tuple[tuple[str, Value], ...]
@@ -41,14 +43,14 @@ def _flags(values: Values) -> list[bool]:
 
 
 class Valued(Struct, frozen=True, gc=False):
-    """A marker or a frame, whose `values` are made exact however it was read or built."""
+    """A marker, a frame or an animation, whose `values` are made exact however it was read or built."""
 
     def __post_init__(self) -> None:
         if (values := self.values) and type(values) is tuple:  # type: ignore[attr-defined]
             force_setattr(self, "values", ExactValues(values))
 
 
-MarkerType = Literal["point", "rectangle", "circle", "polygon"]
+MarkerType = Literal["point", "rectangle", "circle", "capsule", "polygon"]
 
 
 _MapPosition = Callable[[float, float], Vec]
@@ -56,13 +58,18 @@ _MapLength = Callable[[float], float]
 
 
 class Point(Valued, frozen=True, gc=False):
-    """A named position, such as where a hand holds a weapon."""
+    """A named position, such as where a hand holds a weapon.
+
+    What it holds is turned clockwise by `angle` degrees and, with `behind`, drawn behind the sprite.
+    """
 
     type: ClassVar[MarkerType] = "point"
     name: str
     x: float
     y: float
     values: Values = ()
+    angle: float = 0
+    behind: bool = False
 
     def _numbers(self) -> list[float]:
         return [self.x, self.y]
@@ -71,11 +78,12 @@ class Point(Valued, frozen=True, gc=False):
         return self.x, self.y, self.x, self.y
 
     def _mapped(self, position: _MapPosition, _: _MapLength) -> "Point":
-        return Point(self.name, *position(self.x, self.y), self.values)
+        x, y = position(self.x, self.y)
+        return replace(self, x=x, y=y)
 
 
 class Rectangle(Valued, frozen=True, gc=False):
-    """A named, upright box with its top left corner at `x`, `y`."""
+    """A named box with its top left corner at `x`, `y`, then turned clockwise about its centre by `angle`."""
 
     type: ClassVar[MarkerType] = "rectangle"
     name: str
@@ -84,15 +92,19 @@ class Rectangle(Valued, frozen=True, gc=False):
     w: float
     h: float
     values: Values = ()
+    angle: float = 0
 
     def _numbers(self) -> list[float]:
         return [self.x, self.y, self.w, self.h]
 
     def _bounds(self) -> Box:
-        return self.x, self.y, self.x + self.w, self.y + self.h
+        return (
+            _box_around(corners(self)) if self.angle else (self.x, self.y, self.x + self.w, self.y + self.h)
+        )
 
     def _mapped(self, position: _MapPosition, length: _MapLength) -> "Rectangle":
-        return Rectangle(self.name, *position(self.x, self.y), length(self.w), length(self.h), self.values)
+        x, y = position(self.x, self.y)
+        return replace(self, x=x, y=y, w=length(self.w), h=length(self.h))
 
 
 class Circle(Valued, frozen=True, gc=False):
@@ -112,7 +124,32 @@ class Circle(Valued, frozen=True, gc=False):
         return self.x - self.radius, self.y - self.radius, self.x + self.radius, self.y + self.radius
 
     def _mapped(self, position: _MapPosition, length: _MapLength) -> "Circle":
-        return Circle(self.name, *position(self.x, self.y), length(self.radius), self.values)
+        x, y = position(self.x, self.y)
+        return replace(self, x=x, y=y, radius=length(self.radius))
+
+
+class Capsule(Valued, frozen=True, gc=False):
+    """A named shape of all that lies within `radius` of the segment from `x`, `y` to `x2`, `y2`."""
+
+    type: ClassVar[MarkerType] = "capsule"
+    name: str
+    x: float
+    y: float
+    x2: float
+    y2: float
+    radius: float
+    values: Values = ()
+
+    def _numbers(self) -> list[float]:
+        return [self.x, self.y, self.x2, self.y2, self.radius]
+
+    def _bounds(self) -> Box:
+        left, top, right, bottom = _box_around(((self.x, self.y), (self.x2, self.y2)))
+        return left - self.radius, top - self.radius, right + self.radius, bottom + self.radius
+
+    def _mapped(self, position: _MapPosition, length: _MapLength) -> "Capsule":
+        (x, y), (x2, y2) = position(self.x, self.y), position(self.x2, self.y2)
+        return replace(self, x=x, y=y, x2=x2, y2=y2, radius=length(self.radius))
 
 
 class Polygon(Valued, frozen=True, gc=False):
@@ -127,14 +164,38 @@ class Polygon(Valued, frozen=True, gc=False):
         return [number for vertex in self.vertices for number in vertex]
 
     def _bounds(self) -> Box:
-        xs, ys = zip(*self.vertices, strict=True)
-        return min(xs), min(ys), max(xs), max(ys)
+        return _box_around(self.vertices)
 
     def _mapped(self, position: _MapPosition, _: _MapLength) -> "Polygon":
-        return Polygon(self.name, tuple(position(x, y) for x, y in self.vertices), self.values)
+        return replace(self, vertices=tuple(position(x, y) for x, y in self.vertices))
 
 
-Marker = Point | Rectangle | Circle | Polygon
+Marker = Point | Rectangle | Circle | Capsule | Polygon
+Turnable = Point | Rectangle
+"""The shapes that have an `angle`."""
+MarkerKey = tuple[str, int]
+"""A name, and which of the markers with that name. It finds the same marker on another sprite."""
+
+
+def marker_keys(markers: Iterable[Marker]) -> list[MarkerKey]:
+    last: dict[str, int] = {}
+    keys = []
+    for marker in markers:
+        last[marker.name] = number = last.get(marker.name, -1) + 1
+        keys.append((marker.name, number))
+    return keys
+
+
+def keyed(markers: Sequence[Marker]) -> dict[MarkerKey, Marker]:
+    return dict(zip(marker_keys(markers), markers, strict=True))
+
+
+def overlaid(markers: Sequence[Marker], newcomers: Sequence[Marker]) -> tuple[Marker, ...]:
+    """The markers with `newcomers` replacing those of the same names, in the same places in the order."""
+    names = {marker.name for marker in newcomers}
+    incoming = keyed(newcomers)
+    kept = {key: marker for key, marker in keyed(markers).items() if key[0] not in names or key in incoming}
+    return tuple({**kept, **incoming}.values())
 
 
 def tidy(number: float) -> float:
@@ -143,12 +204,38 @@ def tidy(number: float) -> float:
 
 
 def numbers_of(marker: Marker) -> list[float]:
-    """The coordinates and lengths, in the order of the fields. `map_numbers` visits them in this order."""
+    """The coordinates and lengths, without the angle, in the order in which `map_numbers` visits them."""
     return marker._numbers()
 
 
 def bounds(marker: Marker) -> Box:
     return marker._bounds()
+
+
+def _box_around(points: Iterable[Vec]) -> Box:
+    xs, ys = zip(*points, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def angle_of(marker: Marker) -> float:
+    return marker.angle if isinstance(marker, Turnable) else 0
+
+
+def cos_sin(degrees: float) -> Vec:
+    """Exact at quarter turns, so that shapes which touch still touch when both are turned."""
+    if degrees % 90 == 0:
+        return ((1, 0), (0, 1), (-1, 0), (0, -1))[int(degrees // 90) % 4]
+    return math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+
+
+def corners(box: Rectangle) -> tuple[Vec, ...]:
+    """The four corners, clockwise from the one that is at the top left before the turn."""
+    x, y, w, h = box.x, box.y, box.w, box.h
+    if not box.angle:
+        return (x, y), (x + w, y), (x + w, y + h), (x, y + h)
+    cos, sin = cos_sin(box.angle)
+    halves = (-w / 2, -h / 2), (w / 2, -h / 2), (w / 2, h / 2), (-w / 2, h / 2)
+    return tuple((x + w / 2 + dx * cos - dy * sin, y + h / 2 + dx * sin + dy * cos) for dx, dy in halves)
 
 
 def centre(marker: Marker) -> Vec:
@@ -174,6 +261,22 @@ def map_positions(marker: Marker, convert: _MapPosition) -> Marker:
 
 def moved(marker: Marker, dx: float, dy: float) -> Marker:
     return map_positions(marker, lambda x, y: (tidy(x + dx), tidy(y + dy)))
+
+
+def mirrored(marker: Marker, flip: Flip, about: Vec = (0, 0)) -> Marker:
+    """The mirror image of the marker. What a point holds is mirrored too, so its angle only changes sign."""
+    across, down = "h" in flip, "v" in flip
+    w, h = (marker.w, marker.h) if isinstance(marker, Rectangle) else (0, 0)
+    marker = map_positions(
+        marker,
+        lambda x, y: (tidy(2 * about[0] - x - w) if across else x, tidy(2 * about[1] - y - h) if down else y),
+    )
+    if across != down and isinstance(marker, Turnable):
+        return replace(marker, angle=tidy(-marker.angle))
+    if across != down and isinstance(marker, Polygon):
+        # Reversed, because physics engines care which way round a polygon goes.
+        return replace(marker, vertices=marker.vertices[::-1])
+    return marker
 
 
 def map_numbers(marker: Marker, convert: Callable[[float], float]) -> Marker:

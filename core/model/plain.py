@@ -5,7 +5,7 @@ from typing import assert_never
 from msgspec.structs import asdict
 
 from spritewright.core.model.annotations import SIDES, NineSlice
-from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle, tidy
+from spritewright.core.model.markers import Capsule, Circle, Marker, Point, Polygon, Rectangle, angle_of, tidy
 
 
 def marker_to_json(marker: Marker) -> dict[str, object]:
@@ -17,10 +17,16 @@ def marker_to_json(marker: Marker) -> dict[str, object]:
             plain.update(x=tidy(x), y=tidy(y), w=tidy(w), h=tidy(h))
         case Circle(x=x, y=y, radius=radius):
             plain.update(x=tidy(x), y=tidy(y), radius=tidy(radius))
+        case Capsule(x=x, y=y, x2=x2, y2=y2, radius=radius):
+            plain.update(x=tidy(x), y=tidy(y), x2=tidy(x2), y2=tidy(y2), radius=tidy(radius))
         case Polygon(vertices=vertices):
             plain["vertices"] = tuple([(tidy(x), tidy(y)) for x, y in vertices])
         case _:
             assert_never(marker)
+    if angle := angle_of(marker):
+        plain["angle"] = tidy(angle)
+    if isinstance(marker, Point) and marker.behind:
+        plain["behind"] = True
     if marker.values:
         plain["values"] = dict(marker.values)
     return plain

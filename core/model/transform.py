@@ -1,12 +1,10 @@
 """The one mapping that drawing, picking, collisions and exports use to place a sprite."""
 
-import math
-
 from msgspec import Struct
 
 from spritewright.core.model.animation import Flip, combine_flips
 from spritewright.core.model.atlas import Region
-from spritewright.core.model.markers import Vec
+from spritewright.core.model.markers import Vec, cos_sin
 
 
 class Affine(Struct, frozen=True, gc=False):
@@ -22,6 +20,11 @@ class Affine(Struct, frozen=True, gc=False):
     def __call__(self, point: Vec) -> Vec:
         x, y = point
         return self.a * x + self.b * y + self.tx, self.c * x + self.d * y + self.ty
+
+    def turned(self, vector: Vec) -> Vec:
+        """A distance or direction, mapped without the shift."""
+        x, y = vector
+        return self.a * x + self.b * y, self.c * x + self.d * y
 
     def then(self, outer: "Affine") -> "Affine":
         """This mapping followed by `outer`."""
@@ -60,7 +63,7 @@ def place(pivot: Vec, placement: Placement, flip: Flip = "") -> Affine:
     flip = combine_flips(flip, placement.flip)
     scale_x = -placement.scale_x if "h" in flip else placement.scale_x
     scale_y = -placement.scale_y if "v" in flip else placement.scale_y
-    cos, sin = _cos_sin(placement.angle)
+    cos, sin = cos_sin(placement.angle)
     about_pivot = Affine(
         cos * scale_x, -sin * scale_y, sin * scale_x, cos * scale_y, placement.x, placement.y
     )
@@ -75,10 +78,3 @@ def onto_page(region: Region) -> Affine:
         270: Affine(0, 1, -1, 0, region.x, region.y + region.h),
     }[region.rotation]
     return Affine(tx=-region.left, ty=-region.top).then(stored)
-
-
-def _cos_sin(degrees: float) -> Vec:
-    """Exact at quarter turns, so that shapes which touch still touch when both are turned."""
-    if degrees % 90 == 0:
-        return ((1, 0), (0, 1), (-1, 0), (0, -1))[int(degrees // 90) % 4]
-    return math.cos(math.radians(degrees)), math.sin(math.radians(degrees))

@@ -7,17 +7,20 @@ from functools import cached_property
 from itertools import accumulate
 
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation, Flip, Frame, Loop, combine_flips
 from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.markers import ExactValues, Values, Vec
 from spritewright.core.text import quoted, suggestion
 
 
 class Clip(Struct, frozen=True, dict=True):
     """An animation that is ready to play, with its aliases resolved.
 
-    A *position* indexes `frames`. A *step* indexes one pass, which for ping-pong goes there and back.
+    A *position* indexes `frames`. A *step* indexes the first pass, which for ping-pong goes there and back.
+    Later passes begin at `loop_step`.
     """
 
     name: str
@@ -25,6 +28,8 @@ class Clip(Struct, frozen=True, dict=True):
     fps: float
     loop: Loop
     flip: Flip
+    loop_from: int = 0
+    values: Values = ()
 
     @cached_property
     def durations_ms(self) -> tuple[float, ...]:
@@ -35,7 +40,7 @@ class Clip(Struct, frozen=True, dict=True):
         """The position shown at each step of one pass."""
         forward = tuple(range(len(self.frames)))
         if self.loop == "pingpong":
-            return forward + forward[-2:0:-1]
+            return forward + forward[-2 : self.loop_step : -1]
         if self.loop == "once-pingpong":
             return forward + forward[-2::-1]
         return forward
@@ -43,6 +48,35 @@ class Clip(Struct, frozen=True, dict=True):
     @property
     def repeats(self) -> bool:
         return self.loop in ("loop", "pingpong")
+
+    @property
+    def loop_step(self) -> int:
+        """The step, and position, that a loop returns to: `loop_from` where that applies, and otherwise 0."""
+        return self.loop_from if self.repeats and 0 < self.loop_from < len(self.frames) else 0
+
+    @cached_property
+    def travel(self) -> tuple[Vec, ...]:
+        """How far the actor has come on each step, before any flip or scale."""
+        moves = (self.frames[position].move for position in self.steps)
+        return tuple(accumulate(moves, lambda so_far, move: (so_far[0] + move[0], so_far[1] + move[1])))
+
+    def travel_at(self, seconds: float) -> Vec:
+        """How far the actor has come at a time since the start, over all passes."""
+        step = self.step_at(seconds)
+        if step is None:
+            return 0, 0
+        passes = self._wrapped(seconds * self._tick_rate)[0]
+        (x, y), (end_x, end_y) = self.travel[step], self.travel[-1]
+        lead_x, lead_y = self.travel[self.loop_step - 1] if self.loop_step else (0, 0)
+        return x + passes * (end_x - lead_x), y + passes * (end_y - lead_y)
+
+    def _wrapped(self, ticks: float) -> tuple[float, float]:
+        """How often a loop has returned by this time, and the time within the first pass that looks alike."""
+        lead_in = self._step_ends[self.loop_step - 1] if self.loop_step else 0
+        if not self.repeats or 0 <= ticks < lead_in:
+            return 0, ticks
+        passes, into_loop = divmod(ticks - lead_in, self._step_ends[-1] - lead_in)
+        return passes, lead_in + into_loop
 
     @cached_property
     def _tick_rate(self) -> float:
@@ -60,7 +94,7 @@ class Clip(Struct, frozen=True, dict=True):
 
     @property
     def seconds(self) -> float:
-        """The length of one pass."""
+        """The length of the first pass."""
         return self._step_ends[-1] / self._tick_rate if self.frames else 0
 
     def step_start(self, step: int) -> float:
@@ -76,10 +110,9 @@ class Clip(Struct, frozen=True, dict=True):
         if not self.frames or not math.isfinite(ticks):
             return None
         ends = self._step_ends
-        if self.repeats:
-            ticks %= ends[-1]
-            if reverse and ticks == 0:
-                ticks = ends[-1]
+        ticks = self._wrapped(ticks)[1]
+        if self.repeats and reverse and ticks in (0, ends[self.loop_step - 1]):
+            ticks = ends[-1]
         return min((bisect_left if reverse else bisect_right)(ends, ticks), len(ends) - 1)
 
     def position_at(self, seconds: float, reverse: bool = False) -> int | None:
@@ -97,13 +130,18 @@ def clip_of(annotations: Annotations, name: str) -> Clip:
 def clips_of(annotations: Annotations) -> tuple[Clip, ...]:
     """One clip for each animation, in order."""
     by_name = _first_by_name(annotations.animations)
-    known: dict[str, tuple[Animation, Flip]] = {}
+    known: dict[str, Clip] = {}
     return tuple(_resolve(animation, by_name, known) for animation in annotations.animations)
 
 
 def own_clip(animation: Animation) -> Clip:
     """The clip of an animation that is no alias."""
-    return Clip(animation.name, animation.frames, animation.fps, animation.loop, animation.flip)
+    return Clip(*(getattr(animation, field) for field in Clip.__struct_fields__))
+
+
+def as_animation(clip: Clip) -> Animation:
+    """An animation that is no alias, and plays as the clip does."""
+    return Animation(**asdict(clip))
 
 
 def frame_count(annotations: Annotations) -> int:
@@ -118,24 +156,27 @@ def _first_by_name(animations: Iterable[Animation]) -> dict[str, Animation]:
     return by_name
 
 
-def _resolve(
-    animation: Animation, by_name: Mapping[str, Animation], known: dict[str, tuple[Animation, Flip]]
-) -> Clip:
+def _resolve(animation: Animation, by_name: Mapping[str, Animation], known: dict[str, Clip]) -> Clip:
     """The clip of one animation. An alias whose chain is broken or circular gives a clip with no frames.
 
-    `known` remembers the source and flip of each name passed, so that long chains are walked once.
+    `known` remembers the clip of each name passed, so that long chains are walked once.
     """
     chain: dict[str, Animation] = {}
     name = animation.alias_of
     while name is not None and name in by_name and name not in chain and name not in known:
         chain[name] = by_name[name]
         name = chain[name].alias_of
-    flip: Flip = ""
-    if name is None:
-        source = next(reversed(chain.values()), animation)
-    else:
-        source, flip = known.get(name, (Animation(name), flip))
+    clip = None if name is None else known.get(name, own_clip(Animation(name)))
     for link in reversed(chain.values()):
-        flip = combine_flips(flip, link.flip)
-        known[link.name] = source, flip
-    return Clip(animation.name, source.frames, source.fps, source.loop, combine_flips(flip, animation.flip))
+        clip = known[link.name] = _through(link, clip)
+    return _through(animation, clip)
+
+
+def _through(animation: Animation, source: Clip | None) -> Clip:
+    """The clip of an alias of `source`, or without one, of an animation that has its own frames."""
+    if source is None:
+        return own_clip(animation)
+    values = ExactValues({**dict(source.values), **dict(animation.values)}.items())
+    return replace(
+        source, name=animation.name, flip=combine_flips(source.flip, animation.flip), values=values
+    )

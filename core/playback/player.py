@@ -39,6 +39,10 @@ class Player(Struct, frozen=True):
         if not self.playing or not self.clip.frames or not math.isfinite(time):
             return self
         if self.clip.repeats:
-            return replace(self, time=time % self.clip.seconds)
+            # Once it has come to the loop it stays there, also when it is played backwards.
+            start = self.clip.step_start(self.clip.loop_step)
+            if not (self.time < start and 0 <= time < start):
+                time = start + (time - start) % (self.clip.seconds - start)
+            return replace(self, time=time)
         player = replace(self, time=min(max(time, 0), self.clip.seconds))
         return replace(player, playing=not (self.speed and player.finished))

@@ -12,9 +12,8 @@ from msgspec.structs import replace
 
 from spritewright.core.editing import markers as marker_edits
 from spritewright.core.errors import SpritewrightError, UsageError
-from spritewright.core.model.markers import Marker, Vec
+from spritewright.core.model.markers import Marker, Vec, overlaid
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.model.transform import Placement
 from spritewright.core.text import quoted, suggestion
 
 _Sprites = str | Iterable[str] | None
@@ -33,12 +32,6 @@ class Followed(Struct, frozen=True):
     next_key: str | None = None
 
 
-class Hits(Struct, frozen=True):
-    """The result of `hit_table`. `pairs` has each frame of A and frame of B that overlap, counted from 0."""
-
-    pairs: tuple[tuple[int, int], ...]
-
-
 def set_pivot(sheet: Sheet, pivot: Vec | None, *, sprites: _Sprites = None) -> Sheet:
     """Gives the sprites this pivot, in pixels. None removes their own pivots."""
     pivot = None if pivot is None else (pivot[0], pivot[1])
@@ -54,7 +47,7 @@ def add_marker(sheet: Sheet, marker: Marker, *, sprites: _Sprites = None) -> She
 
 def set_marker(sheet: Sheet, marker: Marker, *, sprites: _Sprites = None) -> Sheet:
     """Replaces each sprite's markers of that name with this one, or adds it where there are none."""
-    return _with_markers(sheet, sprites, lambda markers: marker_edits.overlaid(markers, [marker]))
+    return _with_markers(sheet, sprites, lambda markers: overlaid(markers, [marker]))
 
 
 def remove_marker(sheet: Sheet, name: str, *, sprites: _Sprites = None) -> Sheet:
@@ -172,25 +165,6 @@ def follow_marker(
     return Followed(
         replace(sheet, annotations=draft.annotations), draft.unsure, draft.confidence, draft.next_key
     )
-
-
-def hit_table(
-    a: Sheet,
-    animation_a: str,
-    marker_a: str,
-    b: Sheet,
-    animation_b: str,
-    marker_b: str,
-    *,
-    placement: Placement | None = None,
-) -> Hits:
-    """The frames on which two markers overlap, as `hits` lists them. `placement` is B's, with A at 0, 0."""
-    from spritewright.core.collisions.hit_table import hit_table, track_of
-    from spritewright.core.model.rules import Party
-
-    attack = track_of(a.annotations, Party(animation_a, marker_a))
-    target = track_of(b.annotations, Party(animation_b, marker_b, placement or Placement()))
-    return Hits(hit_table(attack, target).pairs)
 
 
 def _paths(sheet: Sheet, sprites: _Sprites) -> list[str]:

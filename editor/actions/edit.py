@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from spritewright.core.editing.markers import marker_keys, names_on
+from spritewright.core.editing.markers import names_on
+from spritewright.core.model.markers import marker_keys
 from spritewright.core.progress import no_progress
 from spritewright.core.session.background.slow_edits import start_slow_edit
 from spritewright.core.session.commands import animations as animation_commands

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from spritewright.core.editing.markers import keyed
 from spritewright.core.model.atlas import Sprite
-from spritewright.core.model.markers import Marker, Vec
+from spritewright.core.model.markers import Marker, Vec, keyed
 from spritewright.core.model.transform import Affine
 from spritewright.core.rendering.colours import marker_colour
 from spritewright.core.session.tools.catalogue import SELECT, SLICE

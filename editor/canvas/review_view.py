@@ -1,9 +1,9 @@
 """The Review view: every frame of the selected animations side by side, each editable in its place."""
 
 from spritewright.core.assist.follow.guesses import key_statuses
-from spritewright.core.editing.markers import keyed, names_on
+from spritewright.core.editing.markers import names_on
 from spritewright.core.model.atlas import Sprite
-from spritewright.core.model.markers import Box, Vec
+from spritewright.core.model.markers import Box, Vec, keyed
 from spritewright.core.model.state import DocumentState
 from spritewright.core.model.transform import Affine
 from spritewright.core.session.commands.animations import select_all_frames

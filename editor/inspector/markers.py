@@ -7,11 +7,12 @@ from typing import Any, assert_never
 
 from msgspec.structs import replace
 
-from spritewright.core.editing.markers import MarkerKey, coordinate, edit_markers
+from spritewright.core.editing.markers import coordinate, edit_markers
 from spritewright.core.editing.reshaping import with_vertex_moved
 from spritewright.core.model.markers import (
     Circle,
     Marker,
+    MarkerKey,
     MarkerType,
     Point,
     Polygon,

@@ -5,10 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from spritewright.core.editing.markers import mirrored
 from spritewright.core.model.animation import Flip
 from spritewright.core.model.annotations import NineSlice, Notes, Sides
-from spritewright.core.model.markers import Marker, Vec, map_numbers, moved, round_half_away, tidy
+from spritewright.core.model.markers import Marker, Vec, map_numbers, mirrored, moved, round_half_away, tidy
 from spritewright.core.model.records import Bounds, Outline
 from spritewright.core.text import number_text
 
@@ -61,7 +60,7 @@ class Drift(Struct, frozen=True):
 
     def _marker(self, marker: Marker) -> Marker:
         for axis in self.flip:
-            marker = mirrored(marker, (0, 0), vertically=axis == "v")
+            marker = mirrored(marker, "v" if axis == "v" else "h")
         return moved(map_numbers(marker, self._scaled), self.dx, self.dy)
 
     def _slice(self, insets: NineSlice) -> NineSlice:

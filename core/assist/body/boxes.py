@@ -8,12 +8,12 @@ from PIL import Image, ImageFilter
 
 from spritewright.core.assist.body.characters import Series, series_of
 from spritewright.core.assist.body.figure import Figure, Mask
-from spritewright.core.editing.markers import names_on, overlaid
+from spritewright.core.editing.markers import names_on
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.geometry.boxes import union
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.markers import Box, Rectangle, bounds
+from spritewright.core.model.markers import Box, Rectangle, bounds, overlaid
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress, no_progress, reporting
 from spritewright.core.text import quoted, suggestion

@@ -6,11 +6,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from spritewright.core.assist.tracing.outline import TraceSettings, trace
-from spritewright.core.editing.markers import overlaid
 from spritewright.core.imaging.sprites import sprite_pixels, untrimmed_area
 from spritewright.core.limits import require_pixel_count
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.markers import Polygon
+from spritewright.core.model.markers import Polygon, overlaid
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress, no_progress, reporting

@@ -5,8 +5,8 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from spritewright.core.editing.markers import keyed
 from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.markers import keyed
 from spritewright.core.model.project import Guesses
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.state import DocumentState

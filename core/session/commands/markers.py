@@ -12,7 +12,15 @@ from spritewright.core.editing.naming import fresh_name
 from spritewright.core.editing.reshaping import with_vertex_moved, without_vertex
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.markers import Marker, MarkerType, Polygon, Vec, round_half_away
+from spritewright.core.model.markers import (
+    Marker,
+    MarkerKey,
+    MarkerType,
+    Polygon,
+    Vec,
+    marker_keys,
+    round_half_away,
+)
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, reporting
 from spritewright.core.session.commands.animations import frames_in_scope
@@ -92,7 +100,7 @@ def paste(
 ) -> None:
     markers = [marker for marker in clipboard.markers if marker.name not in session.locked]
     session.edit(label, edits.put_markers(session.annotations, paths, markers, clipboard.pivot))
-    session.select_markers(edits.marker_keys(markers))
+    session.select_markers(marker_keys(markers))
 
 
 def _copy_to(session: Session, paths: Sequence[str], label: str) -> None:
@@ -165,10 +173,10 @@ def rename_everywhere(session: Session, old: str, new: str) -> None:
     session.select_markers(keys or [(new if n == old else n, nth) for n, nth in session.selection.markers])
 
 
-def _selected_after_renaming(session: Session, renamed: Annotations) -> list[edits.MarkerKey]:
+def _selected_after_renaming(session: Session, renamed: Annotations) -> list[MarkerKey]:
     """The new keys of the markers that are selected on the sprite shown."""
     path = session.selection.sprite or ""
-    before, after = (edits.marker_keys(each.notes(path).markers) for each in (session.annotations, renamed))
+    before, after = (marker_keys(each.notes(path).markers) for each in (session.annotations, renamed))
     return [new for old, new in zip(before, after, strict=True) if old in session.selection.markers]
 
 

@@ -7,9 +7,8 @@ from itertools import repeat
 from operator import attrgetter
 from typing import Any
 
-from spritewright.core.editing.markers import MarkerKey, marker_keys
 from spritewright.core.model.annotations import NO_NOTES, Annotations, NineSlice
-from spritewright.core.model.markers import Marker, MarkerType, Values, Vec
+from spritewright.core.model.markers import Marker, MarkerKey, MarkerType, Values, Vec, marker_keys
 
 _NAME, _VALUES = attrgetter("name"), attrgetter("values")
 

@@ -5,7 +5,7 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct
 
-from spritewright.core.editing.markers import MarkerKey
+from spritewright.core.model.markers import MarkerKey
 
 Part = Literal["", "markers", "pivot", "slice", "frames"]
 T = TypeVar("T")

@@ -6,11 +6,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from spritewright.core.editing.animations import animation_names
-from spritewright.core.editing.markers import MarkerKey, keyed
 from spritewright.core.editing.renaming import Renames
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Atlas, Sprite
-from spritewright.core.model.markers import Marker
+from spritewright.core.model.markers import Marker, MarkerKey, keyed
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Project
 from spritewright.core.model.state import DocumentState

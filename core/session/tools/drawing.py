@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable, Sequence
 
 from spritewright.core.assist.body.boxes import fit_body, fit_inside
-from spritewright.core.editing.markers import keyed, put_markers, set_pivot
+from spritewright.core.editing.markers import put_markers, set_pivot
 from spritewright.core.editing.reshaping import rectangle_between
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.markers import Circle, Marker, Point, Rectangle, Vec, bounds
+from spritewright.core.model.markers import Circle, Marker, Point, Rectangle, Vec, bounds, keyed
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.session.document.session import Session
 from spritewright.core.session.tools.gesture import Drag, Hint, Pointer, PressAction, Spot

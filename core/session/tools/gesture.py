@@ -5,10 +5,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from spritewright.core.editing.markers import MarkerKey, coordinate
+from spritewright.core.editing.markers import coordinate
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Sprite
-from spritewright.core.model.markers import MarkerType, Vec, round_half_away
+from spritewright.core.model.markers import MarkerKey, MarkerType, Vec, round_half_away
 from spritewright.core.session.document.session import Session
 
 Cursor = Literal["", "move", "resize", "add", "remove", "draw"]

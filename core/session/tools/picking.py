@@ -6,9 +6,8 @@ from typing import assert_never
 
 from msgspec import Struct
 
-from spritewright.core.editing.markers import MarkerKey
 from spritewright.core.geometry.overlap import overlaps, placed
-from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle, Vec, bounds
+from spritewright.core.model.markers import Circle, Marker, MarkerKey, Point, Polygon, Rectangle, Vec, bounds
 from spritewright.core.model.transform import Affine
 from spritewright.core.session.tools.gesture import Pointer
 

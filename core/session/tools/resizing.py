@@ -5,9 +5,19 @@ from collections.abc import Callable
 from typing import assert_never
 
 from spritewright.core.editing import reshaping
-from spritewright.core.editing.markers import MarkerKey, edit_markers, keyed
+from spritewright.core.editing.markers import edit_markers
 from spritewright.core.limits import MAX_POLYGON_VERTICES
-from spritewright.core.model.markers import Box, Circle, Marker, Point, Polygon, Rectangle, Vec
+from spritewright.core.model.markers import (
+    Box,
+    Circle,
+    Marker,
+    MarkerKey,
+    Point,
+    Polygon,
+    Rectangle,
+    Vec,
+    keyed,
+)
 from spritewright.core.session.commands import markers as marker_commands
 from spritewright.core.session.document.session import Session
 from spritewright.core.session.tools.gesture import Drag, Edit, Hint, Pointer, PressAction

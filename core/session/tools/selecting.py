@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from spritewright.core.editing.markers import MarkerKey, edit_markers, edit_pivots, keyed, shifted
+from spritewright.core.editing.markers import edit_markers, edit_pivots, shifted
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.markers import Point
+from spritewright.core.model.markers import MarkerKey, Point, keyed
 from spritewright.core.session.document.selection import toggled
 from spritewright.core.session.document.session import Session
 from spritewright.core.session.tools.gesture import Drag, Hint, Pointer, PressAction, Spot

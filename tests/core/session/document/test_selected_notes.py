@@ -3,9 +3,8 @@ from random import Random
 
 import pytest
 
-from spritewright.core.editing.markers import keyed
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
-from spritewright.core.model.markers import Circle, Point
+from spritewright.core.model.markers import Circle, Point, keyed
 from spritewright.core.session.document.selected_notes import SelectedNotes
 
 
