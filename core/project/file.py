@@ -14,20 +14,21 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from spritewright.core.assist.art_changes.reading import Pictures, Reading
 from spritewright.core.assist.art_changes.series import stated_series
 from spritewright.core.collector import collector_paused
-from spritewright.core.editing.animations import sprites_of
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.json_annotations import (
+    Distance,
     Rate,
     StoredFrame,
     StoredMarker,
     StoredSlice,
     StoredVec,
     animation_document,
+    fields_document,
     markers_document,
     markers_of,
     tidy_vec,
 )
-from spritewright.core.model.animation import Animation, Flip, Frame, Loop
+from spritewright.core.model.animation import BLANK, Animation, Flip, Frame, Loop
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.markers import ExactValues, Value, tidy
 from spritewright.core.model.overrides import Fields, Follower, Overrides, Showing, UnpaddedSlice
@@ -94,10 +95,16 @@ class SpriteOverride(Struct, frozen=True, forbid_unknown_fields=True):
 class FrameChange(Struct, frozen=True, forbid_unknown_fields=True):
     """What the author has set on one frame of a series. `nth` counts earlier frames with the same sprite."""
 
-    sprite: str
+    sprite: str | None
     nth: Annotated[int, Meta(ge=0)] = 0
     duration_ms: Rate | UnsetType | None = UNSET
     values: Mapping[str, Value] | UnsetType = UNSET
+    markers: tuple[StoredMarker, ...] | UnsetType = UNSET
+    hide: tuple[str, ...] | UnsetType = UNSET
+    offset: StoredVec | UnsetType = UNSET
+    flip: Flip | UnsetType = UNSET
+    move: StoredVec | UnsetType = UNSET
+    new_swing: bool | UnsetType = UNSET
 
 
 class StoredAnimation(Struct, frozen=True, forbid_unknown_fields=True):
@@ -107,28 +114,37 @@ class StoredAnimation(Struct, frozen=True, forbid_unknown_fields=True):
     follows: str | UnsetType = UNSET
     fps: Rate | UnsetType = UNSET
     loop: Loop | UnsetType = UNSET
+    loop_from: Distance | UnsetType = UNSET
+    values: Mapping[str, Value] | UnsetType = UNSET
     flip: Flip | UnsetType = UNSET
     alias_of: str | None = None
     frames: tuple[str | StoredFrame, ...] = ()
     on_frames: tuple[str | FrameChange, ...] = ()
 
     def to_model(self) -> Animation | Follower:
-        fields = _stated_fields(self, "fps", "loop", "flip")
+        fields = _stated_fields(self, "name", "follows", "alias_of", "frames", "on_frames")
         if self.follows is UNSET:
             frames = tuple(Frame(it) if isinstance(it, str) else it.to_model() for it in self.frames)
             return Animation(self.name, frames, alias_of=self.alias_of, **fields)
         changes = (FrameChange(it) if isinstance(it, str) else it for it in self.on_frames)
-        on_frames = {(it.sprite, it.nth): _stated_fields(it, "duration_ms", "values") for it in changes}
+        on_frames = {(it.sprite or BLANK, it.nth): _stated_fields(it, "sprite", "nth") for it in changes}
         return Follower(self.name, self.follows, fields, on_frames)
 
 
-def _stated_fields(stored: Struct, *names: str) -> dict[str, Any]:
-    def in_model(value: object) -> object:
+def _stated_fields(stored: Struct, *left_out: str) -> dict[str, Any]:
+    """The fields that the file gives, as the model holds them."""
+
+    def in_model(value: Any) -> object:
         if isinstance(value, Mapping):
             return ExactValues(value.items())
+        if isinstance(value, tuple):
+            return tuple(map(in_model, value))
+        if isinstance(value, StoredMarker):
+            return value.to_model()
         return tidy(value) if isinstance(value, float) else value
 
-    return {name: in_model(value) for name in names if (value := getattr(stored, name)) is not UNSET}
+    fields = msgspec.structs.asdict(stored).items()
+    return {name: in_model(value) for name, value in fields if value is not UNSET and name not in left_out}
 
 
 class StoredWaiting(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -160,7 +176,7 @@ class ProjectFile(Struct, frozen=True, forbid_unknown_fields=True, rename={"sche
     guesses: Guesses = {}
     corrections: Corrections = {}
     waiting: Mapping[str, StoredWaiting] = {}
-    series: Mapping[str, tuple[str, ...]] = {}
+    series: Mapping[str, tuple[str | None, ...]] = {}
     art: Mapping[str, str] = {}
 
 
@@ -205,7 +221,8 @@ def decode_project(data: bytes, path: Path) -> Stored:
     settings = {name: getattr(file, name) for name in _SETTINGS}
     project = Project(with_distinct_ids(file.sources), waiting=waiting, **settings)
     states_padding = isinstance(document, dict) and "padding" in (document.get("packing") or ())
-    return Stored(file.project_version, project, overrides, file.art, file.series, states_padding)
+    series = {name: tuple(path or BLANK for path in paths) for name, paths in file.series.items()}
+    return Stored(file.project_version, project, overrides, file.art, series, states_padding)
 
 
 _SETTINGS = "packing", "exports", "export_on_save", "rules", "stage", "guesses", "corrections", "schema"
@@ -316,7 +333,10 @@ def _art_documents(reading: Reading) -> dict[str, bytes]:
     if (known := _encoded_art.get(reading)) is None:
         records, series = reading.pictures.records(), stated_series(reading.stated.animations)
         parts = {
-            "series": {name: OneLine(sprites_of(series[name].frames)) for name in natural_order(series)},
+            "series": {
+                name: OneLine([frame.sprite or None for frame in series[name].frames])
+                for name in natural_order(series)
+            },
             "art": {
                 path: _record_line(records[path], reading.owners.get(path, ""), reading.notes_hash(path))
                 for path in natural_order(records)
@@ -330,17 +350,16 @@ def _art_documents(reading: Reading) -> dict[str, bytes]:
 def _follower_document(follower: Follower) -> object:
     def change(key: Showing, fields: Fields) -> object:
         sprite, nth = key
-        stated = {name: dict(it) if name == "values" else _plain(it) for name, it in sorted(fields.items())}
-        return (
-            OneLine({"sprite": sprite, **({"nth": nth} if nth else {}), **stated})
-            if nth or fields
-            else sprite
+        if sprite and not (nth or fields):
+            return sprite
+        return OneLine(
+            {"sprite": sprite or None, **({"nth": nth} if nth else {}), **stated(FrameChange, fields)}
         )
 
-    document = {"name": follower.name, "follows": follower.series}
-    document |= {
-        name: _plain(follower.fields[name]) for name in Animation.__struct_fields__ if name in follower.fields
-    }
+    def stated(kind: type[Struct], fields: Fields) -> dict[str, object]:
+        return fields_document({name: fields[name] for name in kind.__struct_fields__ if name in fields})
+
+    document = {"name": follower.name, "follows": follower.series, **stated(StoredAnimation, follower.fields)}
     if not follower.frames:
         return OneLine(document)
     order = {path: at for at, path in enumerate(natural_order({path for path, _ in follower.frames}))}

@@ -143,7 +143,7 @@ def _problems(state: DocumentState, reading: Reading) -> Iterator[tuple[Problem,
             )
             yield Problem(message, code="orphan", animation=name), False
         for position, frame in enumerate(animation.frames if animation.alias_of is None else ()):
-            if frame.sprite not in present and frame.sprite not in asked:
+            if frame.sprite and frame.sprite not in present and frame.sprite not in asked:
                 message = f"frame {position} of {quoted(name)} shows {quoted(frame.sprite)}, which is gone"
                 is_own = reading.inherits and not follower and animation not in reading.stated.animations
                 yield Problem(message, code="orphan", animation=name, frame=position), is_own

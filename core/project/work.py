@@ -14,7 +14,7 @@ from msgspec.structs import astuple, replace
 from spritewright.core.assist.art_changes.reading import Reading
 from spritewright.core.assist.art_changes.series import stated_series
 from spritewright.core.editing.animations import by_showing, sprites_of
-from spritewright.core.model.animation import Animation, Frame
+from spritewright.core.model.animation import BLANK, Animation, Frame
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
 from spritewright.core.model.overrides import Fields, Follower, Overrides, UnpaddedSlice
 from spritewright.core.model.project import Project, Waiting
@@ -219,7 +219,7 @@ def sprites_in_use(
         else:
             used.update(path for path, _ in animation.frames)
     used.update(actor.sprite for actor in project.stage.actors if actor.sprite and not actor.sheet)
-    return used.union(*(rule.waiting for rule in project.rules if isinstance(rule, HitRule)))
+    return used.union(*(rule.waiting for rule in project.rules if isinstance(rule, HitRule))) - {BLANK}
 
 
 def with_waiting(project: Project, waiting: Mapping[str, Waiting], work: Annotations | Overrides) -> Project:

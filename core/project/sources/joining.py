@@ -24,7 +24,7 @@ def prefixed(sheet: Sheet, prefix: str) -> Sheet:
     paths = (
         *sheet.atlas.sprites,
         *own.sprites,
-        *(frame.sprite for each in own.animations for frame in each.frames),
+        *(frame.sprite for each in own.animations for frame in each.frames if frame.sprite),
     )
     names = (name for each in own.animations for name in (each.name, each.alias_of) if name is not None)
     annotations = rename_annotations(

@@ -10,13 +10,14 @@ from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.reading import Pictures, Reading
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.model.animation import Animation, Frame
+from spritewright.core.model.animation import BLANK, Animation, Frame
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
-from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle
+from spritewright.core.model.markers import Capsule, Circle, Point, Polygon, Rectangle
 from spritewright.core.model.overrides import Overrides
 from spritewright.core.model.project import Project
 from spritewright.core.model.state import DocumentState
 from spritewright.core.project.file import decode_project, encode_project
+from spritewright.core.project.intent import as_meant
 from spritewright.core.project.work import Work, state_of, work_of
 from spritewright.core.workflows.open import open_path
 from spritewright.core.workflows.save import plan_as_project, write_annotated
@@ -182,12 +183,31 @@ markers = st.lists(st.builds(Point, names, numbers, numbers), max_size=2).map(tu
 notes = st.builds(
     Notes, st.none() | st.tuples(numbers, numbers), markers, st.sampled_from([None, NineSlice(0, 0, 0, 0)])
 )
+values = st.sampled_from([(), (("cost", 1),), (("cost", True),)])
+distances = st.sampled_from([(0, 0), (3, -0.5)])
+on_a_frame = {
+    "duration_ms": st.sampled_from([None, 1000 / 3]),
+    "values": values,
+    "markers": markers | st.just((Capsule("arm", 1, 2, 3, 4.5, 2), Point("hand", 1, 2, (), -30, True))),
+    "hide": st.lists(names, max_size=2).map(tuple),
+    "offset": distances,
+    "flip": st.sampled_from(["", "h"]),
+    "move": distances,
+    "new_swing": st.booleans(),
+}
+on_an_animation = {"fps": st.sampled_from([10, 7.5]), "loop_from": st.integers(0, 2), "values": values}
 animations = st.builds(
     Animation,
     names,
-    st.lists(st.builds(Frame, names, st.sampled_from([None, 1000 / 3])), max_size=1).map(tuple),
-    st.sampled_from([10, 7.5]),
+    st.lists(st.builds(Frame, names, **on_a_frame), max_size=1).map(tuple),
     alias_of=st.none() | names,
+    **on_an_animation,
+)
+kicks = st.builds(
+    Animation,
+    st.just("kick"),
+    st.tuples(*(st.builds(Frame, st.just(path), **on_a_frame) for path in ("a", BLANK, "a", BLANK))),
+    **on_an_animation,
 )
 annotations = st.builds(
     Annotations,
@@ -209,6 +229,17 @@ def test_any_annotations_survive_over_any_inherited(own, inherited, random):
     reading = Reading(Pictures(), inherited)
     untouched = work_of(state_of(Work(Project(), Overrides(), reading)), reading)
     assert json.loads(encode_project(untouched, with_art=False)) == {"project_version": 3}
+
+
+@given(kicks, kicks)
+def test_an_animation_that_follows_stores_any_change_to_what_its_source_states(own, stated):
+    reading = Reading(Pictures(), Annotations(animations=(stated,)))
+    opened = state_of(Work(Project(), Overrides(), reading))
+    edited = as_meant(opened, replace(opened, annotations=Annotations(animations=(own,))), reading)
+    data = encode_project(work_of(edited, reading))
+    assert [it["follows"] for it in json.loads(data).get("animations", ())] == ["kick"] * (own != stated)
+    stored = decode_project(data, FIXTURE)
+    assert state_of(Work(stored.project, stored.overrides, reading)).annotations.animations == (own,)
 
 
 def test_moving_a_marker_changes_one_line():
