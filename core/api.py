@@ -43,7 +43,7 @@ from spritewright.core.model.problem import Problem, Severity
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.transform import Affine, Placement, place
 from spritewright.core.playback.clip import Clip, clip_of, clips_of
-from spritewright.core.playback.pose import Pose, pose_of
+from spritewright.core.playback.pose import Pose, pose_of, poses_to_json
 from spritewright.core.storage.json_reading import convert_json, parse_json
 from spritewright.core.storage.json_writing import OneLine, format_json
 from spritewright.core.storage.paths import beside, is_safe_name, safe_name
@@ -120,6 +120,7 @@ __all__ = [
     "Value",
     "Written",
     "add_marker",
+    "as_polygon",
     "beside",
     "build_project",
     "check_path",
@@ -147,6 +148,7 @@ __all__ = [
     "pivot_at_feet",
     "place",
     "pose_of",
+    "poses_to_json",
     "quoted",
     "read_metadata",
     "read_text",
@@ -279,6 +281,13 @@ def markers_overlap(a: Marker, a_to_world: Affine, b: Marker, b_to_world: Affine
     from spritewright.core.geometry.overlap import overlaps, placed
 
     return overlaps(placed(a, a_to_world), placed(b, b_to_world))
+
+
+def as_polygon(marker: Marker) -> Polygon:
+    """The marker for a format that lacks its shape. Round parts are true to a quarter of a pixel."""
+    from spritewright.core.geometry import overlap
+
+    return overlap.as_polygon(marker)
 
 
 def sprite_pixels(atlas: Atlas, sprite: Sprite) -> Pixels:

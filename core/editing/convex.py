@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from spritewright.core.editing.all_frames import map_frame_markers
 from spritewright.core.geometry.convex import MAX_PIECE_VERTICES, convex_pieces, without_straight_corners
 from spritewright.core.geometry.polygons import is_convex
 from spritewright.core.model.annotations import Annotations
@@ -21,7 +22,7 @@ def split_polygons(annotations: Annotations, paths: Iterable[str], name: str | N
 
 
 def split_all_polygons(annotations: Annotations) -> Annotations:
-    annotations = split_polygons(annotations, annotations.sprites)
+    annotations = map_frame_markers(split_polygons(annotations, annotations.sprites), split_markers)
     return replace(annotations, global_markers=split_markers(annotations.global_markers))
 
 

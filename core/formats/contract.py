@@ -13,6 +13,7 @@ from spritewright.core.formats.features import Feature
 from spritewright.core.formats.options import Option, Options
 from spritewright.core.formats.report import Report
 from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.markers import Vec
 from spritewright.core.model.picture import Picture
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
@@ -38,12 +39,16 @@ class Target(Struct, frozen=True):
 
     `in_place` is a save over the file that the sheet was read from: its atlas is as read, not fitted.
     `premultiplied` says that the pages are written with their colours multiplied by their alpha.
+
+    `lead_ins` are positions among the sheet's animations. Each of those plays once, and the game should then
+    go on to the animation at the next position. Only a format without `Feature.LOOP_STARTS` meets any.
     """
 
     path: Path
     options: Options = {}
     in_place: bool = False
     premultiplied: bool = False
+    lead_ins: frozenset[int] = frozenset()
 
 
 class Output(Struct, frozen=True):
@@ -138,6 +143,13 @@ class Format:
         writes no image.
         """
         return None
+
+    def default_pivot(self, target: Target) -> Vec:
+        """Where this write puts the pivot of a sprite that has none, as fractions of its width and height.
+
+        The offset and flip of a frame that shows such a sprite count from there.
+        """
+        return 0, 0
 
     def as_loaded(self, sheet: Sheet, target: Target, report: Report) -> Annotations:
         """The pivots and markers that the game ends up with, for testing a project's rules on an export.

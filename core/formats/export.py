@@ -12,10 +12,11 @@ from spritewright.core.collector import collector_paused
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.contract import Format, Target
 from spritewright.core.formats.features import Feature
-from spritewright.core.formats.fit_animations import fit_animations
+from spritewright.core.formats.fit_animations import fit_animations, split_loops
 from spritewright.core.formats.fit_atlas import Packer, fit_atlas
 from spritewright.core.formats.fit_images import ColourCounter, fit_images
 from spritewright.core.formats.fit_notes import fit_notes, within_limits, without_orphans
+from spritewright.core.formats.fit_poses import fit_poses
 from spritewright.core.formats.frame_names import FOLDERS, SUFFIXES, with_frame_names
 from spritewright.core.formats.game import hooks_of
 from spritewright.core.formats.options import Option, Options, resolve_options
@@ -140,6 +141,8 @@ def plan_export(
         for sentence in get_format(sheet.format).losses_elsewhere(sheet):
             report.lose(sentence)
 
+    posed = fit_poses(sheet, plugin, target, report)
+    sheet = posed.sheet
     if packing and packing.scale != 1 and plugin.arranges_images:
         from spritewright.core.packing.scaling import scale_sheet
 
@@ -148,11 +151,15 @@ def plan_export(
         sheet = fit_atlas(sheet, holds, packing, report, progress, pack)
         pages = fit_images(sheet, target, plugin, packing, sources, report, count_colours)
         sheet = replace(sheet, atlas=replace(sheet.atlas, pages=pages))
+    sheet = posed.with_copies(sheet)
     if in_place and plugin.keeps_everything and holds == plugin.holds:
         annotations = without_orphans(sheet.annotations, sheet.atlas, report)
         require_frame_count(frame_count(annotations))
     else:
-        annotations = fit_notes(sheet.annotations, sheet.atlas, holds, report)
+        annotations = fit_notes(sheet.annotations, sheet.atlas, holds, report, in_place)
+        if not in_place:
+            annotations, lead_ins = split_loops(annotations, sheet.atlas, holds, report)
+            target = replace(target, lead_ins=lead_ins)
         annotations = fit_animations(annotations, sheet.atlas, holds, report)
     annotations = with_convex_pieces(annotations, sheet.atlas, target, holds, report)
     if not plugin.keeps_everything:

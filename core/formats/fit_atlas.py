@@ -69,7 +69,7 @@ def fit_atlas(
             report.lose("layers are merged into one image", layer.name)
     is_repacked = bool(reasons or packing)
     if is_repacked or Feature.MAPS not in holds:
-        sheet = replace(sheet, atlas=_with_usable_maps(sheet.atlas, report))
+        sheet = replace(sheet, atlas=with_usable_maps(sheet.atlas, report))
     if not is_repacked:
         return replace(sheet, atlas=_simplified(sheet.atlas, holds))
 
@@ -101,7 +101,7 @@ def _report_rounding(exact: Annotations, rounded: Annotations, scale: float, rep
             report.change(f"at scale {number_text(scale)}, pivots and markers move to whole pixels", path)
 
 
-def _with_usable_maps(atlas: Atlas, report: Report) -> Atlas:
+def with_usable_maps(atlas: Atlas, report: Report) -> Atlas:
     """The atlas without the maps that cannot follow their sprites, being missing or of another size."""
 
     def is_usable(page_map: PageMap, page: Page) -> bool:

@@ -1,16 +1,19 @@
 """Fitting pivots, markers and nine-slices to what a format holds."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import assert_never
 
 from msgspec.structs import replace
 
+from spritewright.core.editing.all_frames import map_frame_markers
 from spritewright.core.formats.features import Feature
 from spritewright.core.formats.report import Report
 from spritewright.core.limits import MAX_COORDINATE
 from spritewright.core.model.annotations import NO_NOTES, Annotations, NineSlice, Notes
 from spritewright.core.model.atlas import Atlas, Sprite
 from spritewright.core.model.markers import (
+    Capsule,
     Circle,
     Marker,
     Point,
@@ -24,9 +27,10 @@ from spritewright.core.model.markers import (
 
 
 def fit_notes(
-    annotations: Annotations, atlas: Atlas, holds: frozenset[Feature], report: Report
+    annotations: Annotations, atlas: Atlas, holds: frozenset[Feature], report: Report, in_place: bool = False
 ) -> Annotations:
-    annotations = without_orphans(annotations, atlas, report)
+    fit = partial(fit_markers, holds=holds, report=report, in_place=in_place)
+    annotations = map_frame_markers(without_orphans(annotations, atlas, report), fit)
     keeps_globals = Feature.GLOBAL_MARKERS in holds
     sprites = {}
     for path, sprite in atlas.sprites.items():
@@ -34,14 +38,13 @@ def fit_notes(
         pivot = notes.pivot if keeps_globals else annotations.stated_pivot(path)
         fitted = Notes(
             _fit_pivot(pivot, path, holds, report),
-            _fit_markers(notes.markers, holds, report),
+            fit(notes.markers),
             _fit_slice(notes.slice, sprite, holds, report),
         )
         if fitted != NO_NOTES:
             sprites[path] = fitted
     if keeps_globals:
-        global_markers = _fit_markers(annotations.global_markers, holds, report)
-        return replace(annotations, sprites=sprites, global_markers=global_markers)
+        return replace(annotations, sprites=sprites, global_markers=fit(annotations.global_markers))
     for marker in annotations.global_markers:
         if not (isinstance(marker, Point) and marker.name == "pivot"):
             report.lose("global markers are left out", marker.name)
@@ -62,11 +65,16 @@ def _fit_pivot(pivot: Vec | None, path: str, holds: frozenset[Feature], report: 
     if Feature.PIVOTS not in holds:
         report.lose("pivots are left out", path)
         return None
+    return fit_position(pivot, "pivots", path, holds, report)
+
+
+def fit_position(position: Vec, kind: str, owner: str, holds: frozenset[Feature], report: Report) -> Vec:
+    """`kind` is a plural, and `owner` a name, for the report."""
     if Feature.FRACTIONS in holds:
-        return pivot
-    rounded = round_half_away(pivot[0]), round_half_away(pivot[1])
-    if rounded != pivot:
-        report.lose("pivots are rounded to whole pixels", path)
+        return position
+    rounded = round_half_away(position[0]), round_half_away(position[1])
+    if rounded != position:
+        report.lose(f"{kind} are rounded to whole pixels", owner)
     return rounded
 
 
@@ -75,7 +83,9 @@ def _feature_of(marker: Marker) -> Feature:
         case Point():
             return Feature.POINTS
         case Rectangle():
-            return Feature.RECTANGLES
+            return Feature.TURNED_RECTANGLES if marker.angle else Feature.RECTANGLES
+        case Capsule():
+            return Feature.CAPSULES
         case Circle():
             return Feature.CIRCLES
         case Polygon():
@@ -84,12 +94,30 @@ def _feature_of(marker: Marker) -> Feature:
             assert_never(marker)
 
 
-def _fit_markers(markers: Iterable[Marker], holds: frozenset[Feature], report: Report) -> tuple[Marker, ...]:
+def fit_markers(
+    markers: Iterable[Marker], holds: frozenset[Feature], report: Report, in_place: bool = False
+) -> tuple[Marker, ...]:
+    """A shape that becomes a polygon `in_place` is a loss, since the author cannot have it back."""
     kept = []
     for marker in markers:
-        if _feature_of(marker) not in holds:
-            report.lose(f"{marker.type} markers are left out", marker.name)
-            continue
+        if (feature := _feature_of(marker)) not in holds:
+            if feature not in (Feature.CAPSULES, Feature.TURNED_RECTANGLES):
+                report.lose(f"{marker.type} markers are left out", marker.name)
+                continue
+            if Feature.POLYGONS not in holds:
+                report.lose(f"{feature} are left out", marker.name)
+                continue
+            from spritewright.core.geometry.overlap import as_polygon
+
+            (report.lose if in_place else report.change)(f"{feature} become polygons", marker.name)
+            marker = as_polygon(marker)
+        if (
+            isinstance(marker, Point)
+            and (marker.angle or marker.behind)
+            and Feature.TURNED_POINTS not in holds
+        ):
+            report.lose("the angles of points, and whether they are behind, are left out", marker.name)
+            marker = replace(marker, angle=0, behind=False)
         fitted = marker
         if Feature.FRACTIONS not in holds:
             fitted = map_numbers(marker, round_half_away)
@@ -141,4 +169,5 @@ def within_limits(annotations: Annotations, report: Report) -> Annotations:
         if (pivot := notes.pivot) and is_far(pivot, path):
             pivot = limited(pivot[0]), limited(pivot[1])
         changes[path] = replace(notes, pivot=pivot, markers=markers(notes.markers))
+    annotations = map_frame_markers(annotations, markers)
     return replace(annotations, sprites=changes, global_markers=markers(annotations.global_markers))

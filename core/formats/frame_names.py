@@ -17,6 +17,12 @@ _SUFFIX = re.compile(r"(?<=[^/\\])(\.9)?\.(a?png|webp|bmp|jpe?g|gif|tga|psd|ase|
 _FOLDERS = re.compile(r"\A.*[/\\](?=.)", re.S)
 
 
+def split_suffix(path: str) -> tuple[str, str]:
+    """A sprite's path without its image suffix, and that suffix, which may be empty."""
+    stem = _SUFFIX.sub("", path)
+    return stem, path[len(stem) :]
+
+
 def with_frame_names(sheet: Sheet, options: Options) -> Sheet:
     """The sheet with its sprites' paths shortened as the options ask.
 

@@ -17,6 +17,7 @@ _HELPERS = {
     "python": Helper(__package__, "spritewright_runtime.py"),
     "csharp": C_SHARP,
 }
+_RESOLVED = {Feature.ALIASES, Feature.PINGPONG, Feature.POSES, Feature.CAPSULES, Feature.TURNED_RECTANGLES}
 
 
 class _Label(Struct):
@@ -26,38 +27,10 @@ class _Label(Struct):
 class JsonFormat(Format):
     title = "Spritewright JSON"
     suffixes = (".json",)
-    holds = frozenset(
-        {
-            Feature.PIVOTS,
-            Feature.POINTS,
-            Feature.RECTANGLES,
-            Feature.CIRCLES,
-            Feature.POLYGONS,
-            Feature.FRACTIONS,
-            Feature.GLOBAL_MARKERS,
-            Feature.MARKER_VALUES,
-            Feature.NINE_SLICES,
-            Feature.FILL_MODES,
-            Feature.CONTENT_PADDING,
-            Feature.ANIMATIONS,
-            Feature.DURATIONS,
-            Feature.PLAY_ONCE,
-            Feature.PINGPONG,
-            Feature.ALIASES,
-            Feature.FLIPS,
-            Feature.FRAME_VALUES,
-            Feature.PAGES,
-            Feature.TRIM,
-            Feature.TRIMMED_SLICES,
-            Feature.ROTATION_CW,
-            Feature.ROTATION_CCW,
-            Feature.LAYERS,
-            Feature.MAPS,
-        }
-    )
+    holds = frozenset(Feature)
     keeps_everything = True
     options = (
-        Option("resolve", False, "Write out aliases, ping-pong, every frame's duration and every pivot."),
+        Option("resolve", False, "Write out aliases, ping-pong, poses, every duration and every pivot."),
         RUNTIME,
         Option("language", "javascript", "The language of the helper that runtime writes.", tuple(_HELPERS)),
     )
@@ -72,9 +45,7 @@ class JsonFormat(Format):
         return read_json(path)
 
     def holds_for(self, sheet: Sheet, target: Target) -> frozenset[Feature]:
-        return (
-            self.holds - {Feature.ALIASES, Feature.PINGPONG} if target.options.get("resolve") else self.holds
-        )
+        return self.holds - _RESOLVED if target.options.get("resolve") else self.holds
 
     def write(self, sheet: Sheet, target: Target) -> Output:
         atlas, annotations = sheet.atlas, sheet.annotations

@@ -9,6 +9,7 @@ from msgspec import Raw, Struct
 from msgspec.structs import astuple
 
 from spritewright.core import (
+    BLANK,
     Animation,
     Annotations,
     Atlas,
@@ -35,6 +36,7 @@ from spritewright.core import (
 from spritewright.plugins.plain_json.schema import (
     SheetAnimation,
     SheetFile,
+    SheetFrame,
     SheetPage,
     SheetSprite,
     StoredSlice,
@@ -126,12 +128,29 @@ def _slice(insets: StoredSlice) -> NineSlice:
 
 
 def _animation(animation: SheetAnimation) -> Animation:
-    frames = tuple(
-        Frame(frame.sprite, frame.duration_ms and tidy(frame.duration_ms), tuple(frame.values.items()))
-        for frame in animation.frames
-    )
     return Animation(
-        animation.name, frames, tidy(animation.fps), animation.loop, animation.flip, animation.alias_of
+        animation.name,
+        tuple(map(_frame, animation.frames)),
+        tidy(animation.fps),
+        animation.loop,
+        animation.flip,
+        animation.alias_of,
+        animation.loop_from,
+        tuple(animation.values.items()),
+    )
+
+
+def _frame(frame: SheetFrame) -> Frame:
+    return Frame(
+        frame.sprite or BLANK,
+        frame.duration_ms and tidy(frame.duration_ms),
+        tuple(frame.values.items()),
+        tuple(marker.to_model() for marker in frame.markers),
+        frame.hide,
+        (tidy(frame.offset[0]), tidy(frame.offset[1])),
+        frame.flip,
+        (tidy(frame.move[0]), tidy(frame.move[1])),
+        frame.new_swing,
     )
 
 

@@ -80,21 +80,32 @@ class SheetPage(Struct):
 
 
 class SheetFrame(Struct):
-    """Shows a sprite for `duration_ms`, or else for 1000 / fps."""
+    """Shows a sprite, or with null nothing, for `duration_ms`, or else for 1000 / fps. `markers` replace the
+    sprite's of the same names, and `hide` removes names. Art and markers are mirrored about the pivot by
+    `flip`, and then shifted by `offset`. The actor travels by `move` as the frame begins."""
 
-    sprite: str
+    sprite: str | None
     duration_ms: Rate | None = None
     values: Mapping[str, Value] = {}
+    markers: tuple[StoredMarker, ...] = ()
+    hide: tuple[str, ...] = ()
+    offset: tuple[Coordinate, Coordinate] = (0, 0)
+    flip: Flip = ""
+    move: tuple[Coordinate, Coordinate] = (0, 0)
+    new_swing: bool = False
 
 
 class SheetAnimation(Struct):
-    """With `alias_of`, the frames, fps and loop are that animation's, and the two flips combine."""
+    """With `alias_of`, the frames, fps, loop and `loop_from` are that animation's, the two flips combine,
+    and these `values` are laid over its own. `poses` is worked out from the frames, and is not read."""
 
     name: str
     fps: Rate = DEFAULT_FPS
     loop: Loop = "loop"
     flip: Flip = ""
     alias_of: str | None = None
+    loop_from: _Length = 0
+    values: Mapping[str, Value] = {}
     frames: tuple[SheetFrame, ...] = ()
 
 

@@ -1,5 +1,6 @@
 """Writing Spritewright JSON. Keys that a game needs are always there, so that its reader needs few cases."""
 
+from collections.abc import Mapping
 from typing import Final
 
 from msgspec.structs import replace
@@ -14,8 +15,11 @@ from spritewright.core import (
     Page,
     Sprite,
     clips_of,
+    marker_to_json,
+    poses_to_json,
     tidy,
 )
+from spritewright.plugins.shared.animations import own_clip
 from spritewright.plugins.shared.json_values import markers_document, slice_to_json
 
 FORMAT: Final = "spritewright-sheet"
@@ -29,7 +33,7 @@ def sheet_document(atlas: Atlas, annotations: Annotations) -> dict[str, object]:
         "scale": tidy(atlas.scale),
         "pages": [_page(page) for page in atlas.pages],
         "sprites": [_sprite(sprite, annotations.notes(path)) for path, sprite in atlas.sprites.items()],
-        "animations": [_animation(animation) for animation in annotations.animations],
+        "animations": [_animation(animation, annotations) for animation in annotations.animations],
         "global_markers": markers_document(annotations.global_markers),
         "settings": dict(sorted(annotations.settings.items())),
     }
@@ -76,18 +80,40 @@ def _sprite(sprite: Sprite, notes: Notes) -> dict[str, object]:
     }
 
 
-def _animation(animation: Animation) -> dict[str, object]:
+def _animation(animation: Animation, annotations: Annotations) -> dict[str, object]:
+    """The frames are as the author states them. `poses` spares a game from working out what they mean."""
+    has_poses = animation.alias_of is None and any(
+        not frame.sprite or frame != Frame(frame.sprite, frame.duration_ms, frame.values)
+        for frame in animation.frames
+    )
+    poses = poses_to_json(annotations, own_clip(animation)) if has_poses else []
     return {
         "name": animation.name,
         "fps": tidy(animation.fps),
         "loop": animation.loop,
         "flip": animation.flip,
         "alias_of": animation.alias_of,
+        **_used(
+            {"loop_from": animation.loop_from, "values": animation.values and OneLine(dict(animation.values))}
+        ),
         "frames": [_frame(frame) for frame in animation.frames],
+        **_used({"poses": [*map(OneLine, poses)]}),
     }
 
 
 def _frame(frame: Frame) -> OneLine:
     duration = frame.duration_ms and tidy(frame.duration_ms)
-    values = {"values": dict(frame.values)} if frame.values else {}
-    return OneLine({"sprite": frame.sprite, "duration_ms": duration, **values})
+    own = {
+        "values": dict(frame.values),
+        "markers": [*map(marker_to_json, frame.markers)],
+        "hide": list(frame.hide),
+        "offset": any(frame.offset) and [*map(tidy, frame.offset)],
+        "flip": frame.flip,
+        "move": any(frame.move) and [*map(tidy, frame.move)],
+        "new_swing": frame.new_swing,
+    }
+    return OneLine({"sprite": frame.sprite or None, "duration_ms": duration, **_used(own)})
+
+
+def _used(keys: Mapping[str, object]) -> dict[str, object]:
+    return {key: value for key, value in keys.items() if value}

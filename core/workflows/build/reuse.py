@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from spritewright.core.formats.contract import Format, Target
 from spritewright.core.formats.export import ExportPlan, encoded_image, export_options
-from spritewright.core.formats.fit_animations import fit_animations
+from spritewright.core.formats.fit_animations import fit_animations, split_loops
 from spritewright.core.formats.fit_notes import fit_notes
+from spritewright.core.formats.fit_poses import fit_poses
 from spritewright.core.formats.options import Options, resolve_options
 from spritewright.core.formats.report import Report
 from spritewright.core.model.packing import Constraints, Packing
@@ -60,8 +61,11 @@ class Reuse:
 
         target = Target(plan.path, resolve_options(export_options(plugin), options, plugin.name))
         holds = plugin.holds_for(sheet, target)
+        posed = fit_poses(sheet, plugin, target, Report())
+        sheet = posed.with_copies(posed.sheet)
         bare = {path: replace(notes, markers=()) for path, notes in sheet.annotations.sprites.items()}
         shown = fit_notes(replace(sheet.annotations, sprites=bare), sheet.atlas, holds, Report())
+        shown, _ = split_loops(shown, sheet.atlas, holds, Report())
         shown = fit_animations(shown, sheet.atlas, holds, Report())
         # Extras are opaque, but follow from the files that they were read from.
         extras = [read_bytes(path) for path in sheet.inputs if sheet.extras is not None and path.is_file()]
