@@ -18,7 +18,8 @@ from spritewright.core import (
 )
 from spritewright.plugins.ichiloto.fields import DIRECTIONS, FORMS, KEY, SETTINGS, SETTINGS_OF
 from spritewright.plugins.ichiloto.places import player_file
-from spritewright.plugins.shared.frame_grids import DRAWN_IN
+from spritewright.plugins.shared.frame_grids import DRAWN_IN, STANDING
+from spritewright.plugins.shared.model_terms import Vec
 
 __all__ = ["IchilotoFormat"]
 
@@ -48,6 +49,9 @@ class IchilotoFormat(Format, game.Hooks):
 
     def holds_for(self, sheet: Sheet, target: Target) -> frozenset[Feature]:
         return self.holds | DRAWN_IN
+
+    def default_pivot(self, target: Target) -> Vec:
+        return STANDING
 
     def main_file(self, destination: Path) -> Path:
         is_file = destination.suffix.lower() == ".php" or destination.is_file()

@@ -83,7 +83,7 @@ def _edited_animations(sheet: Sheet, player: Player, settings: dict[str, int]) -
     now, before = ({clip.name: clip for clip in clips_of(a)} for a in (sheet.annotations, player.annotations))
 
     def outline(clip: Clip) -> object:
-        return [frame.sprite for frame in clip.frames], clip.loop, clip.flip
+        return [frame.sprite for frame in clip.frames], clip.loop, clip.loop_step, clip.flip
 
     def is_kept(name: str) -> bool:
         timings = _durations([before[name]]), {settings.get(FRAME_MS)}

@@ -7,6 +7,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from spritewright.core import (
+    Capsule,
     Circle,
     Marker,
     Notes,
@@ -103,8 +104,8 @@ def _marker(marker: Marker, report: Report) -> Field:
     match marker:
         case Point() | Circle() | Rectangle():
             return key, tuple(numbers_of(marker))
-        case Polygon():
-            raise AssertionError("polygons are not among this format's features")
+        case Polygon() | Capsule():
+            raise AssertionError(f"{marker.type}s are not among this format's features")
         case _:
             assert_never(marker)
 

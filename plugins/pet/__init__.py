@@ -5,7 +5,8 @@ from pathlib import Path
 
 from spritewright.core import Feature, Format, Option, Options, Output, Probe, Problem, Sheet, Target, game
 from spritewright.plugins.pet.layout import CARD, LOOK, ROWS
-from spritewright.plugins.shared.frame_grids import DRAWN_IN
+from spritewright.plugins.shared.frame_grids import DRAWN_IN, STANDING
+from spritewright.plugins.shared.model_terms import Vec
 
 __all__ = ["PetFormat"]
 
@@ -45,6 +46,9 @@ class PetFormat(Format, game.Hooks):
 
     def holds_for(self, sheet: Sheet, target: Target) -> frozenset[Feature]:
         return self.holds | DRAWN_IN
+
+    def default_pivot(self, target: Target) -> Vec:
+        return STANDING
 
     def losses_elsewhere(self, sheet: Sheet) -> tuple[str, ...]:
         from spritewright.plugins.pet.reader import Pet

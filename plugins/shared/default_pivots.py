@@ -13,8 +13,12 @@ DEFAULT_PIVOT = Option(
 )
 
 
+def default_fraction(options: Options) -> Vec:
+    return _FRACTIONS[str(options[DEFAULT_PIVOT.name])]
+
+
 def with_default_pivots(sheet: Sheet, options: Options) -> Annotations:
-    return with_pivots_at(sheet, _FRACTIONS[str(options[DEFAULT_PIVOT.name])])
+    return with_pivots_at(sheet, default_fraction(options))
 
 
 def with_pivots_at(sheet: Sheet, fraction: Vec) -> Annotations:

@@ -32,8 +32,19 @@ from spritewright.plugins.shared.model_terms import Vec
 if TYPE_CHECKING:
     from spritewright.plugins.shared.pixels import Pixels
 
-DRAWN_IN = frozenset({Feature.FRACTIONS, Feature.PLAY_ONCE, Feature.PINGPONG, Feature.ALIASES, Feature.FLIPS})
+DRAWN_IN = frozenset(
+    {
+        Feature.FRACTIONS,
+        Feature.PLAY_ONCE,
+        Feature.PINGPONG,
+        Feature.ALIASES,
+        Feature.FLIPS,
+        Feature.LOOP_STARTS,
+    }
+)
 """The features that these formats draw into their images, so the core must not fit them away first."""
+STANDING = 0.5, 1
+"""A sprite without a pivot stands on the middle of its bottom edge."""
 
 
 class Shot(Struct, frozen=True):
@@ -55,8 +66,9 @@ class Cutout(Struct, frozen=True):
 
 
 def shots_of(clip: Clip) -> list[Shot]:
-    """The shots of one pass, with ping-pong written out."""
-    return [Shot(clip.frames[at].sprite, clip.flip, clip.durations_ms[at]) for at in clip.steps]
+    """The shots of one pass, with ping-pong written out and without the lead-in of a loop."""
+    steps = clip.steps[clip.loop_step :]
+    return [Shot(clip.frames[at].sprite, clip.flip, clip.durations_ms[at]) for at in steps]
 
 
 def without_repeats(shots: Iterable[Shot]) -> list[Shot]:
@@ -93,10 +105,12 @@ def name_words(name: str) -> set[str]:
 
 
 def cut_out(sheet: Sheet, shot: Shot) -> Cutout:
-    """The pixels and pivot of a shot. A sprite without a pivot stands on the middle of its bottom edge."""
     sprite = sheet.atlas.sprites[shot.sprite]
     pixels = sprite_pixels(sheet.atlas, sprite)
-    x, y = sheet.annotations.stated_pivot(sprite.path) or (sprite.width / 2, sprite.height)
+    x, y = sheet.annotations.stated_pivot(sprite.path) or (
+        STANDING[0] * sprite.width,
+        STANDING[1] * sprite.height,
+    )
     if "h" in shot.flip:
         pixels, x = pixels[:, ::-1], sprite.width - x
     if "v" in shot.flip:
@@ -129,9 +143,11 @@ def grid_picture(
 def report_left_out(sheet: Sheet, shots: Iterable[Shot], used: Iterable[str], report: Report) -> None:
     """Reports what a sheet has beyond these shots, which come from the animations named in `used`."""
     drawn, played = {shot.sprite for shot in shots}, set(used)
-    for animation in sheet.annotations.animations:
-        if animation.name not in played:
-            report.lose("animations that the game has no place for are left out", animation.name)
+    for clip in clips_of(sheet.annotations):
+        if clip.name not in played:
+            report.lose("animations that the game has no place for are left out", clip.name)
+        elif clip.loop_step:
+            report.lose("the frames before the start of a loop are left out", clip.name)
     for sprite in sheet.atlas.sprites.values():
         if sprite.path not in drawn:
             report.lose("sprites that the game has no place for are left out", sprite.path)

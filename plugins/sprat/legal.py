@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from spritewright.core import (
     Atlas,
+    Capsule,
     Circle,
     Limits,
     Marker,
@@ -112,9 +113,9 @@ def with_positive_size(marker: Marker) -> Marker:
     match marker:
         case Rectangle(x=x, y=y, w=w, h=h) if w < 0 or h < 0:
             return replace(marker, x=x + min(w, 0), y=y + min(h, 0), w=abs(w), h=abs(h))
-        case Circle(radius=radius) if radius < 0:
+        case Circle(radius=radius) | Capsule(radius=radius) if radius < 0:
             return replace(marker, radius=-radius)
-        case Point() | Rectangle() | Circle() | Polygon():
+        case Point() | Rectangle() | Circle() | Capsule() | Polygon():
             return marker
         case _:
             assert_never(marker)

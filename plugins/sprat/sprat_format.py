@@ -17,6 +17,7 @@ from spritewright.core import (
     Report,
     Sheet,
     Target,
+    clips_of,
     read_metadata,
 )
 from spritewright.plugins.sprat.raw.document import Original, RawFile, pivot_position
@@ -146,7 +147,8 @@ def _dialect_for(sheet: Sheet, target: Target) -> Dialect:
     # No version has both, and maps are the ones that a game already relies on.
     if needs_globals and not dialect.has_globals and not any(page.maps for page in sheet.atlas.pages):
         return DIALECTS[11]
-    if not dialect.has_loops and any(a.loop != "loop" for a in annotations.animations if a.alias_of is None):
+    # The lead-in of a loop plays once.
+    if not dialect.has_loops and any(c.loop != "loop" or c.loop_step for c in clips_of(annotations)):
         return DIALECTS[2]
     return dialect
 

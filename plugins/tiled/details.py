@@ -32,5 +32,5 @@ def losses_elsewhere(sheet: Sheet) -> tuple[str, ...]:
     for tile in tileset.tiles.values():
         objects = tile.element.first("objectgroup") if tile.element else None
         if objects and len(objects.all("object")) > len(tile.shapes):
-            report.lose("objects that are no rectangle, ellipse, polygon or point are left out", tile.sprite)
+            report.lose("objects that no marker can stand for, such as polylines, are left out", tile.sprite)
     return report.losses

@@ -11,6 +11,8 @@ PATH = "spritewright.path"
 """The sprite that a tile shows, where that is not what the tile would be called anyway."""
 SPARE = "spritewright.spare"
 """Marks a tile that is there only to carry an animation."""
+BEHIND = "spritewright.behind"
+"""Marks a point whose load is drawn behind the sprite."""
 ANIMATION = "animation"
 
 _TYPES = {bool: "bool", int: "int", float: "float", str: None}

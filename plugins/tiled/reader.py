@@ -212,7 +212,7 @@ class _Reading:
             if marker := read_shape(self._document, resolved):
                 yield resolved, marker
             else:
-                message = "an object that is no rectangle, ellipse, polygon or point is kept but not shown"
+                message = "an object that no marker can stand for, such as a polyline, is kept but not shown"
                 self._warnings.append(
                     Problem(message, "note", "unshown-object", self._document.path, element.line)
                 )

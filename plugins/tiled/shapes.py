@@ -7,6 +7,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from spritewright.core import (
+    Capsule,
     Circle,
     Limits,
     Marker,
@@ -16,6 +17,7 @@ from spritewright.core import (
     Polygon,
     Rectangle,
     Report,
+    Value,
     place,
     quoted,
     tidy,
@@ -24,6 +26,7 @@ from spritewright.plugins.shared.model_terms import Vec
 from spritewright.plugins.shared.pairing import pair_up
 from spritewright.plugins.shared.xml_reading import Element, XmlDocument
 from spritewright.plugins.tiled.properties import (
+    BEHIND,
     property_group,
     read_properties,
     spellable,
@@ -40,7 +43,9 @@ An instance of a template is given with what it inherits, and has the file's own
 _PIVOT = "pivot"
 _UNNAMED = "collision"
 _ELLIPSE_VERTICES = 24
-_SHAPE_TAGS = ("point", "ellipse", "polygon")
+_TURNED_DIGITS = 6
+"""Fewer than are written, so that a turned shape reads back with the very numbers that it had."""
+_SHAPE_TAGS = ("point", "ellipse", "capsule", "polygon")
 # Each marker is paired with an equal object, else one that only moved, else one that was only renamed.
 _LIKENESSES: tuple[Callable[[Marker], Hashable], ...] = (
     lambda marker: marker,
@@ -56,18 +61,28 @@ def read_shape(document: XmlDocument, element: Element) -> Marker | None:
     if "gid" in attributes or (kind and kind.tag not in _SHAPE_TAGS):
         return None
     name = attributes.get("name") or attributes.get("type") or attributes.get("class") or _UNNAMED
-    values = tuple(read_properties(document, element).items())
-    x, y = document.number(element, "x", 0), document.number(element, "y", 0)
+    properties = read_properties(document, element)
+    x, y, angle = (document.number(element, key, 0) for key in ("x", "y", "rotation"))
     if kind and kind.tag == "point":
-        return Point(name, x, y, values)
+        if behind := properties.get(BEHIND) is True:
+            del properties[BEHIND]
+        return Point(name, x, y, tuple(properties.items()), angle, behind)
+    values = tuple(properties.items())
     w, h = document.number(element, "width", 0), document.number(element, "height", 0)
-    angle = document.number(element, "rotation", 0)
     outline: Sequence[Vec]
     if kind is None:
         if not angle:
             return Rectangle(name, min(x, x + w), min(y, y + h), abs(w), abs(h), values)
-        outline = (0, 0), (w, 0), (w, h), (0, h)
-    elif kind.tag == "polygon":
+        middle_x, middle_y = _placed([(w / 2, h / 2)], x, y, angle)[0]
+        left, top = (_exact(n, _TURNED_DIGITS) for n in (middle_x - abs(w) / 2, middle_y - abs(h) / 2))
+        return Rectangle(name, left, top, abs(w), abs(h), values, angle)
+    if kind.tag == "capsule":
+        radius = min(abs(w), abs(h)) / 2
+        across, down = math.copysign(radius, w), math.copysign(radius, h)
+        ends = _placed([(across, down), (w - across, h - down)], x, y, angle)
+        x, y, x2, y2 = (_exact(number, _TURNED_DIGITS) for end in ends for number in end)
+        return Capsule(name, x, y, x2, y2, tidy(radius), values)
+    if kind.tag == "polygon":
         outline = _points(document, kind)
     elif w == h:
         return Circle(name, *_placed([(w / 2, h / 2)], x, y, angle)[0], tidy(abs(w) / 2), values)
@@ -97,9 +112,9 @@ def _placed(points: Sequence[Vec], x: float, y: float, angle: float) -> tuple[Ve
     return tuple((_exact(px), _exact(py)) for px, py in placed)
 
 
-def _exact(number: float) -> float:
+def _exact(number: float, digits: int = 9) -> float:
     """The number without the noise that adding an object's position leaves in its last digits."""
-    return number if type(number) is int else tidy(round(number, 9))
+    return number if type(number) is int else tidy(round(number, digits))
 
 
 def _is_pivot(marker: Marker) -> bool:
@@ -151,22 +166,32 @@ def _wanted(shapes: Shapes, notes: Notes, report: Report) -> list[Marker]:
         if _is_pivot(marker) or not marker.name:
             report.change("markers without a name, and points called pivot, are renamed", marker.name)
             marker = replace(marker, name=f"{_PIVOT}-2" if marker.name else _UNNAMED)
+        if isinstance(marker, Capsule) and not any(isinstance(old, Capsule) for _, old in shapes):
+            report.change("capsules need Tiled 1.12, and earlier ones take them for rectangles", marker.name)
         wanted.append(marker)
     if notes.pivot is not None:
-        olds = (pair for pair in enumerate(marker for _, marker in shapes) if _is_pivot(pair[1]))
+        olds = ((at, old) for at, (_, old) in enumerate(shapes) if isinstance(old, Point) and _is_pivot(old))
         position, old = next(olds, (len(wanted), Point(_PIVOT, 0, 0)))
-        wanted.insert(position, Point(_PIVOT, *notes.pivot, old.values))
+        wanted.insert(position, replace(old, x=notes.pivot[0], y=notes.pivot[1]))
     return wanted
 
 
 def _geometry(marker: Marker) -> tuple[dict[str, str], list[Element]]:
-    """An object's position and size, and the child that tells its kind."""
+    """An object's position, size and rotation, and the child that tells its kind."""
     numbers: tuple[float, ...]
+    angle: float = 0
     match marker:
-        case Point(x=x, y=y):
+        case Point(x=x, y=y, angle=angle):
             numbers, kind = (x, y), [Element("point")]
-        case Rectangle(x=x, y=y, w=w, h=h):
-            numbers, kind = (x, y, w, h), []
+        case Rectangle(x=x, y=y, w=w, h=h, angle=angle):
+            corner = _placed([(-w / 2, -h / 2)], x + w / 2, y + h / 2, angle)[0] if angle else (x, y)
+            numbers, kind = (*corner, w, h), []
+        case Capsule(x=x, y=y, x2=x2, y2=y2):
+            radius, is_upright = abs(marker.radius), x == x2 and y <= y2
+            angle = 0 if is_upright else math.degrees(math.atan2(y2 - y, x2 - x))
+            size = 2 * radius + math.hypot(x2 - x, y2 - y), 2 * radius
+            corner = _placed([(-radius, -radius)], x, y, angle)[0]
+            numbers, kind = (*corner, *(size[::-1] if is_upright else size)), [Element("capsule")]
         case Circle(x=x, y=y, radius=radius):
             numbers, kind = (x - radius, y - radius, 2 * radius, 2 * radius), [Element("ellipse")]
         case Polygon(vertices=vertices):
@@ -175,21 +200,34 @@ def _geometry(marker: Marker) -> tuple[dict[str, str], list[Element]]:
             kind = [Element("polygon", {"points": points})]
         case _:
             assert_never(marker)
-    return {key: str(_exact(n)) for key, n in zip(("x", "y", "width", "height"), numbers, strict=False)}, kind
+    fields = dict(zip(("x", "y", "width", "height"), numbers, strict=False))
+    fields |= {"rotation": angle} if angle else {}
+    return {key: str(_exact(number)) for key, number in fields.items()}, kind
+
+
+def _properties(marker: Marker) -> dict[str, Value]:
+    return dict(marker.values) | ({BEHIND: True} if isinstance(marker, Point) and marker.behind else {})
 
 
 def _new_object(marker: Marker, number: int, report: Report) -> Element:
     geometry, kind = _geometry(marker)
     attributes = {"id": str(number), "name": spellable(marker.name, report), **geometry}
-    return Element("object", attributes, property_group(dict(marker.values), report) + kind)
+    return Element("object", attributes, property_group(_properties(marker), report) + kind)
 
 
 def _translation(old: Marker, marker: Marker) -> Vec | None:
     """How far the marker has moved, if nothing else about it has changed."""
     (before, old_kind), (after, kind) = _geometry(old), _geometry(marker)
     x, y = (float(after.pop(key)) - float(before.pop(key)) for key in "xy")
-    was = old.type, old.name, old.values, before, [child.attributes for child in old_kind]
-    now = marker.type, marker.name, marker.values, after, [child.attributes for child in kind]
+    was = old.type, old.name, old.values, _properties(old), before, [child.attributes for child in old_kind]
+    now = (
+        marker.type,
+        marker.name,
+        marker.values,
+        _properties(marker),
+        after,
+        [child.attributes for child in kind],
+    )
     return (x, y) if was == now else None
 
 
@@ -210,4 +248,4 @@ def _edited_object(element: Element, old: Marker, marker: Marker, report: Report
             kind = [old_kind.edited(kind[0].attributes)]
         element = with_child(element, old_kind, kind)
         element = element.edited({"width": None, "height": None, "rotation": None, **geometry})
-    return with_properties(element, dict(old.values), dict(marker.values), report)
+    return with_properties(element, _properties(old), _properties(marker), report)

@@ -17,7 +17,8 @@ from spritewright.core import (
     game,
     replace,
 )
-from spritewright.plugins.shared.default_pivots import DEFAULT_PIVOT, with_default_pivots
+from spritewright.plugins.shared.default_pivots import DEFAULT_PIVOT, default_fraction, with_default_pivots
+from spritewright.plugins.shared.model_terms import Vec
 from spritewright.plugins.shared.runtimes import RUNTIME
 from spritewright.plugins.unity.settings import FILTER, FILTER_MODES, PIXELS_PER_UNIT
 
@@ -35,7 +36,19 @@ _IN_META = frozenset(
     }
 )
 _IN_CLIPS = frozenset({Feature.ANIMATIONS, Feature.DURATIONS, Feature.PLAY_ONCE, Feature.FLIPS})
-_FOR_HELPER = frozenset({Feature.POINTS, Feature.MARKER_VALUES, Feature.FRAME_VALUES})
+_FOR_HELPER = frozenset(
+    {
+        Feature.POINTS,
+        Feature.CAPSULES,
+        Feature.TURNED_RECTANGLES,
+        Feature.TURNED_POINTS,
+        Feature.MARKER_VALUES,
+        Feature.FRAME_VALUES,
+        Feature.ANIMATION_VALUES,
+        Feature.TRAVEL,
+        Feature.SWINGS,
+    }
+)
 
 
 class UnityFormat(Format, game.Hooks):
@@ -88,6 +101,9 @@ class UnityFormat(Format, game.Hooks):
             return _IN_META
         holds = self.holds | _FOR_HELPER if target.options[RUNTIME.name] else self.holds
         return holds | {Feature.TRIM} if target.options["trim"] else holds
+
+    def default_pivot(self, target: Target) -> Vec:
+        return default_fraction(target.options)
 
     def as_loaded(self, sheet: Sheet, target: Target, report: Report) -> Annotations:
         from spritewright.plugins.unity.writer import with_physics_shapes

@@ -10,6 +10,7 @@ from typing import assert_never
 from msgspec import Struct
 
 from spritewright.core import (
+    Capsule,
     Circle,
     Limits,
     Marker,
@@ -18,6 +19,7 @@ from spritewright.core import (
     Point,
     Polygon,
     Rectangle,
+    as_polygon,
     round_half_away,
     tidy,
 )
@@ -93,8 +95,10 @@ def outline_of(marker: Marker) -> tuple[Vec, ...]:
     match marker:
         case Point(x=x, y=y):
             return ((x, y),)
-        case Rectangle(x=x, y=y, w=w, h=h):
+        case Rectangle(x=x, y=y, w=w, h=h, angle=0):
             return (x, y), (x, y + h), (x + w, y + h), (x + w, y)
+        case Rectangle() | Capsule():
+            return as_polygon(marker).vertices[::-1]
         case Circle(x=x, y=y, radius=radius):
             angles = (math.tau * side / CIRCLE_SIDES for side in range(CIRCLE_SIDES))
             return tuple((x + radius * math.cos(angle), y - radius * math.sin(angle)) for angle in angles)

@@ -1,13 +1,15 @@
 """Writing a texture's `.meta`: a save changes what was edited, and an export builds on the file there."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from spritewright.core import (
+    Animation,
     Annotations,
+    Capsule,
     Circle,
     Marker,
     Output,
@@ -77,9 +79,20 @@ def _helper_files(sheet: Sheet, target: Target) -> dict[str, bytes]:
     """The helper, and the sheet for it to read: Spritewright JSON, with the sprites under Unity's names."""
     names = dict(zip(sheet.atlas.sprites, sprite_names(sheet, Report()), strict=True))
     named = rename_sprites(replace(sheet, annotations=with_default_pivots(sheet, target.options)), names)
-    data = format_json(sheet_document(named.atlas, named.annotations))
+    animations = tuple(_with_whole_loops(named.annotations.animations, target.lead_ins))
+    data = format_json(sheet_document(named.atlas, replace(named.annotations, animations=animations)))
     script = C_SHARP.files_for(target) if target.options["script"] else {}
     return {f"{Path(target.path.stem).stem}.sheet.json": data} | script
+
+
+def _with_whole_loops(animations: Sequence[Animation], lead_ins: frozenset[int]) -> Iterator[Animation]:
+    """A clip can only loop as a whole, but the helper plays a lead-in and its loop as one animation."""
+    for at, animation in enumerate(animations):
+        if at in lead_ins:
+            frames = animation.frames + animations[at + 1].frames
+            yield replace(animation, frames=frames, loop="loop", loop_from=len(animation.frames))
+        elif at - 1 not in lead_ins:
+            yield animation
 
 
 def with_physics_shapes(
@@ -97,6 +110,8 @@ def with_physics_shapes(
         else:
             if isinstance(marker, Circle):
                 report.change(f"circles become polygons of {CIRCLE_SIDES} sides", name)
+            elif isinstance(marker, Capsule):
+                report.change("capsules become polygons", name)
             return True
         return False
 

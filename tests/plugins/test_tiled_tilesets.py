@@ -79,7 +79,8 @@ def test_collision_objects_become_markers_and_a_pivot(path):
     assert solid == Rectangle("solid", 0.5, 1, 4, 2, (("damage", 3), ("tint", "#ff102030")))
     assert circle == Circle("round", 3, 3, 2)
     assert (oval.type, bounds(oval)) == ("polygon", (0, 0, 8, 4))
-    assert turned == Polygon("turned", ((4, 1), (4, 4), (2, 4), (2, 1)))
+    assert turned == Rectangle("turned", 1.5, 1.5, 3, 2, angle=90)
+    assert bounds(turned) == (2, 1, 4, 4)
     assert polygon == Polygon("collision", ((2, 1), (5, 1), (1, 3.5)))
 
 
@@ -178,7 +179,7 @@ def test_a_scaled_tileset_is_drawn_anew_with_its_columns_and_reports_its_terrain
 
 def test_another_format_reports_what_only_tiled_holds(path):
     losses = "\n".join(export(read_written(path, GRID), path.with_suffix(".lua"), "love").losses)
-    assert all(lost in losses for lost in ("terrains", '"note"', "no rectangle"))
+    assert all(lost in losses for lost in ("terrains", '"note"', "polylines"))
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from typing import assert_never
 
 from msgspec.structs import asdict
 
-from spritewright.core import Circle, Marker, Point, Polygon, Rectangle, numbers_of
+from spritewright.core import Capsule, Circle, Marker, Point, Polygon, Rectangle, numbers_of
 from spritewright.plugins.sprat.raw.document import NO_ALIAS, Document, RawFile, Record, SpriteRecord, trim_of
 from spritewright.plugins.sprat.raw.grammar import FILL_MODES, MAGIC, Dialect, fields_of
 
@@ -154,6 +154,8 @@ class _Speller:
                 self.totals["vertex_total"] += len(vertices)
                 numbers = " ".join(map(str, numbers_of(marker)))
                 return f"marker 3 0 0 0 0 0 {len(vertices)} {numbers} {name}"
+            case Capsule():
+                raise AssertionError("capsules are not among this format's features")
             case _:
                 assert_never(marker)
 
