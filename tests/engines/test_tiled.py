@@ -2,13 +2,17 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 
 import numpy as np
 import pytest
+import shapely
+from shapely import affinity
 
 from spritewright.core.formats.read_sheet import read_sheet
+from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle
 from spritewright.core.playback.clip import clips_of
@@ -23,6 +27,7 @@ from tests.support.awkward_sheets import (
     row_of,
     save,
 )
+from tests.support.moves import boxes_from_pivot, shape_of
 from tests.support.needs import program
 from tests.support.pages import documented_code
 
@@ -104,6 +109,45 @@ def test_tiled_draws_the_pixels_of_a_collection_and_of_a_grid(tmp_path):
         ours = pixels_of(sheet, list(sheet.atlas.sprites)[number])
         drawn = as_tiled_draws(tmp_path / name, number, *ours.shape[1::-1])
         assert np.array_equal(drawn[-ours.shape[0] :, : ours.shape[1]], ours)
+
+
+def as_tiled_turns(shape):
+    """The object's corners or its point. Tiled turns it clockwise about its own position."""
+    x, y = shape["x"], shape["y"]
+    area = (
+        shapely.Point(x, y)
+        if shape.get("point")
+        else shapely.box(x, y, x + shape["width"], y + shape["height"])
+    )
+    return affinity.rotate(area, shape["rotation"], (x, y))
+
+
+def test_tiled_has_the_turned_shapes_and_the_poses_of_a_move(tmp_path):
+    blade, hand = Rectangle("blade", 1, 2, 6, 2, angle=30), Point("hand", 3, 1, angle=45, behind=True)
+    frame = Frame("a", markers=(blade, hand), flip="h", offset=(2, 0))
+    sheet = row_of(["a"], {"a": Notes((3, 8))}, [Animation("cut", (frame,))])
+    export(sheet, tmp_path / "cut.tsx", "tiled")
+    _, tile = as_tiled_sees(tmp_path / "cut.tsx")["tiles"]
+    shapes = {shape["name"]: shape for shape in tile["objectgroup"]["objects"]}
+    pivot = shapes.pop("pivot")
+    for name, (_, wanted, _) in boxes_from_pivot(sheet, frame).items():
+        seen = affinity.translate(as_tiled_turns(shapes[name]), -pivot["x"], -pivot["y"])
+        assert seen.hausdorff_distance(wanted) < 1e-4
+    assert (shapes["hand"]["rotation"], properties(shapes["hand"])) == (-45, {"spritewright.behind": True})
+    assert np.array_equal(as_tiled_draws(tmp_path / "cut.tsx", 1, 8, 8), pixels_of(sheet, "a")[:, ::-1])
+
+
+def test_tiled_draws_a_turned_rectangle_where_the_editor_does(tmp_path):
+    blade = Rectangle("blade", 20, 50, 80, 20, angle=30)
+    export(row_of(["a"], {"a": Notes(None, (blade,))}), tmp_path / "cut.tsx", "tiled")
+    (objects,) = re.findall("<objectgroup.*</objectgroup>", (tmp_path / "cut.tsx").read_text("utf-8"), re.S)
+    (tmp_path / "one.tmx").write_text(
+        f'<map orientation="orthogonal" width="1" height="1" tilewidth="120" tileheight="120">{objects}</map>'
+    )
+    run("tmxrasterizer", tmp_path, "one.tmx", "drawn.png")
+    drawn = decode((tmp_path / "drawn.png").read_bytes(), tmp_path)
+    inked = shapely.MultiPoint(np.argwhere(drawn[:, :, 3])[:, ::-1] + 0.5).convex_hull
+    assert inked.hausdorff_distance(shape_of(blade)) < 3
 
 
 def test_any_name_reaches_tiled_as_text(tmp_path):

@@ -9,7 +9,7 @@ from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Notes
-from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle, bounds, moved
+from spritewright.core.model.markers import Capsule, Circle, Point, Polygon, Rectangle, bounds, moved
 from spritewright.core.model.packing import Packing
 from tests.support.awkward_sheets import animation, export, pixels_of, read_written, row_of, save, write_noise
 
@@ -175,6 +175,38 @@ def test_a_scaled_tileset_is_drawn_anew_with_its_columns_and_reports_its_terrain
     plan = export(read_written(path, GRID), path.with_name("big.tsx"), "tiled", Packing(scale=2))
     assert "terrains" in plan.losses[0]
     assert read_sheet(plan.path).atlas.pages[0].picture.size() == (3 * 16, 2 * 12)
+
+
+@pytest.mark.parametrize(
+    ("geometry", "capsule"),
+    [
+        ('x="2" y="0" width="4" height="8"', Capsule("body", 4, 2, 4, 6, 2)),
+        ('x="2" y="0" width="8" height="4"', Capsule("body", 4, 2, 8, 2, 2)),
+        ('x="6" y="0" width="8" height="4" rotation="90"', Capsule("body", 4, 2, 4, 6, 2)),
+        ('x="6" y="8" width="-4" height="-8"', Capsule("body", 4, 6, 4, 2, 2)),
+    ],
+)
+def test_a_capsule_lies_along_the_longer_side_of_its_object(path, geometry, capsule):
+    text = (
+        '<tileset tilewidth="8" tileheight="8"><image source="art.png" width="8" height="8"/><tile id="0">'
+        f'<objectgroup><object id="1" name="body" {geometry}><capsule/></object></objectgroup>'
+        "</tile></tileset>"
+    )
+    assert read_written(path, text).annotations.notes("art_0").markers == (capsule,)
+
+
+def test_new_shapes_are_edited_in_place_and_read_back_exactly(path):
+    sheet = read_written(path, GRID)
+    for markers in (
+        (
+            Capsule("a", 1, 2, 7, -3, 1.5),
+            Rectangle("b", 1, 2, 5, 3, angle=-17),
+            Point("c", 1, 1, (), 9, True),
+        ),
+        (Rectangle("a", 1, 2, 5, 3), Capsule("b", 3, 3, 3, 3, 2), Point("c", 1, 1)),
+    ):
+        plan, sheet = save(sheet, {"art_1": Notes((4, 6), markers)})
+        assert (sheet.annotations.notes("art_1"), plan.losses) == (Notes((4, 6), markers), ())
 
 
 def test_another_format_reports_what_only_tiled_holds(path):

@@ -4,14 +4,19 @@ import random
 import shutil
 
 import pytest
+from msgspec.structs import replace
 
 from spritewright.core.model import picture
+from spritewright.core.model.animation import Animation, Frame
+from spritewright.core.model.annotations import Annotations, Notes
+from spritewright.core.model.markers import Rectangle
 from spritewright.core.model.packing import Constraints, Packing
 from spritewright.core.model.pixel_budget import PixelBudget
 from spritewright.core.packing.packer import pack_sheet
 from spritewright.core.project.sources import folder as folder_source
 from spritewright.core.project.sources.folder import read_folder
 from spritewright.core.storage import image_codec, png
+from tests.support.awkward_sheets import export, row_of
 from tests.support.loose_art import framed, noise
 from tests.support.projects import load_image, save_image, save_project
 
@@ -80,6 +85,32 @@ def test_a_warm_build_gives_the_bytes_of_a_cold_one_after_random_changes(
             assert cli("build", project).code == 0
             built.append(outputs(tmp_path))
         assert built[0] == built[1], step
+
+
+def test_a_warm_build_gives_the_bytes_of_a_cold_one_after_changes_to_moves(cli, tmp_path, monkeypatch):
+    names = {"libgdx": "a.atlas", "tiled": "b.tsx", "pet": "c.png"}
+    exports = [{"format": name, "path": f"out/{path}"} for name, path in names.items()]
+    project = save_project(tmp_path, sources=[{"type": "sheet", "path": "art/moves.json"}], exports=exports)
+    # A marker on a frame decides whether it gets a tile, and so what a tileset's image shows.
+    box, first, second = Rectangle("hit", 0, 0, 2, 2), "a.png", "b.png"
+    sheet = row_of([first, second])
+    steps = [
+        Annotations(
+            {first: Notes(markers=markers)}, (Animation("idle", (Frame(first, **own), Frame(second))),)
+        )
+        for markers in ((), (box,))
+        for own in ({"hide": ("hit",)}, {"flip": "h"}, {"flip": "v"}, {"offset": (2, 0)})
+    ]
+    for step, annotations in enumerate(steps):
+        export(replace(sheet, annotations=annotations), tmp_path / "art" / "moves.json", "json")
+        built = []
+        for home in ("warm", f"cold{step}"):
+            monkeypatch.setenv("SPRITEWRIGHT_HOME", str(tmp_path / home))
+            shutil.rmtree(tmp_path / "out", ignore_errors=True)
+            assert cli("build", project).code == 0
+            built.append(outputs(tmp_path))
+        assert built[0] == built[1], step
+        assert (b"a-" in built[0]["b.tsx"]) == (step > 0)
 
 
 def test_a_repaint_redoes_only_the_page_that_it_is_on(cli, tmp_path, monkeypatch):
