@@ -5,9 +5,10 @@ The functions import what they need when called, since every third-party format 
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,7 +21,7 @@ from spritewright.core.formats.json_annotations import StoredMarker
 from spritewright.core.formats.options import Option, Options
 from spritewright.core.formats.page_names import FileNames, name_pages
 from spritewright.core.formats.report import Report
-from spritewright.core.limits import Limits
+from spritewright.core.limits import MAX_IMAGE_SIDE, Limits
 from spritewright.core.model.animation import BLANK, Animation, Flip, Frame, Loop
 from spritewright.core.model.annotations import Annotations, FillMode, NineSlice, Notes
 from spritewright.core.model.atlas import Atlas, Layer, Page, PageMap, Region, Rotation, Sprite
@@ -49,6 +50,14 @@ from spritewright.core.storage.json_writing import OneLine, format_json
 from spritewright.core.storage.paths import beside, is_safe_name, safe_name
 from spritewright.core.storage.read_files import read_metadata, read_text
 from spritewright.core.text import counted, listed, quoted, suggestion
+from spritewright.core.workflows.animation_edits import (
+    add_animation,
+    add_frame,
+    remove_animation,
+    remove_frame,
+    set_animation,
+    set_frame,
+)
 from spritewright.core.workflows.edits import (
     Followed,
     add_marker,
@@ -119,6 +128,8 @@ __all__ = [
     "UsageError",
     "Value",
     "Written",
+    "add_animation",
+    "add_frame",
     "add_marker",
     "as_polygon",
     "beside",
@@ -128,6 +139,7 @@ __all__ = [
     "clips_of",
     "convert_json",
     "counted",
+    "create_project",
     "export_sheet",
     "fit_body",
     "fit_marker",
@@ -152,12 +164,16 @@ __all__ = [
     "quoted",
     "read_metadata",
     "read_text",
+    "remove_animation",
+    "remove_frame",
     "remove_marker",
     "rename",
     "replace",
     "round_half_away",
     "safe_name",
     "save_sheet",
+    "set_animation",
+    "set_frame",
     "set_marker",
     "set_pivot",
     "sprite_pixels",
@@ -198,6 +214,31 @@ def open_sheet(
     else:
         asset = open_plain_sheet(source, get_format(format), options)
     return replace(asset.whole_sheet(), project=asset.project, origin=Origin.of(asset))
+
+
+def create_project(
+    art: str | PathLike[str],
+    *,
+    format: str | None = None,
+    layout: Literal["strips", "rows"] | None = None,
+    cell: tuple[int, int] | None = None,
+    animate: bool = True,
+) -> Sheet:
+    """Writes a project for a folder, an image or a sheet, as `init` does, and opens it. It never replaces one.
+
+    `format` is that of its export. Without `animate`, numbered sprites are not made into animations.
+    """
+    from spritewright.core.model.project import Grid
+    from spritewright.core.workflows.init import init_project
+
+    if layout not in (None, *(layouts := ("strips", "rows"))):
+        raise UsageError(f"there is no layout {quoted(str(layout))}{suggestion(str(layout), layouts)}")
+    sides = [] if cell is None else list(cell) if isinstance(cell, Iterable) else [cell]
+    if cell is not None and (len(sides) != 2 or not all(it in range(1, MAX_IMAGE_SIDE + 1) for it in sides)):
+        raise UsageError(f"a cell is a width and a height from 1 to {MAX_IMAGE_SIDE:,}, not {cell!r}")
+    cut = Grid(int(sides[0]), int(sides[1])) if sides else None
+    asset = init_project(Path(art), cut, format_name=format or "", layout=layout or "", animates=animate)
+    return open_sheet(asset.path)
 
 
 def save_sheet(sheet: Sheet) -> Written:

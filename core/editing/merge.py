@@ -1,7 +1,7 @@
 """Merging three values for each field: as last read, as on disk, and as in the editor."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any, TypeVar
 
@@ -9,12 +9,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from spritewright.core.editing.animations import by_showing
-from spritewright.core.model.animation import Animation, Frame
+from spritewright.core.editing.frame_places import places_of
+from spritewright.core.model.animation import BLANK, Animation, Frame
 from spritewright.core.model.annotations import Annotations, Notes
-from spritewright.core.model.markers import Marker, MarkerKey, keyed
+from spritewright.core.model.markers import ExactValues, Marker, MarkerKey, keyed
+from spritewright.core.model.overrides import Follower, Showing
 from spritewright.core.model.packing import Packing
 from spritewright.core.model.problem import Problem
-from spritewright.core.model.project import Project
+from spritewright.core.model.project import Project, Waiting
 from spritewright.core.model.rules import rule_subject
 from spritewright.core.model.stage import Stage
 from spritewright.core.text import quoted
@@ -57,7 +59,7 @@ class Merge:
             )
         if base.global_markers != disk.global_markers:
             markers = merge_markers(
-                base.global_markers, disk.global_markers, mine.global_markers, None, found
+                base.global_markers, disk.global_markers, mine.global_markers, found, " of the sheet"
             )
             mine = replace(mine, global_markers=markers)
         if base.settings != disk.settings:
@@ -103,7 +105,11 @@ def merge_projects(base: Project, disk: Project, mine: Project, conflicts: list[
 
 
 def _merge_record(_path: str, old: Any, new: Any, own: Any) -> Any:
-    """A sprite's guesses merge by marker name. Of any other two entries, mine stays."""
+    """Guesses merge by marker name, and whatever waits on frames is kept. Of anything else, mine stays."""
+    if isinstance(new, Follower) and isinstance(own, Follower):
+        return merge_followers(old or Follower(own.name, own.series), new, own, [])
+    if isinstance(new, Waiting) and new.on_frames:
+        return replace(own or new, on_frames=tuple(sorted({*new.on_frames, *(own or new).on_frames})))
     if isinstance(new or own, Mapping):
         return merge_mappings(old or {}, new or {}, own or {}, []) or None
     return own
@@ -144,24 +150,47 @@ def _numbered(items: Iterable[V], name_of: Callable[[V], K]) -> dict[tuple[K, in
 def merge_fields(
     base: S, disk: S, mine: S, fields: Iterable[str], conflicts: list[Problem], owner: str = "", **where: Any
 ) -> S:
-    """Merges these fields of a struct, each as a whole."""
+    """Merges these fields of a struct."""
     taken = {}
     for field in fields:
         old, new, own = (getattr(side, field) for side in (base, disk, mine))
-        if old != new and own == old:
-            taken[field] = new
-        elif old != new and own != new:
-            conflicts.append(conflict(f"the {field.replace('_', ' ')}{owner}", **where))
+        if old != new:
+            taken[field] = merge_field(field, old, new, own, conflicts, owner, **where)
     return replace(mine, **taken) if taken else mine
 
 
+def merge_field(
+    field: str, old: Any, new: Any, own: Any, conflicts: list[Problem], owner: str, **where: Any
+) -> Any:
+    """Markers, values and hidden names merge one by one, and any other field as a whole."""
+    if new in (old, own):
+        return own
+    if own == old:
+        return new
+    if field == "markers":
+        return merge_markers(old, new, own, conflicts, owner, **where)
+    if field == "values":
+        values = merge_mappings(dict(old), dict(new), dict(own), conflicts, "value", owner, **where)
+        return ExactValues(values.items())
+    if field == "hide":
+        return tuple(merge_mappings(dict.fromkeys(old), dict.fromkeys(new), dict.fromkeys(own), []))
+    conflicts.append(conflict(f"the {field.replace('_', ' ')}{owner}", **where))
+    return own
+
+
 def merge_mappings(
-    base: Mapping[str, V], disk: Mapping[str, V], mine: Mapping[str, V], conflicts: list[Problem]
+    base: Mapping[str, V],
+    disk: Mapping[str, V],
+    mine: Mapping[str, V],
+    conflicts: list[Problem],
+    noun: str = "setting",
+    owner: str = "",
+    **where: Any,
 ) -> dict[str, V]:
-    """Merges settings, each as a whole."""
+    """Merges settings or values, each as a whole."""
 
     def keep_mine(key: str, _old: Any, _new: Any, own: Any) -> Any:
-        conflicts.append(conflict(f"the setting {quoted(key)}"))
+        conflicts.append(conflict(f"the {noun} {quoted(key)}{owner}", **where))
         return own
 
     merged = merge_items(_typed(base), _typed(disk), _typed(mine), keep_mine)
@@ -210,18 +239,18 @@ def _notes(path: str, base: Notes, disk: Notes, mine: Notes, conflicts: list[Pro
         return disk
     if mine == disk:
         return mine
-    mine = merge_fields(base, disk, mine, ("pivot", "slice"), conflicts, f" of {quoted(path)}", sprite=path)
-    return replace(mine, markers=merge_markers(base.markers, disk.markers, mine.markers, path, conflicts))
+    return merge_fields(
+        base, disk, mine, Notes.__struct_fields__, conflicts, f" of {quoted(path)}", sprite=path
+    )
 
 
 def merge_markers(
-    base: Markers, disk: Markers, mine: Markers, path: str | None, conflicts: list[Problem]
+    base: Markers, disk: Markers, mine: Markers, conflicts: list[Problem], owner: str, **where: Any
 ) -> Markers:
-    """Merges the markers of one sprite. `path` is None for global markers."""
+    """Merges the markers of one sprite, of one frame or of the sheet."""
 
     def keep_mine(key: MarkerKey, _old: V, _new: V, own: V) -> V:
-        owner = "the sheet" if path is None else quoted(path)
-        conflicts.append(conflict(f"marker {quoted(key[0])} of {owner}", sprite=path, marker=key[0]))
+        conflicts.append(conflict(f"marker {quoted(key[0])}{owner}", marker=key[0], **where))
         return own
 
     # Markers that share a name are matched by their order, which fails once one is added or removed.
@@ -241,8 +270,8 @@ def merge_animations(
     ) -> Animation | None:
         name = key[0]
         if old and new and own and old.alias_of == new.alias_of == own.alias_of:
-            own = replace(own, frames=_frames(old, new, own, conflicts))
-            fields = "fps", "loop", "flip"
+            fields = (field for field in Animation.__struct_fields__ if field not in ("frames", "loop_from"))
+            own = _with_frames_merged(old, new, own, conflicts)
             return merge_fields(old, new, own, fields, conflicts, f" of {quoted(name)}", animation=name)
         conflicts.append(conflict(f"animation {quoted(name)}", animation=name))
         return own
@@ -251,24 +280,25 @@ def merge_animations(
     return tuple(merge_items(old, new, own, resolve).values())
 
 
-def _frames(base: Animation, disk: Animation, mine: Animation, conflicts: list[Problem]) -> tuple[Frame, ...]:
-    """The list of sprites merges as a whole. Durations and values merge by the picture that they are on."""
-    name = mine.name
-    old, new, own = (by_showing(side.frames) for side in (base, disk, mine))
+def _with_frames_merged(
+    base: Animation, disk: Animation, mine: Animation, conflicts: list[Problem]
+) -> Animation:
+    """The list of frames merges as a whole. Each frame keeps what is on it, and the loop's start."""
+    name, sides = mine.name, (base, disk, mine)
+    old, new, own = keyed_sides = [_by_origin(base.frames, side.frames) for side in sides]
     shown, other = (new, own) if list(own) == list(old) else (own, new)
     added_or_removed = {key: old.get(key) or shown[key] for key in old.keys() ^ shown.keys()}
     if list(other) not in (list(old), list(shown)) or any(
         other.get(key, frame) != frame for key, frame in added_or_removed.items()
     ):
         conflicts.append(conflict(f"the frames of {quoted(name)}", animation=name))
-        return mine.frames
-    fields = [field for field in Frame.__struct_fields__ if field != "sprite"]
-    return tuple(
+        return mine
+    frames = tuple(
         merge_fields(
             old[key],
             new[key],
             own[key],
-            fields,
+            Frame.__struct_fields__,
             conflicts,
             f" of frame {at} of {quoted(name)}",
             animation=name,
@@ -277,3 +307,55 @@ def _frames(base: Animation, disk: Animation, mine: Animation, conflicts: list[P
         else frame
         for at, (key, frame) in enumerate(shown.items())
     )
+    was, theirs, ours = (
+        list(keys)[side.loop_from] if 0 < side.loop_from < len(keys) else side.loop_from
+        for side, keys in zip(sides, keyed_sides, strict=True)
+    )
+    start = merge_field("loop_from", was, theirs, ours, conflicts, f" of {quoted(name)}", animation=name)
+    if isinstance(start, tuple) and start not in shown:
+        conflicts.append(conflict(f"the frames of {quoted(name)}", animation=name))
+        return mine
+    return replace(mine, frames=frames, loop_from=list(shown).index(start) if start in shown else start)
+
+
+def _by_origin(base: Sequence[Frame], frames: Sequence[Frame]) -> dict[tuple[int | str, int], Frame]:
+    """The frames in order, each under its position in `base`. A new one is known by its picture."""
+    origins = {now: was for was, now in places_of(base, frames).items()}
+    added = iter(by_showing(frame for at, frame in enumerate(frames) if at not in origins))
+    return {(origins[at], 0) if at in origins else next(added): frame for at, frame in enumerate(frames)}
+
+
+def merge_followers(
+    base: Follower,
+    disk: Follower,
+    mine: Follower,
+    conflicts: list[Problem],
+    series: Callable[[], Animation | None] = lambda: None,
+) -> Follower:
+    """Merges change by change. `series` gives what holds where one of the three changes nothing."""
+
+    def changes(follower: Follower) -> dict[tuple[Showing | None, str], tuple[Any]]:
+        # Wrapped, because None is a change too.
+        parts = (None, follower.fields), *follower.frames.items()
+        return {(key, name): (it,) for key, fields in parts for name, it in fields.items()}
+
+    def unchanged(showing: Showing | None, name: str) -> Any:
+        stated = series() or Animation("")
+        return getattr(
+            by_showing(stated.frames).get(showing, Frame(BLANK)) if showing else stated, name, None
+        )
+
+    def resolve(key: tuple[Showing | None, str], *sides: tuple[Any] | None) -> tuple[Any] | None:
+        showing, name = key
+        frame = f" of {quoted(showing[0]) if showing[0] else 'a blank frame'} in" if showing else " of"
+        old, new, own = (side[0] if side else unchanged(*key) for side in sides)
+        value = merge_field(
+            name, old, new, own, conflicts, f"{frame} {quoted(mine.name)}", animation=mine.name
+        )
+        return sides[-1] if value == own else (value,)
+
+    merged = merge_fields(base, disk, mine, ["series"], conflicts, f" of {quoted(mine.name)}")
+    fields: dict[Showing | None, dict[str, Any]] = {key: {} for key, it in merged.frames.items() if not it}
+    for (key, name), (value,) in merge_items(changes(base), changes(disk), changes(mine), resolve).items():
+        fields.setdefault(key, {})[name] = value
+    return replace(merged, fields=fields.get(None, {}), frames={key: it for key, it in fields.items() if key})

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import TypeVar, assert_never
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.model.animation import Animation
+from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations, Notes
-from spritewright.core.model.overrides import Follower, Overrides
+from spritewright.core.model.overrides import Fields, Follower, Overrides
 from spritewright.core.model.project import Project
 from spritewright.core.model.rules import HasMarkerRule, HitRule, Party, Rule, ShapeRule
 from spritewright.core.model.stage import Actor, Stage
@@ -23,7 +23,7 @@ _V = TypeVar("_V")
 class Renames(Struct, frozen=True):
     """New names by old name. All apply at once, so two things may swap names or a series may shift.
 
-    `markers` are those on sprites. Global markers have names of their own, which stay.
+    `markers` are those on sprites and frames. Global markers have names of their own, which stay.
     """
 
     sprites: Mapping[str, str] = {}
@@ -105,14 +105,30 @@ def rekeyed(items: Mapping[_K, _V], names: Mapping[_K, _K]) -> dict[_K, _V]:
 def _notes(notes: Notes, renames: Renames) -> Notes:
     if not any(marker.name in renames.markers for marker in notes.markers):
         return notes
-    return replace(notes, markers=tuple(replace(m, name=renames.marker(m.name)) for m in notes.markers))
+    return replace(notes, **_with_marker_names({"markers": notes.markers}, renames))
+
+
+def _with_marker_names(fields: Fields, renames: Renames) -> Fields:
+    """Some fields of a frame or of notes."""
+    renamed = dict(fields)
+    if "markers" in fields:
+        renamed["markers"] = tuple(replace(m, name=renames.marker(m.name)) for m in fields["markers"])
+    if "hide" in fields:
+        renamed["hide"] = tuple(dict.fromkeys(map(renames.marker, fields["hide"])))
+    return renamed
+
+
+def _frame(frame: Frame, renames: Renames) -> Frame:
+    if renames.markers and (frame.markers or frame.hide):
+        frame = replace(frame, **_with_marker_names(asdict(frame), renames))
+    return replace(frame, sprite=renames.sprites[frame.sprite]) if frame.sprite in renames.sprites else frame
 
 
 def _animation(animation: Animation, renames: Renames) -> Animation:
     return replace(
         animation,
         name=renames.animation(animation.name),
-        frames=tuple(replace(frame, sprite=renames.sprite(frame.sprite)) for frame in animation.frames),
+        frames=tuple(_frame(frame, renames) for frame in animation.frames),
         alias_of=None if animation.alias_of is None else renames.animation(animation.alias_of),
     )
 
@@ -121,7 +137,13 @@ def _follower(follower: Follower, renames: Renames) -> Follower:
     moved = {
         (path, nth): (renames.sprites[path], nth) for path, nth in follower.frames if path in renames.sprites
     }
-    return replace(follower, name=renames.animation(follower.name), frames=rekeyed(follower.frames, moved))
+    frames = rekeyed(follower.frames, moved)
+    for key in (follower.frames.keys() - moved.keys()) & {*moved.values()}:
+        # Changes that are on a frame already stay there, beside those that arrive.
+        frames[key] = {**frames[key], **follower.frames[key]}
+    if renames.markers:
+        frames = {key: _with_marker_names(fields, renames) for key, fields in frames.items()}
+    return replace(follower, name=renames.animation(follower.name), frames=frames)
 
 
 def rename_project(project: Project, renames: Renames) -> Project:

@@ -18,7 +18,7 @@ def only_sprites(sheet: Sheet, is_kept: Callable[[str], bool]) -> Sheet:
     animations = tuple(
         animation
         for animation, clip in zip(annotations.animations, clips_of(annotations), strict=True)
-        if not clip.frames or any(is_kept(frame.sprite) for frame in clip.frames)
+        if not (shown := [frame.sprite for frame in clip.frames if frame.sprite]) or any(map(is_kept, shown))
     )
     notes = {path: own for path, own in annotations.sprites.items() if is_kept(path)}
     return replace(

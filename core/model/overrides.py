@@ -13,6 +13,11 @@ Fields = Mapping[str, Any]
 """The fields of a value that the author changed, by name."""
 Showing = tuple[str, int]
 """A frame of a series, as its sprite and the number of times that the series showed that sprite before."""
+STARTS_LOOP = "starts_loop"
+"""Among a follower's changes to a frame: its `loop_from` means this frame, though the number cannot say so.
+
+That is while the frame is missing, and while it is the first, since a loop from 0 stays at the beginning.
+"""
 
 
 class UnpaddedSlice(NineSlice, frozen=True, gc=False):

@@ -173,13 +173,15 @@ class Waiting(Struct, frozen=True):
 
     Work whose picture is `gone`, `unsure` or `resized` is set aside under a path that no sprite has, and
     `guess` is the sprite that it may belong to. Work on a picture that was `moved` or `redrawn` stays on its
-    sprite. `pivot` is the one that a moved picture had.
+    sprite. `pivot` is the one that a moved picture had. What is on the frames of a resized picture stays
+    there, and `on_frames` has the hashes of the markers and distances that were made on the old one.
     """
 
     reason: Reason
     record: Record
     guess: str = ""
     pivot: Vec | None = None
+    on_frames: tuple[str, ...] = ()
 
     @property
     def is_set_aside(self) -> bool:

@@ -105,6 +105,7 @@ class FrameChange(Struct, frozen=True, forbid_unknown_fields=True):
     flip: Flip | UnsetType = UNSET
     move: StoredVec | UnsetType = UNSET
     new_swing: bool | UnsetType = UNSET
+    starts_loop: bool | UnsetType = UNSET
 
 
 class StoredAnimation(Struct, frozen=True, forbid_unknown_fields=True):
@@ -154,6 +155,7 @@ class StoredWaiting(Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     was: str
     guess: str = ""
     pivot: StoredVec | None = None
+    on_frames: tuple[str, ...] = ()
 
 
 class ProjectFile(Struct, frozen=True, forbid_unknown_fields=True, rename={"schema": "$schema"}):
@@ -214,7 +216,7 @@ def decode_project(data: bytes, path: Path) -> Stored:
         file.settings,
     )
     waiting = {
-        sprite: Waiting(it.reason, parsed[0], it.guess, it.pivot and tidy_vec(it.pivot))
+        sprite: Waiting(it.reason, parsed[0], it.guess, it.pivot and tidy_vec(it.pivot), it.on_frames)
         for sprite, it in file.waiting.items()
         if (parsed := parse_record(it.was))
     }
@@ -316,7 +318,7 @@ def encode_project(work: Work, with_art: bool = True) -> bytes:
             path: OneLine(dict(project.corrections[path])) for path in paths if path in project.corrections
         },
         "waiting": {
-            path: StoredWaiting(it.reason, _record_line(it.record), it.guess, it.pivot)
+            path: StoredWaiting(it.reason, _record_line(it.record), it.guess, it.pivot, it.on_frames)
             for path in paths
             if (it := project.waiting.get(path))
         },
@@ -370,6 +372,11 @@ def _follower_document(follower: Follower) -> object:
 def notes_digest(name: str, value: object) -> str:
     """A hash of one field of a sprite's notes, which is the same before and after a save."""
     return hashlib.blake2b(_sprite_document({name: value}), digest_size=4).hexdigest()
+
+
+def frame_digest(name: str, value: object) -> str:
+    """The same for one field of a frame."""
+    return hashlib.blake2b(format_json(fields_document({name: value})), digest_size=4).hexdigest()
 
 
 def _sprite_document(fields: Mapping[str, Any]) -> bytes:

@@ -5,17 +5,18 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.reading import Reading
-from spritewright.core.assist.art_changes.series import numbered_series
+from spritewright.core.assist.art_changes.series import numbered_series, pictures_of
 from spritewright.core.editing.animations import sprites_of
+from spritewright.core.editing.frame_places import places_of
 from spritewright.core.editing.renaming import Renames
-from spritewright.core.model.animation import Animation
+from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.overrides import Follower
 from spritewright.core.model.project import Waiting
 from spritewright.core.model.rules import HitRule, Rule
 from spritewright.core.model.state import DocumentState
 from spritewright.core.playback.clip import clip_of
-from spritewright.core.project.work import with_waiting
+from spritewright.core.project.work import notes_with_frames, with_waiting, without_loop_start
 
 
 def as_meant(before: DocumentState, after: DocumentState, reading: Reading) -> DocumentState:
@@ -44,7 +45,7 @@ def _is_answered(path: str, waiting: Waiting, before: DocumentState, after: Docu
     return (
         old.pivot(path) != new.pivot(path)
         if waiting.reason == "moved"
-        else old.notes(path) != new.notes(path)
+        else notes_with_frames(old, path) != notes_with_frames(new, path)
     )
 
 
@@ -62,6 +63,12 @@ def _follows(before: DocumentState, after: DocumentState, reading: Reading) -> d
         if name in old:
             is_kept = known != before.project.follows.get(name) or sprites == sprites_of(old[name].frames)
             follower = known if is_kept else None
+            if (
+                follower
+                and follower == before.project.follows.get(name)
+                and animation.loop_from != old[name].loop_from
+            ):
+                follower = without_loop_start(follower)
         elif known or tuple(sprites) in renamed:
             follower = known or before.project.follows.get(renamed[tuple(sprites)])
         else:
@@ -89,8 +96,8 @@ def followers_of(annotations: Annotations, reading: Reading) -> dict[str, Follow
 
 def series_played_by(animation: Animation, reading: Reading) -> str | None:
     """The series that the animation plays whole and in order: that of its own name, or else the first."""
-    sprites = sprites_of(animation.frames)
-    showing = reading.series_showing.get(sprites[0], ()) if sprites and animation.alias_of is None else ()
+    sprites, pictures = sprites_of(animation.frames), pictures_of(animation.frames)
+    showing = reading.series_showing.get(pictures[0], ()) if pictures and animation.alias_of is None else ()
     found = [name for name in showing if sprites_of(reading.series[name].frames) == sprites]
     return animation.name if animation.name in found else next(iter(found), None)
 
@@ -105,33 +112,45 @@ def _rules(before: DocumentState, after: DocumentState) -> tuple[Rule, ...]:
             return new
         if old.a.animation != new.a.animation and after.annotations.animation(old.a.animation):
             return new
-        followed = hitting_as_before(old, before.annotations, new, after.annotations, Renames())
+        followed = hitting_as_before(old, before.annotations, new, after.annotations)
         return replace(followed, waiting=tuple(path for path in followed.waiting if path in new.waiting))
 
     return tuple(map(following, before.project.rules, after.project.rules))
 
 
 def hitting_as_before(
-    was: HitRule, old: Annotations, rule: HitRule, new: Annotations, renames: Renames
+    was: HitRule, old: Annotations, rule: HitRule, new: Annotations, renames: Renames | None = None
 ) -> HitRule:
     """The rule about the frames that now show its pictures. Those that are not played are its `waiting` ones.
 
-    A rule about another sheet's frames, or about frames that did not exist, stays as it is.
+    A rule about another sheet's frames, or about frames that did not exist, stays as it is. `renames` are
+    given for a change of the art, which may also have changed what is on the frames.
     """
     before, after = _played(was, old), _played(rule, new)
     if before is None or after is None or not all(0 <= at < len(before) for at in was.frames):
         return rule
-    before = list(map(renames.sprite, before))
+    if renames is not None:
+        before = tuple(Frame(renames.sprite(frame.sprite)) for frame in before)
+        after = tuple(Frame(frame.sprite) for frame in after)
     if before == after and not rule.waiting:
         return rule
-    hitting = dict.fromkeys((*(before[at] for at in was.frames), *rule.waiting))
-    frames = tuple(at for at, path in enumerate(after) if path in hitting)
-    waiting = tuple(path for path in hitting if path not in after)
+    places, hitting = places_of(before, after), set(was.frames)
+    origins = {new: old for old, new in places.items()}
+    # A new frame hits if it is a copy of frames that all did.
+    copied = {before[at] for at in hitting} - {it for at, it in enumerate(before) if at not in hitting}
+    frames = tuple(
+        at
+        for at, frame in enumerate(after)
+        if frame.sprite in rule.waiting or (origins[at] in hitting if at in origins else frame in copied)
+    )
+    shown = set(sprites_of(after))
+    wanted = dict.fromkeys((*pictures_of(before[at] for at in was.frames), *rule.waiting))
+    waiting = tuple(path for path in wanted if path not in shown)
     return replace(
         rule, frames=rule.frames if sorted(rule.frames) == list(frames) else frames, waiting=waiting
     )
 
 
-def _played(rule: HitRule, annotations: Annotations) -> list[str] | None:
+def _played(rule: HitRule, annotations: Annotations) -> tuple[Frame, ...] | None:
     is_own = not rule.a.sheet and annotations.animation(rule.a.animation)
-    return sprites_of(clip_of(annotations, rule.a.animation).frames) if is_own else None
+    return clip_of(annotations, rule.a.animation).frames if is_own else None

@@ -13,7 +13,7 @@ from spritewright.core.editing.merge import (
     Merge,
     conflict,
     merge_animations,
-    merge_fields,
+    merge_followers,
     merge_items,
     merge_markers,
     merge_projects,
@@ -22,7 +22,7 @@ from spritewright.core.editing.renaming import Renames, rename
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Marker
-from spritewright.core.model.overrides import Follower, Overrides, Showing
+from spritewright.core.model.overrides import Follower, Overrides
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Project, Source
 from spritewright.core.model.records import Outline, Record
@@ -79,7 +79,12 @@ def _is_near(first: Record, second: Record) -> bool:
 
 def _with_waiting(merged: Project, theirs: Project, ours: Project, work: Annotations | Overrides) -> Project:
     """One side may have discarded the work on a missing picture that the other has added to."""
-    missing = {path: it for side in (theirs, ours) for path, it in side.waiting.items() if it.is_set_aside}
+    missing = {
+        path: replace(it, on_frames=())
+        for side in (theirs, ours)
+        for path, it in side.waiting.items()
+        if it.is_set_aside
+    }
     return with_waiting(merged, {**missing, **merged.waiting}, work)
 
 
@@ -103,7 +108,9 @@ def merge_work(
             return sides[-1] if merged == groups[-1] else (merged,)
         if kind in ("markers", "global markers"):
             old, new, own = (side[0] if side else _inherited_markers(inherited(), key) for side in sides)
-            markers = merge_markers(old, new, own, name if kind == "markers" else None, conflicts)
+            markers = merge_markers(
+                old, new, own, conflicts, f" of {quoted(name) if kind == 'markers' else 'the sheet'}"
+            )
             return sides[-1] if markers == own else (markers,)
         conflicts.append(conflict(f"the {kind}" + (f" of {quoted(name)}" if name else "")))
         return sides[-1]
@@ -131,7 +138,8 @@ def _merge_animations(
     if len(followers) == 2 and not groups[0]:
         followers.insert(0, Follower(followers[0].name, followers[0].series))
     if len(followers) == len(groups):
-        return (_merge_followers(*followers, conflicts=conflicts),)
+        base, theirs, ours = followers
+        return (merge_followers(base, theirs, ours, conflicts, lambda: inherited().animation(ours.series)),)
 
     def as_list(animation: Animation | Follower) -> Animation:
         if isinstance(animation, Animation):
@@ -148,27 +156,6 @@ def _merge_animations(
     conflicts += clashes
     is_theirs_following = any(isinstance(each, Follower) for each in groups[1])
     return groups[-1] if merged == own and (clashes or is_theirs_following) else merged
-
-
-def _merge_followers(*sides: Follower, conflicts: list[Problem]) -> Follower:
-    base, theirs, ours = sides
-
-    def changes(follower: Follower) -> dict[tuple[Showing | None, str], _Stated]:
-        parts = (None, follower.fields), *follower.frames.items()
-        return {(key, name): (it,) for key, fields in parts for name, it in fields.items()}
-
-    def keep_ours(key: tuple[Showing | None, str], *values: _Stated | None) -> _Stated | None:
-        frame = f" of {quoted(key[0][0])} in" if key[0] else " of"
-        conflicts.append(conflict(f"the {key[1].replace('_', ' ')}{frame} {quoted(ours.name)}"))
-        return values[-1]
-
-    merged = merge_fields(base, theirs, ours, ["series"], conflicts, f" of {quoted(ours.name)}")
-    fields: dict[Showing | None, dict[str, Any]] = {key: {} for key, it in merged.frames.items() if not it}
-    for (key, name), (value,) in merge_items(
-        changes(base), changes(theirs), changes(ours), keep_ours
-    ).items():
-        fields.setdefault(key, {})[name] = value
-    return replace(merged, fields=fields.get(None, {}), frames={key: it for key, it in fields.items() if key})
 
 
 def _inherited_markers(annotations: Annotations, key: _Key) -> tuple[Marker, ...]:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.reading import Reading
+from spritewright.core.assist.art_changes.series import pictures_of
 from spritewright.core.assist.follow.guesses import with_key_statuses
 from spritewright.core.editing.animations import sprites_of
 from spritewright.core.editing.renaming import Renames
@@ -57,6 +58,7 @@ def news_of(work: Work | Edited, reading: Reading, after: Annotations | None = N
                 )
             continue
         old, new = [renames.sprite(path) for path in sprites_of(was.frames)], sprites_of(animation.frames)
+        is_marked = any(frame.markers for frame in animation.frames)
         told.update(new)
         parts = [f"renamed from {printable(was.name)}"] * (was.name != animation.name) + list(
             _frame_changes(old, new)
@@ -65,7 +67,7 @@ def news_of(work: Work | Edited, reading: Reading, after: Annotations | None = N
         parts += [f"{counted(shifted, 'frame')} renamed"] * bool(shifted)
         paths = {path: origins.get(path, path) for path in new if path in old}
         fresh = (at for at, path in enumerate(new) if path not in old or paths[path] in match.changed)
-        if note := _note(printable(animation.name), parts, paths, hop):
+        if note := _note(printable(animation.name), parts, paths, hop, is_marked):
             notes.append(replace(note, animation=animation.name, frame=next(fresh, 0)))
     others = {
         path: origins.get(path, path)
@@ -81,7 +83,7 @@ def news_of(work: Work | Edited, reading: Reading, after: Annotations | None = N
         if (
             each.name not in known
             and each.name in now
-            and not origins.keys() >= set(sprites_of(each.frames))
+            and not origins.keys() >= set(pictures_of(each.frames))
             and each.name not in work.reading.series
         ):
             notes.append(
@@ -108,14 +110,16 @@ def _frame_changes(old: list[str], new: list[str]) -> Iterator[str]:
         yield "frames reordered"
 
 
-def _note(subject: str, parts: list[str], origins: Mapping[str, str], hop: Rebased) -> Problem | None:
+def _note(
+    subject: str, parts: list[str], origins: Mapping[str, str], hop: Rebased, is_marked: bool = False
+) -> Problem | None:
     """Adds what happened to the pictures, which `origins` has by their new paths."""
     drifts = [hop.match.changed[old] for old in origins.values() if old in hop.match.changed]
     moves = Counter(it.summary for it in drifts if it and it.kind in ("transformed", "moved"))
     if len(moves) > 1:
         moves = Counter({"moved": moves.total()})
     parts = parts + [f"the art of {counted(count, 'frame')} {summary}" for summary, count in moves.items()]
-    is_marked = any(hop.state.annotations.notes(path).markers for path in origins)
+    is_marked |= any(hop.state.annotations.notes(path).markers for path in origins)
     code, ending = "relinked" if parts else "repainted", "; markers went along" * bool(parts and is_marked)
     if repainted := len(drifts) - moves.total():
         parts.append(f"{counted(repainted, 'frame')} repainted")
@@ -132,7 +136,7 @@ def neighbours_notes(annotations: Annotations, reading: Reading, added: Collecti
     for animation in (*annotations.animations, *reading.series.values()) if bare else ():
         waiting: list[str] = []
         before = None
-        for path in (*sprites_of(animation.frames), None):
+        for path in (*filter(None, sprites_of(animation.frames)), None):
             if path in bare:
                 waiting.append(path)
                 continue

@@ -11,8 +11,10 @@ from msgspec.structs import replace
 from spritewright.core.assist.art_changes.drift import Drift
 from spritewright.core.assist.art_changes.reading import Reading
 from spritewright.core.assist.art_changes.series import former_path
+from spritewright.core.editing.animations import by_showing
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.model.overrides import Overrides
+from spritewright.core.model.animation import Animation
+from spritewright.core.model.overrides import Follower, Overrides
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Waiting
 from spritewright.core.model.state import DocumentState
@@ -101,6 +103,16 @@ def draft_note(doubts: Sequence[Problem]) -> Problem:
     return Problem(message, "note", "draft", doubts[0].path)
 
 
+def _unplayed(follower: Follower, animation: Animation) -> list[str]:
+    """The sprites of the missing frames on which the author has set something, and not only removed it."""
+    shown = by_showing(animation.frames) if follower.frames else {}
+    return [
+        key[0] or "a blank frame"
+        for key, fields in follower.frames.items()
+        if key not in shown and any(value and value != (0, 0) for value in fields.values())
+    ]
+
+
 def _problems(state: DocumentState, reading: Reading) -> Iterator[tuple[Problem, bool]]:
     annotations, project, present = state.annotations, state.project, reading.pictures.paths
     asked = {path for path, waiting in project.waiting.items() if waiting.guess}
@@ -133,14 +145,8 @@ def _problems(state: DocumentState, reading: Reading) -> Iterator[tuple[Problem,
             # One whose series has gone knows its pictures, so without any the name may be mistyped.
             message += "" if follower.frames else suggestion(series, reading.series)
             yield Problem(message, code="orphan", animation=name), True
-        elif follower and (
-            missing := [
-                key[0] for key, it in follower.frames.items() if any(it.values()) and key[0] not in asked
-            ]
-        ):
-            message = (
-                f"{quoted(name)} no longer plays {listed(missing)}, so the duration or values set there wait"
-            )
+        elif follower and (missing := [path for path in _unplayed(follower, animation) if path not in asked]):
+            message = f"{quoted(name)} no longer plays {listed(missing)}, so what was set on that frame waits"
             yield Problem(message, code="orphan", animation=name), False
         for position, frame in enumerate(animation.frames if animation.alias_of is None else ()):
             if frame.sprite and frame.sprite not in present and frame.sprite not in asked:

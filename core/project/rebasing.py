@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.drift import Drift, shared_drift
 from spritewright.core.assist.art_changes.matching import Match, match_art
+from spritewright.core.assist.art_changes.on_frames import digests_of, placed_by_picture
 from spritewright.core.assist.art_changes.reading import Pictures, Reading
 from spritewright.core.assist.art_changes.series import SeriesIndex, former_path, set_aside
 from spritewright.core.assist.follow.guesses import carried
@@ -23,7 +24,7 @@ from spritewright.core.editing.renaming import (
     rename_overrides,
     rename_project,
 )
-from spritewright.core.model.animation import Animation
+from spritewright.core.model.animation import BLANK, Animation
 from spritewright.core.model.annotations import NO_NOTES, Annotations, Notes
 from spritewright.core.model.overrides import Fields, Overrides
 from spritewright.core.model.project import Guesses, Waiting
@@ -32,6 +33,13 @@ from spritewright.core.model.rules import HitRule, Rule
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.file import notes_digest
+from spritewright.core.project.frame_work import (
+    CORRECTED_FRAMES,
+    FrameWork,
+    awaited_digests,
+    digests_in_doubt,
+    with_frames_set_aside,
+)
 from spritewright.core.project.intent import hitting_as_before
 from spritewright.core.project.series_changes import SeriesChanges
 from spritewright.core.project.sources.renaming import source_renames
@@ -77,18 +85,19 @@ def _hop(work: Work, new: Reading, progress: Progress) -> Rebased:
         return Rebased(work)
     edits = source_renames(old, new.sources)
     match = _match(work, new, edits, progress)
+    made, work = work, with_frames_set_aside(work, match)
     paths = _new_paths(work, new, match)
     series = SeriesChanges(work, new, match, edits)
     renames = Renames(paths, series.animation_names)
     moved = renamed_work(Work(work.project, series.overrides, new), renames)
     pictures = _PictureWork(work, moved, match, renames)
     pictures.review_waiting()
-    pictures.apply_drift(pictures.take_up_source_notes())
     pictures.doubt_lists(series.exchanged_sprites, series.overrides)
+    pictures.apply_drift(pictures.take_up_source_notes())
     moved = with_rules_following(work, pictures.result(), renames)
     is_changed = (moved.overrides, replace(moved.project, waiting={})) != (
-        work.overrides,
-        replace(work.project, waiting={}),
+        made.overrides,
+        replace(made.project, waiting={}),
     )
     return Rebased(moved, match, renames, is_changed)
 
@@ -114,16 +123,27 @@ def _match(work: Work, new: Reading, edits: Renames, progress: Progress) -> Matc
     missing = {homes[home][0]: guess for home, guess in match.missing.items()}
     for path, it in waiting.items():
         # Work that waits for an answer does not go to a copy of its picture that turns up elsewhere.
-        if it.guess and (place := places[path]) and place != former_path(path):
+        if (place := places.get(path)) and it.guess and place != former_path(path):
             beside_guess = new.series_showing.get(places.get(it.guess) or "", ())
             if set(beside_guess).isdisjoint(new.series_showing.get(place, ())):
                 missing[path] = ""
+        elif it.reason == "resized" and it.guess in missing and place and not _has_own_work(work, it.guess):
+            # The resizing was taken back, so the frames that showed the resized picture show this one.
+            places[it.guess] = place
+            del missing[it.guess]
     return Match(
         {path: place for path, place in places.items() if place and place != path and path not in missing},
         missing,
         {homes[home][0]: drift for home, drift in match.changed.items() if homes[home][0] not in missing},
         match.added,
     )
+
+
+def _has_own_work(work: Work, path: str) -> bool:
+    """Whether something was placed on a picture as it is, rather than on an earlier size of it."""
+    placed = placed_by_picture(work.overrides.animations, work.reading.series).get(path, ())
+    awaited = awaited_digests(work.project.waiting)
+    return path in work.overrides.sprites or any((path, it) not in awaited for it in digests_of(placed))
 
 
 def _new_paths(work: Work, new: Reading, match: Match) -> dict[str, str]:
@@ -201,7 +221,9 @@ class _PictureWork:
         self._before, self._moved, self._match, self._renames = before, moved, match, renames
         self._old, self._new = before.reading, moved.reading
         self._sprites, self._waiting = dict(moved.overrides.sprites), dict(moved.project.waiting)
-        self._animations, self._guesses = moved.overrides.animations, moved.project.guesses
+        self._guesses = moved.project.guesses
+        self._origins = {place: path for path, place in renames.sprites.items()}
+        self._frames = FrameWork(moved, set(match.added), self._is_restated_at)
         self._restored: set[str] = set()
         self._corrected: defaultdict[str, set[str]] = defaultdict(set)
         self._global_markers = moved.overrides.global_markers
@@ -214,11 +236,14 @@ class _PictureWork:
             for path, names in self._corrected.items()
             if (corrected := names & sprites.get(path, {}).keys())
         }
+        animations, on_frames = self._frames.result()
+        for path, digests in on_frames.items():
+            corrections.setdefault(path, {})[CORRECTED_FRAMES] = digests
         project = replace(self._moved.project, guesses=self._guesses, corrections=corrections)
         overrides = replace(
             self._moved.overrides,
             sprites=sprites,
-            animations=self._animations,
+            animations=animations,
             global_markers=self._global_markers,
         )
         return Work(with_waiting(project, self._waiting, overrides), overrides, self._new)
@@ -238,6 +263,11 @@ class _PictureWork:
     def _is_restated(self, path: str, place: str) -> bool:
         """Whether the source now gives other notes to `place` than it gave to `path`."""
         return self._old.notes_hash(path) != self._new.notes_hash(place)
+
+    def _is_restated_at(self, place: str) -> bool:
+        path = self._origins.get(place, place)
+        is_compared = path in self._old.pictures.paths and place in self._new.pictures.paths
+        return is_compared and self._is_restated(path, place)
 
     def review_waiting(self) -> None:
         """Notes the pictures that are missing, and drops those that are back or again as they were."""
@@ -280,8 +310,7 @@ class _PictureWork:
         for path, digests in self._before.project.corrections.items():
             fields = self._sprites.get(place := self._renames.sprite(path), {})
             names = {name for name in fields if digests.get(name) == notes_digest(name, fields[name])}
-            is_compared = path in self._old.pictures.paths and place in self._new.pictures.paths
-            if is_compared and place not in corrected_anew and self._is_restated(path, place):
+            if place not in corrected_anew and self._is_restated_at(place):
                 self._sprites[place] = {name: it for name, it in fields.items() if name not in names}
             else:
                 self._corrected[place] |= names
@@ -317,7 +346,15 @@ class _PictureWork:
         """Moves what was placed on each drifted picture along, or leaves it to the author."""
         moved_alike = self._sources_moved_alike()
         global_pivot = Annotations(global_markers=self._global_markers or ()).stated_pivot("")
-        if self._global_markers and (shared := self._drift_of_all()):
+        drifts = {self._renames.sprite(path): it for path, it in self._match.changed.items() if it}
+        if shared := self._drift_of_all():
+            drifts[BLANK] = shared
+        on_frames = self._frames.take_up(drifts) if drifts else {}
+        awaited = awaited_digests(self._waiting)
+        self._frames.carry(
+            {at: it for at, it in drifts.items() if it.kind in ("transformed", "moved")}, awaited
+        )
+        if self._global_markers and shared:
             # The global pivot stays, since each sprite that needs another gets its own below.
             carried_markers = shared.carry(Notes(markers=self._global_markers)).markers
             pairs = zip(self._global_markers, carried_markers, strict=True)
@@ -326,18 +363,21 @@ class _PictureWork:
             place = self._renames.sprite(path)
             own = self._sprites.get(place, {})
             fields = {**changed_fields(stated.get(place, NO_NOTES), NO_NOTES), **own}
-            if drift is None or (drift.kind == "redrawn" and not any(fields.values())):
+            placed = on_frames.get(place, [])
+            is_marked = any(fields.values()) or any(it.showing[0] and "markers" in it.fields for it in placed)
+            if drift is None or (drift.kind == "redrawn" and not is_marked):
                 continue
             if global_pivot and not (fields.get("pivot") or self._new.inherited.notes(place).pivot):
                 fields["pivot"] = global_pivot
             if drift.kind == "redrawn":
                 if place not in self._restored:
                     self._waiting.setdefault(place, Waiting("redrawn", self._record(path)))
-            elif drift.kind == "resized" and any(fields.values()):
-                name = self._aside(place, Waiting("resized", self._record(path), place))
-                self._sprites |= {name: fields, place: {}}
-                self._guesses = rekeyed(self._guesses, {place: name})
-            elif drift.kind != "resized":
+            elif drift.kind == "resized":
+                if (in_doubt := digests_in_doubt(placed, drift, awaited)) or any(fields.values()):
+                    name = self._aside(place, Waiting("resized", self._record(path), place, None, in_doubt))
+                    self._sprites |= {name: fields, place: {}}
+                    self._guesses = rekeyed(self._guesses, {place: name})
+            else:
                 pivot = fields.get("pivot")
                 if drift.kind == "moved" and "pivot" not in own:
                     fields.pop("pivot", None)
@@ -380,5 +420,5 @@ class _PictureWork:
             doubted = rename_overrides(
                 unmoved, replace(self._renames, sprites={**self._renames.sprites, **names})
             )
-            pairs = zip(doubted.animations, self._animations, strict=True)
-            self._animations = tuple(new if isinstance(new, Animation) else old for new, old in pairs)
+            pairs = zip(doubted.animations, self._frames.animations, strict=True)
+            self._frames.animations = tuple(new if isinstance(new, Animation) else old for new, old in pairs)

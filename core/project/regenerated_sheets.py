@@ -35,4 +35,5 @@ def with_notes_kept(
         if not is_restated:
             sprites[path] = own.state.annotations.sprites[path]
             waiting |= {path: it} if it else {}
-    return DocumentState(replace(reading.stated, sprites=sprites), Project(waiting=waiting)), missed
+    annotations = replace(reading.stated, sprites=sprites, animations=as_source.annotations.animations)
+    return DocumentState(annotations, Project(waiting=waiting)), missed

@@ -11,17 +11,19 @@ from spritewright.core.assist.art_changes.pairing import is_most
 from spritewright.core.assist.art_changes.reading import Reading
 from spritewright.core.assist.art_changes.series import (
     numbered_series,
+    pictures_of,
     place_in_series,
     set_aside,
     stated_series,
 )
-from spritewright.core.editing.animations import by_showing, sprites_of
+from spritewright.core.editing.animations import by_showing
+from spritewright.core.editing.frame_places import places_of
 from spritewright.core.editing.naming import animations_from_names, series_name
-from spritewright.core.editing.renaming import Renames
-from spritewright.core.model.animation import Animation
-from spritewright.core.model.overrides import Follower
+from spritewright.core.editing.renaming import Renames, rekeyed
+from spritewright.core.model.animation import Animation, Frame
+from spritewright.core.model.overrides import Follower, Showing
 from spritewright.core.model.project import ImageSource
-from spritewright.core.project.work import Work, played
+from spritewright.core.project.work import Work, loop_start_of, played, with_loop_start, without_loop_start
 
 
 def home_of(places: Sequence[str | None], reading: Reading, is_open: Callable[[str], bool]) -> str | None:
@@ -46,7 +48,7 @@ class SeriesChanges:
         self._old, self._new, self._match, self._edits = work.reading, new, match, edits
         stored = work.overrides.animations
         self._members = {
-            each.series: list(dict.fromkeys(path for path, _ in each.frames))
+            each.series: list(dict.fromkeys(path for path, _ in each.frames if path))
             for each in stored
             if isinstance(each, Follower) and each.series not in self._old.series
         }
@@ -76,11 +78,11 @@ class SeriesChanges:
         return any(source.id == self._owner(name) for source in self._new.sources)
 
     def _owner(self, name: str) -> str | None:
-        return self._old.owners.get(self._stated[name].frames[0].sprite)
+        return next(map(self._old.owners.get, pictures_of(self._stated[name].frames)), None)
 
     def _pictures(self, name: str) -> list[str]:
         series = self._old.series.get(name)
-        return list(dict.fromkeys(sprites_of(series.frames))) if series else self._members.get(name, [])
+        return pictures_of(series.frames) if series else self._members.get(name, [])
 
     def _places(self, name: str) -> list[str | None]:
         return [self._match.place(path) for path in self._pictures(name)]
@@ -135,12 +137,40 @@ class SeriesChanges:
             # The author's name may mean the row or its pictures. As a list, it asks.
             return played(follower, self._old.series[was])[0]
         series = self._successors.get(was, was)
-        if series not in self._new.series and was in self._old.series:
-            shown = by_showing(self._old.series[was].frames)
-            follower = replace(follower, frames={**{key: {} for key in shown}, **follower.frames})
-        elif series in self._new.series and not all(follower.frames.values()):
-            follower = replace(follower, frames={key: it for key, it in follower.frames.items() if it})
-        return replace(follower, series=series)
+        before = list(by_showing(self._old.series[was].frames)) if was in self._old.series else []
+        follower = with_loop_start(replace(follower, series=series), before)
+        if series not in self._new.series:
+            return replace(follower, frames={**{key: {} for key in before if key[0]}, **follower.frames})
+        follower = replace(follower, frames={key: it for key, it in follower.frames.items() if it})
+        return self._on_same_frames(follower, before) if follower.frames else follower
+
+    def _on_same_frames(self, follower: Follower, before: list[Showing]) -> Follower:
+        """Keeps the changes and the loop's start on their frames, which were `before`. It renames none."""
+
+        def now(path: str) -> str:
+            return set_aside(path, ()) if (place := self._match.place(path)) is None else place
+
+        after = list(by_showing(self._new.series[follower.series].frames))
+        places = places_of([Frame(now(path)) for path, _ in before], [Frame(path) for path, _ in after])
+        moves = {before[old]: after[new][1] for old, new in places.items()}
+        counts = Counter(now(path) for path, _ in before) | Counter(path for path, _ in after)
+        keys = {}
+        for path in {path for path, _ in follower.frames}:
+            # A showing that has gone waits behind those that are left, and takes the next one that comes.
+            showings = [(path, nth) for nth in range(counts[now(path)])]
+            free = iter(sorted({*range(len(showings))} - {moves.get(key) for key in showings}))
+            keys |= {key: (path, moves[key] if key in moves else next(free)) for key in showings}
+        follower = replace(follower, frames=rekeyed(follower.frames, keys))
+        if not (start := loop_start_of(follower)):
+            return follower
+        if (shown := (now(start[0]), start[1])) in after:
+            position = after.index(shown)
+            follower = without_loop_start(follower) if position else follower
+        else:
+            # While its frame is missing, the loop starts on the next one that is left.
+            old = follower.fields.get("loop_from", 0)
+            position = next((places[at] for at in sorted(places) if at >= old), min(old, len(after) - 1))
+        return replace(follower, fields={**follower.fields, "loop_from": position})
 
     def _animation_names(self, stored: Iterable[Animation | Follower]) -> dict[str, str]:
         wanted = {old: self._title(new) for old, new in self._successors.items() if old in self._stated}

@@ -4,24 +4,23 @@ It is stored as what differs from the art's own annotations, so that changes in 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
+from spritewright.core.assist.art_changes.on_frames import A, digests_of, placed_by_picture
 from spritewright.core.assist.art_changes.reading import Reading
 from spritewright.core.assist.art_changes.series import stated_series
 from spritewright.core.editing.animations import by_showing, sprites_of
 from spritewright.core.model.animation import BLANK, Animation, Frame
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
-from spritewright.core.model.overrides import Fields, Follower, Overrides, UnpaddedSlice
+from spritewright.core.model.overrides import STARTS_LOOP, Fields, Follower, Overrides, Showing, UnpaddedSlice
 from spritewright.core.model.project import Project, Waiting
 from spritewright.core.model.rules import HitRule
 from spritewright.core.model.state import DocumentState
-
-A = TypeVar("A", bound=Animation | Follower)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +63,8 @@ def state_of(work: Work) -> DocumentState:
         },
     )
     project = replace(work.project, follows=follows, removals=_idle_removals(overrides, reading))
+    if any(it.on_frames for it in project.waiting.values()):
+        project = with_waiting(project, project.waiting, annotations)
     return DocumentState(annotations, project)
 
 
@@ -117,14 +118,38 @@ def played(follower: Follower, series: Animation | None) -> tuple[Animation, Fol
         bare = Animation(name)
         hidden = {key: value for key, value in follower.fields.items() if value == getattr(bare, key)}
         return replace(bare, **follower.fields), replace(follower, fields=hidden)
-    frames, waiting = series.frames, {}
+    animation, waiting = replace(series, name=name, **follower.fields), {}
     if changes:
-        shown = by_showing(frames)
-        frames = tuple(replace(frame, **changes.get(key, {})) for key, frame in shown.items())
+        shown, unflagged = by_showing(series.frames), without_loop_start(follower).frames
+        frames = tuple(replace(frame, **unflagged.get(key, {})) for key, frame in shown.items())
+        animation = replace(animation, frames=frames)
         waiting = {key: fields for key, fields in changes.items() if fields and key not in shown}
-    return replace(series, name=name, frames=frames, **follower.fields), Follower(
-        name, follower.series, {}, waiting
-    )
+        if (start := loop_start_of(follower)) in shown:
+            animation = replace(animation, loop_from=list(shown).index(start))
+            waiting |= {} if animation.loop_from else {start: {STARTS_LOOP: True}}
+    return animation, Follower(name, follower.series, {}, waiting)
+
+
+def loop_start_of(follower: Follower) -> Showing | None:
+    return next((key for key, fields in follower.frames.items() if fields.get(STARTS_LOOP)), None)
+
+
+def with_loop_start(follower: Follower, showings: Sequence[Showing]) -> Follower:
+    """Marks the frame that `loop_from` means among these, so that it is known again among any others."""
+    start = follower.fields.get("loop_from", 0)
+    if loop_start_of(follower) or not 0 < start < len(showings):
+        return follower
+    marked = {**follower.frames.get(showings[start], {}), STARTS_LOOP: True}
+    return replace(follower, frames={**follower.frames, showings[start]: marked})
+
+
+def without_loop_start(follower: Follower) -> Follower:
+    frames = {
+        key: {name: value for name, value in fields.items() if name != STARTS_LOOP}
+        for key, fields in follower.frames.items()
+        if fields.keys() != {STARTS_LOOP}
+    }
+    return replace(follower, frames=frames)
 
 
 def _follower(animation: Animation, known: Follower, reading: Reading) -> Follower | None:
@@ -138,7 +163,11 @@ def _follower(animation: Animation, known: Follower, reading: Reading) -> Follow
     frames = dict(known.frames)
     if animation.frames != series.frames:
         pairs = zip(by_showing(animation.frames).items(), series.frames, strict=True)
-        frames |= {key: changed_fields(own, stated) for (key, own), stated in pairs if own != stated}
+        frames |= {
+            key: {**frames.get(key, {}), **changed_fields(own, stated)}
+            for (key, own), stated in pairs
+            if own != stated
+        }
     fields = changed_fields(animation, replace(series, name=animation.name, frames=animation.frames))
     return Follower(animation.name, known.series, {**known.fields, **fields}, frames)
 
@@ -222,9 +251,23 @@ def sprites_in_use(
     return used.union(*(rule.waiting for rule in project.rules if isinstance(rule, HitRule))) - {BLANK}
 
 
+def notes_with_frames(annotations: Annotations, path: str, followers: Iterable[Follower] = ()) -> Notes:
+    """A sprite's notes with the markers of all its frames too: all that was drawn on the picture."""
+    notes = annotations.notes(path)
+    placed = placed_by_picture((*annotations.animations, *followers)).get(path, ())
+    own = dict.fromkeys(marker for it in placed if it.showing[0] for marker in it.fields.get("markers", ()))
+    return replace(notes, markers=(*notes.markers, *own))
+
+
 def with_waiting(project: Project, waiting: Mapping[str, Waiting], work: Annotations | Overrides) -> Project:
     """The record of a missing picture is kept only for as long as some of the work on it is left."""
     used = sprites_in_use(project, work.sprites, work.animations) if waiting else set()
-    return replace(
-        project, waiting={path: it for path, it in waiting.items() if path in used or not it.is_set_aside}
-    )
+    if isinstance(work, Annotations) and any(it.on_frames for it in waiting.values()):
+        # The stored form cannot tell, since it lacks what sources state on frames.
+        placed = placed_by_picture((*work.animations, *project.follows.values()))
+        waiting = {
+            path: replace(it, on_frames=tuple(sorted(digests_of(placed.get(it.guess, ())) & {*it.on_frames})))
+            for path, it in waiting.items()
+        }
+    kept = {path: it for path, it in waiting.items() if path in used or it.on_frames or not it.is_set_aside}
+    return replace(project, waiting=kept)

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from spritewright.core.editing import markers as marker_edits
 from spritewright.core.errors import SpritewrightError, UsageError
+from spritewright.core.model.animation import BLANK, Frame
 from spritewright.core.model.markers import Marker, Vec, overlaid
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.text import quoted, suggestion
@@ -46,13 +47,29 @@ def add_marker(sheet: Sheet, marker: Marker, *, sprites: _Sprites = None) -> She
 
 
 def set_marker(sheet: Sheet, marker: Marker, *, sprites: _Sprites = None) -> Sheet:
-    """Replaces each sprite's markers of that name with this one, or adds it where there are none."""
+    """Replaces each sprite's markers of that name with this one, or adds it where there are none.
+
+    A frame that has its own marker of that name, or hides it, goes on doing so.
+    """
     return _with_markers(sheet, sprites, lambda markers: overlaid(markers, [marker]))
 
 
 def remove_marker(sheet: Sheet, name: str, *, sprites: _Sprites = None) -> Sheet:
-    """Removes the markers of this name from whichever of the sprites have them."""
-    return _with_markers(sheet, sprites, lambda markers: tuple(m for m in markers if m.name != name))
+    """Removes the markers of this name from the sprites, and from the frames that show them."""
+    paths = {BLANK, *sheet.atlas.sprites} if sprites is None else set(sprites := _paths(sheet, sprites))
+
+    def others(markers: tuple[Marker, ...]) -> tuple[Marker, ...]:
+        return tuple(marker for marker in markers if marker.name != name)
+
+    def edited(frame: Frame) -> Frame:
+        hide = tuple(each for each in frame.hide if each != name)
+        return replace(frame, markers=others(frame.markers), hide=hide) if frame.sprite in paths else frame
+
+    animations = tuple(
+        replace(it, frames=tuple(map(edited, it.frames))) for it in sheet.annotations.animations
+    )
+    sheet = replace(sheet, annotations=replace(sheet.annotations, animations=animations))
+    return _with_markers(sheet, sprites, others)
 
 
 def rename(
@@ -76,7 +93,7 @@ def rename(
         raise SpritewrightError("these sprites are named by their sources, so rename them there", sheet.path)
     _check_new_names("sprite", renames.sprites, sheet.atlas.sprites)
     _check_new_names("animation", renames.animations, [animation.name for animation in old.animations])
-    _check_new_names("marker", renames.markers, marker_edits.names_on(old, old.sprites), may_share=True)
+    _check_new_names("marker", renames.markers, marker_edits.marker_names(old), may_share=True)
     state = renaming.rename(DocumentState(old, sheet.project or Project()), renames)
     renamed = (replace(sprite, path=renames.sprite(path)) for path, sprite in sheet.atlas.sprites.items())
     return replace(
@@ -172,7 +189,7 @@ def _paths(sheet: Sheet, sprites: _Sprites) -> list[str]:
     if sprites is None:
         return list(sheet.atlas.sprites)
     paths = list(dict.fromkeys([sprites] if isinstance(sprites, str) else sprites))
-    _require_known("sprite", paths, sheet.atlas.sprites)
+    require_known("sprite", paths, sheet.atlas.sprites)
     return paths
 
 
@@ -187,7 +204,7 @@ def _with_markers(
     return replace(sheet, annotations=annotations)
 
 
-def _require_known(kind: str, names: Iterable[str], known: Collection[str]) -> None:
+def require_known(kind: str, names: Iterable[str], known: Collection[str]) -> None:
     for name in names:
         if name not in known:
             raise SpritewrightError(f"there is no {kind} {quoted(name)}{suggestion(name, known)}")
@@ -196,7 +213,7 @@ def _require_known(kind: str, names: Iterable[str], known: Collection[str]) -> N
 def _check_new_names(
     kind: str, new_names: Mapping[str, str], known: Collection[str], may_share: bool = False
 ) -> None:
-    _require_known(kind, new_names, known)
+    require_known(kind, new_names, known)
     taken = set(known) - new_names.keys()
     for old, new in new_names.items():
         if not new:

@@ -51,10 +51,11 @@ def init_project(
     layout: Layout = "",
     include: tuple[str, ...] = (),
     exclude: tuple[str, ...] = (),
+    animates: bool = True,
 ) -> Asset:
     """Writes a project in a folder, or beside an image or a sheet. It never replaces one.
 
-    With a `layout` and no `cut`, the cells are guessed.
+    With a `layout` and no `cut`, the cells are guessed. It `animates` each series of numbered sprites.
     """
     require_existing(art)
     existing = project_in(art) if art.is_dir() else None
@@ -71,7 +72,7 @@ def init_project(
     project = replace(project_of(source, art), exports=(default_export(path, format_name),))
     asset = load_project(path, project, progress=progress)
     sheet = asset.sheet if asset.sheet.atlas.sprites else asset.whole_sheet()
-    if not (sheet.format and sheet.annotations.animations):
+    if animates and not (sheet.format and sheet.annotations.animations):
         asset = with_animations_from_names(asset)
     plan_as_project(asset, asset.state, path, progress=progress).write()
     return asset

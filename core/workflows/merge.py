@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from spritewright.core.assist.art_changes.on_frames import digests_of, placed_by_picture
 from spritewright.core.assist.art_changes.reading import Pictures, Reading
 from spritewright.core.assist.art_changes.series import SeriesIndex
 from spritewright.core.editing.merge import Merge, conflict, conflict_subject, merge_projects
@@ -123,11 +124,13 @@ def _edits_of_other_pictures(base: Sheet, edited: Sheet, repacked: Sheet) -> Ite
             for path, it in sprites.items()
         }
 
-    before, after = shapes(base), shapes(repacked)
+    def work(sheet: Sheet) -> Callable[[str], object]:
+        placed = placed_by_picture(sheet.annotations.animations)
+        return lambda path: (sheet.annotations.notes(path), digests_of(placed.get(path, ())))
+
+    before, after, old_work, new_work = shapes(base), shapes(repacked), work(base), work(edited)
     for path in edited.atlas.sprites:
-        if edited.annotations.notes(path) != base.annotations.notes(path) and before.get(path) != after.get(
-            path
-        ):
+        if before.get(path) != after.get(path) and new_work(path) != old_work(path):
             yield conflict(f"the picture of {quoted(path)} or what is placed on it")
 
 

@@ -6,7 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.series import former_path
+from spritewright.core.editing.animations import by_showing
 from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.animation import Frame
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.state import DocumentState
 from spritewright.core.project.answers import (
@@ -105,6 +107,12 @@ def _replaced_by_link(asset: Asset, old: str, new: str) -> str:
         mine, other, stated = (getattr(notes, name) for notes in (own, arriving, inherited))
         if mine not in (None, stated) and other not in (None, mine):
             return f"a {name}"
+    for name, follower in asset.state.project.follows.items():
+        animation = asset.sheet.annotations.animation(name)
+        for (path, nth), frame in by_showing(animation.frames).items() if animation else ():
+            for field, value in follower.frames.get((old, nth), {}).items() if path == new else ():
+                if getattr(frame, field, value) not in (value, getattr(Frame(new), field, None)):
+                    return f"a frame in {quoted(name)} with its own {field}"
     return ""
 
 

@@ -131,8 +131,10 @@ class _Comparison(Surface):
         app, review, width = self._app, self._app.context.review, self.size[0] // len(_PANES)
         drift, path, state = review.drift(sprite), review.questions.drifted[sprite], app.document.committed
         pivot = state.project.waiting[path].pivot
-        earlier = Annotations({sprite: Notes(pivot) if pivot else state.annotations.notes(path)})
-        kept, moved = (review.with_drift_answered([sprite], moves).annotations for moves in (False, True))
+        kept, moved = (
+            review.drawn_on(sprite, review.with_drift_answered([sprite], moves)) for moves in (False, True)
+        )
+        earlier = Annotations({sprite: Notes(pivot) if pivot else review.made_on_old_picture(sprite)})
         before, after = (
             box_with_notes(annotations, sprite, art) or (0, 0, *drift.new.size)
             for annotations, art in ((earlier, drift.old.bounds), (moved, drift.new.bounds))

@@ -126,11 +126,15 @@ class ReviewDialog(Dialog):
         if (end := self.end) is None:
             return ""
         name, annotations = quoted(former_path(end.path)), self.app.session.annotations
-        notes = annotations.notes(end.path)
+        notes = self.review.drawn_on(end.path).notes(end.path)
         playing = [a.name for a in annotations.animations if any(f.sprite == end.path for f in a.frames)]
         follows = self.app.session.project.follows
         playing += [name for name, it in follows.items() if any(path == end.path for path, _ in it.frames)]
-        work = [f"markers ({listed(marker.name for marker in notes.markers)})"] if notes.markers else []
+        work = (
+            [f"markers ({listed(dict.fromkeys(marker.name for marker in notes.markers))})"]
+            if notes.markers
+            else []
+        )
         work += ["a pivot"] * bool(notes.pivot) + ["a nine-slice"] * bool(notes.slice)
         work += [f"a frame in {listed(playing)}"] if playing else []
         if end.guess == former_path(end.path):
@@ -166,7 +170,7 @@ class _Comparison(Surface):
 
     def _draw(self, painter: Painter, end: LooseEnd) -> None:
         app, chosen, width = self._dialog.app, self._dialog.chosen, self.size[0] // 2
-        old, annotations = self._dialog.review.old_picture(end.path), app.session.annotations
+        old, annotations = self._dialog.review.old_picture(end.path), self._dialog.review.drawn_on(end.path)
         new = app.context.gallery.sprite(chosen) if chosen else None
         waiting = app.session.project.waiting.get(end.path)
         bounds = waiting.record.outline.bounds if waiting else None

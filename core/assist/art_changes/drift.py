@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from spritewright.core.model.animation import Flip
 from spritewright.core.model.annotations import NineSlice, Notes, Sides
@@ -43,10 +44,11 @@ class Drift(Struct, frozen=True):
 
     def carry(self, notes: Notes) -> Notes:
         """The notes as they lie on the new picture."""
-        return Notes(
-            notes.pivot and self.point(notes.pivot),
-            tuple(map(self._marker, notes.markers)),
-            notes.slice and self._slice(notes.slice),
+        return replace(
+            notes,
+            pivot=notes.pivot and self.point(notes.pivot),
+            markers=tuple(map(self.marker, notes.markers)),
+            slice=notes.slice and self._slice(notes.slice),
         )
 
     def point(self, point: Vec) -> Vec:
@@ -58,10 +60,8 @@ class Drift(Struct, frozen=True):
             number if self.scale == 1 else tidy(round(number * self.scale, 6 if self.scale % 1 == 0 else 2))
         )
 
-    def _marker(self, marker: Marker) -> Marker:
-        for axis in self.flip:
-            marker = mirrored(marker, "v" if axis == "v" else "h")
-        return moved(map_numbers(marker, self._scaled), self.dx, self.dy)
+    def marker(self, marker: Marker) -> Marker:
+        return moved(map_numbers(mirrored(marker, self.flip), self._scaled), self.dx, self.dy)
 
     def _slice(self, insets: NineSlice) -> NineSlice:
         """Each cut keeps its distance from the nearest edge of the art."""

@@ -14,7 +14,8 @@ from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
-from spritewright.core.assist.art_changes.series import all_series
+from spritewright.core.assist.art_changes.on_frames import Placed, digests_of, placed_by_picture
+from spritewright.core.assist.art_changes.series import all_series, pictures_of
 from spritewright.core.assist.follow.guesses import shapes_digest
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation, Flip
@@ -179,9 +180,13 @@ class Reading:
         """For each sprite, the names of the series that show it."""
         showing = defaultdict(list)
         for name, series in self.series.items():
-            for path in {frame.sprite for frame in series.frames}:
+            for path in pictures_of(series.frames):
                 showing[path].append(name)
         return dict(showing)
+
+    @cached_property
+    def _stated_on_frames(self) -> dict[str, list[Placed]]:
+        return placed_by_picture(self.stated.animations)
 
     def is_same(self, other: Reading) -> bool:
         """Whether any work shows alike over both."""
@@ -195,19 +200,24 @@ class Reading:
         return replace(self.stated.notes(path), pivot=self.stated.stated_pivot(path))
 
     def notes_hash(self, path: str) -> str:
-        """A hash of the shapes that the art's files give a sprite. Projects store it, so it never changes."""
+        """A hash of the shapes that the art's files give a sprite and its frames.
+
+        Projects store it, so it never changes.
+        """
         if self.notes_hashes is not None:
             return self.notes_hashes.get(path, "")
-        if (notes := self.stated_notes(path)) == NO_NOTES:
+        notes, on_frames = self.stated_notes(path), self._stated_on_frames.get(path, ())
+        if notes == NO_NOTES and not on_frames:
             return ""
         numbers = (*(notes.pivot or ()), *(notes.slice.sides if notes.slice else ()))
         text = f"{[number + 0.0 for number in numbers]} {shapes_digest(notes.markers)}"
+        text += "".join(sorted(digests_of(on_frames)))
         return hashlib.blake2b(text.encode(), digest_size=4).hexdigest()
 
     def release(self) -> None:
         """Frees what only the newest reading needs, since the history may keep this one for hours."""
         self.views.clear()
-        for name in "series", "series_showing":
+        for name in "series", "series_showing", "_stated_on_frames":
             self.__dict__.pop(name, None)
 
 

@@ -32,6 +32,11 @@ def numbered_series(paths: Iterable[str]) -> dict[str, list[str]]:
     return {name: [path for _, path in sorted(group)] for name, group in groups.items()}
 
 
+def pictures_of(frames: Iterable[Frame]) -> list[str]:
+    """The sprites that the frames show, each once. A blank frame shows none."""
+    return list(dict.fromkeys(frame.sprite for frame in frames if frame.sprite))
+
+
 def stated_series(animations: Sequence[Animation]) -> dict[str, Animation]:
     """The animations of a source that others can follow: those with frames, and a name of their own."""
     uses = Counter(animation.name for animation in animations)

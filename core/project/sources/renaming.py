@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from spritewright.core.assist.art_changes.reading import Reading
+from spritewright.core.assist.art_changes.series import pictures_of
 from spritewright.core.editing.renaming import Renames
 from spritewright.core.model.project import ImageSource, Source
 
@@ -24,7 +25,7 @@ def source_renames(old: Reading, sources: Sequence[Source]) -> Renames:
             sprites[path] = after.prefix + (rectangles[owner].get(name) or _with_stem_of(after, before, name))
     for animation in old.stated.animations:
         frames = (old.stated.animation(animation.alias_of or "") or animation).frames
-        if frames and (owner := old.owners.get(frames[0].sprite, "")) in edits:
+        if (owner := next(map(old.owners.get, pictures_of(frames)), None) or "") in edits:
             before, after = edits[owner]
             animations[animation.name] = after.prefix + animation.name.removeprefix(before.prefix)
     # A name that would take the place of another is left to be found by its picture.

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from msgspec.structs import replace
 
 from spritewright.core.editing.animations import add_animation
+from spritewright.core.editing.frame_places import without_frames
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations, Notes
@@ -287,7 +288,6 @@ class Cutter:
 def _without_sprites(annotations: Annotations, paths: Iterable[str]) -> Annotations:
     gone = dict.fromkeys(paths, Notes())
     animations = tuple(
-        replace(animation, frames=tuple(frame for frame in animation.frames if frame.sprite not in gone))
-        for animation in annotations.animations
+        without_frames(it, lambda _, frame: frame.sprite in gone) for it in annotations.animations
     )
     return replace(annotations.with_notes(gone), animations=animations)

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Collection, Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.drift import Drift
+from spritewright.core.assist.art_changes.on_frames import placed_by_picture
 from spritewright.core.assist.art_changes.series import former_path, place_in_series
-from spritewright.core.model.annotations import Notes
+from spritewright.core.assist.follow.guesses import shapes_digest
+from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress
 from spritewright.core.project.album import OldPicture, old_picture, update_album
@@ -18,6 +21,7 @@ from spritewright.core.project.questions import (
     drifted_sprites,
     loose_ends,
 )
+from spritewright.core.project.work import notes_with_frames
 from spritewright.core.session.background.jobs import Jobs
 from spritewright.core.session.background.recomputing import Recomputed
 from spritewright.core.session.document.session import Session
@@ -36,6 +40,10 @@ class Questions(Struct, frozen=True):
     offers: Mapping[str, Notes] = {}
 
 
+def _marked_sprites(state: DocumentState) -> Collection[str]:
+    return {**state.annotations.sprites, **placed_by_picture(state.annotations.animations)}.keys()
+
+
 class LiveReview:
     """The open questions about a document's art, and the author's answers, each one step of the history."""
 
@@ -52,7 +60,7 @@ class LiveReview:
 
         def update(_: Progress) -> None:
             outlines = pictures.outlines()
-            marked = (outlines[path] for path in state.annotations.sprites if path in outlines)
+            marked = (outlines[path] for path in _marked_sprites(state) if path in outlines)
             update_album(
                 path, pictures, (*(it.record.outline for it in state.project.waiting.values()), *marked)
             )
@@ -83,7 +91,7 @@ class LiveReview:
 
     def choices(self, end: LooseEnd, text: str = "") -> list[str]:
         """The sprites whose path has `text`: the guess, its former path, its series, then unmarked ones."""
-        former, annotated = former_path(end.path), self._document.committed.annotations.sprites
+        former, annotated = former_path(end.path), _marked_sprites(self._document.committed)
         series = place_in_series(former)[0]
 
         def unlikeliness(path: str) -> tuple[bool, ...]:
@@ -97,6 +105,20 @@ class LiveReview:
         """The picture that the work which waits under this path was made on."""
         waiting = self._document.committed.project.waiting.get(path)
         return old_picture(self._document.path, waiting.record) if waiting else None
+
+    def drawn_on(self, path: str, state: DocumentState | None = None) -> Annotations:
+        """Annotations in which a picture has the markers of all its frames too, for showing it by itself."""
+        state = state or self._document.committed
+        notes = notes_with_frames(state.annotations, path, state.project.follows.values())
+        return replace(state.annotations, sprites={path: notes})
+
+    def made_on_old_picture(self, sprite: str) -> Notes:
+        """The notes that are in question on a drifted sprite, with those markers of its frames that are."""
+        path = self.questions.drifted[sprite]
+        notes, waiting = self.drawn_on(path).notes(path), self._document.committed.project.waiting[path]
+        on_frames = self.drawn_on(sprite).notes(sprite).markers
+        waits = (marker for marker in on_frames if shapes_digest([marker]) in waiting.on_frames)
+        return replace(notes, markers=(*notes.markers, *waits))
 
     def drift(self, sprite: str) -> Drift:
         return drift_in_doubt(

@@ -103,11 +103,12 @@ class Version:
 
     @property
     def _sheet_is_behind(self) -> bool:
-        """Whether a plain sheet's file lacks notes that followed their pictures, or contradicts a save."""
+        """Whether a plain sheet's file lacks work that followed its pictures, or contradicts a save."""
         asset = self.snapshot.asset
         meant, stated = asset.sheet.annotations, asset.reading.stated
-        is_behind = meant is not stated and any(
-            meant.notes(it) != stated.notes(it) for it in asset.sheet.atlas.sprites
+        is_behind = meant is not stated and (
+            meant.animations != stated.animations
+            or any(meant.notes(it) != stated.notes(it) for it in asset.sheet.atlas.sprites)
         )
         return is_behind or any(dispute.step is self.step for dispute in self.disputes)
 
