@@ -1,5 +1,6 @@
 """Edits to animations and their frames."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.overrides import Showing
-from spritewright.core.playback.clip import clip_of
+from spritewright.core.playback.clip import as_animation, clip_of
 from spritewright.core.text import quoted
 
 Frames = tuple[Frame, ...]
@@ -21,6 +22,18 @@ def animation_names(annotations: Annotations) -> list[str]:
 
 def sprites_of(frames: Iterable[Frame]) -> list[str]:
     return [frame.sprite for frame in frames]
+
+
+def picture_uses(annotations: Annotations) -> Counter[str]:
+    """How many frames show each sprite. An alias has no frames of its own."""
+    own = (animation for animation in annotations.animations if animation.alias_of is None)
+    return Counter(frame.sprite for animation in own for frame in animation.frames)
+
+
+def animations_showing(annotations: Annotations, path: str) -> list[str]:
+    """The name of the animation of each frame that shows this sprite."""
+    own = (animation for animation in annotations.animations if animation.alias_of is None)
+    return [animation.name for animation in own for frame in animation.frames if frame.sprite == path]
 
 
 def by_showing(frames: Iterable[Frame]) -> dict[Showing, Frame]:
@@ -79,7 +92,26 @@ def edit_source(annotations: Annotations, name: str, edit: Callable[[Animation],
 
 
 def edit_frames(annotations: Annotations, name: str, edit: Callable[[Frames], Frames]) -> Annotations:
-    return edit_source(annotations, name, lambda source: replace(source, frames=edit(source.frames)))
+    """Edits the frames. The loop's start stays on its frame or, if that is removed, goes to the next."""
+
+    def edited(source: Animation) -> Animation:
+        frames = edit(source.frames)
+        return replace(source, frames=frames, loop_from=_position_after_edit(source, frames))
+
+    return edit_source(annotations, name, edited)
+
+
+def _position_after_edit(source: Animation, frames: Frames) -> int:
+    old, start = source.frames, source.loop_from
+    if not 0 < start < len(old) or sprites_of(old) == sprites_of(frames):
+        return start
+    # Equal frames are told apart by which they are, and copies of one by their order.
+    for position in range(start, len(old)):
+        if places := [at for at, frame in enumerate(frames) if frame is old[position]]:
+            return places[min(sum(frame is old[position] for frame in old[:position]), len(places) - 1)]
+        if len(frames) == len(old):
+            return start
+    return max(min(start, len(frames) - 1), 0)
 
 
 def set_alias(annotations: Annotations, name: str, source: str | None) -> Annotations:
@@ -89,12 +121,12 @@ def set_alias(annotations: Annotations, name: str, source: str | None) -> Annota
     """
     if source is None:
         clip = clip_of(annotations, name)
-        return edit_animation(
-            annotations, name, lambda _: Animation(name, clip.frames, clip.fps, clip.loop, clip.flip)
-        )
+        return edit_animation(annotations, name, lambda _: as_animation(clip))
     if name in alias_chain(annotations, source):
         raise SpritewrightError(f"{quoted(name)} cannot be an alias of itself, even through others")
-    return edit_animation(annotations, name, lambda old: Animation(name, flip=old.flip, alias_of=source))
+    return edit_animation(
+        annotations, name, lambda old: Animation(name, flip=old.flip, alias_of=source, values=old.values)
+    )
 
 
 def delete_animation(annotations: Annotations, name: str) -> Annotations:

@@ -4,7 +4,18 @@ edit can be applied to the marker of that name on many sprites."""
 from msgspec.structs import replace
 
 from spritewright.core.editing.markers import coordinate
-from spritewright.core.model.markers import Box, Circle, Marker, Polygon, Rectangle, Vec
+from spritewright.core.model.markers import (
+    Box,
+    Capsule,
+    Circle,
+    Marker,
+    Polygon,
+    Rectangle,
+    Turnable,
+    Vec,
+    centre,
+)
+from spritewright.core.model.transform import Affine, Placement, place
 
 
 def rectangle_between(name: str, corner: Vec, opposite: Vec) -> Rectangle:
@@ -20,11 +31,35 @@ def with_edges_moved(marker: Marker, shifts: Box) -> Marker:
         return marker
     corner = marker.x + shifts[0], marker.y + shifts[1]
     opposite = marker.x + marker.w + shifts[2], marker.y + marker.h + shifts[3]
-    return replace(rectangle_between(marker.name, corner, opposite), values=marker.values)
+    box = rectangle_between(marker.name, corner, opposite)
+    # A turned rectangle turns about its new centre, so it is moved to keep the other edges in place.
+    x, y = turn_of(marker)(centre(box))
+    return replace(marker, x=coordinate(x - box.w / 2), y=coordinate(y - box.h / 2), w=box.w, h=box.h)
+
+
+def turn_of(marker: Turnable) -> Affine:
+    """From where the marker would lie without its angle to where it does."""
+    middle = centre(marker)
+    return place(middle, Placement(*middle, angle=marker.angle))
+
+
+def with_angle(marker: Marker, angle: float) -> Marker:
+    """The angle is brought to above -180 and at most 180."""
+    if not isinstance(marker, Turnable):
+        return marker
+    return replace(marker, angle=coordinate(180 - (180 - angle) % 360))
+
+
+def with_end_moved(marker: Marker, is_second: bool, dx: float, dy: float) -> Marker:
+    if not isinstance(marker, Capsule):
+        return marker
+    if is_second:
+        return replace(marker, x2=coordinate(marker.x2 + dx), y2=coordinate(marker.y2 + dy))
+    return replace(marker, x=coordinate(marker.x + dx), y=coordinate(marker.y + dy))
 
 
 def with_radius_grown(marker: Marker, by: float) -> Marker:
-    if not isinstance(marker, Circle):
+    if not isinstance(marker, Circle | Capsule):
         return marker
     return replace(marker, radius=coordinate(max(marker.radius + by, 0)))
 

@@ -54,6 +54,12 @@ class Clip(Struct, frozen=True, dict=True):
         """The step, and position, that a loop returns to: `loop_from` where that applies, and otherwise 0."""
         return self.loop_from if self.repeats and 0 < self.loop_from < len(self.frames) else 0
 
+    def position_before(self, position: int) -> int | None:
+        """The frame that plays before this one. The first has none, unless the animation loops back to it."""
+        if position or self.loop != "loop" or self.loop_step or len(self.frames) < 2:
+            return position - 1 if position else None
+        return len(self.frames) - 1
+
     @cached_property
     def travel(self) -> tuple[Vec, ...]:
         """How far the actor has come on each step, before any flip or scale."""

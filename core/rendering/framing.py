@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from typing import TypeVar
 
 from spritewright.core.geometry.boxes import mapped_box, union
 from spritewright.core.model.animation import Flip
@@ -10,6 +11,8 @@ from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.markers import Box, bounds
 from spritewright.core.model.transform import Affine, Placement, place
 from spritewright.core.rendering.art import Gallery
+
+T = TypeVar("T")
 
 _MOST_MEASURED = 200
 """A longer animation is sampled evenly, so that framing it does not decode every image."""
@@ -27,7 +30,7 @@ def flipped_in_cell(sprite: Sprite, flip: Flip) -> Affine:
     return place(middle, Placement(*middle), flip)
 
 
-def measured(paths: Iterable[str]) -> list[str]:
+def measured(paths: Iterable[T]) -> list[T]:
     """The sprites of an animation that are measured to frame it."""
     distinct = list(dict.fromkeys(paths))
     return distinct[:: math.ceil(len(distinct) / _MOST_MEASURED) or 1]

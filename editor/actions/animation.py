@@ -72,6 +72,11 @@ def _rename(app: App) -> None:
     app.dialogs.show(NamePrompt("Rename animation", name, partial(commands.rename, app.session)))
 
 
+def _duplicate(app: App) -> None:
+    commands.duplicate(app.session)
+    _rename(app)
+
+
 def _add_actor(app: App, actor: Actor | None = None) -> None:
     app.view.tab = tabs.STAGE
     app.view.actor = staging.add_actor(app.session, actor)
@@ -129,7 +134,7 @@ ACTIONS = (
         icon="auto_fix",
     ),
     Action("new-alias", "New flipped alias", on_session(commands.create_flipped_alias), enabled=_has_clip),
-    Action("duplicate-animation", "Duplicate animation", on_session(commands.duplicate), enabled=_has_clip),
+    Action("duplicate-animation", "Duplicate animation", _duplicate, enabled=_has_clip),
     Action("rename-animation", "Rename animation…", _rename, enabled=_has_clip),
     Action(
         "delete-animation",

@@ -38,6 +38,12 @@ def _trace(app: App) -> None:
     _preview_edit(app, partial(commands.tracing, settings=app.context.kept(LastTrace).settings))
 
 
+def _plant_foot(app: App) -> None:
+    """The travel tool stays chosen, since it draws the path."""
+    _preview_edit(app, commands.travelling)
+    app.run("tool.travel")
+
+
 def _has_animated_marker(app: App) -> bool:
     return bool(commands.animation_markers(app.session))
 
@@ -84,6 +90,12 @@ ACTIONS = (
         "Stabilise on a marker…",
         partial(_preview_edit, set_up=commands.stabilising),
         enabled=_has_animated_marker,
+    ),
+    Action(
+        "plant-foot",
+        "Travel from a planted foot…",
+        _plant_foot,
+        enabled=lambda app: app.session.selection.position is not None and not app.session.shows_pictures,
     ),
     Action(
         "apply-preview",

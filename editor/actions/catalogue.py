@@ -10,6 +10,7 @@ from spritewright.editor.actions import (
     character,
     edit,
     file,
+    frames,
     game,
     project,
     rules,
@@ -20,7 +21,7 @@ from spritewright.editor.actions.menu import SEPARATOR, Entry, Submenu, ids
 from spritewright.editor.actions.opening import recent_items
 from spritewright.editor.state.app import Action
 
-_MODULES = (file, edit, sprite, view, animation, project, assist, art_changes, character, rules)
+_MODULES = (file, edit, sprite, view, animation, frames, project, assist, art_changes, character, rules)
 ACTIONS: dict[str, Action] = {action.id: action for module in _MODULES for action in module.ACTIONS}
 
 FITS = "fit-body", "fit-beyond", "fit-rectangle", "fit-circle"
@@ -36,6 +37,8 @@ MARKER_MENU: tuple[Entry, ...] = (
     SEPARATOR,
     *("copy-next", "copy-through", "copy-selection", "mirror-h", "mirror-v"),
     SEPARATOR,
+    *("revert", "give"),
+    SEPARATOR,
     *("rename", "rename-everywhere", "delete-everywhere"),
     *assist.MARKER_MENU,
 )
@@ -46,8 +49,11 @@ SPRITE_MENU: tuple[Entry, ...] = (
     SEPARATOR,
     *("insert-frames", "new-animation", "add-actor"),
 )
+LANE_MENU: tuple[Entry, ...] = ("new-swing", "revert", "give", SEPARATOR)
 FRAME_MENU: tuple[Entry, ...] = (
-    *("duplicate-frames", "reverse-frames", "remove-frames", "select-frames"),
+    *("new-swing", "loop-from", "revert", "give"),
+    SEPARATOR,
+    *("duplicate-frames", "insert-blank", "reverse-frames", "remove-frames", "select-frames"),
     SEPARATOR,
     *("copy", "paste", *FRAME_PASTES, "copy-next", "copy-through"),
 )
@@ -125,6 +131,7 @@ MENU_BAR = (
             *("duplicate-animation", "rename-animation", "delete-animation"),
             SEPARATOR,
             *("select-frames", "insert-frames", "duplicate-frames", "reverse-frames", "remove-frames"),
+            Submenu("This frame", ("edit-frames", "new-swing", "loop-from", "insert-blank", "plant-foot")),
             SEPARATOR,
             *("add-actor", "add-linked-actor"),
             *assist.ANIMATION_MENU,

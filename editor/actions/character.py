@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from spritewright.core.model.sheet import Sheet
 from spritewright.core.session.background.slow_edits import start_slow_edit
 from spritewright.core.session.commands import art_edits
 from spritewright.core.session.commands.art_edits import ArtEdit
@@ -16,23 +15,17 @@ from spritewright.editor.state.app import Action, App
 def _run(app: App, set_up: Callable[[Session], ArtEdit]) -> None:
     """Says how many sprites changed, since most of them are out of sight."""
     session = app.session
-    edit, atlas, before = set_up(session), session.atlas, session.annotations
+    edit, before = set_up(session), session.posed
 
     def report() -> None:
-        after = session.annotations
+        after = session.posed
         changed = sum(notes != before.notes(path) for path, notes in after.sprites.items())
         app.notify(f"{edit.label}: changed {counted(changed, 'sprite')}", seconds=2)
         if edit.marker is not None:
             session.hidden -= {edit.marker}
             session.select_markers([(edit.marker, 0)])
 
-    start_slow_edit(
-        app.session,
-        app.jobs,
-        edit.label,
-        lambda annotations, progress: edit.run(Sheet(atlas, annotations), progress),
-        report,
-    )
+    start_slow_edit(app.session, app.jobs, edit.label, edit.run, report)
 
 
 def _action(

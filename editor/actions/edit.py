@@ -17,8 +17,8 @@ from spritewright.core.session.commands.stage import (
     without_actor,
 )
 from spritewright.core.session.document.session import Session
-from spritewright.core.session.tools.aligning import nudge_art
-from spritewright.core.session.tools.catalogue import ALIGN, SELECT
+from spritewright.core.session.tools.aligning import nudge_art, nudge_travel
+from spritewright.core.session.tools.catalogue import ALIGN, SELECT, TRAVEL
 from spritewright.core.text import counted, quoted
 from spritewright.editor.dialogs.prompt import NamePrompt
 from spritewright.editor.state import tabs
@@ -35,6 +35,10 @@ def on_session(command: Callable[[Session], object]) -> Callable[[App], object]:
 
 def has_sprite(app: App) -> bool:
     return app.session.selection.sprite is not None
+
+
+def _has_subject(app: App) -> bool:
+    return app.session.subject is not None
 
 
 def has_markers(app: App) -> bool:
@@ -74,15 +78,15 @@ def _copy(app: App) -> None:
 
 def _has_markers_in_scope(app: App) -> bool:
     session = app.session
-    return _can_copy(app) or bool(names_on(session.annotations, animation_commands.frames_in_scope(session)))
+    return _can_copy(app) or bool(names_on(session.posed, animation_commands.frames_in_scope(session)))
 
 
 def _mirror(app: App, vertically: bool) -> None:
     session, edit = app.session, markers.mirroring(app.session, vertically)
-    if len(session.selection.sprites) * len(session.selection.markers) > _MOST_MIRRORED_AT_ONCE:
+    if len(session.subjects) * len(session.selection.markers) > _MOST_MIRRORED_AT_ONCE:
         start_slow_edit(app.session, app.jobs, "Mirror markers", edit)
     else:
-        session.edit("Mirror markers", edit(session.annotations, no_progress))
+        session.edit_posed("Mirror markers", edit(session.stand_ins.sheet, no_progress))
 
 
 def _paste_frames(app: App, mirror: bool) -> None:
@@ -99,7 +103,7 @@ def _cut(app: App) -> None:
 
 def _paste(app: App) -> None:
     if app.clipboard:
-        markers.paste(app.session, app.clipboard, app.session.selection.sprites)
+        markers.paste(app.session, app.clipboard, app.session.subjects)
 
 
 def _delete(app: App) -> None:
@@ -135,18 +139,18 @@ def _cancel(app: App) -> None:
 
 def _nudge(app: App, dx: int, dy: int, is_large: bool) -> None:
     session, distance = app.session, 10 if is_large else app.preferences.snap
+    flip = shown_flip(session) if app.view.tab != tabs.ATLAS else ""
+    on_sprite = (-dx if "h" in flip else dx) * distance, (-dy if "v" in flip else dy) * distance
     if app.view.tab == tabs.STAGE:
         nudge_actor(session, app.view.actor or "", dx * distance, dy * distance)
     elif app.view.tab == tabs.CUT:
         cutter_of(app).nudge(dx * (10 if is_large else 1), dy * (10 if is_large else 1))
     elif app.context.toolbox.tool is ALIGN:
-        flip = shown_flip(session)
-        nudge_art(session, (-dx if "h" in flip else dx) * distance, (-dy if "v" in flip else dy) * distance)
+        nudge_art(session, *on_sprite)
+    elif app.context.toolbox.tool is TRAVEL:
+        nudge_travel(session, *on_sprite)
     elif session.selected_markers or session.selection.part in ("pivot", "slice"):
-        flip = shown_flip(session) if app.view.tab != tabs.ATLAS else ""
-        markers.nudge(
-            session, (-dx if "h" in flip else dx) * distance, (-dy if "v" in flip else dy) * distance
-        )
+        markers.nudge(session, *on_sprite)
     else:
         app.run("next-frame" if dx + dy > 0 else "previous-frame")
 
@@ -157,7 +161,7 @@ def _select_all(app: App) -> None:
 
 def _select_all_markers(app: App) -> None:
     session = app.session
-    session.select_markers(marker_keys(session.annotations.notes(session.selection.sprite or "").markers))
+    session.select_markers(marker_keys(session.posed.notes(session.subject or "").markers))
 
 
 def _selected_name(app: App) -> str:
@@ -210,20 +214,20 @@ ACTIONS = (
         "Paste markers",
         _paste,
         ("Ctrl+V",),
-        lambda app: app.clipboard and app.clipboard.markers and has_sprite(app),
+        lambda app: app.clipboard and app.clipboard.markers and _has_subject(app),
     ),
     Action(
         "paste-frames",
         "Paste frame for frame",
         partial(_paste_frames, mirror=False),
         ("Ctrl+Shift+V",),
-        lambda app: app.clipboard and has_sprite(app),
+        lambda app: app.clipboard and _has_subject(app),
     ),
     Action(
         "paste-frames-mirrored",
         "Paste frame for frame, mirrored",
         partial(_paste_frames, mirror=True),
-        enabled=lambda app: app.clipboard and has_sprite(app),
+        enabled=lambda app: app.clipboard and _has_subject(app),
     ),
     Action(
         "duplicate",
@@ -236,7 +240,7 @@ ACTIONS = (
     Action("delete", "Delete", _delete, ("Delete", "Backspace"), icon="trash_can_outline"),
     Action("cancel", "Cancel or deselect", _cancel, ("Esc",)),
     Action("select-all", "Select all frames, then all sprites", _select_all, ("Ctrl+A",), has_sprite),
-    Action("select-markers", "Select all markers", _select_all_markers, ("Ctrl+Shift+A",), has_sprite),
+    Action("select-markers", "Select all markers", _select_all_markers, ("Ctrl+Shift+A",), _has_subject),
     Action(
         "copy-next",
         "Copy markers to the next frame",
@@ -257,7 +261,7 @@ ACTIONS = (
         "copy-selection",
         "Copy markers to the selected sprites",
         on_session(markers.copy_to_selection),
-        enabled=lambda app: _can_copy(app) and len(app.session.selection.sprites) > 1,
+        enabled=lambda app: _can_copy(app) and len(app.session.subjects) > 1,
     ),
     Action(
         "mirror-h",

@@ -21,12 +21,14 @@ _ANCHOR_ICONS = {"top": "arrow_up", "bottom": "arrow_down", "centre": "circle_me
 
 
 def _place_pivots(app: App, anchor: Vec, of_opaque: bool) -> None:
-    atlas, paths, snap = app.session.atlas, app.session.selection.sprites, app.preferences.snap
+    paths, snap = app.session.subjects, app.preferences.snap
     start_slow_edit(
         app.session,
         app.jobs,
         "Place pivot",
-        lambda notes, progress: preset_pivots(notes, atlas, paths, anchor, of_opaque, snap, progress),
+        lambda sheet, progress: preset_pivots(
+            sheet.annotations, sheet.atlas, paths, anchor, of_opaque, snap, progress
+        ),
     )
 
 
@@ -34,29 +36,25 @@ def _fit(app: App, shape: Literal["rectangle", "circle"]) -> None:
     """Refits the selected marker if it is of that shape, and otherwise makes a new one."""
     session = app.session
     alike = (marker.name for marker in session.selected_markers.values() if marker.type == shape)
-    name, atlas, paths = (
-        next(alike, app.context.toolbox.name_for(shape)),
-        session.atlas,
-        session.selection.sprites,
-    )
+    name, paths = next(alike, app.context.toolbox.name_for(shape)), session.subjects
     start_slow_edit(
         app.session,
         app.jobs,
         f"Fit {shape}",
-        lambda notes, progress: fit_markers(notes, atlas, paths, name, shape, progress),
+        lambda sheet, progress: fit_markers(sheet.annotations, sheet.atlas, paths, name, shape, progress),
         lambda: session.select_markers([(name, 0)]),
     )
 
 
 def _detect_slices(app: App, again: bool) -> None:
     """Detects the nine-slices of the selected sprites that lack one, or `again`, of them all."""
-    session, atlas = app.session, app.session.atlas
+    session = app.session
     paths = [path for path in session.selection.sprites if again or not session.annotations.notes(path).slice]
     start_slow_edit(
         app.session,
         app.jobs,
         "Detect nine-slice" if again else "Add nine-slice",
-        lambda notes, progress: detect_slices(notes, atlas, paths, progress),
+        lambda sheet, progress: detect_slices(sheet.annotations, sheet.atlas, paths, progress),
     )
 
 

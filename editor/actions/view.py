@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from spritewright.core.session.tools.catalogue import ALIGN, SELECT, TOOLS, Tool
+from spritewright.core.session.tools.catalogue import ALIGN, SELECT, TOOLS, TRAVEL, Tool
 from spritewright.editor.state import tabs
 from spritewright.editor.state.app import Action, App
 from spritewright.editor.state.preferences import Preferences
@@ -17,7 +17,7 @@ def _tool_action(tool: Tool) -> Action:
         if tool is not SELECT and not draws_cut:
             app.preferences.markers = True
             app.view.show_sprite()
-        if tool is ALIGN:
+        if tool in (ALIGN, TRAVEL):
             app.view.tab = tabs.FRAME
 
     def is_chosen(app: App) -> bool:

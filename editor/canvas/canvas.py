@@ -5,7 +5,6 @@ import time
 from collections.abc import Hashable
 
 from spritewright.core.model.markers import Box, Vec
-from spritewright.core.model.transform import Affine
 from spritewright.core.session.tools.camera import Camera, fitted
 from spritewright.core.session.tools.gesture import Hint
 from spritewright.editor.state.app import App
@@ -18,7 +17,7 @@ from spritewright.editor.toolkit.painter import Painter
 from spritewright.editor.toolkit.surface import Mouse, Surface
 
 _REACH = 6
-_BADGES = {"move": "cursor_move", "add": "plus", "remove": "minus", "draw": "pencil"}
+_BADGES = {"move": "cursor_move", "add": "plus", "remove": "minus", "draw": "pencil", "turn": "rotate_right"}
 _RESIZE_BADGES = (
     "arrow_left_right",
     "arrow_top_left_bottom_right",
@@ -189,8 +188,3 @@ def _cursor_for(hint: Hint) -> Cursor | None:
     if hint.cursor == "resize":
         return Cursor.towards(hint.axis)
     return {"move": Cursor.MOVE, "draw": Cursor.CROSSHAIR}.get(hint.cursor)
-
-
-def turned(axis: Vec, affine: Affine) -> Vec:
-    """A direction on a sprite, as it points on the screen."""
-    return affine.a * axis[0] + affine.b * axis[1], affine.c * axis[0] + affine.d * axis[1]

@@ -15,7 +15,7 @@ from spritewright.core.session.tools.picking import handles, markers_at
 from spritewright.core.text import counted
 from spritewright.editor.actions.catalogue import MARKER_MENU, SPRITE_MENU
 from spritewright.editor.actions.menu import pop_up
-from spritewright.editor.canvas.canvas import Canvas, turned
+from spritewright.editor.canvas.canvas import Canvas
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look, overlays
 from spritewright.editor.toolkit.look import px
@@ -38,11 +38,14 @@ class EditingCanvas(Canvas):
 
     def target(self, mouse: Mouse) -> Sprite | None:
         """The sprite that a press here is meant for."""
-        return self.app.session.shown
+        return self.app.session.shown_subject
+
+    def select(self, sprite: Sprite) -> None:
+        self.app.session.select_sprite(sprite.path)
 
     def edited_count(self, mouse: Mouse | None) -> int:
         """How many sprites an edit made here would reach."""
-        return len(self.app.session.selection.sprites)
+        return len(self.app.session.subjects)
 
     def pointer(self, mouse: Mouse, sprite: Sprite | None) -> Pointer | None:
         to_screen = self.to_screen(sprite) if sprite else None
@@ -53,7 +56,7 @@ class EditingCanvas(Canvas):
 
     def pointer_at(self, mouse: Mouse) -> Vec:
         pointer = self.pointer(
-            mouse, self.app.session.shown if self.captured is not None else self.target(mouse)
+            mouse, self.app.session.shown_subject if self.captured is not None else self.target(mouse)
         )
         return pointer.at if pointer else super().pointer_at(mouse)
 
@@ -64,15 +67,15 @@ class EditingCanvas(Canvas):
         if not self.app.preferences.markers and self.app.context.toolbox.tool is SELECT:
             return
         self.app.preferences.markers = True
-        if pointer := self.pointer(mouse, self.app.session.shown):
+        if pointer := self.pointer(mouse, self.app.session.shown_subject):
             self.app.context.toolbox.press(pointer)
 
     def proceed(self, mouse: Mouse) -> None:
-        if pointer := self.pointer(mouse, self.app.session.shown):
+        if pointer := self.pointer(mouse, self.app.session.shown_subject):
             self.app.context.toolbox.move(pointer)
 
     def end(self, mouse: Mouse) -> None:
-        if pointer := self.pointer(mouse, self.app.session.shown):
+        if pointer := self.pointer(mouse, self.app.session.shown_subject):
             self.app.context.toolbox.release(pointer)
         else:
             self.app.context.toolbox.cancel()
@@ -84,11 +87,11 @@ class EditingCanvas(Canvas):
             return
         session.hold()
         sprite = self.target(mouse)
-        if sprite and sprite.path not in session.selection.sprites:
-            session.select_sprite(sprite.path)
+        if sprite and sprite.path not in session.subjects:
+            self.select(sprite)
         if (pointer := self.pointer(mouse, sprite)) is None or sprite is None:
             return
-        under = markers_at(keyed(session.annotations.notes(sprite.path).markers), pointer)
+        under = markers_at(keyed(session.posed.notes(sprite.path).markers), pointer)
         under = [key for key in under if session.is_editable(key[0])]
         if not any(key in session.selection.markers for key in under):
             session.select_markers(under[:1])
@@ -99,24 +102,27 @@ class EditingCanvas(Canvas):
         session, toolbox = self.app.session, self.app.context.toolbox
         if session.proposed:
             return Hint(_PREVIEWING)
-        key = mouse, self.camera, self.app.revision, session.shown
+        key = mouse, self.camera, self.app.revision, session.shown_subject
         if key != self._hint[0] and not toolbox.is_dragging:
             hint = self.hint_at(mouse) or Hint(toolbox.tool.hint)
             if (count := self.edited_count(mouse)) > 1:
-                hint = replace(hint, text=f"{hint.text}  ·  applies to {counted(count, 'sprite')}")
+                what = counted(count, "frame" if session.posed_as[1] else "sprite")
+                hint = replace(hint, text=f"{hint.text}  ·  applies to {what}")
             self._hint = key, hint
         return self._hint[1]
 
     def paint_notes(self) -> None:
         """The layer with everything on the shown sprite that can be edited."""
-        app, sprite = self.app, self.app.session.shown
+        app, sprite = self.app, self.app.session.shown_subject
         session, toolbox = app.session, app.context.toolbox
         to_screen = self.to_screen(sprite) if sprite else None
-        is_on_shown = self.mouse is not None and not self.is_panned and self.target(self.mouse) is sprite
+        is_on_shown = self.mouse is not None and not self.is_panned and self.target(self.mouse) == sprite
         hovered = self.hint(self.mouse).marker if is_on_shown else None
+        posed = session.stand_ins_of(session.visible)
         notes = sprite and (
-            session.visible.annotations.notes(sprite.path),
-            session.visible.annotations.stated_pivot(sprite.path),
+            posed.annotations.notes(sprite.path),
+            posed.annotations.stated_pivot(sprite.path),
+            posed.own_names(sprite.path),
         )
         state = (
             toolbox.tool,
@@ -143,11 +149,16 @@ class EditingCanvas(Canvas):
         if not (sprite and pointer and to_screen and self.app.preferences.markers):
             return None
         action = self.app.context.toolbox.action_at(sprite, pointer)
-        return replace(action.hint, axis=turned(action.hint.axis, to_screen)) if action else None
+        return replace(action.hint, axis=to_screen.turned(action.hint.axis)) if action else None
 
     def _draw_notes(self, painter: Painter, sprite: Sprite, to_screen: Affine, hovered: object) -> None:
         session, tool = self.app.session, self.app.context.toolbox.tool
-        notes, selection = session.visible.annotations.notes(sprite.path), session.selection
+        posed = session.stand_ins_of(session.visible)
+        notes, selection, own = (
+            posed.annotations.notes(sprite.path),
+            session.selection,
+            posed.own_names(sprite.path),
+        )
         if notes.slice:
             overlays.draw_slice(painter, sprite, notes.slice, to_screen, tool is SLICE)
         markers = {key: m for key, m in keyed(notes.markers).items() if m.name not in session.hidden}
@@ -155,16 +166,17 @@ class EditingCanvas(Canvas):
         for key, marker in markers.items():
             if key not in selection.markers:
                 opacity = 0.5 if marker.name in session.locked else 1
-                overlays.draw_marker(
-                    painter, marker, to_screen, opacity, 0.24 if key == hovered else 0.08, thickness=2
-                )
+                fill = 0.24 if key == hovered else 0.08
+                overlays.draw_marker(painter, marker, to_screen, opacity, fill, 2, marker.name in own)
         for marker in chosen:
-            overlays.draw_marker(painter, marker, to_screen, fill=0.24, thickness=2)
-        if pivot := session.visible.annotations.stated_pivot(sprite.path):
+            overlays.draw_marker(
+                painter, marker, to_screen, fill=0.24, thickness=2, is_own=marker.name in own
+            )
+        if pivot := posed.annotations.stated_pivot(sprite.path):
             overlays.draw_pivot(painter, to_screen(pivot), selection.part == "pivot")
         for key, marker in markers.items():
             if key == hovered or key in selection.markers:
-                overlays.draw_name(painter, marker, to_screen)
+                overlays.draw_name(painter, marker, to_screen, marker.name in own)
         self.draw_handles(painter, chosen, to_screen)
 
     def draw_handles(self, painter: Painter, chosen: Sequence[Marker], to_screen: Affine) -> None:

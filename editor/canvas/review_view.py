@@ -2,9 +2,9 @@
 
 from spritewright.core.assist.follow.guesses import key_statuses
 from spritewright.core.editing.markers import names_on
+from spritewright.core.editing.stand_ins import StandIns
 from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.markers import Box, Vec, keyed
-from spritewright.core.model.state import DocumentState
 from spritewright.core.model.transform import Affine
 from spritewright.core.session.commands.animations import select_all_frames
 from spritewright.core.session.commands.keys import most_useful_key
@@ -48,10 +48,13 @@ class ReviewView(EditingCanvas):
 
     def target(self, mouse: Mouse) -> Sprite | None:
         cell = self._cell_at(mouse)
-        return self.app.session.atlas.sprites.get(cell.frame.path) if cell else None
+        return self.app.session.stand_ins.sprite(cell.frame.path) if cell else None
+
+    def select(self, sprite: Sprite) -> None:
+        self._select(self._grid.cells[sprite.path])
 
     def edited_count(self, mouse: Mouse | None) -> int:
-        cell, selected = mouse and self._cell_at(mouse), self.app.session.selection.sprites
+        cell, selected = mouse and self._cell_at(mouse), self.app.session.subjects
         is_picked = cell and cell.frame.path in selected and len(selected) < len(self._frames)
         return len(selected) if is_picked else 1
 
@@ -95,12 +98,12 @@ class ReviewView(EditingCanvas):
         elif self._is_on_caption(cell, mouse):
             self._click_caption(cell, mouse)
         else:
-            before = session.selection
+            before = session.subject, session.subjects
             if self.edited_count(mouse) > 1:
-                session.select_sprite(cell.frame.path, before.sprites)
+                session.show_among_selected(cell.frame.animation, cell.frame.position)
             else:
                 self._select(cell)
-            is_new = (before.sprite, before.sprites) != (session.selection.sprite, session.selection.sprites)
+            is_new = before != (session.subject, session.subjects)
             # A click that only picks another frame leaves the marker selected, ready to be corrected there.
             if not is_new or (not session.proposed and self.hint_at(mouse)):
                 super().begin(mouse)
@@ -127,7 +130,7 @@ class ReviewView(EditingCanvas):
         place, state = (Same(self._grid), self.camera), session.visible
         hovered = self.mouse and self.captured is None and self.target(self.mouse)
         self.paint("art", (place, app.context.gallery.serial, self.backdrop_key()), self._draw_art)
-        marks = Same(state), Same(session.selection), session.shown, session.hidden, session.next_key
+        marks = Same(state), Same(session.selection), session.shown_subject, session.hidden, session.next_key
         self.paint("cells", (place, marks, app.preferences.markers), self._draw_cells)
         self.paint_notes()
         handles = place, marks, hovered, app.context.toolbox.tool, app.preferences.markers
@@ -139,24 +142,24 @@ class ReviewView(EditingCanvas):
         A correction does not sort the frames again, or the next one would move from under the pointer.
         """
         session, gallery, view = self.app.session, self.app.context.gallery, self.app.view
-        state = session.proposed or session.document.committed
+        posed = session.stand_ins_of(session.proposed or session.document.committed)
         shown = session.selection.animations or session.selection.animation
-        listing = shown, Same(state.annotations.animations), gallery.serial
+        listing = shown, [posed.paths(clip.name) for clip in session.clips], gallery.serial
         order = view.least_sure_first and (Same(session.proposed),)
         is_other = self._inputs.has_changed("selection", (shown, view.least_sure_first))
         if self._inputs.has_changed("frames", (listing, order)):
-            frames = review_grid.grid_frames(session.clips, gallery)
-            self._frames = review_grid.least_sure_first(frames, state) if order else frames
-        if self._inputs.has_changed("extents", (Same(self._frames), Same(state.annotations))):
-            self._extents = [review_grid.extent_of(gallery, state.annotations, f.path) for f in self._frames]
+            frames = review_grid.grid_frames([clip.name for clip in session.clips], posed)
+            self._frames = review_grid.least_sure_first(frames, posed) if order else frames
+        if self._inputs.has_changed("extents", (Same(self._frames), Same(posed.annotations))):
+            self._extents = [review_grid.extent_of(gallery, posed, f.path) for f in self._frames]
         if is_other:
             self.refit()
         zoom, width = self.camera.zoom, self.size[0] - px(look.SCROLL_BAR)
         if self._inputs.has_changed("grid", (self._frames, self._extents, zoom, width)):
             self._grid = review_grid.lay_out(self._frames, self._extents, zoom, width, self._spacing)
         top: float = 0 if is_other else -self.camera.y
-        cell = self._grid.cells.get(session.selection.sprite or "")
-        if self._inputs.has_changed("shown", session.selection.sprite) and cell and not is_other:
+        cell = self._grid.cells.get(session.subject or "")
+        if self._inputs.has_changed("shown", session.subject) and cell and not is_other:
             lowest = cell.box[3] + self._spacing.caption + self._spacing.gap - self.size[1]
             top = min(max(top, lowest), cell.box[1] - self._spacing.gap) if self.captured is None else top
         self._scroll_to(top)
@@ -182,7 +185,12 @@ class ReviewView(EditingCanvas):
     def _click_caption(self, cell: Cell, mouse: Mouse) -> None:
         if not mouse.shift and not mouse.ctrl:
             self._select(cell)
-        self.app.session.click_sprite(cell.frame.path, list(self._grid.cells), mouse.shift, mouse.ctrl)
+        session, picture = self.app.session, self.app.session.stand_ins.picture
+        if (mouse.shift or mouse.ctrl or cell.frame.path in session.atlas.sprites) and picture(
+            cell.frame.path
+        ):
+            order = list(filter(None, dict.fromkeys(map(picture, self._grid.cells))))
+            session.click_sprite(picture(cell.frame.path), order, mouse.shift, mouse.ctrl)
         if mouse.double:
             self.app.view.tab = tabs.FRAME
 
@@ -203,15 +211,18 @@ class ReviewView(EditingCanvas):
             )
         for cell, box in self.cells_in_view():
             self.draw_backdrop(painter, box)
-            sprite = gallery.atlas.sprites[cell.frame.path]
-            overlays.draw_sprite(painter, sprite, gallery.sprite(sprite.path), self._cell_to_screen(cell))
+            if sprite := gallery.atlas.sprites.get(self.app.session.stand_ins.picture(cell.frame.path)):
+                overlays.draw_sprite(painter, sprite, gallery.sprite(sprite.path), self._cell_to_screen(cell))
         if self._overflow():
             top, bottom = ((y - self.camera.y) * height / self._grid.height for y in (0, height))
             painter.fill((width - px(9), top, width - px(2), max(bottom, top + px(12))), look.LINE, px(3))
 
     def _draw_cells(self, painter: Painter) -> None:
-        session, selected = self.app.session, set(self.app.session.selection.sprites)
-        state, shown = session.visible, session.shown and session.shown.path
+        session, selected = self.app.session, set(self.app.session.subjects)
+        posed, shown = (
+            session.stand_ins_of(session.visible),
+            session.shown_subject and session.shown_subject.path,
+        )
         wanted = most_useful_key(session)
         for cell, (left, top, right, bottom) in self.cells_in_view():
             path, foot = cell.frame.path, bottom + self._spacing.caption
@@ -224,7 +235,7 @@ class ReviewView(EditingCanvas):
             elif self.app.preferences.markers:
                 to_screen = self._cell_to_screen(cell)
                 overlays.draw_markers_and_pivot(
-                    painter, state.annotations, path, to_screen, session.hidden, 5
+                    painter, posed.annotations, path, to_screen, session.hidden, 5, posed.own_names(path)
                 )
             y, colour = (bottom + foot) / 2, look.TEXT if path in selected else look.DIM
             painter.text(
@@ -232,15 +243,13 @@ class ReviewView(EditingCanvas):
             )
             painter.text((right - px(4), y), str(cell.frame.position), colour, look.SMALL_SIZE, align=1)
             is_wanted = wanted is not None and wanted.path == path
-            self._draw_status(painter, state, path, is_wanted, (left + px(10), top + px(10)))
+            self._draw_status(painter, posed, path, is_wanted, (left + px(10), top + px(10)))
 
-    def _draw_status(
-        self, painter: Painter, state: DocumentState, path: str, is_wanted: bool, at: Vec
-    ) -> None:
+    def _draw_status(self, painter: Painter, posed: StandIns, path: str, is_wanted: bool, at: Vec) -> None:
         """A flag on an unsure frame, a star on the best next key, and a diamond on a key among guesses."""
-        session, guesses = self.app.session, state.project.guesses
-        names = [name for name in names_on(state.annotations, [path]) if name not in session.hidden]
-        statuses = {name: key_statuses(state.annotations, guesses, [path], name)[0] for name in names}
+        session, guesses = self.app.session, posed.guesses
+        names = [name for name in names_on(posed.annotations, [path]) if name not in session.hidden]
+        statuses = {name: key_statuses(posed.annotations, guesses, [path], name)[0] for name in names}
         if "unsure" in statuses.values():
             painter.icon(at, "star" if is_wanted else "flag", look.WARNING, 16)
         elif any(s == "key" and any(n in own for own in guesses.values()) for n, s in statuses.items()):
@@ -249,7 +258,7 @@ class ReviewView(EditingCanvas):
     def _draw_handles(self, painter: Painter, sprite: Sprite | None) -> None:
         """The frame under the pointer shows the selected marker's handles, which need no click first."""
         session, to_screen = self.app.session, sprite and self.to_screen(sprite)
-        if sprite and to_screen and sprite is not session.shown and self.app.preferences.markers:
-            markers = keyed(session.annotations.notes(sprite.path).markers)
+        if sprite and to_screen and sprite != session.shown_subject and self.app.preferences.markers:
+            markers = keyed(session.posed.notes(sprite.path).markers)
             chosen = [markers[key] for key in session.selection.markers if key in markers]
             self.draw_handles(painter, chosen, to_screen)

@@ -1,23 +1,20 @@
 """The selected animation and its selected frames."""
 
-from collections.abc import Callable
 from functools import partial
-
-from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.series import former_path
 from spritewright.core.editing.animations import animation_names
 from spritewright.core.model.animation import Flip
 from spritewright.core.model.markers import Values
 from spritewright.core.session.commands import animations as commands
+from spritewright.core.session.commands.frames import set_loop_start
 from spritewright.core.text import counted
+from spritewright.editor.inspector.frame import FLIP_TITLES, build_frame
 from spritewright.editor.inspector.values import build_values
 from spritewright.editor.state.app import App
 from spritewright.editor.timeline.transport_bar import fps_field, loop_field
-from spritewright.editor.toolkit.fields import Choice, Label, Text, common
+from spritewright.editor.toolkit.fields import Choice, Label, Text, common, number
 from spritewright.editor.toolkit.form import Form
-
-FLIP_TITLES: dict[Flip, str] = {"": "None", "h": "Left to right", "v": "Top to bottom", "hv": "Both ways"}
 
 
 def build_animation(form: Form, app: App) -> None:
@@ -54,15 +51,20 @@ def build_animation(form: Form, app: App) -> None:
         names = {clip.name for clip in session.clips}
         return common(each.flip for each in session.annotations.animations if each.name in names)
 
-    def frame_values() -> list[Values]:
-        clip = session.clip
-        return [clip.frames[position].values for position in session.selection.positions] if clip else []
+    def values() -> list[Values]:
+        names = {clip.name for clip in session.clips}
+        return [each.values for each in session.annotations.animations if each.name in names]
 
-    def change_values(change: Callable[[Values], Values]) -> None:
-        edited = commands.with_frames_edited(
-            session, session.selection.positions, lambda frame: replace(frame, values=change(frame.values))
-        )
-        session.edit("Edit frame values", edited)
+    def build_loop_start(part: Form) -> None:
+        def put(position: float) -> None:
+            last = len(session.clip.frames) - 1 if session.clip else 0
+            set_loop_start(session, max(min(int(position), last), 0))
+
+        field = number("Loop from", lambda: session.clip.loop_step if session.clip else 0, put, 0)
+        part.row("From frame", field, Label(""), tip="Where the loop starts. The frames before it play once.")
+
+    def has_loop_start() -> bool:
+        return bool(session.clip and session.clip.repeats and not session.selection.animations)
 
     def build_identity(part: Form) -> None:
         part.row("Name", Text("Animation name", name, partial(commands.rename, session)))
@@ -85,9 +87,8 @@ def build_animation(form: Form, app: App) -> None:
     form.heading(title)
     form.part(lambda: not session.selection.animations or None, build_identity)
     form.row("Loop", loop_field(app, "Animation loop"))
+    form.part(lambda: has_loop_start() or None, build_loop_start)
     form.row("Per second", fps_field(app, "Animation fps"), Label("frames"))
     form.row("Flip", Choice("Animation flip", FLIP_TITLES, flip, partial(commands.set_flip, session)))
-    form.part(
-        lambda: bool(session.selection.positions) or None,
-        lambda part: build_values(part, app, "frame", frame_values, change_values),
-    )
+    build_values(form, app, "animation", values, partial(commands.edit_values, session))
+    form.part(lambda: bool(session.selection.positions) or None, lambda part: build_frame(part, app))

@@ -13,6 +13,7 @@ from spritewright.core.session.commands.assist_edits import (
     FitBeyond,
     Follow,
     Interpolate,
+    PlantFoot,
     Split,
     Stabilise,
     Trace,
@@ -105,7 +106,7 @@ class _AssistSection:
             case Trace():
                 self._build_trace(form)
             case FitBeyond():
-                annotations = app.session.annotations
+                annotations = app.session.posed
                 names = names_on(
                     annotations, replace(edit.scope, is_whole=bool(edit.scope.animation)).paths(annotations)
                 )
@@ -152,8 +153,12 @@ class _AssistSection:
             name = "Traced name" if isinstance(edit, Trace) else "Fitted name"
             form.row("Name", Text(name, lambda: self._edit.marker, self._setter("marker")))
             return
+        if isinstance(edit, PlantFoot):
+            feet = {"": "Found in the art", **{name: name for name in animation_markers(session)}}
+            self._choice(form, "Foot", "marker", feet)
+            return
         names = (
-            names_on(session.annotations, edit.scope.sprites)
+            names_on(session.posed, edit.scope.sprites)
             if isinstance(edit, Split)
             else animation_markers(session)
         )

@@ -26,7 +26,7 @@ def _build_sprite(form: Form, app: App) -> None:
 
     build_summary(form, app)
     build_unsure_frames(form, app)
-    form.part(lambda: bool(app.session.selection.sprites) or None, build_notes)
+    form.part(lambda: bool(app.session.subjects) or None, build_notes)
     form.part(lambda: app.session.clip is not None or None, lambda part: build_animation(part, app))
     build_settings(form, app)
 

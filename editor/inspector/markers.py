@@ -8,8 +8,10 @@ from typing import Any, assert_never
 from msgspec.structs import replace
 
 from spritewright.core.editing.markers import coordinate, edit_markers
-from spritewright.core.editing.reshaping import with_vertex_moved
+from spritewright.core.editing.reshaping import with_angle, with_vertex_moved
+from spritewright.core.limits import MAX_COORDINATE
 from spritewright.core.model.markers import (
+    Capsule,
     Circle,
     Marker,
     MarkerKey,
@@ -23,13 +25,14 @@ from spritewright.core.model.markers import (
     moved,
 )
 from spritewright.core.rendering.colours import marker_colour
+from spritewright.core.session.commands import frames as frame_commands
 from spritewright.core.session.commands import markers as marker_commands
 from spritewright.core.session.document.selection import toggled
 from spritewright.editor.actions.menu import action_button
 from spritewright.editor.inspector.assist import build_marker_assists
 from spritewright.editor.inspector.values import build_values
 from spritewright.editor.state.app import App
-from spritewright.editor.toolkit.fields import Button, Icon, Label, Text, common, number
+from spritewright.editor.toolkit.fields import Button, Check, Icon, Label, Text, common, number
 from spritewright.editor.toolkit.form import Form
 
 _MOST_LISTED = 40
@@ -41,6 +44,8 @@ def _icon(kind: MarkerType) -> str:
             return "map_marker"
         case "rectangle" | "circle":
             return f"{kind}_outline"
+        case "capsule":
+            return "pill"
         case "polygon":
             return "vector_polygon"
         case _:
@@ -50,7 +55,7 @@ def _icon(kind: MarkerType) -> str:
 def _position_of(marker: Marker) -> Vec:
     """A polygon is positioned by the top-left corner of its bounds."""
     match marker:
-        case Point() | Rectangle() | Circle():
+        case Point() | Rectangle() | Circle() | Capsule():
             return marker.x, marker.y
         case Polygon():
             return bounds(marker)[:2]
@@ -68,6 +73,7 @@ class MarkerSection:
         fits = "fit-body", "fit-beyond", "fit-rectangle", "fit-circle", "trace"
         form.heading("Markers", *(action_button(self._app, action) for action in fits))
         form.part(lambda: (self._listed(), bool(self._unlisted())), self._build_list)
+        form.part(lambda: self._hidden_here() or None, self._build_hidden)
         form.part(self._details_shape, self._build_details)
 
     def _listed(self) -> tuple[tuple[MarkerKey, MarkerType], ...]:
@@ -82,18 +88,40 @@ class MarkerSection:
             self._build_row(form, key, kind)
         if self._unlisted():
             form.note(lambda: f"and {self._unlisted():,} more; click one on the canvas")
-        if not self._listed() and self._session.selection.sprites:
+        if not self._listed() and self._session.subjects:
             form.note("None yet. Pick a tool above and draw on the sprite.")
+
+    def _own_names(self) -> set[str]:
+        return self._session.stand_ins.own_names(self._session.subject or "")
+
+    def _hidden_here(self) -> tuple[str, ...]:
+        """The picture's markers that the frame hides."""
+        notes = self._session.posed.notes(self._session.subject or "")
+        return tuple(sorted(name for name in self._own_names() if not notes.marker(name)))
+
+    def _build_hidden(self, form: Form) -> None:
+        for name in self._hidden_here():
+            revert = partial(frame_commands.revert, self._session, {name})
+            form.row(
+                None,
+                Icon("close", marker_colour(name)),
+                Label(f"{name}: not on this frame"),
+                Button(f"Revert {name}", revert, "backup_restore", tip="Bring the picture's marker back"),
+            )
 
     def _build_row(self, form: Form, key: MarkerKey, kind: MarkerType) -> None:
         session, (name, nth) = self._session, key
 
         def title() -> str:
-            total, (_, lacking) = len(session.selection.sprites), session.selected_notes.census[key]
+            total, (_, lacking) = len(session.subjects), session.selected_notes.census[key]
             return (
                 (name or "(no name)")
                 + (f"  ({nth + 1})" if nth else "")
-                + (f"   on {total - lacking} of {total}" if lacking else "")
+                + (
+                    f"   on {total - lacking} of {total}"
+                    if lacking
+                    else "   this frame" * (name in self._own_names())
+                )
             )
 
         def select() -> None:
@@ -145,9 +173,9 @@ class MarkerSection:
 
     def _edit(self, label: str, edit: Callable[[Marker], Marker]) -> None:
         session = self._session
-        session.edit(
+        session.edit_posed(
             label,
-            edit_markers(session.annotations, session.selection.sprites, session.selection.markers, edit),
+            edit_markers(session.posed, session.subjects, session.selection.markers, edit),
         )
 
     def _build_details(self, form: Form) -> None:
@@ -158,9 +186,25 @@ class MarkerSection:
         match kind:
             case "rectangle":
                 form.row("Size", self._length("w", "Width"), self._length("h", "Height"))
+                form.row("Angle", self._angle(), Label("degrees"))
             case "circle":
                 form.row("Radius", self._length("radius", "Radius"), Label(""))
-            case "point" | "polygon" | None:
+            case "capsule":
+                form.row(
+                    "To x, y",
+                    self._length("x2", "End x", -MAX_COORDINATE),
+                    self._length("y2", "End y", -MAX_COORDINATE),
+                )
+                form.row("Radius", self._length("radius", "Radius"), Label(""))
+            case "point":
+                behind = Check(
+                    "Behind",
+                    lambda: bool(self._common("behind")),
+                    partial(self._set, "Set behind", "behind"),
+                    tip="What the point holds is drawn behind the sprite",
+                )
+                form.row("Angle", self._angle(), behind)
+            case "polygon" | None:
                 pass
             case _:
                 assert_never(kind)
@@ -171,6 +215,14 @@ class MarkerSection:
             "Delete marker", lambda: marker_commands.delete_markers(self._session), "trash_can_outline"
         )
         form.row("", *(action_button(app, action) for action in actions), delete, Label(""))
+        form.part(
+            lambda: bool(app.actions["revert"].enabled(app)) or None,
+            lambda part: part.row(
+                None,
+                action_button(app, "revert", name="Revert", icon=""),
+                action_button(app, "give", name="Give to picture", icon=""),
+            ),
+        )
         build_marker_assists(form, app)
 
         def change_values(change: Callable[[Values], Values]) -> None:
@@ -191,15 +243,23 @@ class MarkerSection:
 
         return number(f"Marker {'xy'[axis]}", partial(self._common_position, axis), put)
 
-    def _length(self, field: str, title: str) -> Text:
-        def put(value: float) -> None:
-            change: dict[str, Any] = {field: coordinate(value)}
-            self._edit(
-                "Resize marker",
-                lambda marker: replace(marker, **change) if hasattr(marker, field) else marker,
-            )
+    def _set(self, label: str, field: str, value: object) -> None:
+        """Sets a field on those of the selected markers that have it."""
+        self._edit(
+            label, lambda marker: replace(marker, **{field: value}) if hasattr(marker, field) else marker
+        )
 
-        return number(title, partial(self._common, field), put, 0, tip=title)
+    def _length(self, field: str, title: str, least: float = 0) -> Text:
+        def put(value: float) -> None:
+            self._set("Resize marker", field, coordinate(value))
+
+        return number(title, partial(self._common, field), put, least, tip=title)
+
+    def _angle(self) -> Text:
+        def put(angle: float) -> None:
+            self._edit("Turn marker", lambda marker: with_angle(marker, angle))
+
+        return number("Marker angle", partial(self._common, "angle"), put, tip="Degrees clockwise")
 
     def _vertex_position(self, axis: int) -> Text:
         def get() -> float | None:

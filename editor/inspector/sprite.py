@@ -1,7 +1,8 @@
 """The selected sprites' name and pivot."""
 
+from spritewright.core.editing.animations import animations_showing
 from spritewright.core.editing.markers import edit_pivots
-from spritewright.core.text import counted, number_text
+from spritewright.core.text import counted, listed, number_text
 from spritewright.editor.actions.menu import action_button
 from spritewright.editor.inspector.pivot_presets import show_pivot_presets
 from spritewright.editor.state import tabs
@@ -28,7 +29,10 @@ def build_summary(form: Form, app: App) -> None:
             if len(selection.sprites) != 1
             else selection.sprite or ""
         )
-        return elided(text, look.px(app.preferences.right_width - 34))
+        return elided(
+            text if selection.sprite or not session.subject else "A blank frame",
+            look.px(app.preferences.right_width - 34),
+        )
 
     def details() -> str:
         paths = session.selection.sprites
@@ -41,8 +45,18 @@ def build_summary(form: Form, app: App) -> None:
         facts += [f"turned {region.rotation}°" for region in sprite.regions[:1] if region.rotation]
         return ", ".join(facts + [f"{layer.name} layer" for layer in sprite.layers])
 
+    def users() -> str:
+        paths = session.selection.sprites
+        shown_by = animations_showing(session.annotations, paths[0]) if len(paths) == 1 else []
+        return (
+            f"Shared by {len(shown_by)} frames, in {listed(list(dict.fromkeys(shown_by)))}"
+            if shown_by[1:]
+            else ""
+        )
+
     form.add(Label(title, lambda: look.ACCENT if len(session.selection.sprites) > 1 else look.TEXT))
     form.add(Label(details))
+    form.part(lambda: bool(users()) or None, lambda part: part.note(users))
 
 
 def build_pivot(form: Form, app: App) -> None:
@@ -56,11 +70,11 @@ def build_pivot(form: Form, app: App) -> None:
         def put(text: str) -> None:
             value = parse_number(text)
             moved = edit_pivots(
-                session.annotations,
-                session.selection.sprites,
+                session.posed,
+                session.subjects,
                 lambda p: (p[0], value) if axis else (value, p[1]),
             )
-            session.edit("Set pivot", moved)
+            session.edit_posed("Set pivot", moved)
 
         return Text(
             f"Pivot {'xy'[axis]}",

@@ -1,14 +1,21 @@
-"""The author's own values, such as damage, on the selected markers or frames."""
+"""The author's own values, such as damage, on the selected markers, frames or animations."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from spritewright.core.editing import values as edits
 from spritewright.core.editing.naming import fresh_name
-from spritewright.core.model.markers import Values
+from spritewright.core.model.markers import Value, Values
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit.fields import Button, Label, Text, common
 from spritewright.editor.toolkit.form import Form
+
+_EXAMPLES: dict[str, tuple[str, Value, str]] = {
+    "marker": ("damage", 1, "damage"),
+    "frame": ("event", "", "a footstep event"),
+    "animation": ("cost", 1, "what the move costs"),
+}
+"""For each owner, the name and content of a new value, and how its tooltip puts that."""
 
 
 def build_values(
@@ -23,12 +30,14 @@ def build_values(
     `get` gives the values of each selected thing, and `change` applies an edit to them all.
     """
 
+    first_key, first_value, example = _EXAMPLES[owner]
+
     def keys() -> tuple[str, ...]:
         return tuple(dict.fromkeys(key for values in get() for key, _ in values))
 
     def add() -> None:
-        key = fresh_name("damage" if owner == "marker" else "event", keys())
-        change(lambda values: edits.with_value(values, key, 1 if owner == "marker" else ""))
+        key = fresh_name(first_key, keys())
+        change(lambda values: edits.with_value(values, key, first_value))
         app.view.focus = f"Name of {owner} value {len(keys())}"
 
     def build_row(part: Form, index: int) -> None:
@@ -67,6 +76,6 @@ def build_values(
         for index in range(len(keys())):
             build_row(part, index)
 
-    tip = f"Add a value of your own, such as {'damage' if owner == 'marker' else 'a footstep event'}"
+    tip = f"Add a value of your own, such as {example}"
     form.row(None, Label(f"{owner.capitalize()} values"), Button(f"Add {owner} value", add, "plus", tip=tip))
     form.part(lambda: len(keys()) or None, build_rows)

@@ -2,7 +2,9 @@
 
 import dearpygui.dearpygui as dpg
 
+from spritewright.core.session.commands.frames import shares_pictures
 from spritewright.editor.actions.catalogue import MENU_BAR
+from spritewright.editor.actions.frames import switch_fields
 from spritewright.editor.actions.menu import Menu, action_button
 from spritewright.editor.actions.view import TOGGLES, TOOL_ACTIONS
 from spritewright.editor.canvas.canvas import Canvas
@@ -25,6 +27,7 @@ from spritewright.editor.toolkit.labels import text_width
 from spritewright.editor.toolkit.surface import Same
 
 _BOTTOM_TABS_WIDTH = 277
+_FULL_TOOLBAR_WIDTH = 1240
 _MOST_LIVE = 8
 """With more sprites selected, the inspector waits for the end of a drag."""
 
@@ -82,6 +85,7 @@ class Workspace:
         self._frames.update()
         self._show_tabs()
         app.view.hint = ""
+        app.session.shows_pictures = app.view.tab in (tabs.ATLAS, tabs.CUT)
         # The timeline comes before the sprite list, to catch what that drops on it.
         panel = self.bottom_panels[app.view.bottom_tab]
         for update in (panel.update, *(other.update for other in self._others), self.view.update):
@@ -99,13 +103,19 @@ class Workspace:
 
     def _refresh_widgets(self) -> None:
         app, session = self._app, self._app.session
-        state = app.revision, Same(session.selection), Same(app.document.committed), session.transport.playing
+        state = (
+            app.revision,
+            Same(session.selection),
+            Same(app.document.committed),
+            session.transport.playing,
+            session.posed_as,
+        )
         is_live = len(session.selection.sprites) <= _MOST_LIVE
         moment = Same(app.context.scene.now()) if app.view.tab == tabs.STAGE else None
         # The frame that draws an edit has enough to do, so the bars follow in the next.
         is_edited = self._refreshed.has_changed("edit", Same(app.document.committed))
         if not is_edited and self._refreshed.has_changed(
-            "bars", (state, self._zoom(), self._transport_extras())
+            "bars", (state, self._zoom(), self._transport_extras(), self._frames.width("toolbar"))
         ):
             for bar in self._bars:
                 bar.refresh()
@@ -172,16 +182,29 @@ class Workspace:
         def buttons(*action_ids: str) -> list[Field]:
             return [*(action_button(app, action_id) for action_id in action_ids), Label("    ")]
 
-        toolbar.line(
-            *buttons("open", "save", "export"),
-            *buttons("undo", "redo"),
-            *buttons(*(tool.id for tool in TOOL_ACTIONS)),
-            *buttons(*(toggle.id for toggle in TOGGLES)),
-            action_button(app, "zoom-out"),
-            action_button(app, "zoom-actual", text=self._zoom, theme="tab", width=66),
-            *buttons("zoom-in", "fit"),
-            action_button(app, "palette"),
-        )
+        def toolbar_shape() -> tuple[bool, bool]:
+            """Whether it has the switch for shared pictures, and whether what the View menu also has fits."""
+            is_shared = shares_pictures(app.session)
+            return is_shared, not is_shared or self._frames.width("toolbar") >= _FULL_TOOLBAR_WIDTH
+
+        def build_toolbar(part: Form) -> None:
+            is_shared, is_roomy = toolbar_shape()
+            viewing = (
+                *buttons(*(toggle.id for toggle in TOGGLES)),
+                action_button(app, "zoom-out"),
+                action_button(app, "zoom-actual", text=self._zoom, theme="tab", width=66),
+                *buttons("zoom-in", "fit"),
+                action_button(app, "palette"),
+            )
+            part.line(
+                *buttons("open", "save", "export"),
+                *buttons("undo", "redo"),
+                *buttons(*(tool.id for tool in TOOL_ACTIONS)),
+                *(viewing if is_roomy else ()),
+                *(switch_fields(app) if is_shared else ()),
+            )
+
+        toolbar.part(toolbar_shape, build_toolbar)
         search.row(
             None,
             Text(

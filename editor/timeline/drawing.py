@@ -1,15 +1,18 @@
 """Drawing the layers of the timeline."""
 
 from spritewright.core.assist.follow.guesses import key_statuses
+from spritewright.core.geometry.boxes import mapped_box, union
+from spritewright.core.model.animation import Frame, combine_flips
 from spritewright.core.model.markers import Vec
 from spritewright.core.model.transform import Placement, place
 from spritewright.core.playback.time_units import TICKS
 from spritewright.core.rendering.art import thumbnail_zoom
 from spritewright.core.rendering.colours import marker_colour
-from spritewright.core.rendering.framing import aligned, animation_box
+from spritewright.core.rendering.framing import measured
+from spritewright.core.session.tools.surroundings import laid_on
 from spritewright.core.text import counted, number_text
 from spritewright.editor.state.app import App
-from spritewright.editor.timeline.layout import GUTTER, LANE, RULER, STRIP, Layout, lane_state
+from spritewright.editor.timeline.layout import GUTTER, LANE, RULER, STRIP, Layout
 from spritewright.editor.toolkit import look
 from spritewright.editor.toolkit.labels import text_width
 from spritewright.editor.toolkit.look import px
@@ -47,21 +50,33 @@ def draw_frames(painter: Painter, app: App, layout: Layout) -> None:
             advice = f"{choice} some sprites and press + under Animations"
         painter.text((px(GUTTER + 10), px(RULER + STRIP / 2)), advice, look.DIM)
         return
-    gallery, annotations, first = app.context.gallery, lane_state(app.session).annotations, layout.paths[0]
-    box = animation_box(gallery, annotations, layout.paths, first)
+    gallery, annotations, first = (
+        app.context.gallery,
+        layout.posed.state.annotations,
+        Frame(clip.frames[0].sprite),
+    )
+    boxes = (
+        mapped_box(box, laid_on(annotations, frame, first))
+        for frame in measured(clip.frames)
+        if (box := gallery.bounds(frame.sprite))
+    )
+    box = union(*(list(boxes) or [(0, 0, 1, 1)]))
     middle = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
     for position in _in_view(painter, layout):
         left, top, right, bottom = layout.frame_box(position)
         frame, centre = clip.frames[position], (left + right) / 2
         zoom = thumbnail_zoom(box, (right - left - px(4), px(STRIP - 18)), look.interface_scale())
         if art := gallery.resized(frame.sprite, zoom):
-            x, y = aligned(annotations, frame.sprite, first).inverse()(middle)
+            x, y = laid_on(annotations, frame, first).inverse()(middle)
             spot = Placement(round(centre), round(top + px(STRIP - 14) / 2 + px(1)))
-            painter.art(art, place((round(x * zoom), round(y * zoom)), spot, clip.flip))
-        else:
+            painter.art(
+                art, place((round(x * zoom), round(y * zoom)), spot, combine_flips(clip.flip, frame.flip))
+            )
+        elif frame.sprite:
             painter.icon((centre, (top + bottom) / 2), "image_broken_variant", look.ERROR)
         if right - left >= px(22) or position % 5 == 0:
-            painter.text((left + px(4), px(RULER / 2)), str(position), look.DIM, look.SMALL_SIZE)
+            beside = px(16) if position and position == clip.loop_step else 0
+            painter.text((left + px(4) + beside, px(RULER / 2)), str(position), look.DIM, look.SMALL_SIZE)
         unit, duration_ms = app.preferences.time_unit, clip.durations_ms[position]
         texts = unit.text(duration_ms), unit.number(duration_ms)
         if duration := next((text for text in texts if text_width(text, 13) <= right - left - px(6)), ""):
@@ -69,29 +84,56 @@ def draw_frames(painter: Painter, app: App, layout: Layout) -> None:
             painter.text((centre, bottom - px(8)), duration, colour, 13, align=0.5)
         if frame.values:
             painter.icon((right - px(9), top + px(9)), "tag", look.PIVOT, 12)
+        if any(frame.move) and right - left >= px(46):
+            painter.text((right - px(4), px(RULER / 2)), _travel_text(frame.move), look.GUIDE, 13, align=1)
+    if clip.repeats and len(clip.frames) > 1:
+        _draw_loop(painter, layout, clip.loop_step)
+
+
+def _travel_text(move: Vec) -> str:
+    x, y = move
+    arrow = ("→" if x > 0 else "←") if abs(x) >= abs(y) else ("↓" if y > 0 else "↑")
+    return f"{arrow}{number_text(round(max(abs(x), abs(y)), 1))}"
+
+
+def _draw_loop(painter: Painter, layout: Layout, start: int) -> None:
+    """A bracket over the frames that repeat. Its left end is the handle of the loop's start."""
+    left, right, y = layout.track.edges[start] + 1, layout.track.edges[-1] - 1, px(RULER - 2)
+    colour = look.ACCENT if start else look.faded(look.ACCENT, 0.5)
+    painter.fill((left, y - px(1), right, y + px(1)), colour)
+    painter.fill((left - px(2), px(4), left + px(1), y), colour, px(1))
+    if start:
+        painter.icon((left + px(10), px(RULER / 2 - 1)), "repeat", colour, 14)
 
 
 def draw_lanes(painter: Painter, app: App, layout: Layout) -> None:
+    """A bar where a frame has the marker. White rims mark what the frame itself adds, changes or hides."""
     for position in _in_view(painter, layout):
-        names = layout.names[position]
+        names, own = layout.names[position], layout.posed.own_names(layout.paths[position])
         left, right = layout.track.edges[position : position + 2]
+        starts_swing = layout.clip and layout.clip.frames[position].new_swing
         for lane, name in enumerate(layout.lanes):
             top = layout.lane_top(lane)
-            strength = 0.8 if app.session.is_editable(name) else 0.3
-            colour = (
-                look.faded(marker_colour(name), strength) if name in names else look.faded(look.WHITE, 0.04)
-            )
-            painter.fill((left + 1, top + px(4), right - 1, top + px(LANE - 4)), colour, px(2))
+            box = left + 1, top + px(4), right - 1, top + px(LANE - 4)
+            colour = look.faded(marker_colour(name), 0.8 if app.session.is_editable(name) else 0.3)
+            painter.fill(box, colour if name in names else look.faded(look.WHITE, 0.04), px(2))
+            if name in own:
+                painter.frame(box, look.faded(look.WHITE, 0.9 if name in names else 0.45), px(1), px(2))
+            if name in own and name not in names:
+                painter.icon(((left + right) / 2, top + px(LANE / 2)), "close", colour, 12)
+        if starts_swing:
+            painter.fill((left - px(1), px(RULER), left + px(2), layout.height), look.WARNING)
+            painter.icon((left + px(10), px(RULER + 10)), "flash", look.WARNING, 14)
 
 
 def draw_flags(painter: Painter, app: App, layout: Layout) -> None:
     """A flag on each unsure frame, and in a lane that has guesses, a diamond on each key."""
-    state, paths, positions = lane_state(app.session), layout.paths, _in_view(painter, layout)
-    if not any(path in state.project.guesses for path in paths):
+    posed, paths, positions = layout.posed, layout.paths, _in_view(painter, layout)
+    if not any(path in posed.guesses for path in paths):
         return
     flagged = set()
     for lane, name in enumerate(layout.lanes):
-        found = key_statuses(state.annotations, state.project.guesses, paths, name)
+        found = key_statuses(posed.annotations, posed.guesses, paths, name)
         for position in positions if {"guess", "unsure"} & set(found) else ():
             left, right = layout.track.edges[position : position + 2]
             x, y = round((left + right) / 2), round(layout.lane_top(lane) + px(LANE / 2))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from statistics import median
 
 from spritewright.core.editing.markers import names_on
+from spritewright.core.editing.stand_ins import StandIns
 from spritewright.core.model.markers import Box
-from spritewright.core.model.state import DocumentState
 from spritewright.core.playback.clip import Clip
 from spritewright.core.session.document.session import Session
 from spritewright.editor.timeline.track import Track
@@ -20,16 +20,17 @@ FRAME_WIDTH = 58
 
 @dataclass(frozen=True)
 class Layout:
-    """The positions of the timeline's frames and lanes. `names` has the markers' names on each frame."""
+    """The positions of the timeline's frames and lanes.
+
+    `paths` has each frame's path in `posed`, and `names` its markers' names.
+    """
 
     clip: Clip | None
     track: Track
     lanes: tuple[str, ...]
     names: list[set[str]]
-
-    @property
-    def paths(self) -> list[str]:
-        return [frame.sprite for frame in self.clip.frames] if self.clip else []
+    posed: StandIns
+    paths: list[str]
 
     @property
     def height(self) -> float:
@@ -51,14 +52,17 @@ def natural_scale(clip: Clip | None) -> float:
     return px(FRAME_WIDTH) / (median(clip.durations_ms) if clip and clip.frames else 100)
 
 
-def lane_state(session: Session) -> DocumentState:
+def lane_state(session: Session) -> StandIns:
     """The state that the lanes show. It omits a drag, which would redraw them at every move."""
-    return session.proposed or session.document.committed
+    return session.stand_ins_of(session.proposed or session.document.committed)
 
 
 def lay_out(session: Session, per_ms: float) -> Layout:
-    clip, annotations = session.clip, lane_state(session).annotations
-    paths = [frame.sprite for frame in clip.frames] if clip else []
+    clip, posed = session.clip, lane_state(session)
+    paths = posed.paths(clip.name) if clip else []
     track = Track(clip.durations_ms if clip else (), px(GUTTER), per_ms, narrowest=px(12))
-    names = [{marker.name for marker in annotations.notes(path).markers} for path in paths]
-    return Layout(clip, track, tuple(names_on(annotations, paths)), names)
+    names = [{marker.name for marker in posed.annotations.notes(path).markers} for path in paths]
+    # A name that is hidden on every frame keeps its lane, so that it can be brought back.
+    hidden = (name for frame in clip.frames for name in frame.hide) if clip else ()
+    lanes = tuple(dict.fromkeys((*names_on(posed.annotations, paths), *hidden)))
+    return Layout(clip, track, lanes, names, posed, paths)

@@ -8,13 +8,15 @@ from functools import partial
 from msgspec.structs import replace
 
 from spritewright.core.model.markers import Vec, tidy
+from spritewright.core.playback.player import Player
 from spritewright.core.playback.poses import replay_time
 from spritewright.core.session.commands import animations as commands
 from spritewright.core.session.commands import markers as marker_commands
+from spritewright.core.session.commands.frames import with_loop_start
 from spritewright.core.session.commands.keys import is_unsure, show_frame
 from spritewright.core.session.document.selection import after_click
 from spritewright.core.text import quoted
-from spritewright.editor.actions.catalogue import FRAME_MENU, marker_name_menu
+from spritewright.editor.actions.catalogue import FRAME_MENU, LANE_MENU, marker_name_menu
 from spritewright.editor.actions.menu import pop_up
 from spritewright.editor.state import tabs
 from spritewright.editor.state.app import App
@@ -28,6 +30,7 @@ from spritewright.editor.toolkit.painter import Painter
 from spritewright.editor.toolkit.surface import Mouse, Same, Surface
 
 _STRETCH_HINT = "Drag to change how long the frame lasts"
+_LOOP_HINT = "Drag to where the loop starts; the frames before that play once"
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,7 @@ class Timeline(Surface):
         key = session.selection.animation, session.clip and session.clip.fps
         if key != self._scale[0]:
             self._scale = key, natural_scale(session.clip)
-        inputs = Same(session.clip), Same(lane_state(session).annotations), self._per_ms
+        inputs = Same(session.clip), Same(lane_state(session)), self._per_ms
         if self._layout is None or self._layout[0] != inputs:
             self._layout = inputs, lay_out(session, self._per_ms)
         return self._layout[1]
@@ -100,7 +103,7 @@ class Timeline(Surface):
         )
         lanes = track, layout.lanes, layout.names, restrictions
         self.paint("lanes", lanes, lambda p: drawing.draw_lanes(p, app, layout), px(80))
-        guesses = Same(layout), Same(lane_state(session).project.guesses)
+        guesses = Same(layout)
         self.paint("flags", guesses, lambda p: drawing.draw_flags(p, app, layout), px(80))
         marks = self._playhead_x(), self._gap, self._painting
         self.paint("marks", (marks, layout.height), self._draw_marks)
@@ -116,7 +119,7 @@ class Timeline(Surface):
             if self._gesture is None:
                 self._hint = self._action_at(self.mouse)[0]
             app.view.hint = self._hint
-            if self._hint == _STRETCH_HINT:
+            if self._hint in (_STRETCH_HINT, _LOOP_HINT):
                 app.desktop.cursor = Cursor.EAST
 
     def pressed(self, mouse: Mouse) -> None:
@@ -152,8 +155,7 @@ class Timeline(Surface):
         """The pivots that the thumbnails are lined up by."""
         layout = self.layout
         if self._lined_up[0] is not layout:
-            annotations = lane_state(self._app.session).annotations
-            self._lined_up = layout, [annotations.stated_pivot(path) for path in layout.paths]
+            self._lined_up = layout, list(map(layout.posed.annotations.stated_pivot, layout.paths))
         return self._lined_up[1]
 
     def _state(self) -> object:
@@ -170,30 +172,31 @@ class Timeline(Surface):
         """What pressing here would do, in words and as the press itself."""
         layout, (x, y) = self.layout, mouse.at
         name, position = layout.lane_at(y), layout.track.position_at(x)
-        if x - self.scroll[0] < px(GUTTER):
+        if x - self.scroll[0] < px(GUTTER) and not (y < px(RULER) and self._is_on_loop_start(x)):
             return self._gutter_action(name, x - self.scroll[0]) if name is not None else ("", lambda: None)
         if not layout.track.count:
             return "", lambda: None
+        if y < px(RULER) and self._is_on_loop_start(x):
+            return _LOOP_HINT, self._move_loop_start
         if y < px(RULER):
             return "Drag to scrub", partial(self._scrub, mouse)
         if name is not None and position is not None:
             session = self._app.session
-            if is_unsure(lane_state(session), layout.paths[position], name):
+            if is_unsure(layout.posed, layout.paths[position], name):
                 return f"Follow is unsure of {quoted(name)} here: click to look", partial(
                     show_frame, session, session.selection.animation or "", position, name
                 )
             if session.proposed:
                 return "Drag to scrub through the preview", partial(self._scrub, mouse)
-            has_it = self._app.session.annotations.notes(layout.paths[position]).marker(name) is not None
+            has_it = name in layout.names[position]
             text = f"Click or drag to {'remove' if has_it else 'add'} {quoted(name)} here"
             return text, partial(self._paint_lane, name, position, not has_it)
         gap = layout.track.nearest_gap(x)
         if y < layout.lane_top(0) and gap and abs(layout.track.edges[gap] - x) <= px(3):
             return _STRETCH_HINT, partial(self._stretch, gap - 1, mouse)
         if y < layout.lane_top(0) and position is not None:
-            text = (
-                f"{layout.paths[position]}  ·  Drag to reorder; Ctrl and Shift select more; Ctrl+wheel zooms"
-            )
+            picture = layout.posed.picture(layout.paths[position]) or "Blank"
+            text = f"{picture}  ·  Drag to reorder; Ctrl and Shift select more; Ctrl+wheel zooms"
             return text, partial(self._pick_frame, position, mouse)
         return "", lambda: None
 
@@ -212,6 +215,22 @@ class Timeline(Surface):
         self._app.session.transport.playing = False
         move(mouse)
         return _Gesture(move)
+
+    def _is_on_loop_start(self, x: float) -> bool:
+        clip, track = self.layout.clip, self.layout.track
+        return bool(
+            clip and clip.repeats and track.count > 1 and abs(track.edges[clip.loop_step] - x) <= px(5)
+        )
+
+    def _move_loop_start(self) -> _Gesture:
+        session, document = self._app.session, self._app.document
+
+        def move(mouse: Mouse) -> None:
+            track = self.layout.track
+            moved = with_loop_start(session, min(track.nearest_gap(mouse.at[0]), track.count - 1))
+            document.preview(replace(document.committed, annotations=moved))
+
+        return _Gesture(move, lambda _: session.edit("Set the loop's start", session.annotations))
 
     def _pick_frame(self, position: int, start: Mouse) -> _Gesture:
         session = self._app.session
@@ -271,11 +290,15 @@ class Timeline(Surface):
 
     def _open_menu(self, mouse: Mouse) -> None:
         session, layout = self._app.session, self.layout
+        is_on_track = mouse.at[0] - self.scroll[0] >= px(GUTTER)
+        position = layout.track.position_at(mouse.at[0]) if is_on_track else None
+        if position is not None and position not in session.selection.positions:
+            session.select_frames(position)
         if (name := layout.lane_at(mouse.at[1])) is not None:
-            pop_up(self._app, marker_name_menu(name))
-        elif (position := layout.track.position_at(mouse.at[0])) is not None:
-            if position not in session.selection.positions:
-                session.select_frames(position)
+            session.select_markers([(name, 0)])
+            pop_up(self._app, (*(LANE_MENU if position is not None else ()), *marker_name_menu(name)))
+        elif position is not None:
+            session.select_part("frames")
             pop_up(self._app, FRAME_MENU)
 
     def _receive_sprites(self) -> None:
@@ -298,7 +321,7 @@ class Timeline(Surface):
         if clip is None or not clip.frames:
             return None
         time = replay_time(clip, self._app.session.transport.seconds)
-        time = time % clip.seconds if clip.repeats else time
+        time = Player(clip).advanced(time).time if clip.repeats else time
         step = clip.step_at(time) or 0
         position = clip.steps[step]
         fraction = min((time - clip.step_start(step)) * 1000 / clip.durations_ms[position], 1)

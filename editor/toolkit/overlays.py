@@ -5,12 +5,25 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import assert_never
 
+import shapely
+
 from spritewright.core.geometry.boxes import mapped_box
 from spritewright.core.geometry.nine_slice import content_box
 from spritewright.core.geometry.overlap import outline, placed, triangles
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
 from spritewright.core.model.atlas import Sprite
-from spritewright.core.model.markers import Box, Circle, Marker, Point, Polygon, Rectangle, Vec, bounds
+from spritewright.core.model.markers import (
+    Box,
+    Capsule,
+    Circle,
+    Marker,
+    Point,
+    Polygon,
+    Rectangle,
+    Vec,
+    bounds,
+    cos_sin,
+)
 from spritewright.core.model.transform import Affine
 from spritewright.core.rendering.art import Art
 from spritewright.core.rendering.colours import marker_colour
@@ -35,21 +48,24 @@ def draw_marker(
     opacity: float = 1,
     fill: float = 0.14,
     thickness: float = 1,
+    is_own: bool = False,
 ) -> None:
+    """Draws a marker. One that `is_own` to a frame, and not its picture's, is dashed with white."""
     colour = look.faded(marker_colour(marker.name), opacity)
     wash, width = look.faded(colour, fill), max(px(thickness), 1)
     is_square = (not to_screen.b and not to_screen.c) or (not to_screen.a and not to_screen.d)
     is_round = is_square and abs(to_screen.a + to_screen.b) == abs(to_screen.c + to_screen.d)
     match marker:
-        case Point():
-            painter.disc(
-                to_screen((marker.x, marker.y)),
-                px(2.5 + thickness),
-                colour,
-                look.faded(look.WINDOW, opacity),
-                px(1),
-            )
-        case Rectangle() if is_square:
+        case Point(x=x, y=y):
+            at, rim = to_screen((x, y)), look.faded(look.WHITE if is_own else look.WINDOW, opacity)
+            if marker.angle:
+                dx, dy = to_screen.turned(cos_sin(marker.angle))
+                length = px(16) / (math.hypot(dx, dy) or 1)
+                painter.line(at, (at[0] + dx * length, at[1] + dy * length), colour, width)
+            inside, rim = (rim, colour) if marker.behind else (colour, rim)
+            painter.disc(at, px(2.5 + thickness), inside, rim, px(2 if is_own or marker.behind else 1))
+            return
+        case Rectangle(angle=0) if is_square:
             left, top, right, bottom = map(round, mapped_box(bounds(marker), to_screen))
             if fill:
                 painter.fill((left, top, right, bottom), wash)
@@ -57,7 +73,7 @@ def draw_marker(
         case Circle() if is_round:
             radius = abs(marker.radius * (to_screen.a + to_screen.b))
             painter.disc(to_screen((marker.x, marker.y)), max(radius, 1), wash, colour, width)
-        case Rectangle() | Circle() | Polygon():
+        case Rectangle() | Circle() | Capsule() | Polygon():
             corners = outline(placed(marker, to_screen))
             if fill and len(corners) <= _MOST_FILLED_VERTICES:
                 painter.triangles(
@@ -68,6 +84,20 @@ def draw_marker(
                 painter.disc(corners[0], px(2), colour)
         case _:
             assert_never(marker)
+    if is_own:
+        corners = outline(placed(marker, to_screen))
+        for start, end in _dashes(painter, (*corners, corners[0])):
+            painter.line(start, end, look.faded(look.WHITE, opacity), width)
+
+
+def _dashes(painter: Painter, corners: Sequence[Vec]) -> Iterator[tuple[Vec, Vec]]:
+    """Every other stretch along a line through the corners, as far as it can be seen."""
+    left, top, right, bottom = painter.visible
+    seen = shapely.clip_by_rect(shapely.LineString(corners), left - 1, top - 1, right + 1, bottom + 1)
+    for part in shapely.get_parts(seen):
+        marks = shapely.line_interpolate_point(part, range(0, int(part.length), px(6)))
+        ends = shapely.get_coordinates(marks).tolist()
+        yield from zip(ends[::2], ends[1::2], strict=False)
 
 
 def draw_notes(
@@ -86,19 +116,20 @@ def draw_markers_and_pivot(
     to_screen: Affine,
     hidden: Collection[str] = (),
     pivot_size: float = 9,
+    own: Collection[str] = (),
 ) -> None:
     """Draws a sprite's markers filled, and its pivot, for where the author judges their places."""
     for marker in annotations.notes(path).markers:
         if marker.name not in hidden:
-            draw_marker(painter, marker, to_screen, fill=0.08, thickness=2)
+            draw_marker(painter, marker, to_screen, fill=0.08, thickness=2, is_own=marker.name in own)
     if pivot := annotations.stated_pivot(path):
         draw_pivot(painter, to_screen(pivot), size=pivot_size)
 
 
-def draw_name(painter: Painter, marker: Marker, to_screen: Affine) -> None:
+def draw_name(painter: Painter, marker: Marker, to_screen: Affine, is_own: bool = False) -> None:
     left, top, _, _ = mapped_box(bounds(marker), to_screen)
     at = (left + px(9), top - px(9)) if isinstance(marker, Point) else (left + px(5), top - px(13))
-    painter.tag(at, marker.name or "(no name)", marker_colour(marker.name))
+    painter.tag(at, (marker.name or "(no name)") + " · this frame" * is_own, marker_colour(marker.name))
 
 
 def draw_handles(
@@ -106,6 +137,10 @@ def draw_handles(
 ) -> None:
     for handle in found:
         x, y = map(round, to_screen(handle.at))
+        if handle.stem:
+            painter.line(to_screen(handle.stem), (x, y), look.faded(colour, 0.7))
+            painter.disc((x + 0.5, y + 0.5), px(4), look.WHITE, look.WINDOW)
+            continue
         if handle.adds:
             painter.disc((x + 0.5, y + 0.5), px(2.5), look.WINDOW, colour)
             continue
@@ -144,17 +179,7 @@ def draw_slice(
 def draw_content_box(painter: Painter, box: Box, opacity: float = 1) -> None:
     """Draws a dashed outline, through which a guide that lies under it can be seen."""
     left, top, right, bottom = map(round, box)
-    seen, dash = painter.visible, px(6)
-
-    def dashes(start: int, end: int, axis: int) -> Iterator[tuple[int, int]]:
-        skipped = max(int(seen[axis]) - start, 0) // (2 * dash) * 2 * dash
-        starts = range(start + skipped, min(end, math.ceil(seen[axis + 2])), 2 * dash)
-        return ((at, min(at + dash, end)) for at in starts)
-
-    lines: list[tuple[Vec, Vec]] = [
-        ((a, y), (b, y)) for y in (top, bottom) for a, b in dashes(left, right, 0)
-    ]
-    lines += [((x, a), (x, b)) for x in (left, right) for a, b in dashes(top, bottom, 1)]
+    lines = list(_dashes(painter, ((left, top), (right, top), (right, bottom), (left, bottom), (left, top))))
     _draw_cased(painter, lines, look.CONTENT, opacity)
 
 

@@ -170,7 +170,7 @@ class Editor:
 
     def on_sprite(self, x, y, path=None):
         """The screen position of a point of the shown sprite, or of another that the view shows."""
-        sprite = "session.shown" if path is None else f"session.atlas.sprites[{path!r}]"
+        sprite = "session.shown_subject" if path is None else f"session.atlas.sprites[{path!r}]"
         point = self.ask(f"workspace.view.to_screen({sprite})(({x}, {y}))")
         return self.within(self.ask("app.view.tab") + " canvas", point)
 
@@ -239,7 +239,14 @@ class Editor:
     def marker(self, name, path=None):
         """Its geometry, or None."""
         found = (marker for marker in self.notes(path)["markers"] if marker["name"] == name)
-        return next(({k: v for k, v in m.items() if k not in ("name", "values")} for m in found), None)
+        unstated = ("angle", 0), ("behind", False)
+        return next(
+            (
+                {k: v for k, v in m.items() if k not in ("name", "values") and (k, v) not in unstated}
+                for m in found
+            ),
+            None,
+        )
 
     def screenshot(self):
         self.ask("paint(True)")

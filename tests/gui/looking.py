@@ -1,5 +1,7 @@
 """Reading the window as an author does, and opening it again."""
 
+from collections import Counter
+
 
 def says(editor, words):
     """Waits until some text has these words."""
@@ -34,3 +36,22 @@ def steps(editor):
 def hit_cell(editor, column, row):
     left, top, right, bottom = editor.ask(f"workspace.bottom_panels['Hits'].grid.cell_box({column}, {row})")
     return editor.within("Hit table", ((left + right) / 2, (top + bottom) / 2))
+
+
+WHEEL_DOWN = 5
+
+
+def count_actions(editor):
+    """Counts every click, drag, shortcut and typed value that is sent to the window from now on.
+
+    Scrolling is none of those, and is counted apart.
+    """
+    counts, send = Counter(), editor.send
+
+    def counting(*words, **options):
+        if words[0] in ("mousedown", "click", "key", "type"):
+            counts["scrolls" if words[0] == "click" and words[-1] == WHEEL_DOWN else "actions"] += 1
+        send(*words, **options)
+
+    editor.send = counting
+    return counts

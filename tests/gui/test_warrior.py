@@ -1,16 +1,14 @@
 """Another artist's character, from an unopened folder of strips to an export, in at most 30 actions."""
 
 import json
-from collections import Counter
 from contextlib import nullcontext
 
 import numpy as np
 
-from tests.gui.looking import accept_the_cut, await_dialog, says
+from tests.gui.looking import WHEEL_DOWN, accept_the_cut, await_dialog, count_actions, says
 from tests.support.projects import load_image
 
 CELL = 162
-WHEEL_DOWN = 5
 SLACK = 10
 """The cape and the smears hide parts of him, so a hurtbox may be this much larger than what shows."""
 PLAYS_ONCE = {"Attack1", "Attack2", "Attack3", "Death", "Take hit"}
@@ -30,22 +28,6 @@ CORRECTIONS = {
     ("Run_0", "Run_7"): (68, 58, 96, 103),
 }
 """From which frame to which the cape or a smear misleads the fit, and a model-labelled region of the body."""
-
-
-def count_actions(editor):
-    """Counts every click, drag, shortcut and typed value that is sent to the window from now on.
-
-    Scrolling is none of those, and is counted apart.
-    """
-    counts, send = Counter(), editor.send
-
-    def counting(*words, **options):
-        if words[0] in ("mousedown", "click", "key", "type"):
-            counts["scrolls" if words[0] == "click" and words[-1] == WHEEL_DOWN else "actions"] += 1
-        send(*words, **options)
-
-    editor.send = counting
-    return counts
 
 
 def scroll(editor, surface, notches):

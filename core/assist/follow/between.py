@@ -7,7 +7,18 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
-from spritewright.core.model.markers import Marker, Polygon, Vec, centre, map_numbers, moved, numbers_of
+from spritewright.core.editing.reshaping import with_angle
+from spritewright.core.model.markers import (
+    Marker,
+    Point,
+    Polygon,
+    Turnable,
+    Vec,
+    centre,
+    map_numbers,
+    moved,
+    numbers_of,
+)
 
 Ring = tuple[Vec, ...]
 
@@ -32,6 +43,12 @@ def blend(first: Marker, second: Marker, share: float) -> Marker:
     if isinstance(first, Polygon) and isinstance(second, Polygon):
         start, end = _paired(first.vertices, second.vertices)
         first, second = replace(first, vertices=start), replace(second, vertices=end)
+    if isinstance(first, Turnable) and isinstance(second, Turnable):
+        # The short way round.
+        turn = (second.angle - first.angle + 180) % 360 - 180
+        first = with_angle(first, round(first.angle + turn * share, 1)) if turn else first
+    if isinstance(first, Point) and isinstance(second, Point) and share > 0.5:
+        first = replace(first, behind=second.behind)
     ends = iter(numbers_of(second))
     return map_numbers(first, lambda number: mix(number, next(ends)))
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple
 
 from spritewright.core.assist.body.figure import Figure
 from spritewright.core.assist.follow.between import blend, centred_on
@@ -20,12 +20,14 @@ from spritewright.core.assist.follow.run import Run, snapped_like
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.markers import (
+    Capsule,
     Marker,
     Polygon,
     Rectangle,
     Vec,
     bounds,
     centre,
+    map_positions,
     moved,
     round_half_away,
 )
@@ -127,7 +129,7 @@ class Tracker:
         found = defaultdict(list)
         for index in range(max(counts.values(), default=0)):
             models = self._keys(ends, index) or self._keys([own[0] for own in likest.values()], index)
-            is_body = all(isinstance(key.shape, Rectangle) and self._body(key).is_body for key in models)
+            is_body = all(_is_upright_box(key.shape) and self._body(key).is_body for key in models)
             # Matching a place takes longer than matching a body, so it makes do with fewer keys.
             keys = {
                 p: self._keys([*ends, *(own if is_body else own[:1])], index) for p, own in likest.items()
@@ -158,7 +160,7 @@ class Tracker:
                     self._figure(path), self._offset(key.path, path), key.path in run.sprites
                 )
                 for key in own
-                if isinstance(key.shape, Rectangle)
+                if _is_upright_box(key.shape)
             }
             if guesses:
                 key, best = max(
@@ -205,10 +207,10 @@ class Tracker:
                 tuple(chosen.points[choice].tolist()),
                 float(chosen.angles[choice]),
             )
-            if cell > 1 or isinstance(shape, Polygon):
+            if cell > 1 or isinstance(shape, Polygon | Capsule):
                 point, angle = self._feature(key, cell).polished(self._art(path), point, angle)
             x, y = centre(shape)
-            if isinstance(shape, Polygon):
+            if isinstance(shape, Polygon | Capsule):
                 shape = _turned(shape, angle)
             elif len(ends) == 2 and ends[0].shape.type == ends[1].shape.type == shape.type:
                 share = run.share(span.start, position, span.end)
@@ -243,7 +245,11 @@ def _spans(run: Run, keys: Sequence[int]) -> Iterator[_Span]:
         yield _Span(keys[-1], length - 1, (keys[-1],))
 
 
-def _turned(polygon: Polygon, radians: float) -> Polygon:
-    middle = centre(polygon)
+def _is_upright_box(shape: Marker) -> bool:
+    return isinstance(shape, Rectangle) and not shape.angle
+
+
+def _turned(shape: Polygon | Capsule, radians: float) -> Marker:
+    middle = centre(shape)
     turn = place(middle, Placement(*middle, angle=math.degrees(radians)))
-    return replace(polygon, vertices=tuple(map(turn, polygon.vertices)))
+    return map_positions(shape, lambda x, y: turn((x, y)))

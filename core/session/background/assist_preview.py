@@ -5,10 +5,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from spritewright.core.editing.stand_ins import StandIns
 from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.markers import keyed
-from spritewright.core.model.project import Guesses
-from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import no_progress
 from spritewright.core.session.background.jobs import Jobs
@@ -22,8 +22,8 @@ _LANE = "proposal"
 @dataclass(eq=False)
 class _Request:
     edit: AssistEdit
-    sheet: Sheet
-    guesses: Guesses
+    stand_ins: StandIns
+    atlas: Atlas
     has_shown_one: bool = False
     is_started: bool = False
     is_finished: bool = False
@@ -46,6 +46,7 @@ class AssistPreview:
         self._jobs = jobs
         self._request: _Request | None = None
         self._snapshot = session.document.snapshot
+        self._posed_as = session.posed_as
 
     @property
     def edit(self) -> AssistEdit | None:
@@ -61,13 +62,14 @@ class AssistPreview:
 
     def open(self, edit: AssistEdit) -> None:
         self.cancel()
+        self._posed_as = self._session.posed_as
         self.adjust(edit)
 
     def adjust(self, edit: AssistEdit) -> None:
         session, state = self._session, self._session.document.committed
         self._jobs.cancel(_LANE)
         self._snapshot = session.document.snapshot
-        self._request = _Request(edit, Sheet(session.atlas, state.annotations), state.project.guesses)
+        self._request = _Request(edit, StandIns(state, session.atlas, *self._posed_as), session.atlas)
         session.proposed = session.proposed or state
         session.hidden -= {edit.marker}
         if edit.marker in session.locked:
@@ -92,12 +94,13 @@ class AssistPreview:
             return
         state = document.committed
         if (
-            state.annotations is not request.sheet.annotations
-            or state.project.guesses is not request.guesses
-            or document.atlas is not request.sheet.atlas
+            state.annotations is not request.stand_ins.state.annotations
+            or state.project.guesses is not request.stand_ins.state.project.guesses
+            or document.atlas is not request.atlas
         ):
             if was_read:
-                self.open(request.edit)
+                self.cancel()
+                self.adjust(request.edit)
             else:
                 self.cancel()
         elif request.is_finished and request.is_accepted:
@@ -107,7 +110,8 @@ class AssistPreview:
 
     def _start(self, request: _Request) -> None:
         """One job at a time, so that a slider that is dragged leaves no queue behind it."""
-        shown, sheet = self._session.shown, request.sheet
+        shown, guesses = self._session.shown_subject, request.stand_ins.guesses
+        sheet = request.edit.sheet_from(request.stand_ins)
         failed = partial(self._fail, request)
         if request.is_started:
             # Its job has ended without a result, so the author has cancelled that.
@@ -117,26 +121,27 @@ class AssistPreview:
 
             def run_on_one(_: object) -> Outcome | None:
                 edit = request.edit.for_one_sprite(sheet, shown.path)
-                return edit.run(sheet, request.guesses, no_progress) if edit else None
+                return edit.run(sheet, guesses, no_progress) if edit else None
 
             show = partial(self._show_one, request, shown.path)
             self._jobs.start(_LANE, run_on_one, show, failed=failed, keeps_result=True)
         else:
             request.is_started = True
-            run = partial(request.edit.run, sheet, request.guesses)
+            run = partial(request.edit.run, sheet, guesses)
             self._jobs.start(_LANE, run, partial(self._show, request), request.edit.title, failed)
 
     def _show_one(self, request: _Request, path: str, outcome: Outcome | None) -> None:
         """Shows the result even if the settings have changed since, so a dragged slider has an effect."""
         now, proposed = self._request, self._session.proposed
         if outcome and now and proposed and type(now.edit) is type(request.edit) and not now.is_finished:
-            annotations = proposed.annotations.with_notes({path: outcome.annotations.notes(path)})
-            self._session.proposed = replace(proposed, annotations=annotations)
+            posed = StandIns(proposed, now.atlas, *self._posed_as)
+            annotations = posed.annotations.with_notes({path: outcome.annotations.notes(path)})
+            self._session.proposed = replace(proposed, annotations=posed.fold(annotations))
 
     def _show(self, request: _Request, outcome: Outcome) -> None:
         if request is self._request:
             request.is_finished, self.outcome, self.fault = True, outcome, ""
-            self._session.proposed = self._state(outcome)
+            self._session.proposed = self._state(request, outcome)
             if outcome.next_key:
                 self._session.next_key = outcome.next_key, request.edit.marker
 
@@ -148,15 +153,15 @@ class AssistPreview:
         if not isinstance(error, SpritewrightError):
             raise error
 
-    def _state(self, outcome: Outcome) -> DocumentState:
-        return DocumentState(
-            outcome.annotations, replace(self._session.document.committed.project, guesses=outcome.guesses)
-        )
+    def _state(self, request: _Request, outcome: Outcome) -> DocumentState:
+        folded = request.stand_ins.fold_state(outcome.annotations, outcome.guesses)
+        project = replace(self._session.document.committed.project, guesses=folded.project.guesses)
+        return DocumentState(folded.annotations, project)
 
     def _commit(self, request: _Request) -> None:
         request.is_accepted = False
         if outcome := self.outcome:
             self.cancel()
-            self._session.edit(request.edit.title, self._state(outcome))
-            name, shown = request.edit.marker, outcome.annotations.notes(self._session.selection.sprite or "")
+            self._session.edit(request.edit.title, self._state(request, outcome))
+            name, shown = request.edit.marker, self._session.posed.notes(self._session.subject or "")
             self._session.select_markers([key for key in keyed(shown.markers) if key[0] == name])

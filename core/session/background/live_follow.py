@@ -3,13 +3,11 @@
 from collections.abc import Mapping
 from functools import partial
 
-from msgspec.structs import replace
-
 from spritewright.core.assist.follow.draft import follow_animations
 from spritewright.core.assist.follow.guesses import key_statuses
 from spritewright.core.editing.markers import names_on
+from spritewright.core.editing.stand_ins import StandIns
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.state import DocumentState
 from spritewright.core.playback.clip import clips_of
@@ -35,22 +33,27 @@ class LiveFollow:
         self._jobs = jobs
         self._seen = session.last_edit
         self._pending: Corrections = {}
+        self._posed_as = session.posed_as
 
     def update(self) -> None:
         """Call often."""
         session, document = self._session, self._session.document
         if (edit := session.last_edit) is not self._seen and edit:
-            self._seen, old, new = edit, self._pending, _corrections(*edit)
+            self._posed_as = session.posed_as
+            self._seen, old, new = edit, self._pending, _corrections(*map(self._posed, edit))
             self._pending = {name: old.get(name, paths) | paths for name, paths in {**old, **new}.items()}
         if document.history.can_redo:
             self._pending = {}
         if self._pending and self._is_at_rest and not self._jobs.is_busy(_LANE):
             state = document.committed
-            work = partial(_followed_again, document.atlas, state, self._pending)
+            work = partial(_followed_again, self._posed(state), self._pending)
             self._jobs.start(_LANE, work, partial(self._take, state), failed=self._give_up)
 
     def close(self) -> None:
         self._jobs.cancel(_LANE)
+
+    def _posed(self, state: DocumentState) -> StandIns:
+        return StandIns(state, self._session.atlas, *self._posed_as)
 
     @property
     def _is_at_rest(self) -> bool:
@@ -73,11 +76,12 @@ class LiveFollow:
             raise error
 
 
-def _corrections(before: DocumentState, after: DocumentState) -> Corrections:
+def _corrections(before: StandIns, after: StandIns) -> Corrections:
     """An edit that changes both markers and guesses, such as Follow itself, corrects nothing."""
     old, new = before.annotations, after.annotations
-    old_guesses, guesses = before.project.guesses, after.project.guesses
-    if not guesses or (old_guesses is not guesses and old is not new):
+    old_guesses, guesses = before.guesses, after.guesses
+    is_guessed = before.state.project.guesses is not after.state.project.guesses
+    if not guesses or (is_guessed and before.state.annotations != after.state.annotations):
         return {}
     found: dict[str, set[str]] = {}
     for path, notes in new.sprites.items():
@@ -92,10 +96,15 @@ def _corrections(before: DocumentState, after: DocumentState) -> Corrections:
 
 
 def _followed_again(
-    atlas: Atlas, state: DocumentState, corrections: Corrections, progress: Progress
+    posed: StandIns, corrections: Corrections, progress: Progress
 ) -> tuple[DocumentState, tuple[str, str] | None]:
     """The state with new guesses, and the sprite and marker name that most need a key after that."""
-    annotations, guesses, next_key = state.annotations, state.project.guesses, None
+    atlas, annotations, guesses, next_key = (
+        posed.sheet_to_follow.atlas,
+        posed.annotations,
+        posed.guesses,
+        None,
+    )
     for name, corrected in corrections.items():
         clips = [c for c in clips_of(annotations) if any(frame.sprite in corrected for frame in c.frames)]
         paths = [frame.sprite for clip in clips for frame in clip.frames]
@@ -110,4 +119,4 @@ def _followed_again(
             draft = follow_animations(Sheet(atlas, annotations), names, name, guesses, followed, progress)
             annotations, guesses = draft.annotations, draft.guesses
             next_key = (draft.next_key, name) if draft.next_key else next_key
-    return DocumentState(annotations, replace(state.project, guesses=guesses)), next_key
+    return posed.fold_state(annotations, guesses), next_key

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 
 from spritewright.core.editing.merge import Merge
+from spritewright.core.editing.stand_ins import StandIns
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.sheet import Sheet
 from spritewright.core.progress import Progress
 from spritewright.core.session.background.jobs import Jobs
 from spritewright.core.session.document.session import Session
@@ -17,18 +19,19 @@ def start_slow_edit(
     session: Session,
     jobs: Jobs,
     label: str,
-    edit: Callable[[Annotations, Progress], Annotations],
+    edit: Callable[[Sheet, Progress], Annotations],
     then: Callable[[], object] = lambda: None,
 ) -> None:
     """Makes the edit one step of the history, keeping whatever the author did in the meantime.
 
-    It fails if the art is reloaded meanwhile, since its paths may then name other pictures.
+    It is given the sheet as `session.posed` has it. It fails if the art is reloaded meanwhile, since its
+    paths may then name other pictures.
     """
-    atlas = session.atlas
+    atlas, posed_as = session.atlas, session.posed_as
 
     def work(progress: Progress) -> Merge:
-        before = session.document.committed.annotations
-        return Merge(before, edit(before, progress))
+        posed = StandIns(session.document.committed, atlas, *posed_as)
+        return Merge(posed.state.annotations, posed.fold(edit(posed.sheet, progress)))
 
     def done(change: Merge) -> None:
         if session.atlas is not atlas:

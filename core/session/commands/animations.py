@@ -10,8 +10,9 @@ from spritewright.core.editing import animations as edits
 from spritewright.core.editing.naming import series_name
 from spritewright.core.editing.renaming import rename_animation
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.model.animation import Animation, Flip, Frame, Loop
+from spritewright.core.model.animation import BLANK, Animation, Flip, Frame, Loop
 from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.markers import Values
 from spritewright.core.playback.clip import clip_of
 from spritewright.core.project.answers import playing_series
 from spritewright.core.session.document.session import Session
@@ -71,8 +72,10 @@ def selected(session: Session) -> Animation | None:
 
 
 def duplicate(session: Session) -> None:
+    """Edits are then for the frames, since the copy is made to differ from the original."""
     if animation := selected(session):
         _add(session, "Duplicate animation", animation)
+        session.for_frames = True
 
 
 def delete(session: Session) -> None:
@@ -119,6 +122,13 @@ def set_flip(session: Session, flip: Flip) -> None:
         "Set flip",
         lambda a, name: edits.edit_animation(a, name, lambda old: replace(old, flip=flip)),
     )
+
+
+def edit_values(session: Session, edit: Callable[[Values], Values]) -> None:
+    def edited(annotations: Annotations, name: str) -> Annotations:
+        return edits.edit_animation(annotations, name, lambda old: replace(old, values=edit(old.values)))
+
+    _edit_each(session, "Edit animation values", edited)
 
 
 def set_alias(session: Session, source: str | None) -> None:
@@ -174,9 +184,16 @@ def insert_sprites(session: Session, gap: int | None = None) -> None:
         _set_frames(session, "Insert frames", edits.inserted(clip.frames, at, new), range(at, at + len(new)))
 
 
+def insert_blank_frame(session: Session) -> None:
+    """Puts a frame that shows nothing after the selected ones, or else at the end."""
+    if clip := session.clip:
+        at = max(session.selection.positions, default=len(clip.frames) - 1) + 1
+        _set_frames(session, "Insert blank frame", edits.inserted(clip.frames, at, [Frame(BLANK)]), [at])
+
+
 def duplicate_frames(session: Session) -> None:
     if (clip := session.clip) and (positions := sorted(session.selection.positions)):
-        at, copies = positions[-1] + 1, [clip.frames[position] for position in positions]
+        at, copies = positions[-1] + 1, [replace(clip.frames[position]) for position in positions]
         _set_frames(
             session, "Duplicate frames", edits.inserted(clip.frames, at, copies), range(at, at + len(copies))
         )
@@ -240,14 +257,14 @@ def select_all_animations(session: Session) -> None:
 
 
 def frames_in_scope(session: Session) -> list[str]:
-    """The sprites for a command that needs a series of frames, in the order in which they play.
+    """The paths in `session.posed` for a command that needs a series of frames, in the order of play.
 
     They are those selected if there are several, and otherwise all of the selected animations.
     """
-    selection = session.selection
-    paths = [frame.sprite for clip in session.clips for frame in clip.frames]
-    if selection.position is None or not set(selection.sprites) <= set(paths):
-        return natural_order(selection.sprites)
-    if len(selection.sprites) > 1:
-        return list(filter(set(selection.sprites).__contains__, paths))
+    subjects = session.subjects
+    paths = [path for clip in session.clips for path in session.stand_ins.paths(clip.name)]
+    if session.selection.position is None or not set(subjects) <= set(paths):
+        return natural_order(subjects)
+    if len(subjects) > 1:
+        return list(filter(set(subjects).__contains__, paths))
     return paths

@@ -28,14 +28,14 @@ class ArtEdit(Struct, frozen=True):
 
 def fitting_body(session: Session) -> ArtEdit:
     """Refits the selected rectangle, or else makes the hurtbox."""
-    name, paths = selected_rectangle(session) or BODY_NAME, session.selection.sprites
+    name, paths = selected_rectangle(session) or BODY_NAME, session.subjects
     if name in session.locked:
         raise SpritewrightError(f"{quoted(name)} is locked")
     return ArtEdit("Fit the body", lambda sheet, progress: fit_body(sheet, paths, name, None, progress), name)
 
 
 def placing_pivots_at_feet(session: Session) -> ArtEdit:
-    paths = session.selection.sprites
+    paths = session.subjects
     return ArtEdit("Pivot at the feet", lambda sheet, progress: pivots_at_feet(sheet, paths, progress))
 
 
@@ -66,4 +66,6 @@ def taking_from_mirrored_art(session: Session) -> ArtEdit:
 
 
 def _distinct_frames(session: Session) -> list[str]:
-    return [path for path in dict.fromkeys(frames_in_scope(session)) if path in session.atlas.sprites]
+    return [
+        path for path in dict.fromkeys(frames_in_scope(session)) if path in session.stand_ins.atlas.sprites
+    ]

@@ -14,7 +14,9 @@ from spritewright.core.assist.follow.guesses import carried, key_statuses, with_
 from spritewright.core.assist.follow.run import Run, run_of
 from spritewright.core.assist.tracing.outline import TraceSettings
 from spritewright.core.assist.tracing.sprites import trace_sprites
+from spritewright.core.assist.travel import travel_from_foot
 from spritewright.core.editing.convex import split_polygons
+from spritewright.core.editing.stand_ins import StandIns
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Marker, Polygon
@@ -22,7 +24,7 @@ from spritewright.core.model.project import Guesses
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.playback.clip import clip_of
 from spritewright.core.progress import Progress, reporting
-from spritewright.core.text import counted, quoted
+from spritewright.core.text import counted, number_text, quoted
 
 _MOST_NOTES = 3
 _MOST_FRAMES = 8
@@ -31,8 +33,9 @@ _MOST_FRAMES = 8
 class Scope(Struct, frozen=True):
     """The selection as it was when the preview began, since the author goes on to look at other frames.
 
-    `position` is the frame that was shown, and `is_whole` widens the scope to all of the animation.
-    `animations` has all that were selected, if there were several, and then `is_whole` takes in all of those.
+    `sprites` are the session's subjects. `position` is the frame that was shown, and `is_whole` widens the
+    scope to all of the animation. `animations` has all that were selected, if there were several, and then
+    `is_whole` takes in all of those.
     """
 
     sprites: tuple[str, ...]
@@ -86,6 +89,10 @@ class AssistEdit(Struct, frozen=True):
     def run(self, sheet: Sheet, guesses: Guesses, progress: Progress) -> Outcome:
         """Raises `SpritewrightError` with what the author must change for it to work."""
         raise NotImplementedError
+
+    def sheet_from(self, stand_ins: StandIns) -> Sheet:
+        """The sheet to `run` on."""
+        return stand_ins.sheet
 
     def for_one_sprite(self, sheet: Sheet, path: str) -> "AssistEdit | None":
         """This edit for one sprite alone, to show while the rest is computed. None if it cannot be split."""
@@ -169,6 +176,9 @@ class Follow(AssistEdit, frozen=True):
 
     title: ClassVar[str] = "Follow"
     keys: Literal["placed", "shown"] = "placed"
+
+    def sheet_from(self, stand_ins: StandIns) -> Sheet:
+        return stand_ins.sheet_to_follow
 
     def run(self, sheet: Sheet, guesses: Guesses, progress: Progress) -> Outcome:
         before, scope = sheet.annotations, self.scope
@@ -259,6 +269,29 @@ class Stabilise(AssistEdit, frozen=True):
         )
         summary = f"Moves {counted(len(moved), 'pivot')}" if moved else "It is steady already"
         return Outcome(before.with_notes(moved), guesses, summary, tuple(warnings))
+
+
+class PlantFoot(AssistEdit, frozen=True):
+    """Sets the travel so that a foot stays where it stands: the marker, or without one a foot in the art."""
+
+    title: ClassVar[str] = "Travel from a planted foot"
+
+    def run(self, sheet: Sheet, guesses: Guesses, progress: Progress) -> Outcome:
+        name = self.scope.animation
+        positions = range(len(clip_of(sheet.annotations, name).frames))
+        chosen = positions if self.scope.is_whole else self.scope.positions
+        travel = travel_from_foot(sheet, name, chosen, self.marker, progress)
+        distance = number_text(round(clip_of(travel.annotations, name).travel[-1][0], 2))
+        warnings = []
+        if travel.unplanted and self.marker:
+            warnings.append(
+                f"Leaves {_frames(travel.unplanted)}: it takes two frames with {quoted(self.marker)}"
+            )
+        elif travel.unplanted:
+            warnings.append(
+                f"No foot stays on the ground on {_frames(travel.unplanted)}, so the speed is kept"
+            )
+        return Outcome(travel.annotations, guesses, f"Travels {distance} px in all", tuple(warnings))
 
 
 def key_positions(run: Run, guesses: Guesses) -> list[int]:

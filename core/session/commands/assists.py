@@ -6,11 +6,12 @@ from spritewright.core.assist.follow.guesses import key_statuses
 from spritewright.core.assist.tracing.outline import TraceSettings
 from spritewright.core.editing.markers import names_on
 from spritewright.core.editing.naming import fresh_name
-from spritewright.core.model.markers import Polygon
+from spritewright.core.model.markers import Point, Polygon
 from spritewright.core.session.commands.assist_edits import (
     FitBeyond,
     Follow,
     Interpolate,
+    PlantFoot,
     Scope,
     Split,
     Stabilise,
@@ -29,22 +30,20 @@ def animation_markers(session: Session) -> list[str]:
     """
     if session.selection.position is None:
         return []
-    annotations = session.annotations
-    names = names_on(annotations, session.animation_sprites)
+    annotations = session.posed
+    names = names_on(annotations, _animation_paths(session))
     selected = [
         name
         for name, _ in session.selection.markers
         if name in names or any(notes.marker(name) for notes in annotations.sprites.values())
     ]
-    shown = names_on(annotations, [session.selection.sprite or ""])
+    shown = names_on(annotations, [session.subject or ""])
     return [name for name in dict.fromkeys((*selected, *shown, *names)) if name not in session.locked]
 
 
 def polygon_names(session: Session) -> list[str]:
     """The names of the selected polygons, or else of all on the sprite shown."""
-    markers = (
-        session.selected_markers.values() or session.annotations.notes(session.selection.sprite or "").markers
-    )
+    markers = session.selected_markers.values() or session.posed.notes(session.subject or "").markers
     return list(
         dict.fromkeys(m.name for m in markers if isinstance(m, Polygon) and m.name not in session.locked)
     )
@@ -63,7 +62,7 @@ def splitting(session: Session) -> Split:
 def fitting_beyond(session: Session) -> FitBeyond:
     """Sets up the fit of what reaches beyond the selected marker, or else beyond the hurtbox."""
     scope = _scope(session, True, across=True)
-    names = names_on(session.annotations, scope.paths(session.annotations))
+    names = names_on(session.posed, scope.paths(session.posed))
     ranked = (*(name for name, _ in session.selection.markers), BODY_NAME, *names)
     beyond = next((name for name in ranked if name in names and name != SWING_NAME), None)
     if beyond is None and SWING_NAME in names:
@@ -77,10 +76,14 @@ def following(session: Session) -> Follow:
     Follow starts from just the frame shown if all are keys, as after copying a marker through, or none.
     """
     name, scope = animation_markers(session)[0], _scope(session, True, across=True)
-    statuses = partial(key_statuses, session.annotations, session.project.guesses, name=name)
-    is_full = set(statuses(session.animation_sprites)) == {"key"}
+    statuses = partial(key_statuses, session.posed, session.stand_ins.guesses, name=name)
+    is_full = set(statuses(_animation_paths(session))) == {"key"}
     return Follow(
-        name, scope, "placed" if not is_full and "key" in statuses(session.annotations.sprites) else "shown"
+        name,
+        scope,
+        "placed"
+        if not is_full and "key" in statuses(session.stand_ins.sheet_to_follow.atlas.sprites)
+        else "shown",
     )
 
 
@@ -94,6 +97,18 @@ def stabilising(session: Session) -> Stabilise:
     return Stabilise(animation_markers(session)[0], _scope(session, True))
 
 
+def travelling(session: Session) -> PlantFoot:
+    """Sets up the travel from a planted foot, which is the selected point if there is one."""
+    points = (marker.name for marker in session.selected_markers.values() if isinstance(marker, Point))
+    return PlantFoot(next(points, ""), _scope(session, True))
+
+
+def _animation_paths(session: Session) -> list[str]:
+    stand_ins = session.stand_ins
+    paths = dict.fromkeys(path for clip in session.clips for path in stand_ins.paths(clip.name))
+    return list(filter(stand_ins.sprite, paths))
+
+
 def _scope(session: Session, prefers_whole: bool, across: bool = False) -> Scope:
     """The scope of the present selection.
 
@@ -101,12 +116,12 @@ def _scope(session: Session, prefers_whole: bool, across: bool = False) -> Scope
     """
     selection = session.selection
     if selection.position is None or selection.animation is None:
-        return Scope(selection.sprites)
+        return Scope(session.subjects)
     several = selection.animations if across else ()
     if several:
-        is_whole = prefers_whole and len(selection.sprites) in (1, len(session.animation_sprites))
+        is_whole = prefers_whole and len(session.subjects) in (1, len(_animation_paths(session)))
     else:
         is_whole = prefers_whole and (len(selection.positions) < 2 or bool(selection.animations))
     return Scope(
-        selection.sprites, selection.animation, selection.position, selection.positions, is_whole, several
+        session.subjects, selection.animation, selection.position, selection.positions, is_whole, several
     )

@@ -1,11 +1,10 @@
 """Visiting the frames that Follow was unsure of, and making keys of its guesses."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from spritewright.core.assist.follow.guesses import confidence_of, key_statuses, with_key_statuses
 from spritewright.core.editing.markers import names_on
-from spritewright.core.model.state import DocumentState
+from spritewright.core.editing.stand_ins import StandIns
 from spritewright.core.session.document.session import Session
 
 
@@ -20,28 +19,27 @@ class Doubt(Struct, frozen=True):
 
 def doubts(session: Session) -> list[Doubt]:
     """The unsure markers of the selected animations as they are shown, in the order of their frames."""
-    state = session.visible
-    guesses = state.project.guesses
+    posed = session.stand_ins_of(session.visible)
     return [
-        Doubt(clip.name, position, frame.sprite, name)
-        for clip in (session.clips if guesses else ())
-        for position, frame in enumerate(clip.frames)
-        if any(guess.unsure for guess in guesses.get(frame.sprite, {}).values())
-        for name in names_on(state.annotations, [frame.sprite])
-        if is_unsure(state, frame.sprite, name)
+        Doubt(clip.name, position, path, name)
+        for clip in (session.clips if posed.guesses else ())
+        for position, path in enumerate(posed.paths(clip.name))
+        if any(guess.unsure for guess in posed.guesses.get(path, {}).values())
+        for name in names_on(posed.annotations, [path])
+        if is_unsure(posed, path, name)
     ]
 
 
-def is_unsure(state: DocumentState, path: str, marker: str) -> bool:
-    return key_statuses(state.annotations, state.project.guesses, [path], marker) == ["unsure"]
+def is_unsure(posed: StandIns, path: str, marker: str) -> bool:
+    return key_statuses(posed.annotations, posed.guesses, [path], marker) == ["unsure"]
 
 
 def most_useful_key(session: Session) -> Doubt | None:
     """The frame on which Follow asked for a key or, once that has one, the least sure one."""
-    state = session.visible
+    posed = session.stand_ins_of(session.visible)
 
     def rank(doubt: Doubt) -> tuple[bool, float]:
-        confidence = confidence_of(state.annotations, state.project.guesses, doubt.path, doubt.marker)
+        confidence = confidence_of(posed.annotations, posed.guesses, doubt.path, doubt.marker)
         return (doubt.path, doubt.marker) != session.next_key, confidence
 
     return min(doubts(session), key=rank, default=None)
@@ -76,15 +74,13 @@ def show_frame(session: Session, animation: str, position: int, marker: str) -> 
 
 def guessed_names(session: Session) -> list[str]:
     """The selected markers that are not keys on the sprite shown."""
-    paths, guesses = [session.selection.sprite or ""], session.project.guesses
+    paths, guesses = [session.subject or ""], session.stand_ins.guesses
     names = dict.fromkeys(name for name, _ in session.selected_markers)
-    return [name for name in names if key_statuses(session.annotations, guesses, paths, name) != ["key"]]
+    return [name for name in names if key_statuses(session.posed, guesses, paths, name) != ["key"]]
 
 
 def keep_as_keys(session: Session) -> None:
-    guesses = session.project.guesses
+    guesses = session.stand_ins.guesses
     for name in dict.fromkeys(name for name, _ in session.selection.markers):
-        guesses = with_key_statuses(
-            guesses, session.annotations, name, dict.fromkeys(session.selection.sprites, "key")
-        )
-    session.edit("Keep as key", replace(session.project, guesses=guesses))
+        guesses = with_key_statuses(guesses, session.posed, name, dict.fromkeys(session.subjects, "key"))
+    session.edit("Keep as key", session.stand_ins.fold_state(session.posed, guesses))

@@ -10,6 +10,7 @@ from spritewright.core.editing import renaming
 from spritewright.core.editing.frame_paste import CopiedFrame, copy_frames, paste_frames
 from spritewright.core.editing.naming import fresh_name
 from spritewright.core.editing.reshaping import with_vertex_moved, without_vertex
+from spritewright.core.editing.stand_ins import reverted
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import (
@@ -21,6 +22,7 @@ from spritewright.core.model.markers import (
     marker_keys,
     round_half_away,
 )
+from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, reporting
 from spritewright.core.session.commands.animations import frames_in_scope
@@ -33,6 +35,7 @@ _DEFAULT_NAMES: dict[MarkerType, str] = {
     "point": "point",
     "rectangle": SWING_NAME,
     "circle": "circle",
+    "capsule": "capsule",
     "polygon": "polygon",
 }
 
@@ -54,7 +57,7 @@ def name_for_new(session: Session, kind: MarkerType, last_used: str | None = Non
     It is the one last used if the sprites lack that, so that one box can be drawn frame by frame.
     """
     taken = {
-        *edits.names_on(session.annotations, session.selection.sprites),
+        *edits.names_on(session.posed, session.subjects),
         *session.hidden,
         *session.locked,
     }
@@ -68,21 +71,21 @@ def selected_rectangle(session: Session) -> str | None:
 
 def copied(session: Session) -> CopiedMarkers | None:
     """The selected markers; with none selected, all of the sprite's."""
-    path = session.selection.sprite
+    path = session.subject
     if path is None:
         return None
-    chosen = session.selected_markers.values() or session.annotations.notes(path).markers
+    chosen = session.selected_markers.values() or session.posed.notes(path).markers
     markers = tuple(marker for marker in chosen if session.is_editable(marker.name))
-    return CopiedMarkers(markers, session.annotations.stated_pivot(path)) if markers else None
+    return CopiedMarkers(markers, session.posed.stated_pivot(path)) if markers else None
 
 
 def copied_with_frames(session: Session) -> CopiedMarkers | None:
     """What Copy puts on the clipboard. The sprite shown need not have markers if other frames do."""
     paths = frames_in_scope(session)
     names = {name for name, _ in session.selected_markers} or set(
-        filter(session.is_editable, edits.names_on(session.annotations, paths))
+        filter(session.is_editable, edits.names_on(session.posed, paths))
     )
-    frames = copy_frames(session.document.sheet, paths, names)
+    frames = copy_frames(session.stand_ins.sheet, paths, names)
     return replace(copied(session) or CopiedMarkers((), None), frames=frames) if names else None
 
 
@@ -91,22 +94,22 @@ def paste_frame_for_frame(session: Session, clipboard: CopiedMarkers, mirror: bo
         replace(frame, markers=tuple(m for m in frame.markers if m.name not in session.locked))
         for frame in clipboard.frames
     ]
-    pasted = paste_frames(session.document.sheet, frames, frames_in_scope(session), mirror)
-    session.edit("Paste frame for frame", pasted)
+    pasted = paste_frames(session.stand_ins.sheet, frames, frames_in_scope(session), mirror)
+    session.edit_posed("Paste frame for frame", pasted)
 
 
 def paste(
     session: Session, clipboard: CopiedMarkers, paths: Sequence[str], label: str = "Paste markers"
 ) -> None:
     markers = [marker for marker in clipboard.markers if marker.name not in session.locked]
-    session.edit(label, edits.put_markers(session.annotations, paths, markers, clipboard.pivot))
+    session.edit_posed(label, edits.put_markers(session.posed, paths, markers, clipboard.pivot))
     session.select_markers(marker_keys(markers))
 
 
 def _copy_to(session: Session, paths: Sequence[str], label: str) -> None:
     if clipboard := copied(session):
         others = [
-            p for p in dict.fromkeys(paths) if p != session.selection.sprite and p in session.atlas.sprites
+            p for p in dict.fromkeys(paths) if p != session.subject and p in session.stand_ins.atlas.sprites
         ]
         paste(session, clipboard, others, label)
 
@@ -116,33 +119,32 @@ def copy_to_next_frame(session: Session) -> None:
     clip, position = session.clip, session.selection.position
     if clip and position is not None:
         following = (position + 1) % len(clip.frames)
-        _copy_to(session, [clip.frames[following].sprite], "Copy to next frame")
+        _copy_to(session, [session.posed_paths[following]], "Copy to next frame")
         session.select_frames(following)
 
 
 def copy_through_animation(session: Session) -> None:
-    if session.clip:
-        _copy_to(session, [frame.sprite for frame in session.clip.frames], "Copy through animation")
+    _copy_to(session, session.posed_paths, "Copy through animation")
 
 
 def copy_to_selection(session: Session) -> None:
-    _copy_to(session, session.selection.sprites, "Copy to selected sprites")
+    _copy_to(session, session.subjects, "Copy to selected sprites")
 
 
 def duplicate(session: Session) -> None:
     keys = list(session.selected_markers)
-    annotations, copies = edits.duplicate_markers(session.annotations, session.selection.sprites, keys)
-    session.edit("Duplicate markers", annotations)
+    annotations, copies = edits.duplicate_markers(session.posed, session.subjects, keys)
+    session.edit_posed("Duplicate markers", annotations)
     session.select_markers(copies)
 
 
-def mirroring(session: Session, vertically: bool) -> Callable[[Annotations, Progress], Annotations]:
+def mirroring(session: Session, vertically: bool) -> Callable[[Sheet, Progress], Annotations]:
     """The edit that mirrors the markers which are selected now. It may run on any thread."""
-    atlas, selection = session.atlas, session.selection
+    subjects, keys = session.subjects, frozenset(session.selection.markers)
 
-    def edit(annotations: Annotations, progress: Progress) -> Annotations:
-        paths = reporting(selection.sprites, "Mirroring", progress)
-        return edits.mirror_markers(annotations, atlas, paths, frozenset(selection.markers), vertically)
+    def edit(sheet: Sheet, progress: Progress) -> Annotations:
+        paths = reporting(subjects, "Mirroring", progress)
+        return edits.mirror_markers(sheet.annotations, sheet.atlas, paths, keys, vertically)
 
     return edit
 
@@ -151,14 +153,14 @@ def rename(session: Session, name: str) -> None:
     """Renames the selected markers on the selected sprites."""
     _require_name(name)
     selection = session.selection
-    if selection.sprite is None:
+    if session.subject is None:
         return
     renamed = edits.edit_markers(
-        session.annotations, selection.sprites, selection.markers, lambda marker: replace(marker, name=name)
+        session.posed, session.subjects, selection.markers, lambda marker: replace(marker, name=name)
     )
-    keys = _selected_after_renaming(session, renamed)
-    # Rules and actors follow a name that no sprite has any more.
-    gone = {old for old, _ in selection.markers if not any(it.marker(old) for it in renamed.sprites.values())}
+    keys, renamed = _selected_after_renaming(session, renamed), session.stand_ins.fold(renamed)
+    # Rules, actors and frames that hide it follow a name that nothing has any more.
+    gone = {old for old, _ in selection.markers}.difference(edits.marker_names(renamed))
     renames = renaming.Renames(markers=dict.fromkeys(gone, name))
     session.edit("Rename marker", renaming.rename(DocumentState(renamed, session.project), renames))
     session.select_markers(keys or [(name, 0)])
@@ -168,21 +170,27 @@ def rename_everywhere(session: Session, old: str, new: str) -> None:
     """Renames a marker on every sprite, and in the rules and actors that name it."""
     _require_name(new)
     renamed = renaming.rename(session.document.state, renaming.Renames(markers={old: new}))
-    keys = _selected_after_renaming(session, renamed.annotations)
+    keys = _selected_after_renaming(session, session.stand_ins_of(renamed).annotations)
     session.edit("Rename marker everywhere", renamed)
     session.select_markers(keys or [(new if n == old else n, nth) for n, nth in session.selection.markers])
 
 
 def _selected_after_renaming(session: Session, renamed: Annotations) -> list[MarkerKey]:
     """The new keys of the markers that are selected on the sprite shown."""
-    path = session.selection.sprite or ""
-    before, after = (marker_keys(each.notes(path).markers) for each in (session.annotations, renamed))
-    return [new for old, new in zip(before, after, strict=True) if old in session.selection.markers]
+    path = session.subject or ""
+    before, after = (marker_keys(each.notes(path).markers) for each in (session.posed, renamed))
+    return [new for old, new in zip(before, after, strict=False) if old in session.selection.markers]
 
 
 def delete_everywhere(session: Session, name: str) -> None:
+    """Deletes a marker from every sprite and every frame."""
     annotations = session.annotations
-    session.edit("Delete marker everywhere", edits.delete_marker_name(annotations, annotations.sprites, name))
+    animations = tuple(
+        replace(animation, frames=tuple(reverted(frame, [name]) for frame in animation.frames))
+        for animation in annotations.animations
+    )
+    deleted = edits.delete_marker_name(annotations, annotations.sprites, name)
+    session.edit("Delete marker everywhere", replace(deleted, animations=animations))
 
 
 def _require_name(name: str) -> None:
@@ -199,33 +207,33 @@ def selected_vertex(session: Session) -> tuple[Polygon, int] | None:
 
 def nudge(session: Session, dx: float, dy: float) -> None:
     """Moves the selected pivot, nine-slice, vertex or markers. A run of nudges is one step."""
-    selection, annotations = session.selection, session.annotations
-    paths, keys = selection.sprites, selection.markers
+    selection, annotations = session.selection, session.posed
+    paths, keys = session.subjects, selection.markers
     if selection.part == "pivot":
         moved_pivots = edits.edit_pivots(annotations, paths, lambda pivot: (pivot[0] + dx, pivot[1] + dy))
-        session.edit("Move pivot", moved_pivots, ("nudge", selection))
+        session.edit_posed("Move pivot", moved_pivots, ("nudge", selection))
     elif selection.part == "slice":
         sliced = [path for path in paths if annotations.notes(path).slice]
         steps = round_half_away(dx), round_half_away(dy)
         nudged = edits.edit_slices(
-            annotations, session.atlas, sliced, lambda s: edits.with_middle_moved(s, *steps)
+            annotations, session.stand_ins.atlas, sliced, lambda s: edits.with_middle_moved(s, *steps)
         )
-        session.edit("Move nine-slice", nudged, ("nudge", selection))
+        session.edit_posed("Move nine-slice", nudged, ("nudge", selection))
     elif found := selected_vertex(session):
         polygon, vertex = found
         nudged = edits.edit_markers(
             annotations, paths, keys, lambda marker: with_vertex_moved(marker, polygon, vertex, dx, dy)
         )
-        session.edit("Move vertex", nudged, ("nudge", selection))
+        session.edit_posed("Move vertex", nudged, ("nudge", selection))
     else:
         nudged = edits.edit_markers(annotations, paths, keys, lambda marker: edits.shifted(marker, dx, dy))
-        session.edit("Move markers", nudged, ("nudge", selection))
+        session.edit_posed("Move markers", nudged, ("nudge", selection))
 
 
 def delete(session: Session) -> None:
     """Deletes the selected pivot, nine-slice, vertex or markers. A triangle goes whole."""
-    selection, annotations = session.selection, session.annotations
-    paths, keys = selection.sprites, selection.markers
+    selection, annotations = session.selection, session.posed
+    paths, keys = session.subjects, selection.markers
     if selection.part == "pivot":
         remove_pivots(session)
     elif selection.part == "slice":
@@ -233,30 +241,33 @@ def delete(session: Session) -> None:
     elif (found := selected_vertex(session)) and len(found[0].vertices) > 3:
         polygon, vertex = found
         reduced = edits.edit_markers(annotations, paths, keys, lambda m: without_vertex(m, polygon, vertex))
-        session.edit("Remove vertex", reduced)
+        session.edit_posed("Remove vertex", reduced)
         session.select_markers(keys)
     else:
         delete_markers(session)
 
 
 def remove_pivots(session: Session) -> None:
-    session.edit("Remove pivot", edits.set_pivot(session.annotations, session.selection.sprites, None))
+    session.edit_posed("Remove pivot", edits.set_pivot(session.posed, session.subjects, None))
 
 
 def delete_markers(session: Session) -> None:
-    paths, keys = session.selection.sprites, session.selection.markers
-    session.edit("Delete markers", edits.edit_markers(session.annotations, paths, keys, lambda _: None))
+    paths, keys = session.subjects, session.selection.markers
+    session.edit_posed("Delete markers", edits.edit_markers(session.posed, paths, keys, lambda _: None))
     session.select_markers(())
 
 
 def set_on_frames(session: Session, name: str, positions: Sequence[int], present: bool) -> None:
-    """Removes a marker name from these frames, or copies it to each from the nearest frame that has it."""
-    clip, annotations = session.clip, session.annotations
+    """Removes a marker name from these frames, or copies it to each from the nearest frame that has it.
+
+    A frame that hides its picture's marker gets that one back.
+    """
+    clip, annotations = session.clip, session.posed
     if clip is None or name in session.locked:
         return
-    paths = [frame.sprite for frame in clip.frames]
+    paths = session.posed_paths
     if not present:
-        session.edit(
+        session.edit_posed(
             "Remove marker", edits.delete_marker_name(annotations, [paths[p] for p in positions], name)
         )
         return
@@ -264,10 +275,11 @@ def set_on_frames(session: Session, name: str, positions: Sequence[int], present
     elsewhere = next((path for path, notes in annotations.sprites.items() if notes.marker(name)), None)
     for position in positions:
         source = paths[min(keys, key=lambda key: abs(key - position))] if keys else elsewhere
-        if source is not None and position not in keys and paths[position] in session.atlas.sprites:
+        if annotations.notes(picture := clip.frames[position].sprite).marker(name):
+            source = picture
+        if source is not None and position not in keys and paths[position] in session.stand_ins.atlas.sprites:
             markers = [marker for marker in annotations.notes(source).markers if marker.name == name]
-            annotations = edits.put_markers(
-                annotations, [paths[position]], markers, annotations.stated_pivot(source)
-            )
-    session.edit("Add marker", annotations)
+            pivot = None if source == picture else annotations.stated_pivot(source)
+            annotations = edits.put_markers(annotations, [paths[position]], markers, pivot)
+    session.edit_posed("Add marker", annotations)
     session.select_markers([(name, 0)])

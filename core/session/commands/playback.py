@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from spritewright.core.model.animation import Flip
+from spritewright.core.model.animation import Flip, combine_flips
 from spritewright.core.session.document.session import Session
 
 
@@ -41,23 +41,7 @@ def step(session: Session, by: int, sprite_order: Sequence[str]) -> None:
         session.select_sprite(path, selection.sprites if keeps_many else ())
 
 
-def neighbours(session: Session) -> tuple[str | None, str | None]:
-    """The sprites of the frames before and after the one shown, as the onion skin needs them."""
-    clip = session.clip
-    position = session.playhead if session.is_following else session.selection.position
-    if clip is None or position is None:
-        return None, None
-
-    def sprite_at(index: int) -> str | None:
-        if clip.loop == "loop":
-            index %= len(clip.frames)
-        is_other = 0 <= index < len(clip.frames) and index != position
-        return clip.frames[index].sprite if is_other else None
-
-    return sprite_at(position - 1), sprite_at(position + 1)
-
-
 def shown_flip(session: Session) -> Flip:
-    """How the animation flips the sprite on the canvas. A sprite outside it is not flipped."""
-    is_frame = session.is_following or session.selection.position is not None
-    return session.clip.flip if session.clip and is_frame else ""
+    """How the animation and the frame flip the sprite on the canvas. A sprite outside it is not flipped."""
+    clip, position = session.clip, session.shown_position
+    return combine_flips(clip.flip, clip.frames[position].flip) if clip and position is not None else ""

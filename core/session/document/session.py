@@ -1,5 +1,6 @@
 """A document with its selection and its clock, kept consistent with one another."""
 
+from collections import deque
 from collections.abc import Hashable, Sequence
 from typing import Any
 
@@ -7,6 +8,8 @@ from msgspec.structs import replace
 
 from spritewright.core.editing.animations import animation_names
 from spritewright.core.editing.renaming import Renames
+from spritewright.core.editing.stand_ins import StandIns
+from spritewright.core.model.animation import BLANK
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Atlas, Sprite
 from spritewright.core.model.markers import Marker, MarkerKey, keyed
@@ -26,6 +29,11 @@ class Session:
     """A document being edited, with its selection and its playback clock.
 
     Markers whose name is in `hidden` or `locked` cannot be selected, and so cannot be edited.
+
+    Markers and pivots are edited on `posed`, where the selected sprites and frames go by the paths in
+    `subjects`, and the result is given to `edit_posed`. Where a picture is used more than once, the edit is
+    for the frame if `for_frames` is set, and otherwise for the picture. While `shows_pictures`, as the atlas
+    does, the subjects are the pictures themselves.
     """
 
     def __init__(self, document: Document) -> None:
@@ -34,6 +42,8 @@ class Session:
         self.transport = Transport()
         self.hidden: frozenset[str] = frozenset()
         self.locked: frozenset[str] = frozenset()
+        self.for_frames = False
+        self.shows_pictures = False
         self.proposed: DocumentState | None = None
         self.last_edit: tuple[DocumentState, DocumentState] | None = None
         """The states before and after the latest edit. Undoing and reloading are no edits."""
@@ -41,6 +51,8 @@ class Session:
         """The sprite and the marker name on which Follow last asked for a key."""
         self._clip: tuple[object, str | None, Clip | None] = (None, None, None)
         self._selected_notes = SelectedNotes(self.annotations, ())
+        self._stand_ins: deque[tuple[Atlas, object, StandIns]] = deque(maxlen=3)
+        self._subjects: tuple[object, object, tuple[str, ...]] = None, None, ()
         self._animation_is_chosen = False
         self._anchor: str | None = None
         self._animation_anchor: str | None = None
@@ -105,25 +117,93 @@ class Session:
         return self.transport.playing and self.transport.following
 
     @property
+    def shown_position(self) -> int | None:
+        """The frame on the canvas, if that shows one of the animation's."""
+        return self.playhead if self.is_following else self.selection.position
+
+    @property
     def shown(self) -> Sprite | None:
-        """The sprite on the canvas."""
+        """The picture on the canvas."""
         path = self.selection.sprite
         if self.is_following and self.clip and (position := self.playhead) is not None:
             path = self.clip.frames[position].sprite
         return None if path is None else self.atlas.sprites.get(path)
 
     @property
+    def posed_as(self) -> tuple[tuple[str, ...], bool]:
+        """The last two arguments of `StandIns`: the selected animations, and whether edits are for frames."""
+        selection = self.selection
+        names = selection.animations or (() if selection.animation is None else (selection.animation,))
+        return names, self.for_frames and not self.shows_pictures
+
+    def stand_ins_of(self, state: DocumentState) -> StandIns:
+        """The state with stand-ins for the frames of the selected animations."""
+        settings = self.posed_as
+        for atlas, known, stand_ins in self._stand_ins:
+            if stand_ins.state is state and atlas is self.atlas and known == settings:
+                return stand_ins
+        self._stand_ins.append((self.atlas, settings, stand_ins := StandIns(state, self.atlas, *settings)))
+        return stand_ins
+
+    @property
+    def stand_ins(self) -> StandIns:
+        return self.stand_ins_of(self.document.state)
+
+    @property
+    def posed(self) -> Annotations:
+        """Including the preview of a drag in progress."""
+        return self.stand_ins.annotations
+
+    @property
+    def posed_paths(self) -> list[str]:
+        """The path in `posed` of each frame of the animation."""
+        return self.stand_ins.paths(self.clip.name) if self.clip else []
+
+    @property
+    def subject(self) -> str | None:
+        """The path in `posed` of the selected frame or sprite."""
+        return self._subject(self.selection.position, self.selection.sprite)
+
+    @property
+    def shown_subject(self) -> Sprite | None:
+        """What is on the canvas, as `posed` knows it. Unlike `shown`, it may be a blank frame."""
+        path = self._subject(self.shown_position, self.shown.path if self.shown else None)
+        return None if path is None else self.stand_ins.sprite(path)
+
+    def _subject(self, position: int | None, sprite: str | None) -> str | None:
+        if position is None or self.shows_pictures or position >= len(paths := self.posed_paths):
+            return sprite
+        return paths[position] if self.stand_ins.sprite(paths[position]) else sprite
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        """The paths in `posed` of all that is selected."""
+        stand_ins, selection = self.stand_ins, self.selection
+        if self.shows_pictures or stand_ins.annotations is self.annotations:
+            return selection.sprites
+        if self._subjects[0] is not stand_ins or self._subjects[1] is not selection:
+            own = self.posed_paths
+            paths = [own[position] for position in selection.positions if position < len(own)]
+            others = (name for name in selection.animations if name != selection.animation)
+            chosen = set(selection.sprites)
+            paths += [p for name in others for p in stand_ins.paths(name) if stand_ins.picture(p) in chosen]
+            covered = set(map(stand_ins.picture, paths))
+            paths += [path for path in selection.sprites if path not in covered]
+            self._subjects = stand_ins, selection, tuple(filter(stand_ins.sprite, dict.fromkeys(paths)))
+        return self._subjects[2]
+
+    @property
     def selected_markers(self) -> dict[MarkerKey, Marker]:
-        """Those of the selected markers that the selected sprite has."""
-        if self.selection.sprite is None:
+        """Those of the selected markers that the selected frame or sprite has."""
+        if not self.selection.markers or (subject := self.subject) is None:
             return {}
-        markers = keyed(self.annotations.notes(self.selection.sprite).markers)
+        markers = keyed(self.posed.notes(subject).markers)
         return {key: markers[key] for key in self.selection.markers if key in markers}
 
     @property
     def selected_notes(self) -> SelectedNotes:
         """Including the preview of a drag in progress."""
-        annotations, paths = self.annotations, self.selection.sprites
+        annotations, paths = self.posed, self.subjects
         if self._selected_notes.annotations is not annotations or self._selected_notes.paths is not paths:
             self._selected_notes = SelectedNotes(annotations, paths)
         return self._selected_notes
@@ -159,6 +239,10 @@ class Session:
         if not joins:
             self.last_edit = before, document.committed
         self.clamp_selection()
+
+    def edit_posed(self, label: str, edited: Annotations, series: Hashable = None) -> None:
+        """Makes an edit of `posed` one step of the history."""
+        self.edit(label, self.stand_ins.fold(edited), series)
 
     def go_to(self, position: int) -> None:
         """Moves through the history, and shows a sprite that this changed if the one shown did not."""
@@ -241,14 +325,20 @@ class Session:
             self.select_animation(animation)
         self.select_frames(position)
 
+    def show_among_selected(self, animation: str, position: int) -> None:
+        """Shows a frame of one of the selected animations, and keeps all that is selected."""
+        if animation != self.selection.animation:
+            self._change(animation=animation)
+            self.select_sprite(self._frame_paths()[position], self.selection.sprites)
+        self.step_to(position)
+
     def select_frames(self, position: int, among: Sequence[int] = ()) -> None:
         """Shows a frame of the animation, and selects it alone or with `among`."""
         frames, positions = self._frame_paths(), tuple(among) or (position,)
         sprites = tuple(dict.fromkeys(frames[p] for p in positions if frames[p] in self.atlas.sprites))
         path = frames[position]
-        self._show(
-            path if path in self.atlas.sprites else next(iter(sprites), None), sprites, position, positions
-        )
+        other = None if path == BLANK else next(iter(sprites), None)
+        self._show(path if path in self.atlas.sprites else other, sprites, position, positions)
 
     def select_markers(self, keys: Sequence[MarkerKey], vertex: int | None = None) -> None:
         editable = tuple(key for key in keys if self.is_editable(key[0]))
@@ -313,6 +403,9 @@ class Session:
         kept = tuple(path for path in selection.sprites if path in sprites)
         sprite = selection.sprite if selection.sprite in sprites else next(iter(kept or sprites), None)
         positions = tuple(p for p in selection.positions if p < len(frames))
+        if selection.sprite is None and position is not None and frames[position : position + 1] == [BLANK]:
+            self._change(sprites=kept, positions=positions)
+            return
         if position is None or position >= len(frames) or frames[position] not in (sprite, selection.sprite):
             position = frames.index(sprite) if sprite in frames else None
             positions = () if position is None else (position,)

@@ -1,8 +1,15 @@
-"""The align tool, which moves a frame's art over its onion skin by moving its pivot the other way."""
+"""The tools that drag a frame over its onion skin: align moves the art, and travel the whole actor.
+
+Aligning moves the pivot the other way. On a frame that is edited by itself, that becomes its offset.
+"""
 
 from collections.abc import Sequence
 
-from spritewright.core.editing.markers import edit_pivots, set_pivot
+from msgspec.structs import replace
+
+from spritewright.core.editing.animations import edit_frames, edited_at
+from spritewright.core.editing.markers import coordinate, edit_pivots, set_pivot
+from spritewright.core.model.animation import Frame
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.markers import Vec
@@ -10,6 +17,7 @@ from spritewright.core.session.document.session import Session
 from spritewright.core.session.tools.gesture import Drag, Hint, Pointer, PressAction, Spot
 
 _LABEL = "Move the art"
+_TRAVEL_LABEL = "Set travel"
 
 
 def held_at(annotations: Annotations, sprite: Sprite) -> Vec:
@@ -30,8 +38,8 @@ def align_action(spot: Spot) -> PressAction:
 
 def nudge_art(session: Session, dx: float, dy: float) -> None:
     """A run of nudges is one step of the history."""
-    moved = _with_art_moved(session, session.annotations, session.selection.sprites, (dx, dy))
-    session.edit(_LABEL, moved, (_LABEL, session.selection))
+    moved = _with_art_moved(session, session.posed, session.subjects, (dx, dy))
+    session.edit_posed(_LABEL, moved, (_LABEL, session.selection))
 
 
 def _with_art_moved(session: Session, annotations: Annotations, paths: Sequence[str], by: Vec) -> Annotations:
@@ -39,11 +47,49 @@ def _with_art_moved(session: Session, annotations: Annotations, paths: Sequence[
 
     Frames without a pivot first get the shown sprite's, which keeps them where the onion skin has them.
     """
-    sprite = session.atlas.sprites.get(session.selection.sprite or "")
+    posed = session.stand_ins
+    sprite = posed.sprite(session.subject or "")
     if sprite is None or not any(by):
         return annotations
-    companions = session.clip.frames if session.clip and session.selection.position is not None else ()
-    frames = (*paths, *(frame.sprite for frame in companions if frame.sprite in session.atlas.sprites))
-    loose = [path for path in frames if annotations.stated_pivot(path) is None]
-    held = set_pivot(annotations, loose, held_at(annotations, sprite))
+    companions = session.posed_paths if session.selection.position is not None else ()
+    loose = [
+        path for path in (*paths, *filter(posed.sprite, companions)) if not annotations.stated_pivot(path)
+    ]
+    held = set_pivot(annotations, (*loose, *map(posed.picture, loose)), held_at(annotations, sprite))
     return edit_pivots(held, paths, lambda pivot: (pivot[0] - by[0], pivot[1] - by[1]))
+
+
+def travel_action(spot: Spot) -> PressAction | None:
+    session = spot.session
+    if (position := session.shown_position) is None:
+        return None
+
+    def edit(annotations: Annotations, _: Sequence[str], pointer: Pointer) -> Annotations:
+        dx, dy = pointer.travel(spot.pointer)
+        # Each selected frame takes a share, so that the one shown keeps up with the pointer.
+        count = sum(at <= position for at in session.selection.positions) or 1
+        return _with_travel(
+            session, annotations, (pointer.snap(dx / count), pointer.snap(dy / count) * pointer.ctrl)
+        )
+
+    text = "Drag the actor along the ground; with Ctrl, also up and down. The arrow keys nudge it"
+    return PressAction(Hint(text, "move"), lambda: Drag(_TRAVEL_LABEL, edit))
+
+
+def nudge_travel(session: Session, dx: float, dy: float) -> None:
+    moved = _with_travel(session, session.annotations, (dx, dy))
+    session.edit(_TRAVEL_LABEL, moved, (_TRAVEL_LABEL, session.selection))
+
+
+def _with_travel(session: Session, annotations: Annotations, by: Vec) -> Annotations:
+    """Adds to the travel of the selected frames. `by` is measured on the sprite, which its frame may flip."""
+    clip, selection = session.clip, session.selection
+    if clip is None or selection.position is None:
+        return annotations
+    flip = clip.frames[selection.position].flip
+    dx, dy = -by[0] if "h" in flip else by[0], -by[1] if "v" in flip else by[1]
+
+    def moved(frame: Frame) -> Frame:
+        return replace(frame, move=(coordinate(frame.move[0] + dx), coordinate(frame.move[1] + dy)))
+
+    return edit_frames(annotations, clip.name, lambda frames: edited_at(frames, selection.positions, moved))

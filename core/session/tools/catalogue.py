@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from spritewright.core.session.tools import drawing
-from spritewright.core.session.tools.aligning import align_action
+from spritewright.core.session.tools.aligning import align_action, travel_action
 from spritewright.core.session.tools.gesture import PressAction, Spot
 from spritewright.core.session.tools.selecting import select_action
 from spritewright.core.session.tools.slicing import slice_action
@@ -53,6 +53,15 @@ ALIGN = Tool(
     align_action,
     has_handles=False,
 )
+TRAVEL = Tool(
+    "travel",
+    "Travel: drag the actor along the ground",
+    "J",
+    "run_fast",
+    "Travel: pick a frame of an animation, and drag the actor along the ground",
+    travel_action,
+    has_handles=False,
+)
 TOOLS = (
     SELECT,
     Tool(
@@ -90,6 +99,7 @@ TOOLS = (
         has_handles=False,
     ),
     Tool("circle", "Circle", "C", "circle_outline", "Circle: drag from the centre", drawing.circle_action),
+    Tool("capsule", "Capsule", "Q", "pill", "Capsule: drag from end to end", drawing.capsule_action),
     Tool(
         "polygon",
         "Polygon",
@@ -100,4 +110,5 @@ TOOLS = (
     ),
     SLICE,
     ALIGN,
+    TRAVEL,
 )

@@ -7,7 +7,7 @@ from spritewright.core.assist.body.boxes import fit_body, fit_inside
 from spritewright.core.editing.markers import put_markers, set_pivot
 from spritewright.core.editing.reshaping import rectangle_between
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.markers import Circle, Marker, Point, Rectangle, Vec, bounds, keyed
+from spritewright.core.model.markers import Capsule, Circle, Marker, Point, Rectangle, Vec, bounds, keyed
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.session.document.session import Session
 from spritewright.core.session.tools.gesture import Drag, Hint, Pointer, PressAction, Spot
@@ -29,7 +29,7 @@ def with_new_marker(
 
     `marker` is as drawn on the sprite shown. The others get it relative to their pivots.
     """
-    return put_markers(annotations, paths, [marker], annotations.stated_pivot(session.selection.sprite or ""))
+    return put_markers(annotations, paths, [marker], annotations.stated_pivot(session.subject or ""))
 
 
 def _drawing_action(
@@ -69,7 +69,7 @@ def rectangle_action(spot: Spot) -> PressAction:
 def fit_action(spot: Spot) -> PressAction:
     """Shrinks a loose rectangle to the art in it, on each sprite. A selected rectangle is refitted."""
     session, start = spot.session, spot.pointer
-    selected = keyed(session.annotations.notes(spot.sprite.path).markers).items()
+    selected = keyed(session.posed.notes(spot.sprite.path).markers).items()
     alike = (
         key[0] for key, marker in selected if key in session.selection.markers and marker.type == "rectangle"
     )
@@ -79,7 +79,7 @@ def fit_action(spot: Spot) -> PressAction:
         return rectangle_between(name, start.snapped, pointer.snapped)
 
     def fit(annotations: Annotations, paths: Sequence[str], pointer: Pointer) -> Annotations:
-        sheet, box = Sheet(session.atlas, annotations), bounds(region(pointer))
+        sheet, box = Sheet(session.stand_ins.atlas, annotations), bounds(region(pointer))
         return (fit_body if pointer.shift else fit_inside)(sheet, paths, name, box)
 
     def show_region(annotations: Annotations, paths: Sequence[str], pointer: Pointer) -> Annotations:
@@ -103,6 +103,22 @@ def circle_action(spot: Spot) -> PressAction:
     return _drawing_action(
         spot.session, name, "circle", f"Drag from the centre to draw the circle {quoted(name)}", shape
     )
+
+
+def capsule_action(spot: Spot) -> PressAction:
+    name, start = spot.name_for("capsule"), spot.pointer
+
+    def shape(pointer: Pointer) -> Marker | None:
+        end = next_vertex([start.snapped], pointer)
+        length = math.dist(start.snapped, end)
+        return (
+            Capsule(name, *start.snapped, *end, max(pointer.snap(length / 6), pointer.grid))
+            if length
+            else None
+        )
+
+    text = f"Drag from end to end to draw the capsule {quoted(name)}"
+    return _drawing_action(spot.session, name, "capsule", text, shape)
 
 
 def next_vertex(vertices: Sequence[Vec], pointer: Pointer) -> Vec:

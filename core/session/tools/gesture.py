@@ -11,7 +11,7 @@ from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.markers import MarkerKey, MarkerType, Vec, round_half_away
 from spritewright.core.session.document.session import Session
 
-Cursor = Literal["", "move", "resize", "add", "remove", "draw"]
+Cursor = Literal["", "move", "resize", "add", "remove", "draw", "turn"]
 
 
 class Pointer(Struct, frozen=True):

@@ -6,13 +6,26 @@ from typing import assert_never
 
 from msgspec import Struct
 
+from spritewright.core.editing.reshaping import turn_of
 from spritewright.core.geometry.overlap import overlaps, placed
-from spritewright.core.model.markers import Circle, Marker, MarkerKey, Point, Polygon, Rectangle, Vec, bounds
+from spritewright.core.model.markers import (
+    Capsule,
+    Circle,
+    Marker,
+    MarkerKey,
+    Point,
+    Polygon,
+    Rectangle,
+    Vec,
+    bounds,
+)
 from spritewright.core.model.transform import Affine
 from spritewright.core.session.tools.gesture import Pointer
 
 _CORNERS = ((1, 1), (-1, -1), (1, -1), (-1, 1))
 _SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
+_STEM = 4
+"""A handle that turns a shape sticks out by this many reaches."""
 _ROOMY = 4
 """A side must be this many reaches long to have a handle in its middle and still be grabbed beside it."""
 
@@ -20,14 +33,16 @@ _ROOMY = 4
 class Handle(Struct, frozen=True):
     """A grip by which a marker is reshaped.
 
-    On a polygon, it is the vertex with this `index` or, if it `adds`, the middle of the edge after it. On
-    other shapes, `side` points from the centre to the handle.
+    On a polygon, it is the vertex with this `index` or, if it `adds`, the middle of the edge after it. On a
+    capsule, it is the end with this `index` unless it has a `side`. That points from the centre to the
+    handle, before the shape is turned. A handle that turns the shape has a `stem` from which it sticks out.
     """
 
     at: Vec
     side: Vec = (0, 0)
     index: int = 0
     adds: bool = False
+    stem: Vec | None = None
 
 
 def handles(marker: Marker, reach: float) -> list[Handle]:
@@ -37,7 +52,14 @@ def handles(marker: Marker, reach: float) -> list[Handle]:
             roomy_x, roomy_y = w >= _ROOMY * reach, h >= _ROOMY * reach
             sides = [*(_CORNERS if roomy_x or roomy_y else _CORNERS[:1])]
             sides += _SIDES if roomy_x and roomy_y else ()
-            return [Handle((x + w * (sx + 1) / 2, y + h * (sy + 1) / 2), (sx, sy)) for sx, sy in sides]
+            turn = turn_of(marker)
+            found = [Handle(turn((x + w * (sx + 1) / 2, y + h * (sy + 1) / 2)), (sx, sy)) for sx, sy in sides]
+            return [*found, Handle(turn((x + w + _STEM * reach, y + h / 2)), stem=turn((x + w, y + h / 2)))]
+        case Capsule(x=x, y=y, x2=x2, y2=y2, radius=radius):
+            length = math.dist((x, y), (x2, y2))
+            sx, sy = ((y2 - y) / length, (x - x2) / length) if length else (0, -1)
+            rim = Handle(((x + x2) / 2 + radius * sx, (y + y2) / 2 + radius * sy), (sx, sy))
+            return [Handle((x, y)), Handle((x2, y2), index=1), rim]
         case Circle(x=x, y=y, radius=radius):
             sides = [*(_SIDES if 2 * radius >= _ROOMY * reach else _SIDES[:1])]
             return [Handle((x + radius * sx, y + radius * sy), (sx, sy)) for sx, sy in sides]
@@ -47,8 +69,8 @@ def handles(marker: Marker, reach: float) -> list[Handle]:
                 if math.dist(a, b) >= _ROOMY * reach:
                     found.append(Handle(((a[0] + b[0]) / 2, (a[1] + b[1]) / 2), index=index, adds=True))
             return found
-        case Point():
-            return []
+        case Point(x=x, y=y):
+            return [Handle(turn_of(marker)((x + _STEM * reach, y)), stem=(x, y))]
         case _:
             assert_never(marker)
 
@@ -85,10 +107,6 @@ def _is_touched(marker: Marker, pointer: Pointer) -> bool:
     (x, y), (left, top, right, bottom) = pointer.at, bounds(marker)
     if math.hypot(max(left - x, 0, x - right), max(top - y, 0, y - bottom)) > pointer.reach:
         return False
-    match marker:
-        case Point() | Rectangle():
-            return True
-        case Circle() | Polygon():
-            return overlaps(placed(marker, Affine()), placed(Circle("", x, y, pointer.reach), Affine()))
-        case _:
-            assert_never(marker)
+    if isinstance(marker, Point) or (isinstance(marker, Rectangle) and not marker.angle):
+        return True
+    return overlaps(placed(marker, Affine()), placed(Circle("", x, y, pointer.reach), Affine()))

@@ -4,18 +4,25 @@ import math
 from collections.abc import Callable
 from typing import assert_never
 
+from msgspec.structs import replace
+
 from spritewright.core.editing import reshaping
 from spritewright.core.editing.markers import edit_markers
+from spritewright.core.editing.reshaping import turn_of
 from spritewright.core.limits import MAX_POLYGON_VERTICES
 from spritewright.core.model.markers import (
     Box,
+    Capsule,
     Circle,
     Marker,
     MarkerKey,
     Point,
     Polygon,
     Rectangle,
+    Turnable,
     Vec,
+    angle_of,
+    centre,
     keyed,
 )
 from spritewright.core.session.commands import markers as marker_commands
@@ -25,7 +32,7 @@ from spritewright.core.session.tools.picking import Handle, edge_at, handle_at
 
 
 def handle_action(session: Session, path: str, start: Pointer) -> PressAction | None:
-    markers = keyed(session.annotations.notes(path).markers)
+    markers = keyed(session.posed.notes(path).markers)
     selected = [(key, markers[key]) for key in session.selection.markers if key in markers]
     if len(selected) != 1:
         return None
@@ -33,7 +40,11 @@ def handle_action(session: Session, path: str, start: Pointer) -> PressAction | 
     handle = handle_at(marker, start)
     match marker:
         case Point():
-            return None
+            return _turn_action(key, marker) if handle else None
+        case Rectangle() if handle and handle.stem:
+            return _turn_action(key, marker)
+        case Capsule():
+            return _capsule_action(key, marker, handle, start) if handle else None
         case Rectangle():
             return _rectangle_action(key, marker, handle.side, start) if handle else None
         case Circle():
@@ -48,7 +59,9 @@ def _rectangle_action(key: MarkerKey, box: Rectangle, side: Vec, start: Pointer)
     def resized(marker: Marker, pointer: Pointer) -> Marker:
         return reshaping.with_edges_moved(marker, _edge_shifts(box, side, start, pointer))
 
-    hint = Hint("Drag to resize" + "; Shift keeps the proportions" * all(side), "resize", side)
+    hint = Hint(
+        "Drag to resize" + "; Shift keeps the proportions" * all(side), "resize", turn_of(box).turned(side)
+    )
     return PressAction(hint, lambda: Drag("Resize marker", marker_edit(key, resized)))
 
 
@@ -62,6 +75,31 @@ def _circle_action(key: MarkerKey, circle: Circle, side: Vec) -> PressAction:
     )
 
 
+def _turn_action(key: MarkerKey, turned: Turnable) -> PressAction:
+    def edited(marker: Marker, pointer: Pointer) -> Marker:
+        (x, y), step = centre(turned), 15 if pointer.shift else 1
+        angle = round(math.degrees(math.atan2(pointer.at[1] - y, pointer.at[0] - x)) / step) * step
+        return reshaping.with_angle(marker, angle_of(marker) + angle - turned.angle)
+
+    hint = Hint("Drag to turn; Shift makes steps of 15°", "turn")
+    return PressAction(hint, lambda: Drag("Turn marker", marker_edit(key, edited)))
+
+
+def _capsule_action(key: MarkerKey, capsule: Capsule, handle: Handle, start: Pointer) -> PressAction:
+    def with_end(marker: Marker, pointer: Pointer) -> Marker:
+        return reshaping.with_end_moved(marker, bool(handle.index), *pointer.travel(start))
+
+    def with_radius(marker: Marker, pointer: Pointer) -> Marker:
+        outwards = (pointer.at[0] - capsule.x) * handle.side[0] + (pointer.at[1] - capsule.y) * handle.side[1]
+        return reshaping.with_radius_grown(marker, max(pointer.snap(outwards), pointer.grid) - capsule.radius)
+
+    if any(handle.side):
+        hint, edit = Hint("Drag to change the radius", "resize", handle.side), with_radius
+    else:
+        hint, edit = Hint("Drag to move this end", "move"), with_end
+    return PressAction(hint, lambda: Drag("Resize marker", marker_edit(key, edit)))
+
+
 def marker_edit(key: MarkerKey, edit: Callable[[Marker, Pointer], Marker]) -> Edit:
     return lambda annotations, paths, pointer: edit_markers(
         annotations, paths, [key], lambda m: edit(m, pointer)
@@ -69,7 +107,8 @@ def marker_edit(key: MarkerKey, edit: Callable[[Marker, Pointer], Marker]) -> Ed
 
 
 def _edge_shifts(box: Rectangle, side: Vec, start: Pointer, pointer: Pointer) -> Box:
-    dx, dy = pointer.travel(start, axis_lock=False)
+    upright = turn_of(box).inverse()
+    dx, dy = replace(pointer, at=upright(pointer.at)).travel(replace(start, at=upright(start.at)), False)
     grow_x, grow_y = dx * side[0], dy * side[1]
     if pointer.shift and all(side) and box.w and box.h:
         ratio = max(grow_x / box.w, grow_y / box.h)

@@ -9,21 +9,20 @@ from msgspec import Struct
 
 from spritewright.core.assist.follow.guesses import confidence_of
 from spritewright.core.editing.markers import names_on
+from spritewright.core.editing.stand_ins import StandIns
 from spritewright.core.geometry.boxes import union
-from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Box, Vec, bounds
-from spritewright.core.model.state import DocumentState
 from spritewright.core.model.transform import Affine
-from spritewright.core.playback.clip import Clip
 from spritewright.core.rendering.art import Gallery
 from spritewright.core.session.tools.camera import ZOOMS
 
 # The art has this share of its shorter side as a margin, so that most corrections leave the layout alone.
 _MARGIN = 0.15
+_LEAST_REACH = 128
 
 
 class GridFrame(Struct, frozen=True):
-    """A sprite of the grid, with the first frame that shows it."""
+    """A sprite or stand-in of the grid, with the first frame that shows it."""
 
     path: str
     animation: str
@@ -73,22 +72,19 @@ class Grid(Struct, frozen=True):
         )
 
 
-def grid_frames(clips: Iterable[Clip], gallery: Gallery) -> tuple[GridFrame, ...]:
-    """The frames that the grid shows.
-
-    Markers belong to sprites, so a sprite that several frames show is listed once.
-    """
+def grid_frames(names: Iterable[str], posed: StandIns) -> tuple[GridFrame, ...]:
+    """The frames that the grid shows of these animations. Those that share their markers are listed once."""
     found: dict[str, GridFrame] = {}
-    for clip in clips:
-        for position, frame in enumerate(clip.frames):
-            if frame.sprite in gallery.atlas.sprites:
-                found.setdefault(frame.sprite, GridFrame(frame.sprite, clip.name, position))
+    for name in names:
+        for position, path in enumerate(posed.paths(name)):
+            if posed.sprite(path):
+                found.setdefault(path, GridFrame(path, name, position))
     return tuple(found.values())
 
 
-def least_sure_first(frames: Iterable[GridFrame], state: DocumentState) -> tuple[GridFrame, ...]:
+def least_sure_first(frames: Iterable[GridFrame], posed: StandIns) -> tuple[GridFrame, ...]:
     """Sorts the frames by Follow's confidence. A frame is as sure as the least sure of its markers."""
-    annotations, guesses = state.annotations, state.project.guesses
+    annotations, guesses = posed.annotations, posed.guesses
 
     def confidence(frame: GridFrame) -> float:
         names = names_on(annotations, [frame.path])
@@ -97,19 +93,19 @@ def least_sure_first(frames: Iterable[GridFrame], state: DocumentState) -> tuple
     return tuple(sorted(frames, key=confidence))
 
 
-def extent_of(gallery: Gallery, annotations: Annotations, path: str) -> Box:
+def extent_of(gallery: Gallery, posed: StandIns, path: str) -> Box:
     """What a cell shows of its sprite: the art with a margin, the markers and the pivot.
 
     A marker that is far outside the image would make the cell huge, so it is cut off.
     """
-    sprite = gallery.atlas.sprites[path]
-    left, top, right, bottom = gallery.bounds(path) or (0, 0, sprite.width, sprite.height)
+    sprite, annotations = posed.atlas.sprites[path], posed.annotations
+    left, top, right, bottom = gallery.bounds(posed.picture(path)) or (0, 0, sprite.width, sprite.height)
     margin = math.ceil(_MARGIN * min(right - left, bottom - top))
     boxes = [bounds(marker) for marker in annotations.notes(path).markers]
     if pivot := annotations.stated_pivot(path):
         boxes.append((*pivot, *pivot))
     left, top, right, bottom = union((left - margin, top - margin, right + margin, bottom + margin), *boxes)
-    reach = max(sprite.width, sprite.height)
+    reach = max(sprite.width, sprite.height, _LEAST_REACH)
     return (
         math.floor(max(left, -reach)),
         math.floor(max(top, -reach)),

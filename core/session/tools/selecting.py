@@ -16,7 +16,7 @@ from spritewright.core.text import quoted
 def select_action(spot: Spot) -> PressAction | None:
     """What a press of the select tool would do. None where there is nothing to pick."""
     session, start = spot.session, spot.pointer
-    notes = session.annotations.notes(spot.sprite.path)
+    notes = session.posed.notes(spot.sprite.path)
     markers = {key: marker for key, marker in keyed(notes.markers).items() if session.is_editable(key[0])}
     stack = markers_at(markers, start)
     points = [key for key in stack if isinstance(markers[key], Point)]

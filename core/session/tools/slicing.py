@@ -21,14 +21,18 @@ def slice_action(spot: Spot) -> PressAction:
     An edge of the content is taken before a guide that it lies on, as the guide reaches further.
     """
     session, sprite, start = spot.session, spot.sprite, spot.pointer
-    insets = session.annotations.notes(sprite.path).slice
+    insets = session.posed.notes(sprite.path).slice
 
     def action(hint: Hint, label: str, edit: Callable[[NineSlice, Pointer], NineSlice]) -> PressAction:
         # What is drawn from nothing needs no look at the art.
-        detected = cache(partial(detect_slice, session.atlas) if insets or start.ctrl else _no_insets)
+        detected = cache(
+            partial(detect_slice, session.stand_ins.atlas) if insets or start.ctrl else _no_insets
+        )
 
         def dragged(annotations: Annotations, paths: Sequence[str], pointer: Pointer) -> Annotations:
-            return edit_slices(annotations, session.atlas, paths, lambda old: edit(old, pointer), detected)
+            return edit_slices(
+                annotations, session.stand_ins.atlas, paths, lambda old: edit(old, pointer), detected
+            )
 
         def press() -> Drag:
             session.select_part("slice")

@@ -29,6 +29,8 @@ class Toolbox:
         self._drag: tuple[Drag, Pointer] | None = None
         self._has_moved = False
         self._sprite: str | None = None
+        self._subjects: tuple[str, ...] = ()
+        self._shown = self._place
         self._last_click: tuple[Vec, ...] = ()
         self._last_names: dict[MarkerType, str] = {}
 
@@ -39,6 +41,11 @@ class Toolbox:
     @property
     def is_busy(self) -> bool:
         return self.is_dragging or bool(self.sketch)
+
+    @property
+    def _place(self) -> object:
+        selection = self._session.selection
+        return selection.sprite, selection.position, self._session.for_frames
 
     def choose(self, tool: Tool) -> None:
         self.finish_sketch()
@@ -55,7 +62,7 @@ class Toolbox:
         """
         for marker in self._session.selected_markers.values():
             self._last_names[marker.type] = marker.name
-        if self.is_busy and self._session.selection.sprite != self._sprite:
+        if self.is_busy and self._place != self._shown:
             self.cancel()
 
     def action_at(self, sprite: Sprite, pointer: Pointer) -> PressAction | None:
@@ -78,13 +85,14 @@ class Toolbox:
             self.cancel()
         session.hold()
         self.sync_with_selection()
-        if (sprite := session.shown) is None:
+        if (sprite := session.shown_subject) is None:
             return
         action = self.action_at(sprite, pointer)
         if action is None:
             session.select_markers(())
             return
-        self._sprite, self._has_moved = sprite.path, False
+        self._sprite, self._shown, self._has_moved = sprite.path, self._place, False
+        self._subjects = session.subjects
         if drag := action.press():
             self._drag = drag, pointer
             self.move(pointer)
@@ -95,10 +103,11 @@ class Toolbox:
         drag, start = self._drag
         self._has_moved = self._has_moved or math.dist(start.at, pointer.at) > start.reach / 2
         if self._has_moved or drag.at_once:
-            document, paths = self._session.document, self._session.selection.sprites
+            document, paths = self._session.document, self._subjects
             previewed = paths if len(paths) <= _MOST_PREVIEWED and not drag.preview else [self._sprite]
-            annotations = (drag.preview or drag.edit)(document.committed.annotations, previewed, pointer)
-            document.preview(replace(document.committed, annotations=annotations))
+            posed = self._session.stand_ins_of(document.committed)
+            annotations = (drag.preview or drag.edit)(posed.annotations, previewed, pointer)
+            document.preview(replace(document.committed, annotations=posed.fold(annotations)))
 
     def release(self, pointer: Pointer) -> None:
         self.move(pointer)
@@ -109,7 +118,7 @@ class Toolbox:
         session.document.preview(None)
         self._last_click = () if self._has_moved else (pointer.at,)
         if self._has_moved or drag.at_once:
-            session.edit(drag.label, drag.edit(session.annotations, session.selection.sprites, pointer))
+            session.edit_posed(drag.label, drag.edit(session.posed, session.subjects, pointer))
         elif drag.on_click:
             drag.on_click()
 
@@ -123,8 +132,8 @@ class Toolbox:
         vertices, self.sketch = self.sketch, ()
         if len(vertices) >= 3:
             session, polygon = self._session, Polygon(self.name_for("polygon"), vertices)
-            added = drawing.with_new_marker(session, session.annotations, session.selection.sprites, polygon)
-            session.edit("Add polygon", added)
+            added = drawing.with_new_marker(session, session.posed, session.subjects, polygon)
+            session.edit_posed("Add polygon", added)
             session.select_markers([(polygon.name, 0)])
 
     def take_back_vertex(self) -> None:

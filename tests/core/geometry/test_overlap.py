@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spritewright.core.geometry.overlap import (
+    as_polygon,
     intersection_triangles,
     outline,
     overlap_table,
@@ -15,7 +16,7 @@ from spritewright.core.geometry.overlap import (
     placed,
     triangles,
 )
-from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle
+from spritewright.core.model.markers import Capsule, Circle, Point, Polygon, Rectangle, bounds
 from spritewright.core.model.transform import Affine, Placement, place
 from tests.support.plane import area, edges, inside, rings_overlap, squared_distance
 
@@ -124,6 +125,69 @@ def test_a_circle_on_the_normal_of_an_ellipse_touches_it_exactly(thinness, turn)
     x, y = rim + 3 * normal / np.hypot(*normal)
     assert overlaps(at(Circle("", x, y, 3)), ellipse)
     assert not overlaps(at(Circle("", x, y, 3 - 1e-6)), ellipse)
+
+
+def distance_to_segment(points, start, end):
+    along = np.subtract(end, start)
+    share = ((points - start) @ along / max(along @ along, 1e-300)).clip(0, 1)
+    return np.hypot(*(points - start - share[:, None] * along).T)
+
+
+def random_shape(rng):
+    """A marker, where it is placed, and how far each of some points on the sprite lies outside it."""
+    x, y, x2, y2 = (rng.uniform(-6, 6) for _ in range(4))
+    scales = (rng.choice([-1, 1]) * rng.uniform(0.4, 2) for _ in "xy")
+    affine = place((0, 0), Placement(rng.uniform(-9, 9), rng.uniform(-9, 9), *scales, rng.uniform(0, 360)))
+    if rng.random() < 0.6:
+        radius, end = rng.uniform(0.5, 3), rng.choice([(x2, y2)] * 9 + [(x, y)])
+        return (
+            Capsule("", x, y, *end, radius),
+            affine,
+            lambda at: distance_to_segment(at, (x, y), end) - radius,
+        )
+    w, h, angle = rng.uniform(1, 12), rng.uniform(1, 5), rng.uniform(-180, 180)
+
+    def outside(at):
+        turned = (at[:, 0] - x - w / 2 + 1j * (at[:, 1] - y - h / 2)) * np.exp(-1j * math.radians(angle))
+        return np.maximum(abs(turned.real) - w / 2, abs(turned.imag) - h / 2)
+
+    return Rectangle("", x, y, w, h, angle=angle), affine, outside
+
+
+def test_capsules_and_turned_rectangles_agree_with_a_fine_grid_of_points():
+    rng, outcomes = random.Random(3), []
+    grid = np.array(np.meshgrid(*[np.arange(-32, 32, 0.16)] * 2)).reshape(2, -1)
+    for _ in range(150):
+        pair = random_shape(rng), random_shape(rng)
+        nearest = np.maximum(*(outside(np.array(to.inverse()(grid)).T) for _, to, outside in pair)).min()
+        if not 0 < nearest < 0.3:
+            outcomes.append(nearest <= 0)
+            a, b = (placed(marker, affine) for marker, affine, _ in pair)
+            assert overlaps(a, b) == overlaps(b, a) == outcomes[-1]
+    assert 25 < sum(outcomes) < len(outcomes) - 25
+
+
+@pytest.mark.parametrize(
+    ("point", "scale_y", "expected"),
+    [
+        ((3, 2), 1, True),
+        ((3, 2.001), 1, False),
+        ((12, 0), 1, True),
+        ((11.5, 1.5), 1, False),
+        ((3, 6), 3, True),
+        ((-2, 0), 0, True),
+        ((3, 0.001), 0, False),
+    ],
+)
+def test_a_capsule_is_exact_at_its_rim(point, scale_y, expected):
+    assert overlaps(at(Capsule("", 0, 0, 10, 0, 2), scale_y=scale_y), at(Point("", *point))) is expected
+
+
+def test_a_capsule_as_a_polygon_has_its_bounds_and_nearly_its_area():
+    capsule = Capsule("blade", 0, 0, 30, 0, 10, (("damage", 2),))
+    polygon = as_polygon(capsule)
+    assert (polygon.name, polygon.values, bounds(polygon)) == ("blade", capsule.values, bounds(capsule))
+    assert 0.98 < area(polygon.vertices) / (600 + 100 * math.pi) < 1
 
 
 def test_a_table_agrees_with_its_pairs():

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from spritewright.core.assist.follow.guesses import shapes_digest
 from spritewright.core.model.markers import (
+    Capsule,
     Circle,
     Marker,
     MarkerType,
@@ -21,6 +22,7 @@ SHAPES = [
     Point("a", 1, 2.5),
     Rectangle("a", 1, 2.0, 3, 4),
     Circle("a", -1, 2, 3.25),
+    Capsule("a", 5, 1, 2, 4.5, 2),
     Polygon("a", ((0, 0), (4.0, 1), (2, 3.5))),
 ]
 
@@ -43,4 +45,4 @@ def test_a_shape_moves_and_scales_with_its_bounds_and_keeps_its_values(shape):
 
 
 def test_the_digest_that_projects_store_never_changes():
-    assert shapes_digest(SHAPES) == "49cf7008"
+    assert shapes_digest(shape for shape in SHAPES if shape.type != "capsule") == "49cf7008"

@@ -65,7 +65,9 @@ def author(tmp_path):
 def test_one_key_drafts_every_selected_animation_and_the_doubts_can_be_visited(author):
     session = author.session
     assert [author.on_art(path) for path in (*IDLE, TURN[0])] == [(8, 8)] * 4
-    frames = least_sure_first([GridFrame(path, "", 0) for path in CORNERS], session.visible)
+    frames = least_sure_first(
+        [GridFrame(path, "", 0) for path in CORNERS], session.stand_ins_of(session.visible)
+    )
     assert {frame.path for frame in frames[:2]} == set(TURN[1:])
     visited = []
     for _ in range(3):

@@ -13,10 +13,10 @@ from tests.support.project_editing import pivots, reload, session_on
 def place_a_pivot_slowly(session, meanwhile):
     jobs, has_begun, may_end = strict_jobs(), Event(), Event()
 
-    def edit(annotations, _progress):
+    def edit(sheet, _progress):
         has_begun.set()
         may_end.wait()
-        return set_pivot(annotations, ["run_1.png"], (1, 1))
+        return set_pivot(sheet.annotations, ["run_1.png"], (1, 1))
 
     start_slow_edit(session, jobs, "Place pivot", edit)
     has_begun.wait()

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.model.animation import Animation, Frame
+from spritewright.core.model.animation import BLANK, Animation, Frame
 from spritewright.core.model.annotations import NineSlice, Notes
 from spritewright.core.model.markers import Point, Polygon, Rectangle
 from spritewright.core.model.rules import HasMarkerRule
@@ -15,14 +15,16 @@ from spritewright.core.progress import no_progress
 from spritewright.core.project.file import decode_project, encode_project
 from spritewright.core.project.work import Work, state_of, work_of
 from spritewright.core.session.commands import animations, markers, slices
+from spritewright.core.session.commands import frames as on_frames
 from spritewright.core.session.commands import playback as playing
+from spritewright.core.session.tools.surroundings import Surroundings
 from tests.support.editing import BODY, PATHS, A, B, C, session_of, small_sheet, undo
 
 HAND = Point("hand", 20, 15)
 
 
 def mirror(session, vertically):
-    session.edit("Mirror", markers.mirroring(session, vertically)(session.annotations, no_progress))
+    session.edit_posed("Mirror", markers.mirroring(session, vertically)(session.stand_ins.sheet, no_progress))
 
 
 @pytest.fixture
@@ -195,7 +197,8 @@ def test_pausing_lands_on_the_frame_played_and_an_edit_holds_the_canvas(session)
     playing.toggle_play(session)
     assert (session.selection.sprite, session.transport.playing) == (C, False)
     playing.step(session, 1, PATHS)
-    assert (session.selection.sprite, playing.neighbours(session)) == (A, (C, B))
+    ghosts = Surroundings(session, session.shown).neighbours()
+    assert (session.selection.sprite, [ghost.picture for ghost in ghosts]) == (A, [C, B])
 
 
 def test_any_run_of_commands_keeps_the_selection_valid_and_the_work_fit_to_save(tmp_path):
@@ -224,6 +227,11 @@ def test_any_run_of_commands_keeps_the_selection_valid_and_the_work_fit_to_save(
         lambda s: (chosen := positions()) and s.select_frames(chosen[0], chosen),
         lambda s: s.select_markers([(chance.choice(["body", "body2"]), 0)]),
         lambda s: s.select_part(chance.choice(["pivot", "slice", "frames"])),
+        *(animations.insert_blank_frame, on_frames.toggle_new_swing, markers.remove_pivots),
+        lambda s: setattr(s, "for_frames", not s.for_frames),
+        lambda s: on_frames.revert(s, on_frames.names_of_frames(s)),
+        lambda s: on_frames.give_to_picture(s, on_frames.names_of_frames(s)),
+        lambda s: on_frames.set_loop_start(s, s.selection.position or 0),
         lambda s: markers.nudge(s, 1, 0),
         lambda s: mirror(s, False),
         lambda s: markers.rename(s, "body"),
@@ -243,7 +251,11 @@ def test_any_run_of_commands_keeps_the_selection_valid_and_the_work_fit_to_save(
         assert selection.sprite is None or selection.sprite in selection.sprites
         assert set(selection.sprites) <= set(PATHS)
         assert all(0 <= position < len(played) for position in selection.positions)
-        assert selection.position is None or played[selection.position].sprite in (selection.sprite, "gone")
+        assert selection.position is None or played[selection.position].sprite in (
+            selection.sprite or BLANK,
+            "gone",
+        )
+        assert set(session.annotations.sprites) <= {*PATHS, "gone"}
         if turn % 50 == 0:
             reading = session.document.reading
             stored = decode_project(encode_project(work_of(session.document.committed, reading)), tmp_path)

@@ -1,0 +1,241 @@
+"""Frames that stand in as sprites, so that every edit of markers and pivots works on a frame too."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from spritewright.core.editing.animations import alias_chain, picture_uses, sprites_of
+from spritewright.core.editing.markers import coordinate
+from spritewright.core.model.animation import Animation, Frame
+from spritewright.core.model.annotations import NO_NOTES, Annotations, Notes
+from spritewright.core.model.atlas import Atlas, Sprite
+from spritewright.core.model.markers import Marker, overlaid
+from spritewright.core.model.project import Guess, Guesses
+from spritewright.core.model.sheet import Sheet
+from spritewright.core.model.state import DocumentState
+from spritewright.core.playback.clip import clip_of
+from spritewright.core.playback.pose import pose_of
+
+
+class StandIns:
+    """The author's work with some frames of the named animations turned into sprites of their own.
+
+    Edit `annotations`, and give the result to `fold`. A frame has a stand-in if it is blank or has markers
+    of its own, which stay its own when they are edited; other edits go to its picture. With `for_frames`, a
+    frame whose picture is used more than once has one too, and takes every edit itself, with its offset in
+    the stand-in's pivot. If no frame has one, `annotations` are the author's own.
+    """
+
+    def __init__(self, state: DocumentState, atlas: Atlas, names: Iterable[str], for_frames: bool) -> None:
+        self.state, self._atlas = state, atlas
+        real = state.annotations
+        self._uses = picture_uses(real) if for_frames else Counter[str]()
+        self._frames: dict[str, Frame] = {}
+        self._paths: dict[str, list[str]] = {}
+        self._shown: set[str] = set()
+        sources = {alias_chain(real, name)[-1] for name in names}
+        animations = tuple(
+            self._with_stand_ins(each) if each.name in sources and each is real.animation(each.name) else each
+            for each in real.animations
+        )
+        notes = {path: self._notes_for(frame) for path, frame in self._frames.items()}
+        self.annotations = replace(real.with_notes(notes), animations=animations) if notes else real
+
+    def paths(self, animation: str) -> list[str]:
+        """The path in `annotations` of each frame of an animation."""
+        if animation not in self._paths:
+            self._paths[animation] = sprites_of(clip_of(self.annotations, animation).frames)
+        return self._paths[animation]
+
+    def picture(self, path: str) -> str:
+        """The path of the sprite that a stand-in shows. Any other path is returned as it is."""
+        return self._frames[path].sprite if path in self._frames else path
+
+    def own_names(self, path: str) -> set[str]:
+        """The marker names for which the frame behind this path, and not a picture, decides."""
+        frame = self._frames.get(path)
+        return own_names(frame) if frame and frame.sprite else set()
+
+    def sprite(self, path: str) -> Sprite | None:
+        """The sprite or stand-in with this path. None if its picture is missing."""
+        if path not in self._frames:
+            return self._atlas.sprites.get(path)
+        picture = self.picture(path)
+        sprite = self._atlas.sprites.get(picture) if picture else Sprite(path, 1, 1, None)
+        return sprite and replace(sprite, path=path)
+
+    @cached_property
+    def atlas(self) -> Atlas:
+        added = {path: sprite for path in self._frames if (sprite := self.sprite(path))}
+        return replace(self._atlas, sprites={**self._atlas.sprites, **added}) if added else self._atlas
+
+    @property
+    def sheet(self) -> Sheet:
+        return Sheet(self.atlas, self.annotations)
+
+    @property
+    def sheet_to_follow(self) -> Sheet:
+        """The sheet without the pictures that stand-ins replace, which Follow would take for perfect keys."""
+        replaced = set(map(self.picture, self._frames)) - self._shown
+        sprites = {path: sprite for path, sprite in self.atlas.sprites.items() if path not in replaced}
+        return Sheet(replace(self.atlas, sprites=sprites), self.annotations) if replaced else self.sheet
+
+    @cached_property
+    def guesses(self) -> Guesses:
+        """What Follow guessed. A guess is found by its shape, so a stand-in can have all of its picture's."""
+        guesses = self.state.project.guesses
+        added = {path: guesses[it.sprite] for path, it in self._frames.items() if it.sprite in guesses}
+        return {**guesses, **added} if added else guesses
+
+    def fold(self, edited: Annotations) -> Annotations:
+        """Annotations without stand-ins, in which their frames and pictures have what was done to them."""
+        if not self._frames:
+            return edited
+        frames, pictures = dict(self._frames), dict.fromkeys(self._frames, NO_NOTES)
+        for path, frame in self._frames.items():
+            if (old := self.annotations.notes(path)) != (new := edited.notes(path)):
+                picture = pictures.get(frame.sprite, edited.notes(frame.sprite))
+                frame, picture = self._with_markers(frame, picture, old.markers, new.markers)
+                if new.slice != old.slice:
+                    picture = replace(picture, slice=new.slice)
+                if new.pivot != old.pivot:
+                    frame, picture = self._with_pivot(frame, picture, new, edited)
+                frames[path] = frame
+                if frame.sprite:
+                    pictures[frame.sprite] = picture
+
+        def restored(posed: Frame) -> Frame:
+            if (own := frames.get(posed.sprite)) is None:
+                return posed
+            return replace(posed, sprite=own.sprite, markers=own.markers, hide=own.hide, offset=own.offset)
+
+        animations = tuple(
+            replace(each, frames=tuple(map(restored, each.frames)))
+            if any(frame.sprite in frames for frame in each.frames)
+            else each
+            for each in edited.animations
+        )
+        real = self.state.annotations.animations
+        return replace(edited.with_notes(pictures), animations=real if animations == real else animations)
+
+    def fold_state(self, edited: Annotations, guesses: Guesses) -> DocumentState:
+        """As `fold`, with Follow's guesses. One for a frame's own marker is kept with its picture's."""
+        annotations = self.fold(edited)
+        if guesses is self.guesses:
+            return DocumentState(annotations, self.state.project)
+        before = self.state.project.guesses
+        kept: dict[str, dict[str, Guess]] = {
+            path: {name: it for name, it in own.items() if _OF_FRAME in name} for path, own in before.items()
+        }
+        for path, own in guesses.items():
+            if path not in self._frames:
+                kept[path] = {**kept.get(path, {}), **own}
+        for path, frame in self._frames.items():
+            if frame.sprite and guesses.get(path) is not self.guesses.get(path):
+                picture, now = annotations.notes(frame.sprite), edited.notes(path)
+                own = kept.setdefault(frame.sprite, {})
+                for name, shapes in _by_name(now.markers).items():
+                    key = name if shapes == _by_name(picture.markers).get(name) else name + _suffix(path)
+                    if guess := guesses.get(path, {}).get(name):
+                        own[key] = guess
+                    else:
+                        own.pop(key, None)
+        guesses = {path: own for path, own in kept.items() if own}
+        return DocumentState(annotations, replace(self.state.project, guesses=guesses))
+
+    def _takes_all(self, frame: Frame) -> bool:
+        return not frame.sprite or self._uses[frame.sprite] > 1
+
+    def _with_stand_ins(self, animation: Animation) -> Animation:
+        frames = []
+        for position, frame in enumerate(animation.frames):
+            if self._takes_all(frame) or frame.markers or frame.hide:
+                path = f"{frame.sprite or 'nothing'}{_OF_FRAME}{position} of {animation.name}"
+                self._frames[path] = frame
+                offset = (0, 0) if self._takes_all(frame) else frame.offset
+                frame = replace(frame, sprite=path, markers=(), hide=(), offset=offset)
+            self._shown.add(frame.sprite)
+            frames.append(frame)
+        return replace(animation, frames=tuple(frames))
+
+    def _notes_for(self, frame: Frame) -> Notes:
+        real = self.state.annotations
+        pose, notes = pose_of(real, frame), real.notes(frame.sprite)
+        if self._takes_all(frame) and (any(frame.offset) or not frame.sprite):
+            x, y = pose.affine.inverse()((0, 0))
+            notes = replace(notes, pivot=(coordinate(x), coordinate(y)))
+        return replace(notes, markers=pose.markers)
+
+    def _with_markers(
+        self, frame: Frame, picture: Notes, old: Sequence[Marker], new: Sequence[Marker]
+    ) -> tuple[Frame, Notes]:
+        before, after, owned = _by_name(old), _by_name(new), own_names(frame)
+        # A marker of the frame that is renamed stays the frame's.
+        if owned & (before.keys() - after.keys()):
+            owned |= after.keys() - before.keys()
+        for name in {**before, **after}:
+            if (shapes := after.get(name, [])) == before.get(name):
+                continue
+            if self._takes_all(frame) or name in owned:
+                frame = _showing(frame, name, shapes, picture)
+            else:
+                picture = replace(picture, markers=_replaced(picture.markers, name, shapes))
+        return frame, picture
+
+    def _with_pivot(
+        self, frame: Frame, picture: Notes, new: Notes, edited: Annotations
+    ) -> tuple[Frame, Notes]:
+        has_pivot = not frame.sprite or any(frame.offset) or edited.stated_pivot(frame.sprite) is not None
+        if not (self._takes_all(frame) and has_pivot):
+            return frame, replace(picture, pivot=new.pivot)
+        x, y = pose_of(edited, replace(frame, offset=(0, 0))).affine(new.pivot) if new.pivot else (0, 0)
+        return replace(frame, offset=(coordinate(-x), coordinate(-y))), picture
+
+
+_OF_FRAME = " on frame "
+
+
+def _suffix(path: str) -> str:
+    return path[path.rindex(_OF_FRAME) :]
+
+
+def own_names(frame: Frame) -> set[str]:
+    """The marker names for which the frame, and not its picture, decides."""
+    return {*frame.hide, *(marker.name for marker in frame.markers)}
+
+
+def reverted(frame: Frame, names: Collection[str]) -> Frame:
+    """The frame with its picture's markers of these names."""
+    markers = tuple(marker for marker in frame.markers if marker.name not in names)
+    return replace(frame, markers=markers, hide=tuple(name for name in frame.hide if name not in names))
+
+
+def given_to_picture(annotations: Annotations, frame: Frame, names: Collection[str]) -> Annotations:
+    """The frame's picture with the markers of these names as the frame has or hides them."""
+    notes, own = annotations.notes(frame.sprite), _by_name(frame.markers)
+    for name in filter(names.__contains__, (*frame.hide, *own)):
+        notes = replace(notes, markers=_replaced(notes.markers, name, own.get(name, [])))
+    return annotations.with_notes({frame.sprite: notes})
+
+
+def _showing(frame: Frame, name: str, shapes: list[Marker], picture: Notes) -> Frame:
+    """The frame with these markers of the name, stating only what differs from its picture."""
+    bare = reverted(frame, [name])
+    if shapes == _by_name(picture.markers).get(name, []):
+        return bare
+    if shapes:
+        return replace(bare, markers=overlaid(frame.markers, shapes))
+    return replace(bare, hide=(*bare.hide, name))
+
+
+def _replaced(markers: Sequence[Marker], name: str, shapes: Sequence[Marker]) -> tuple[Marker, ...]:
+    return overlaid(markers, shapes) if shapes else tuple(m for m in markers if m.name != name)
+
+
+def _by_name(markers: Iterable[Marker]) -> Mapping[str, list[Marker]]:
+    groups: dict[str, list[Marker]] = {}
+    for marker in markers:
+        groups.setdefault(marker.name, []).append(marker)
+    return groups
