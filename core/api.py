@@ -224,9 +224,10 @@ def create_project(
     cell: tuple[int, int] | None = None,
     animate: bool = True,
 ) -> Sheet:
-    """Writes a project for a folder, an image or a sheet, as `init` does, and opens it. It never replaces one.
+    """Writes a project for a folder, an image or a sheet, as `init` does, and opens it.
 
-    `format` is that of its export. Without `animate`, numbered sprites are not made into animations.
+    It never replaces one. `format` is that of its export. Without `animate`, numbered sprites are not made
+    into animations.
     """
     from spritewright.core.model.project import Grid
     from spritewright.core.workflows.init import init_project

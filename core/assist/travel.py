@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from itertools import groupby, product
-from statistics import median_low
+from statistics import median_high, median_low
 
 import numpy as np
 from msgspec import Struct
@@ -23,6 +23,8 @@ _SOLE = 0.04
 """What lies within this share of the figure's height above the ground touches it."""
 _LONGEST_STEP = 0.35
 """A foot slides by no more than this share of the figure's height from one frame to the next."""
+_UNEVEN = 0.35
+"""A step of a loop may be longer or shorter than the usual one by this share."""
 
 
 class Travel(Struct, frozen=True):
@@ -73,30 +75,38 @@ def _from_marker(annotations: Annotations, clip: Clip, steps: dict[int, int], na
 
 
 def _from_art(sheet: Sheet, clip: Clip, steps: dict[int, int], progress: Progress) -> dict[int, float]:
-    """Pairs each foot on the ground with each on the frame before, and takes the pair that slides least.
+    """Pairs the heel and the toe of each foot on the ground with those on the frame before.
 
-    A foot that is set down or lifted changes its length, so the end that moves less counts. In a loop, the
-    feet can only slide one way, and a pair that goes against the others is no planted foot.
+    In a move that plays once, the planted foot is the one that slides least. A loop goes at a steady pace, so
+    there it is the one that slides at the speed on which most frames agree.
     """
     bodies = [_solid_pixels(sheet, frame) for frame in reporting(clip.frames, "Looking for feet", progress)]
     standing = [body for body in bodies if body.size]
     if not standing:
         return {}
-    ground = median_low(body[:, 1].max() for body in standing)
+    ground = median_high(body[:, 1].max() for body in standing)
     height = ground - median_low(body[:, 1].min() for body in standing)
     feet = [list(_stretches(body[body[:, 1] >= ground - _SOLE * height, 0])) for body in bodies]
     slides = {
         at: [
             slide
             for old, new in product(feet[before], feet[at])
-            if abs(slide := min(old[0] - new[0], old[1] - new[1], key=abs)) <= _LONGEST_STEP * height
+            for slide in (old[0] - new[0], old[1] - new[1])
+            if abs(slide) <= _LONGEST_STEP * height
         ]
         for at, before in steps.items()
     }
-    if clip.repeats:
-        way = np.sign(sum(np.sign(min(own, key=abs)) for own in slides.values() if own))
-        slides = {at: [slide for slide in own if slide * way >= 0] for at, own in slides.items()}
-    return {at: min(own, key=abs) for at, own in slides.items() if own}
+    slides = {at: own for at, own in slides.items() if own}
+    if not clip.repeats:
+        return {at: min(own, key=abs) for at, own in slides.items()}
+
+    def agreeing(speed: float) -> dict[int, float]:
+        expected = {at: speed * clip.durations_ms[steps[at]] for at in slides}
+        nearest = {at: min(slides[at], key=lambda slide: abs(slide - step)) for at, step in expected.items()}
+        return {at: it for at, it in nearest.items() if abs(it - expected[at]) <= _UNEVEN * abs(expected[at])}
+
+    speeds = {slide / clip.durations_ms[steps[at]] for at, own in slides.items() for slide in own}
+    return max(map(agreeing, sorted(speeds, key=abs)), key=len, default={})
 
 
 def _solid_pixels(sheet: Sheet, frame: Frame) -> np.ndarray:

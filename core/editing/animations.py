@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 from msgspec.structs import replace
 
+from spritewright.core.editing.frame_places import with_frames
 from spritewright.core.editing.naming import animations_from_names, fresh_name
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation, Frame
@@ -92,26 +93,7 @@ def edit_source(annotations: Annotations, name: str, edit: Callable[[Animation],
 
 
 def edit_frames(annotations: Annotations, name: str, edit: Callable[[Frames], Frames]) -> Annotations:
-    """Edits the frames. The loop's start stays on its frame or, if that is removed, goes to the next."""
-
-    def edited(source: Animation) -> Animation:
-        frames = edit(source.frames)
-        return replace(source, frames=frames, loop_from=_position_after_edit(source, frames))
-
-    return edit_source(annotations, name, edited)
-
-
-def _position_after_edit(source: Animation, frames: Frames) -> int:
-    old, start = source.frames, source.loop_from
-    if not 0 < start < len(old) or sprites_of(old) == sprites_of(frames):
-        return start
-    # Equal frames are told apart by which they are, and copies of one by their order.
-    for position in range(start, len(old)):
-        if places := [at for at, frame in enumerate(frames) if frame is old[position]]:
-            return places[min(sum(frame is old[position] for frame in old[:position]), len(places) - 1)]
-        if len(frames) == len(old):
-            return start
-    return max(min(start, len(frames) - 1), 0)
+    return edit_source(annotations, name, lambda source: with_frames(source, edit(source.frames)))
 
 
 def set_alias(annotations: Annotations, name: str, source: str | None) -> Annotations:

@@ -64,8 +64,19 @@ def _neighbours(frames: Sequence[Frame], at: int) -> tuple[str | None, str | Non
     return frames[at - 1].sprite if at else None, frames[at + 1].sprite if at + 1 < len(frames) else None
 
 
-def without_frames(animation: Animation, is_gone: Callable[[int, Frame], bool]) -> Animation:
+def with_frames(animation: Animation, frames: tuple[Frame, ...]) -> Animation:
     """The loop's start stays on its frame or, if that is removed, goes to the next."""
+    start = animation.loop_from
+    if start:
+        places = places_of(animation.frames, frames)
+        is_replaced = start not in places and len(frames) == len(animation.frames)
+        later = (places[at] for at in sorted(places) if at >= start and not is_replaced)
+        start = min(next(later, start), max(len(frames) - 1, 0))
+    return replace(animation, frames=frames, loop_from=start)
+
+
+def without_frames(animation: Animation, is_gone: Callable[[int, Frame], bool]) -> Animation:
+    """As `with_frames`, where it is known which frames are gone, even among equal ones."""
     kept = [at for at, frame in enumerate(animation.frames) if not is_gone(at, frame)]
     if len(kept) == len(animation.frames):
         return animation

@@ -11,7 +11,7 @@ from spritewright.core.model.markers import Box, Vec
 from spritewright.core.model.transform import Affine
 from spritewright.core.rendering.framing import flipped_in_cell
 from spritewright.core.session.commands.playback import shown_flip
-from spritewright.core.session.tools.camera import Camera
+from spritewright.core.session.tools.camera import Camera, fitted
 from spritewright.core.session.tools.catalogue import ALIGN, TRAVEL
 from spritewright.core.session.tools.gesture import Pointer
 from spritewright.core.session.tools.surroundings import Surroundings
@@ -114,6 +114,14 @@ class FrameView(EditingCanvas):
         )
         return [Label("Onion"), opacity, on_top, assist, Label(state)]
 
+    def fit(self) -> Camera:
+        """With the travel tool there is room on both sides, to drag the actor into."""
+        box = self.content_box()
+        if box is None or not self._shows_path:
+            return super().fit()
+        room = (box[3] - box[1]) / 2
+        return fitted((box[0] - room, box[1], box[2] + room, box[3]), self.size, px(32))
+
     def content_box(self) -> Box | None:
         """The bounds of the art and notes of the frame and of the others of its animation."""
         if (sprite := self.app.session.shown_subject) is None:
@@ -125,7 +133,8 @@ class FrameView(EditingCanvas):
         app, session, sprite = self.app, self.app.session, self.app.session.shown_subject
         around = Surroundings(session, sprite) if sprite else None
         self._follow(around)
-        if app.context.gallery.is_catching_up:
+        is_outgrown = self._shows_path and not app.context.toolbox.is_dragging and not self._shows_all()
+        if app.context.gallery.is_catching_up or is_outgrown:
             self.refit()
         alpha, on_top = round(app.preferences.onion_opacity * 2.55), app.preferences.onion_on_top
         ghosts = around.neighbours() if around and self._shows_onion else (None, None)
@@ -165,8 +174,8 @@ class FrameView(EditingCanvas):
             "art", (app.context.gallery.serial, sprite, self.camera, self.backdrop_key(), ghost_key), draw_art
         )
         self.paint("grid", (size, self.camera, app.preferences.grid), draw_grid)
-        self._paint_ground(around if self._drags_frame else None)
         self.paint_notes()
+        self._paint_ground(around if self._drags_frame else None)
 
     def _paint_ground(self, around: Surroundings | None) -> None:
         """The lines through where the actor started, and with the travel tool the path from there."""
@@ -190,7 +199,10 @@ class FrameView(EditingCanvas):
                 step, total = (", ".join(map(number_text, it if it[1] else it[:1])) for it in moves)
                 here = path[position + 1]
                 painter.tag(
-                    (here[0], here[1] + px(20)), f"{step} on this frame, {total} so far", look.GUIDE, 0.5
+                    (here[0], min(here[1] + px(20), self.size[1] - px(9))),
+                    f"{step} on this frame, {total} so far",
+                    look.GUIDE,
+                    0.5,
                 )
 
         self.paint("ground", (ground, path, position, moves), draw)

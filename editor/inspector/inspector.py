@@ -22,7 +22,7 @@ def _build_sprite(form: Form, app: App) -> None:
     def build_notes(part: Form) -> None:
         build_pivot(part, app)
         MarkerSection(app).build(part)
-        build_slice(part, app)
+        part.part(lambda: bool(app.session.selection.sprites) or None, lambda rest: build_slice(rest, app))
 
     build_summary(form, app)
     build_unsure_frames(form, app)

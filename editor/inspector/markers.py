@@ -72,8 +72,7 @@ class MarkerSection:
     def build(self, form: Form) -> None:
         fits = "fit-body", "fit-beyond", "fit-rectangle", "fit-circle", "trace"
         form.heading("Markers", *(action_button(self._app, action) for action in fits))
-        form.part(lambda: (self._listed(), bool(self._unlisted())), self._build_list)
-        form.part(lambda: self._hidden_here() or None, self._build_hidden)
+        form.part(lambda: (self._listed(), bool(self._unlisted()), self._hidden_here()), self._build_list)
         form.part(self._details_shape, self._build_details)
 
     def _listed(self) -> tuple[tuple[MarkerKey, MarkerType], ...]:
@@ -86,9 +85,10 @@ class MarkerSection:
     def _build_list(self, form: Form) -> None:
         for key, kind in self._listed():
             self._build_row(form, key, kind)
+        self._build_hidden(form)
         if self._unlisted():
             form.note(lambda: f"and {self._unlisted():,} more; click one on the canvas")
-        if not self._listed() and self._session.subjects:
+        if not self._listed() and not self._hidden_here():
             form.note("None yet. Pick a tool above and draw on the sprite.")
 
     def _own_names(self) -> set[str]:

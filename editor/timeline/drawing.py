@@ -122,8 +122,8 @@ def draw_lanes(painter: Painter, app: App, layout: Layout) -> None:
             if name in own and name not in names:
                 painter.icon(((left + right) / 2, top + px(LANE / 2)), "close", colour, 12)
         if starts_swing:
-            painter.fill((left - px(1), px(RULER), left + px(2), layout.height), look.WARNING)
-            painter.icon((left + px(10), px(RULER + 10)), "flash", look.WARNING, 14)
+            painter.fill((left - px(1), px(RULER), left + px(2), layout.height), look.CONTENT)
+            painter.icon((left + px(10), px(RULER + 10)), "flash", look.CONTENT, 14)
 
 
 def draw_flags(painter: Painter, app: App, layout: Layout) -> None:

@@ -6,7 +6,7 @@ from statistics import median
 from spritewright.core.editing.markers import names_on
 from spritewright.core.editing.stand_ins import StandIns
 from spritewright.core.model.markers import Box
-from spritewright.core.playback.clip import Clip
+from spritewright.core.playback.clip import Clip, clip_of
 from spritewright.core.session.document.session import Session
 from spritewright.editor.timeline.track import Track
 from spritewright.editor.toolkit.look import px
@@ -59,6 +59,8 @@ def lane_state(session: Session) -> StandIns:
 
 def lay_out(session: Session, per_ms: float) -> Layout:
     clip, posed = session.clip, lane_state(session)
+    if clip and session.proposed:
+        clip = clip_of(session.proposed.annotations, clip.name)
     paths = posed.paths(clip.name) if clip else []
     track = Track(clip.durations_ms if clip else (), px(GUTTER), per_ms, narrowest=px(12))
     names = [{marker.name for marker in posed.annotations.notes(path).markers} for path in paths]

@@ -291,6 +291,8 @@ class PlantFoot(AssistEdit, frozen=True):
             warnings.append(
                 f"No foot stays on the ground on {_frames(travel.unplanted)}, so the speed is kept"
             )
+        if not self.marker:
+            warnings.append("If the feet slide, put a point on the planted one and choose that as the foot.")
         return Outcome(travel.annotations, guesses, f"Travels {distance} px in all", tuple(warnings))
 
 
