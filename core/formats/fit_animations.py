@@ -161,7 +161,7 @@ def _fit_timing(animation: Animation, holds: frozenset[Feature], report: Report)
             f"{quoted(animation.name)} is too long to be written as repeated frames, "
             f"of which the limit is {MAX_FRAMES:,}"
         )
-    if "pingpong" in animation.loop and len(timing.repeats) > 1 and _turns_wrongly(clip, timing.repeats):
+    if "pingpong" in animation.loop and clip.frames and _turns_wrongly(clip, timing.repeats):
         return _fit_timing(_fit_loop(animation, holds - {Feature.PINGPONG}, report), holds, report)
     if timing.error_ms:
         error = number_text(round(timing.error_ms, 1))
@@ -188,4 +188,6 @@ def _turns_wrongly(clip: Clip, repeats: tuple[int, ...]) -> bool:
     what happens as a frame begins would come with its last repeat.
     """
     repeated = (frame for frame, count in zip(clip.frames, repeats, strict=True) if count > 1)
-    return max(repeats[clip.loop_step], repeats[-1]) > 1 or any(frame != _held(frame) for frame in repeated)
+    is_still = clip.repeats and len(repeats) == 1
+    holds_an_end = not is_still and max(repeats[clip.loop_step], repeats[-1]) > 1
+    return holds_an_end or any(frame != _held(frame) for frame in repeated)

@@ -50,6 +50,13 @@ def test_playing_once_is_a_loss(loop, becomes):
     assert (animation.loop, len(report.losses)) == (becomes, 1)
 
 
+def test_a_ping_pong_of_one_repeated_frame_lasts_as_long_as_it_did():
+    (animation,), _ = fitted(
+        all_but(Feature.DURATIONS), Animation("a", (Frame("3", 150),), loop="once-pingpong")
+    )
+    assert clip_of(Annotations(animations=(animation,)), "a").seconds == pytest.approx(0.15)
+
+
 def test_an_alias_is_written_out_with_its_flip():
     (_, left), report = fitted(all_but(Feature.ALIASES), RUN, RUN_LEFT)
     assert (left, report.losses) == (Animation("left", FRAMES, 12, "pingpong", "h"), ())
