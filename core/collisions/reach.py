@@ -1,11 +1,13 @@
 """The horizontal distances at which one animation's markers meet another's."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise, product
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from spritewright.core.collisions.hit_table import Track
@@ -20,6 +22,21 @@ Span = tuple[float, float]
 _SKIN = 1e-6
 """Gives points and lines an area, and makes shapes that only touch overlap."""
 _ELLIPSE_ERROR = 0.002
+_SLABS_AT_ONCE = 32
+_PAIRS_AT_ONCE = 250_000
+
+_Indexes = NDArray[np.intp]
+
+
+class _Pieces(NamedTuple):
+    """Trapezoids, in the order of their slabs. A side has two x: at the top of the slab and at its bottom."""
+
+    slabs: _Indexes
+    lefts: Floats
+    rights: Floats
+
+    def only(self, kept: NDArray[np.bool_]) -> "_Pieces":
+        return _Pieces(self.slabs[kept], self.lefts[kept], self.rights[kept])
 
 
 def reach(a: Track, b: Track) -> tuple[Span, ...]:
@@ -30,13 +47,13 @@ def reach(a: Track, b: Track) -> tuple[Span, ...]:
     """
     areas = _swept(a), _swept(b)
     heights = np.unique(shapely.get_coordinates(areas)[:, 1])
-    spans = []
-    for slab_a, slab_b in zip(*(_slabs(area, heights) for area in areas), strict=True):
-        for (left_a, right_a), (left_b, right_b) in product(slab_a, slab_b):
-            nearest = min(left_a[0] - right_b[0], left_a[1] - right_b[1])
-            spans.append((nearest, max(right_a[0] - left_b[0], right_a[1] - left_b[1])))
+    spans = np.empty((0, 2))
+    for pieces_a, pieces_b in zip(*(_cut(area, heights) for area in areas), strict=True):
+        if pieces_a.slabs.size and pieces_b.slabs.size:
+            for found in _meetings(*_undecided(pieces_a, pieces_b, spans)):
+                spans = _joined(np.concatenate((spans, found)))
     apart = b.party.placement.x - a.party.placement.x
-    return _joined((tidy(round(start + apart, 2)), tidy(round(end + apart, 2))) for start, end in spans)
+    return tuple((tidy(start), tidy(end)) for start, end in _joined((spans + apart).round(2)).tolist())
 
 
 def describe_reach(spans: Sequence[Span]) -> str:
@@ -68,29 +85,52 @@ def _rim(ellipse: Ellipse) -> list[Vec]:
     return [disc((math.cos(turn), math.sin(turn))) for turn in turns]
 
 
-def _slabs(area: BaseGeometry, heights: Floats) -> Iterator[list[tuple[Span, Span]]]:
-    """The area between each two heights, as trapezoids: a left and a right side, each with two x."""
-    sides: list[list[Span]] = [[] for _ in heights[1:]]
-    ys = heights.tolist()
-    for ring in shapely.get_rings(shapely.get_parts(area)):
-        corners = shapely.get_coordinates(ring)
-        levels = np.searchsorted(heights, corners[:, 1]).tolist()
-        for (from_level, (x0, y0)), (to_level, (x1, y1)) in pairwise(
-            zip(levels, corners.tolist(), strict=True)
-        ):
-            for slab in range(min(from_level, to_level), max(from_level, to_level)):
-                top, bottom = (x0 + (x1 - x0) * (y - y0) / (y1 - y0) for y in ys[slab : slab + 2])
-                sides[slab].append((top, bottom))
-    for crossing in sides:
-        crossing.sort(key=sum)
-        yield list(zip(crossing[::2], crossing[1::2], strict=True))
+def _cut(area: BaseGeometry, heights: Floats) -> Iterator[_Pieces]:
+    """The area as trapezoids, for a few slabs at a time. A slab lies between one height and the next."""
+    corners, rings = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(area)), return_index=True)
+    edges = np.flatnonzero(rings[:-1] == rings[1:])
+    starts, ends = corners[edges], corners[edges + 1]
+    tops, bottoms = np.sort(np.searchsorted(heights, (starts[:, 1], ends[:, 1])), axis=0)
+    for first in range(0, len(heights) - 1, _SLABS_AT_ONCE):
+        edge, slabs = _ranges(*np.clip((tops, bottoms), first, first + _SLABS_AT_ONCE))
+        (x0, y0), (x1, y1) = starts[edge].T, ends[edge].T
+        sides = (x0 + (x1 - x0) * (heights[[slabs, slabs + 1]] - y0) / (y1 - y0)).T
+        order = np.lexsort((sides.sum(axis=1), slabs))
+        yield _Pieces(slabs[order[::2]], sides[order[::2]], sides[order[1::2]])
 
 
-def _joined(spans: Iterable[Span]) -> tuple[Span, ...]:
-    joined: list[Span] = []
-    for start, end in sorted(spans):
-        if joined and start <= joined[-1][1]:
-            joined[-1] = joined[-1][0], max(joined[-1][1], end)
-        else:
-            joined.append((start, end))
-    return tuple(joined)
+def _undecided(a: _Pieces, b: _Pieces, spans: Floats) -> tuple[_Pieces, _Pieces]:
+    """The pieces that could add to the spans. Of a jagged outline, these are the few at its two ends."""
+
+    def could_add(starts: Floats, ends: Floats) -> NDArray[np.bool_]:
+        covered_to = np.append(-np.inf, spans[:, 1])[np.searchsorted(spans[:, 0], starts, "right")]
+        return np.greater(ends, covered_to)
+
+    return (
+        a.only(could_add(a.lefts.min(axis=1) - b.rights.max(), a.rights.max(axis=1) - b.lefts.min())),
+        b.only(could_add(a.lefts.min() - b.rights.max(axis=1), a.rights.max() - b.lefts.min(axis=1))),
+    )
+
+
+def _meetings(a: _Pieces, b: _Pieces) -> Iterator[Floats]:
+    """The span over which each piece of `a` meets each piece of `b` in its slab, in batches."""
+    firsts, lasts = np.searchsorted(b.slabs, a.slabs), np.searchsorted(b.slabs, a.slabs, "right")
+    batch = max(1, _PAIRS_AT_ONCE // (lasts - firsts).max(initial=1))
+    for top in range(0, len(a.slabs), batch):
+        of_a, of_b = _ranges(firsts[top : top + batch], lasts[top : top + batch])
+        nearest, furthest = a.lefts[top + of_a] - b.rights[of_b], a.rights[top + of_a] - b.lefts[of_b]
+        yield np.column_stack((nearest.min(axis=1), furthest.max(axis=1)))
+
+
+def _ranges(starts: _Indexes, stops: _Indexes) -> tuple[_Indexes, _Indexes]:
+    """Many ranges written out: for each number in them, the index of its range, and the number."""
+    counts = stops - starts
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) + (stops - counts.cumsum())[owners]
+
+
+def _joined(spans: Floats) -> Floats:
+    """The same ground in as few spans as possible, from left to right."""
+    starts, ends = np.sort(spans, axis=0).T
+    is_first = np.append(True, starts[1:] > ends[:-1])[: len(starts)]
+    return np.column_stack((starts[is_first], ends[np.roll(is_first, -1)]))
