@@ -82,7 +82,7 @@ def examples_in(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if examples_in(page)])
 def test_the_examples_run(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    cli("unpack", copy_sample(samples()[0], tmp_path), "frames")
+    cli("unpack", copy_sample(samples()[0], tmp_path).with_name("hero.sprat"), "frames")
     if page in GIVEN:
         GIVEN[page](cli)
     for language, text in examples_in(page):

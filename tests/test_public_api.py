@@ -13,8 +13,8 @@ from msgspec import Struct
 import spritewright.core as sw
 from spritewright.core.formats.export import export_options
 from spritewright.editor.command import make_full_app
-from spritewright.samples.catalogue import copy_sample, samples
 from tests.support.format_table import built_in_formats
+from tests.support.hero import copy_hero
 from tests.support.pages import prose_of
 from tests.support.projects import files_in, load_image
 
@@ -117,7 +117,7 @@ def keys_in(value, path):
 
 @pytest.fixture
 def hero(tmp_path):
-    return copy_sample(samples()[0], tmp_path)
+    return copy_hero(tmp_path)
 
 
 def with_marker(sheet, marker, path="hero/idle_01.png"):

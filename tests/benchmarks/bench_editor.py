@@ -21,12 +21,12 @@ from spritewright.core.model.markers import Point, Polygon, Rectangle
 from spritewright.core.model.picture import FilePicture
 from spritewright.core.model.sheet import Sheet
 from spritewright.editor.toolkit import look
-from spritewright.samples.catalogue import copy_sample, samples
 from tests.benchmarks.bench_games import large_index, pet_folder
 from tests.benchmarks.measure import Figure, best_of, ms
 from tests.gui.driver import Editor
 from tests.gui.xlib import connected, pixel_at
 from tests.support.display import virtual_display
+from tests.support.hero import copy_hero
 
 CELL = 64
 RELOADS = int(os.environ.get("RELOADS", 200))
@@ -215,7 +215,7 @@ def run():
         os.environ["SPRITEWRIGHT_HOME"] = str(folder / "home")
         yield from starting(display, folder)
         yield from repainting(display, folder)
-        with opened(display, copy_sample(samples()[0], folder / "sample")) as editor:
+        with opened(display, copy_hero(folder / "sample")) as editor:
             small = frame_work(editor)
         sheet = write_sheet(folder / "large", 8192, 10_000)
         with opened(display, sheet) as editor:

@@ -12,8 +12,8 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from spritewright.samples.catalogue import copy_sample, samples
 from tests.benchmarks.measure import Figure, best_of, ms
+from tests.support.hero import copy_hero
 
 HELP_SECONDS = 0.15
 ROUNDS = 12
@@ -31,7 +31,7 @@ COMMANDS = (
 def run():
     program = shutil.which("spritewright", path=Path(sys.executable).parent)
     with tempfile.TemporaryDirectory() as folder:
-        copy_sample(samples()[0], Path(folder))
+        copy_hero(Path(folder))
         # An installed package has its bytecode, whatever this shell says about writing it.
         env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": f"{folder}/bytecode"}
 

@@ -1,8 +1,8 @@
 import pytest
 
-from spritewright.samples.catalogue import copy_sample, samples
 from tests.gui.driver import Editor
 from tests.support.display import virtual_display
+from tests.support.hero import copy_hero
 
 
 @pytest.fixture
@@ -30,4 +30,4 @@ def launch(display):
 @pytest.fixture
 def hero(tmp_path):
     """A copy of the sample."""
-    return copy_sample(samples()[0], tmp_path)
+    return copy_hero(tmp_path)

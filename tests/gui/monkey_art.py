@@ -3,9 +3,9 @@
 import numpy as np
 from PIL import Image
 
-from spritewright.samples.catalogue import copy_sample, samples
 from tests.gui.screenshots import copy_the_strips
 from tests.support.ase_files import write_fighter
+from tests.support.hero import copy_hero
 from tests.support.poses import draw, tagged_project
 from tests.support.projects import load_image, save_image
 
@@ -37,7 +37,7 @@ class PackedSheet:
     """The sample, which is an atlas with a metadata file."""
 
     def __init__(self, folder):
-        self.path = copy_sample(samples()[0], folder)
+        self.path = copy_hero(folder)
 
     def change(self, _random):
         image = self.path.with_suffix(".png")

@@ -10,6 +10,7 @@ from spritewright.samples.catalogue import copy_sample, samples
 from tests.gui.driver import Editor
 from tests.gui.looking import accept_the_cut, await_dialog, hit_cell, says
 from tests.support.display import virtual_display
+from tests.support.hero import copy_hero
 from tests.support.pages import ROOT
 
 IMAGES = ROOT / "docs" / "images"
@@ -160,7 +161,7 @@ def main():
     with virtual_display() as display, tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         os.environ["SPRITEWRIGHT_HOME"] = str(folder / "home")
-        hero = copy_sample(samples()[0], folder)
+        hero = copy_hero(folder)
         with Editor(display, hero) as editor:
             tour_the_sample(editor)
         with Editor(display, copy_the_strips(folder)) as editor:

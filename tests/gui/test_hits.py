@@ -2,8 +2,8 @@
 
 import json
 
-from spritewright.samples.catalogue import copy_sample, samples
 from tests.gui.looking import await_dialog, hit_cell, reopened, says, steps
+from tests.support.hero import copy_hero
 from tests.support.projects import save_project
 
 
@@ -93,7 +93,7 @@ def test_a_hit_is_kept_as_a_rule_that_an_edit_then_breaks(launch, hero, cli):
 
 
 def test_a_project_remembers_its_stage_and_exports_its_values(launch, hero, tmp_path, cli):
-    guest = copy_sample(samples()[0], tmp_path / "guest")
+    guest = copy_hero(tmp_path / "guest")
     project = save_project(tmp_path, sources=[{"type": "sheet", "path": hero.name}])
     editor = launch(project)
     editor.click(editor.animation_row("attack"))

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from spritewright.samples.catalogue import copy_sample, samples
 from tests.gui.driver import HOST, Editor
 from tests.gui.test_journey import added_lines, repaint
 from tests.support.display import virtual_display
+from tests.support.hero import copy_hero
 from tests.wine import prefix
 
 
@@ -51,7 +51,7 @@ def folder():
 
 @pytest.fixture
 def hero(folder):
-    return copy_sample(samples()[0], folder / "héros")
+    return copy_hero(folder / "héros")
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from spritewright.samples.catalogue import copy_sample, samples
+from tests.support.hero import copy_hero
 from tests.support.installing import call, spritewright
 
 IMAGING = {"numpy", "PIL"}
@@ -38,7 +38,7 @@ def test_help_imports_no_library_but_the_parser(arguments):
     ],
 )
 def test_a_command_imports_only_its_formats_and_libraries(arguments, plugins, unused, tmp_path):
-    copy_sample(samples()[0], tmp_path)
+    copy_hero(tmp_path)
     done = spritewright(*arguments.split(), cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert plugins_among(done.modules) == plugins

@@ -2,7 +2,7 @@ import pytest
 
 import spritewright.core as sw
 from spritewright.core.formats.generators import generator_of
-from spritewright.samples.catalogue import copy_sample, samples
+from tests.support.hero import copy_hero
 
 
 def test_real_exports_name_their_tools(corpus):
@@ -13,6 +13,6 @@ def test_real_exports_name_their_tools(corpus):
 
 @pytest.mark.parametrize("name", ["aseprite", "phaser", "pixi", "sparrow"])
 def test_our_own_exports_name_none(tmp_path, name):
-    sheet = sw.open_sheet(copy_sample(samples()[0], tmp_path))
+    sheet = sw.open_sheet(copy_hero(tmp_path))
     sw.export_sheet(sheet, tmp_path / "out/texturepacker.data", format=name)
     assert generator_of(tmp_path / "out/texturepacker.data") == ""

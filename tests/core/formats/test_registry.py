@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from spritewright.core.formats.registry import format_for_destination
-from spritewright.samples.catalogue import copy_sample, samples
+from tests.support.hero import copy_hero
 from tests.support.installing import pip, spritewright
 from tests.support.pages import blocks_of
 from tests.support.projects import load_image
@@ -21,7 +21,7 @@ FAULTY = {
 
 @pytest.fixture
 def hero(tmp_path):
-    return copy_sample(samples()[0], tmp_path)
+    return copy_hero(tmp_path)
 
 
 def test_the_manuals_plugin_installs_and_converts(cli, hero, tmp_path):

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import spritewright.core as sw
-from spritewright.samples.catalogue import copy_sample, samples
 from tests.support.format_table import built_in_formats
+from tests.support.hero import copy_hero
 from tests.support.projects import files_in
 
 SPRITE = "hero/idle_01.png"
@@ -46,7 +46,7 @@ FAULTS = [
 
 @pytest.fixture
 def hero(tmp_path):
-    return copy_sample(samples()[0], tmp_path)
+    return copy_hero(tmp_path)
 
 
 def edited(sheet, edit):

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import spritewright.core as sw
-from spritewright.samples.catalogue import copy_sample, samples
 from tests.support.fighter import BODY, boxes_of, character_sheet, fighter
+from tests.support.hero import copy_hero
 from tests.support.projects import files_in
 from tests.support.specimens import TEXTS
 
@@ -17,7 +17,7 @@ BOX = sw.Rectangle("box", 1, 2, 3, 4)
 
 @pytest.fixture
 def hero(tmp_path):
-    return copy_sample(samples()[0], tmp_path)
+    return copy_hero(tmp_path)
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ import pytest
 
 import spritewright.core as sw
 from spritewright.core.workflows.merge import merge_files
-from spritewright.samples.catalogue import copy_sample, samples
 from tests.support.editing import LiveEditor, save
+from tests.support.hero import copy_hero
 from tests.support.loose_art import noise
 from tests.support.needs import program
 from tests.support.pages import blocks_of
@@ -187,7 +187,7 @@ def names_in(path):
 
 
 def test_a_sheet_takes_one_sides_layout_and_both_sides_markers(merge, tmp_path):
-    hero = copy_sample(samples()[0], tmp_path)
+    hero = copy_hero(tmp_path)
     base = hero.read_bytes()
     sw.save_sheet(with_markers(sw.open_sheet(hero), adding("eye")))
     marked = hero.read_bytes()
@@ -232,7 +232,7 @@ def branches(git, path, ours, theirs):
 @pytest.mark.parametrize("name", ["hero.sprat", "hero.spritewright.json"])
 def test_git_merges_a_removed_marker_with_a_new_one(git, cli, tmp_path, name):
     """In the project the removed marker is its source's, which the base file does not mention."""
-    hero = copy_sample(samples()[0], tmp_path / "my art")
+    hero = copy_hero(tmp_path / "my art")
     cli("init", hero)
     removed, *kept = names_in(hero)
     done = branches(git, hero.with_name(name), lambda markers: markers[1:], adding("eye"))
@@ -243,7 +243,7 @@ def test_git_merges_a_removed_marker_with_a_new_one(git, cli, tmp_path, name):
 
 @pytest.mark.parametrize("name", ["hero.sprat", "hero.spritewright.json"])
 def test_git_stops_at_a_conflict_and_the_file_says_so_when_opened(git, cli, tmp_path, name):
-    hero = copy_sample(samples()[0], tmp_path)
+    hero = copy_hero(tmp_path)
     cli("init", hero)
     ours, theirs = ((lambda markers, x=x: (*markers, sw.Point("eye", x, 1))) for x in (2, 3))
     done = branches(git, hero.with_name(name), ours, theirs)

@@ -9,8 +9,8 @@ from PIL import Image
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Point
 from spritewright.core.session.background.live_review import LiveReview
-from spritewright.samples.catalogue import copy_sample, samples
 from tests.support.background import strict_jobs
+from tests.support.hero import copy_hero
 from tests.support.loose_art import framed, noise
 from tests.support.poses import picture
 from tests.support.project_editing import reload, saved_and_reopened, session_on, step
@@ -124,7 +124,7 @@ def test_moves_add_up_and_every_step_shows_over_the_new_art(session, tmp_path):
 
 
 def test_a_plain_sheet_is_watched_too_and_its_own_save_accepts_no_drift(tmp_path):
-    sheet = copy_sample(samples()[0], tmp_path)
+    sheet = copy_hero(tmp_path)
     session, path = session_on(sheet), "slime/hop_01.png"
     region, page = session.atlas.sprites[path].region, load_image(sheet.with_suffix(".png")).copy()
     stored = page[region.y : region.y + region.h, region.x : region.x + region.w]

@@ -3,7 +3,7 @@ import pytest
 from spritewright.core.model.project import FolderSource, ImageSource, SheetSource
 from spritewright.core.session.commands.dropped import inspect_dropped, is_project
 from spritewright.core.session.commands.project import start_project_from
-from spritewright.samples.catalogue import copy_sample, samples
+from tests.support.hero import copy_hero
 from tests.support.project_editing import session_on
 from tests.support.projects import save_frames, save_project
 
@@ -15,7 +15,7 @@ def asset(tmp_path):
 
 def test_one_dropped_thing_is_the_kind_of_source_that_it_looks_like(asset, tmp_path):
     folder = save_frames(tmp_path / "more", "a.png", "b.png")
-    sheet = copy_sample(samples()[0], tmp_path / "sheet")
+    sheet = copy_hero(tmp_path / "sheet")
     found = [inspect_dropped(asset, [path])[0].source for path in (folder, folder / "a.png", sheet)]
     assert [type(source) for source in found] == [FolderSource, ImageSource, SheetSource]
 

@@ -5,7 +5,7 @@ from spritewright.core.formats.registry import get_format
 from spritewright.core.model.project import Export, Project
 from spritewright.core.session.commands.exports import completed_path, preview_export, with_unused_path
 from spritewright.core.session.commands.project import put_export
-from spritewright.samples.catalogue import copy_sample, samples
+from tests.support.hero import copy_hero
 from tests.support.project_editing import reload, saved_and_reopened, session_on, set_pivot
 from tests.support.projects import files_in, save_frames
 
@@ -16,7 +16,7 @@ def session(tmp_path):
 
 
 def test_a_preview_lists_losses_and_replaced_files_and_writes_nothing(tmp_path):
-    session = session_on(copy_sample(samples()[0], tmp_path))
+    session = session_on(copy_hero(tmp_path))
     export, before = Export("sparrow", "out/hero.xml"), files_in(tmp_path)
     preview = preview_export(session.document.as_asset(), export)
     assert any("hurtbox" in loss for loss in preview.plan.losses)
@@ -28,7 +28,7 @@ def test_a_preview_lists_losses_and_replaced_files_and_writes_nothing(tmp_path):
 
 
 def test_the_open_file_is_no_destination(tmp_path):
-    session = session_on(copy_sample(samples()[0], tmp_path))
+    session = session_on(copy_hero(tmp_path))
     with pytest.raises(SpritewrightError, match="this is the open file"):
         preview_export(session.document.as_asset(), Export("sprat", "hero.sprat"))
 

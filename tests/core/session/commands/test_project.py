@@ -14,7 +14,7 @@ from spritewright.core.session.commands.rules import add_rule
 from spritewright.core.session.document.document import Document
 from spritewright.core.session.document.new_project import start_project
 from spritewright.core.session.document.session import Session
-from spritewright.samples.catalogue import copy_sample, samples
+from tests.support.hero import copy_hero
 from tests.support.project_editing import pivots, reload, saved_and_reopened, session_on, set_pivot, step
 from tests.support.projects import files_in, save_frames
 
@@ -27,7 +27,7 @@ def session(tmp_path):
 
 @pytest.fixture
 def sheet(tmp_path):
-    return copy_sample(samples()[0], tmp_path / "sheet")
+    return copy_hero(tmp_path / "sheet")
 
 
 def add(session, kind, path):

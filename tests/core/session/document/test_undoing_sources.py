@@ -12,7 +12,7 @@ from spritewright.core.session.commands.project import (
     set_prefix,
     set_source,
 )
-from spritewright.samples.catalogue import copy_sample, samples
+from tests.support.hero import copy_hero
 from tests.support.project_editing import reload, saved_and_reopened, session_on, set_pivot
 from tests.support.projects import save_project
 from tests.support.strips import save_strip
@@ -79,7 +79,7 @@ def test_one_jump_can_undo_a_prefix_together_with_other_sources(tmp_path, replac
 @pytest.mark.parametrize("meanwhile", ["save", "new art", "the file is written again"])
 def test_undoing_the_removal_of_a_source_gives_back_every_earlier_step(tmp_path, meanwhile):
     save_strip(tmp_path / "art" / "Run.png", 4)
-    hero = copy_sample(samples()[0], tmp_path / "hero")
+    hero = copy_hero(tmp_path / "hero")
     sources = [{"type": "folder", "path": "art"}, {"type": "sheet", "path": f"hero/{hero.name}"}]
     session = session_on(project := save_project(tmp_path, sources=sources))
     first = session.annotations
