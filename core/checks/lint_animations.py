@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from spritewright.core.checks.images import ArtBoxes
-from spritewright.core.model.animation import Animation
+from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.playback.clip import clips_of
+from spritewright.core.playback.pose import pose_of
 from spritewright.core.text import number_text, quoted
 
-Shown = list[tuple[int, str]]
-"""The position and sprite of each change of picture: a held frame counts once."""
+Shown = list[tuple[int, Frame]]
+"""The position and frame of each change of picture or markers: a held frame counts once."""
 
 _LEAST_JUMP = 3
 _JUMP_SHARE = 0.2
@@ -29,12 +30,22 @@ def lint_animations(sheet: Sheet, art: ArtBoxes) -> Iterator[Problem]:
             continue
         if not animation.frames:
             yield Problem(f"animation {quoted(name)} has no frames", code="empty-animation", animation=name)
+        elif animation.loop in ("loop", "pingpong") and animation.loop_from >= len(animation.frames):
+            message = (
+                f"{quoted(name)} loops from frame {animation.loop_from}, "
+                f"but its last frame is {len(animation.frames) - 1}, so it loops from the start"
+            )
+            yield Problem(message, code="loop-start", animation=name)
         shown: Shown = []
         for position, frame in enumerate(animation.frames):
-            if frame.sprite in sheet.atlas.sprites and (not shown or shown[-1][1] != frame.sprite):
-                shown.append((position, frame.sprite))
+            if frame.sprite in sheet.atlas.sprites and not (shown and _is_held(shown[-1][1], frame)):
+                shown.append((position, frame))
         yield from _marker_gaps(annotations, animation, shown)
         yield from _pivot_jumps(sheet, art, name, shown)
+
+
+def _is_held(before: Frame, frame: Frame) -> bool:
+    return frame.sprite == before.sprite and (frame.markers, frame.hide) == (before.markers, before.hide)
 
 
 def _broken_aliases(annotations: Annotations) -> Iterator[Problem]:
@@ -47,16 +58,20 @@ def _broken_aliases(annotations: Annotations) -> Iterator[Problem]:
 
 
 def _marker_gaps(annotations: Annotations, animation: Animation, shown: Shown) -> Iterator[Problem]:
-    names = [{marker.name for marker in annotations.notes(path).markers} for _, path in shown]
-    for index, (position, path) in enumerate(shown):
+    """A gap is meant where the frame hides the marker, or the next frame starts a new swing."""
+    names = [{marker.name for marker in pose_of(annotations, frame).markers} for _, frame in shown]
+    for index, (position, frame) in enumerate(shown):
         if 0 < index < len(shown) - 1:
             expected = names[index - 1] & names[index + 1]
-        elif animation.loop == "loop" and len(shown) > 3:
+        elif animation.loop == "loop" and len(shown) > 3 and position >= animation.loop_from:
             # Attacks start and end without their hitbox, so an end must be the only frame that lacks it.
             expected = set.intersection(*names[:index], *names[index + 1 :])
         else:
             continue
-        for name in sorted(expected - names[index]):
+        if not (lacking := expected - names[index]) or shown[(index + 1) % len(shown)][1].new_swing:
+            continue
+        path = frame.sprite
+        for name in sorted(lacking.difference(frame.hide)):
             message = (
                 f"frame {position} of {quoted(animation.name)} has no {quoted(name)}, "
                 "though the frames before and after it do"
@@ -68,8 +83,11 @@ def _marker_gaps(annotations: Annotations, animation: Animation, shown: Shown) -
 
 def _pivot_jumps(sheet: Sheet, art: ArtBoxes, name: str, shown: Shown) -> Iterator[Problem]:
     before_jump = None
-    for (earlier, before), (position, path) in pairwise(shown):
-        jump = _jump(sheet, art, before, path)
+    for (earlier, previous), (position, frame) in pairwise(shown):
+        before, path = previous.sprite, frame.sprite
+        # A frame that places its art anew, or moves the actor, may do so to make up for the pivot.
+        is_placed = (frame.offset, frame.flip) != (previous.offset, previous.flip) or any(frame.move)
+        jump = 0 if is_placed else _jump(sheet, art, before, path)
         # One stray pivot is a jump there and a jump back, but one mistake.
         is_return = before_jump is not None and not _jump(sheet, art, before_jump, path)
         before_jump = None

@@ -3,7 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
+from spritewright.core.model.markers import Marker
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.storage.paths import folded
@@ -33,12 +35,30 @@ def lint_names(sheet: Sheet) -> Iterator[Problem]:
         yield Problem(message, code="similar-names", sprite=path)
 
 
-def _marker_names(sheet: Sheet) -> Iterator[Problem]:
-    users: defaultdict[str, list[str]] = defaultdict(list)
+class _Holder(NamedTuple):
+    """A sprite with its markers, or a frame with its own."""
+
+    markers: tuple[Marker, ...]
+    sprite: str | None
+    animation: str | None = None
+    frame: int | None = None
+
+
+def _holders(sheet: Sheet) -> Iterator[_Holder]:
     for path, notes in sheet.annotations.sprites.items():
         if path in sheet.atlas.sprites:
-            for name in dict.fromkeys(marker.name for marker in notes.markers):
-                users[name].append(path)
+            yield _Holder(notes.markers, path)
+    for animation in sheet.annotations.animations:
+        for position, frame in enumerate(animation.frames):
+            if frame.markers:
+                yield _Holder(frame.markers, frame.sprite or None, animation.name, position)
+
+
+def _marker_names(sheet: Sheet) -> Iterator[Problem]:
+    users: defaultdict[str, list[_Holder]] = defaultdict(list)
+    for holder in _holders(sheet):
+        for name in dict.fromkeys(marker.name for marker in holder.markers):
+            users[name].append(holder)
     names = sorted(users, key=lambda name: -len(users[name]))
     alike = dict(_alike(names, _spelling))
     common = [name for name in names if len(users[name]) >= _TYPO_RARITY]
@@ -46,12 +66,15 @@ def _marker_names(sheet: Sheet) -> Iterator[Problem]:
     for name in names:
         for other in filter(None, map(originals.get, _slips(name))):
             is_rare = len(users[name]) * _TYPO_RARITY <= len(users[other])
-            if is_rare and sheet.annotations.notes(users[name][0]).marker(other) is None:
+            if is_rare and all(marker.name != other for marker in users[name][0].markers):
                 alike.setdefault(name, other)
     for name, other in alike.items():
-        path = users[name][0]
-        message = f"marker {quoted(name)} on {quoted(path)} is named almost like {quoted(other)}"
-        yield Problem(message, code="similar-names", sprite=path, marker=name)
+        _, path, animation, frame = users[name][0]
+        where = quoted(path or "") if animation is None else f"frame {frame} of {quoted(animation)}"
+        message = f"marker {quoted(name)} on {where} is named almost like {quoted(other)}"
+        yield Problem(
+            message, code="similar-names", sprite=path, marker=name, animation=animation, frame=frame
+        )
 
 
 def _alike(names: Iterable[str], key: Callable[[str], str]) -> Iterator[tuple[str, str]]:

@@ -2,16 +2,19 @@
 
 from itertools import chain
 
+from msgspec.structs import replace
+
 from spritewright.core.checks.images import ArtBoxes
 from spritewright.core.checks.lint_animations import lint_animations
 from spritewright.core.checks.lint_names import lint_names
-from spritewright.core.checks.lint_sprites import Rings, lint_shape, lint_sprite
+from spritewright.core.checks.lint_sprites import Rings, lint_frame, lint_shape, lint_sprite
 from spritewright.core.geometry.polygons import not_simple
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.markers import Polygon
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.text import quoted
 
 
 class Linter:
@@ -34,13 +37,28 @@ class Linter:
         edited = {
             p: notes for p, notes in annotations.sprites.items() if p not in seen or seen[p][0] is not notes
         }
-        markers = chain(annotations.global_markers, *(notes.markers for notes in edited.values()))
+        frames = [
+            (animation.name, position, frame)
+            for animation in annotations.animations
+            for position, frame in enumerate(animation.frames)
+            if frame.markers or frame.hide
+        ]
+        markers = chain(
+            annotations.global_markers,
+            *(notes.markers for notes in edited.values()),
+            *(frame.markers for _, _, frame in frames),
+        )
         tangled = not_simple(marker.vertices for marker in markers if isinstance(marker, Polygon))
         for path, notes in edited.items():
             seen[path] = notes, self._sprite_problems(path, notes, tangled)
         problems = [problem for path in annotations.sprites for problem in seen[path][1]]
         for marker in annotations.global_markers:
             problems += lint_shape(marker, None, tangled)
+        for name, position, frame in frames:
+            found = lint_frame(sheet, frame, f"frame {position} of {quoted(name)}", self._art, tangled)
+            problems += (
+                replace(p, sprite=frame.sprite or None, animation=name, frame=position) for p in found
+            )
         return [*problems, *lint_animations(sheet, self._art), *lint_names(sheet)]
 
     def _sprite_problems(self, path: str, notes: Notes, tangled: Rings) -> tuple[Problem, ...]:

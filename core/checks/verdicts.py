@@ -7,10 +7,11 @@ from spritewright.core.collisions.hit_table import Track, hit_table, require_mar
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.geometry.polygons import is_convex
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.markers import Polygon
+from spritewright.core.model.markers import Marker, Polygon
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.rules import HasMarkerRule, HitRule, Party, Rule, ShapeRule
 from spritewright.core.playback.clip import clip_of
+from spritewright.core.playback.pose import pose_of
 from spritewright.core.text import quoted
 
 OtherSheet = Callable[[str], Annotations]
@@ -65,7 +66,7 @@ def _hit_failures(rule: HitRule, annotations: Annotations, other_sheet: OtherShe
             # The editor could not jump to a frame of another sheet.
             yield _failure(rule, fault, None, a.marker, None, None)
         else:
-            sprite, frame = (frames[position].sprite, position) if exists else (None, None)
+            sprite, frame = (frames[position].sprite or None, position) if exists else (None, None)
             yield _failure(rule, fault, sprite, a.marker, a.animation, frame)
 
 
@@ -77,23 +78,33 @@ def _missing_markers(rule: HasMarkerRule, annotations: Annotations) -> Iterator[
             yield _untestable(rule, error)
             continue
         for position, frame in enumerate(frames):
-            if annotations.notes(frame.sprite).marker(rule.marker) is None:
+            if all(marker.name != rule.marker for marker in pose_of(annotations, frame).markers):
                 fault = f"frame {position} of {quoted(name)} has no {quoted(rule.marker)}"
-                yield _failure(rule, fault, frame.sprite, rule.marker, name, position)
+                yield _failure(rule, fault, frame.sprite or None, rule.marker, name, position)
 
 
 def _shape_failures(rule: ShapeRule, annotations: Annotations) -> Iterator[Problem]:
     require_marker(annotations, rule.marker)
     first_use: dict[str, tuple[str | None, int | None]] = {}
+    own: list[Problem] = []
     for animation in annotations.animations:
         for position, frame in enumerate(animation.frames):
-            first_use.setdefault(frame.sprite, (animation.name, position))
+            if rule.marker not in (*frame.hide, *(marker.name for marker in frame.markers)):
+                first_use.setdefault(frame.sprite, (animation.name, position))
+            for fault in _faults(rule, frame.markers):
+                fault = f"{quoted(rule.marker)} on frame {position} of {quoted(animation.name)} {fault}"
+                own.append(_failure(rule, fault, frame.sprite or None, rule.marker, animation.name, position))
     for path, notes in annotations.sprites.items():
-        for marker in notes.markers:
-            if isinstance(marker, Polygon) and marker.name == rule.marker and (fault := _fault(rule, marker)):
-                name, at = first_use.get(path, (None, None))
-                where = quoted(path) + ("" if name is None else f" (frame {at} of {quoted(name)})")
-                yield _failure(rule, f"{quoted(marker.name)} on {where} {fault}", path, marker.name, name, at)
+        for fault in _faults(rule, notes.markers):
+            name, at = first_use.get(path, (None, None))
+            where = quoted(path) + ("" if name is None else f" (frame {at} of {quoted(name)})")
+            yield _failure(rule, f"{quoted(rule.marker)} on {where} {fault}", path, rule.marker, name, at)
+    yield from own
+
+
+def _faults(rule: ShapeRule, markers: Iterable[Marker]) -> Iterator[str]:
+    polygons = (marker for marker in markers if isinstance(marker, Polygon) and marker.name == rule.marker)
+    return filter(None, (_fault(rule, polygon) for polygon in polygons))
 
 
 def _fault(rule: ShapeRule, polygon: Polygon) -> str:

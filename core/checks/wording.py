@@ -27,11 +27,11 @@ def describe_rule(rule: Rule) -> str:
 
 def describe_party(party: Party) -> str:
     sheet = f" in {quoted(party.sheet)}" if party.sheet else ""
-    pose = _pose_text(party.placement)
-    return f"{quoted(party.marker)} of {quoted(party.animation)}{sheet}" + (f" ({pose})" if pose else "")
+    how = _placement_text(party.placement)
+    return f"{quoted(party.marker)} of {quoted(party.animation)}{sheet}" + (f" ({how})" if how else "")
 
 
-def _pose_text(placement: Placement) -> str:
+def _placement_text(placement: Placement) -> str:
     scales = dict.fromkeys(map(number_text, (placement.scale_x, placement.scale_y)))
     facts = [_FLIPS[placement.flip]] if placement.flip else []
     facts += [f"at scale {' by '.join(scales)}"] if list(scales) != ["1"] else []

@@ -1,7 +1,10 @@
 """The commands that only describe: `info` and `formats`."""
 
+import json
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,6 +16,9 @@ from spritewright.core.cli.arguments import (
 )
 from spritewright.core.cli.console import parse_settings, say, say_json, warn, warn_problems
 from spritewright.core.text import counted, number_text
+
+if TYPE_CHECKING:
+    from spritewright.core.playback.clip import Clip
 
 
 @click.command()
@@ -48,14 +54,35 @@ def info(path: Path, as_json: bool, read: Pairs) -> None:
     pivots = sum(notes.pivot is not None for notes in all_notes)
     slices = sum(notes.slice is not None for notes in all_notes)
     say(f"{counted(len(all_notes), 'sprite')}, {pivots:,} with a pivot, {slices:,} with a nine-slice")
-    markers = Counter((marker.name, marker.type) for notes in all_notes for marker in notes.markers)
-    say(counted(markers.total(), "marker"))
+    own = [
+        m for animation in sheet.annotations.animations for frame in animation.frames for m in frame.markers
+    ]
+    markers = Counter((m.name, m.type) for m in (*(m for notes in all_notes for m in notes.markers), *own))
+    say(counted(markers.total(), "marker") + (f", {len(own):,} of them on frames" if own else ""))
     for (name, kind), count in markers.items():
         say(f"  {name}  {counted(count, kind)}")
     say(counted(len(sheet.annotations.animations), "animation"))
     for clip in clips_of(sheet.annotations):
-        length = f"{counted(len(clip.frames), 'frame')}, {number_text(round(clip.seconds * 1000))} ms"
-        say(f"  {clip.name}  {length}, {clip.loop}" + (f", flip {clip.flip}" if clip.flip else ""))
+        say(f"  {clip.name}  {', '.join(_facts(clip))}")
+
+
+def _facts(clip: "Clip") -> Iterator[str]:
+    yield counted(len(clip.frames), "frame")
+    yield f"{number_text(round(clip.seconds * 1000))} ms"
+    yield clip.loop + (f" from frame {clip.loop_step}" if clip.loop_step else "")
+    if clip.flip:
+        yield f"flip {clip.flip}"
+    if any(frame.move != (0, 0) for frame in clip.frames):
+        yield f"travels {','.join(map(number_text, clip.travel[-1]))}"
+    counts = {
+        "blank": sum(not frame.sprite for frame in clip.frames),
+        "with own markers": sum(bool(frame.markers or frame.hide) for frame in clip.frames),
+        "offset": sum(frame.offset != (0, 0) for frame in clip.frames),
+        "flipped": sum(bool(frame.flip) for frame in clip.frames),
+        "with a new swing": sum(frame.new_swing for frame in clip.frames),
+    }
+    yield from (f"{count:,} {kind}" for kind, count in counts.items() if count)
+    yield from (f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in clip.values)
 
 
 @click.command()

@@ -17,6 +17,7 @@ from spritewright.core.limits import MAX_COORDINATE
 from spritewright.core.text import quoted
 
 if TYPE_CHECKING:
+    from spritewright.core.collisions.first_hit import Exchange
     from spritewright.core.collisions.hit_table import HitTable, Track
     from spritewright.core.model.markers import Vec
     from spritewright.core.model.rules import Party
@@ -48,8 +49,9 @@ def hits(
     ticks: bool,
     as_json: bool,
 ) -> None:
-    """List the frames on which two markers overlap. Also gives the attack's timing and reach."""
-    from spritewright.core.collisions.hit_table import hit_table
+    """List the frames on which two markers overlap. Also gives the timing, the reach and who hits first."""
+    from spritewright.core.collisions.first_hit import exchange
+    from spritewright.core.collisions.hit_table import hit_table, tracks_back
     from spritewright.core.model.rules import Party
     from spritewright.core.model.transform import Placement
     from spritewright.core.workflows.open import open_path
@@ -61,10 +63,11 @@ def hits(
         warn_problems(asset.warnings())
     attack = _track(a, sheets[a], Party(animation_a, marker_a))
     table = hit_table(attack, _track(b, sheets[b], Party(animation_b, marker_b, placement)))
+    outcome = exchange(table, tracks_back(table, sheets[a].annotations, sheets[b].annotations))
     if as_json:
-        say_json(_plain(table))
+        say_json(_plain(table, outcome))
     else:
-        _describe(table, ticks)
+        _describe(table, outcome, ticks)
 
 
 def _parse_offset(text: str) -> Vec:
@@ -89,25 +92,33 @@ def _track(path: Path, sheet: Sheet, party: Party) -> Track:
     return track
 
 
-def _plain(table: HitTable) -> dict[str, object]:
+def _plain(table: HitTable, outcome: Exchange) -> dict[str, object]:
     from msgspec.structs import asdict
 
     from spritewright.core.collisions.frame_data import frame_data
     from spritewright.core.collisions.reach import reach
 
     timing = frame_data(table.a)
-    return {"pairs": table.pairs, "frame_data": timing and asdict(timing), "reach": reach(table.a, table.b)}
+    return {
+        "pairs": table.pairs,
+        "frame_data": timing and asdict(timing) | {"hits": len(timing.windows_ms)},
+        "reach": reach(table.a, table.b),
+        "first_hit_ms": outcome.times_ms[0],
+        "first_hit_back_ms": outcome.times_ms[1],
+    }
 
 
-def _describe(table: HitTable, ticks: bool) -> None:
+def _describe(table: HitTable, outcome: Exchange, ticks: bool) -> None:
     from spritewright.core.checks.wording import describe_rule, frames_text
     from spritewright.core.collisions.frame_data import frame_data
     from spritewright.core.collisions.reach import describe_reach, reach
     from spritewright.core.playback.time_units import MILLISECONDS, TICKS
 
+    unit = TICKS if ticks else MILLISECONDS
     say(describe_rule(table.as_rule()))
     for position, pairs in groupby(table.pairs, key=lambda pair: pair[0]):
         say(f"  frame {position} hits {frames_text(other for _, other in pairs)}")
     if timing := frame_data(table.a):
-        say(timing.text(TICKS if ticks else MILLISECONDS))
+        say(timing.text(unit))
     say(describe_reach(reach(table.a, table.b)))
+    say(f"if both start together, {outcome.text('the attacker', 'the target', unit)}")

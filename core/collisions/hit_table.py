@@ -1,34 +1,56 @@
 """Which frames of two animations overlap at a placement."""
 
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.geometry.overlap import Shape, overlap_table, placed
+from spritewright.core.geometry.overlap import Shape, Table, overlap_table, placed
 from spritewright.core.limits import MAX_COORDINATE
+from spritewright.core.model.animation import Frame
 from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.markers import Marker, Vec
 from spritewright.core.model.rules import HitRule, Party
-from spritewright.core.model.transform import place
+from spritewright.core.model.transform import Affine, place
 from spritewright.core.playback.clip import Clip, clip_of
+from spritewright.core.playback.pose import pose_of
 from spritewright.core.text import quoted, suggestion
 
 
 class Track(Struct, frozen=True):
-    """The markers of one name through an animation, placed in the world. `shapes` is by position."""
+    """The markers of one name through the first pass of an animation, placed in the world.
+
+    `shapes` is by step, since a frame that a ping-pong shows twice may stand in two places. The first steps
+    are the positions. `axes` maps the actor's own distances, such as its travel, to the world.
+    """
 
     party: Party
     clip: Clip
     shapes: tuple[tuple[Shape, ...], ...]
+    axes: Affine
+    speed: float = 1
 
 
-class HitTable(Struct, frozen=True):
+class HitTable(Struct, frozen=True, eq=False):
     """The overlaps between the frames of two tracks.
 
-    `pairs` holds each position of `a` and position of `b` that overlap, in order.
+    `pairs` holds each position of `a` and position of `b` that overlap, in order. `meets` is by step.
     """
 
     a: Track
     b: Track
     pairs: tuple[tuple[int, int], ...]
+    meets: Table
+
+    def steps_of(self, position_a: int, position_b: int) -> tuple[int, int]:
+        """The steps on which these frames first overlap or, if they never do, first show."""
+        rows = np.flatnonzero(np.equal(self.a.clip.steps, position_a))
+        columns = np.flatnonzero(np.equal(self.b.clip.steps, position_b))
+        found = np.argwhere(self.meets[np.ix_(rows, columns)])
+        return (int(rows[found[0, 0]]), int(columns[found[0, 1]])) if found.size else (position_a, position_b)
 
     @property
     def hitting(self) -> tuple[int, ...]:
@@ -49,22 +71,61 @@ def track_of(annotations: Annotations, party: Party) -> Track:
     at = party.placement
     if max(map(abs, (at.x, at.y, at.scale_x, at.scale_y))) > MAX_COORDINATE:
         raise SpritewrightError(f"a position or scale is above the limit of {MAX_COORDINATE:,}")
-    by_sprite = {}
-    for path in {frame.sprite for frame in clip.frames}:
-        affine = place(annotations.pivot(path), at, clip.flip)
-        markers = annotations.notes(path).markers
-        by_sprite[path] = tuple(placed(marker, affine) for marker in markers if marker.name == party.marker)
-    if not any(by_sprite.values()):
+
+    @cache
+    def shapes_of(frame: Frame, travel: Vec) -> tuple[Shape, ...]:
+        pose = pose_of(annotations, frame)
+        affine = pose.place(at, clip.flip, travel)
+        return tuple(placed(marker, affine) for marker in pose.markers if marker.name == party.marker)
+
+    shapes = tuple(map(shapes_of, (clip.frames[position] for position in clip.steps), clip.travel))
+    if not any(shapes):
         require_marker(annotations, party.marker)
-    return Track(party, clip, tuple(by_sprite[frame.sprite] for frame in clip.frames))
+    return Track(party, clip, shapes, place((0, 0), at, clip.flip))
+
+
+def tracks_back(table: HitTable, of_a: Annotations, of_b: Annotations) -> tuple[Track, Track] | None:
+    """The same two the other way round: `b` with the marker of `a`, against `a` with that of `b`.
+
+    None unless both animations have those markers.
+    """
+    sides = (of_b, table.b, table.a.party.marker), (of_a, table.a, table.b.party.marker)
+    if not all(has_marker(annotations, track.clip, name) for annotations, track, name in sides):
+        return None
+    b, a = (track_of(annotations, replace(track.party, marker=name)) for annotations, track, name in sides)
+    return b, a
+
+
+def has_marker(annotations: Annotations, clip: Clip, name: str) -> bool:
+    """Whether some frame has it."""
+    return any(marker.name == name for frame in clip.frames for marker in pose_of(annotations, frame).markers)
+
+
+def all_markers(annotations: Annotations) -> Iterator[Marker]:
+    """Those of every sprite, and then the frames' own."""
+    frames = (frame for animation in annotations.animations for frame in animation.frames)
+    yield from (marker for notes in annotations.sprites.values() for marker in notes.markers)
+    yield from (marker for frame in frames for marker in frame.markers)
 
 
 def require_marker(annotations: Annotations, name: str) -> None:
-    names = dict.fromkeys(marker.name for notes in annotations.sprites.values() for marker in notes.markers)
+    names = dict.fromkeys(marker.name for marker in all_markers(annotations))
     if name not in names:
         raise SpritewrightError(f"no sprite has a marker {quoted(name)}{suggestion(name, names)}")
 
 
 def hit_table(a: Track, b: Track) -> HitTable:
-    rows, columns = overlap_table(a.shapes, b.shapes).nonzero()
-    return HitTable(a, b, tuple(zip(rows.tolist(), columns.tolist(), strict=True)))
+    (shapes_a, rows), (shapes_b, columns) = _distinct(a), _distinct(b)
+    meets = overlap_table(shapes_a, shapes_b)[np.ix_(rows, columns)]
+    by_position = np.zeros((len(a.clip.frames), len(b.clip.frames)), bool)
+    steps_a, steps_b = meets.nonzero()
+    by_position[np.array(a.clip.steps, np.intp)[steps_a], np.array(b.clip.steps, np.intp)[steps_b]] = True
+    across, down = by_position.nonzero()
+    return HitTable(a, b, tuple(zip(across.tolist(), down.tolist(), strict=True)), meets)
+
+
+def _distinct(track: Track) -> tuple[Sequence[tuple[Shape, ...]], list[int]]:
+    """The groups of shapes without repeats, and which of them each step has."""
+    numbers: dict[tuple[Shape, ...], int] = {}
+    of_steps = [numbers.setdefault(shapes, len(numbers)) for shapes in track.shapes]
+    return list(numbers), of_steps

@@ -6,16 +6,22 @@ from collections.abc import Mapping
 from itertools import permutations
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from spritewright.core.collisions.hit_table import HitTable, Track, hit_table, track_of
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.geometry.overlap import Shape
-from spritewright.core.model.animation import Frame
 from spritewright.core.model.rules import HitRule, Party
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.stage import Actor, Stage
-from spritewright.core.playback.clip import Clip
-from spritewright.core.playback.poses import actor_clip, actor_sprites, pose_stage, time_of
+from spritewright.core.model.transform import Affine
+from spritewright.core.playback.actors import (
+    Beat,
+    actor_clip,
+    actor_poses,
+    shown_clip,
+    stances_at,
+    time_of,
+)
 from spritewright.core.text import quoted
 
 _HURTS = re.compile("hit|attack|atk|blade|sword|weapon|punch|kick|strike|slash|damage", re.IGNORECASE)
@@ -56,7 +62,7 @@ class Cast:
         self.actors = {
             actor.name: actor
             for actor in stage.actors
-            if actor.sheet in sheets and actor_sprites(actor, sheets[actor.sheet])
+            if actor.sheet in sheets and actor_poses(actor, sheets[actor.sheet])
         }
         self._ranks = {name: self._rank_markers(actor) for name, actor in self.actors.items()}
 
@@ -89,6 +95,13 @@ class Cast:
         (lead_a, a), (lead_b, b) = self._track(attacker), self._track(target)
         return Matchup((attacker, target), (lead_a, lead_b), hit_table(a, b))
 
+    def tracks_back(self, attacker: Side, target: Side) -> tuple[Track, Track] | None:
+        """The same two the other way round, if each of them has the other's marker."""
+        sides = Side(target.actor, attacker.marker), Side(attacker.actor, target.marker)
+        if any(side.marker not in self._ranks[side.actor] for side in sides):
+            return None
+        return self._track(sides[0])[1], self._track(sides[1])[1]
+
     def holders(self, name: str) -> list[Actor]:
         """The actor, whoever holds it, whoever holds that one, and so on."""
         chain = [self.actors[name]]
@@ -104,7 +117,7 @@ class Cast:
         A marker that is on only some frames is more likely a hitbox.
         """
         sheet = self.sheets[actor.sheet]
-        frames = [sheet.annotations.notes(path).markers for path in actor_sprites(actor, sheet)]
+        frames = [pose.markers for pose in actor_poses(actor, sheet)]
         counts = Counter(name for markers in frames for name in dict.fromkeys(m.name for m in markers))
         areas = {marker.name for markers in frames for marker in markers if marker.type != "point"}
         ranks = {}
@@ -114,9 +127,8 @@ class Cast:
             ranks[name] = 3 * is_area + 2 * hurts + is_brief - is_hurt, 3 * is_area + 2 * is_hurt - is_brief
         return ranks
 
-    def _clip(self, actor: Actor) -> Clip | None:
-        clip = actor_clip(actor, self.sheets[actor.sheet])
-        return clip if clip and clip.frames else None
+    def _plays(self, actor: Actor) -> bool:
+        return actor_clip(actor, self.sheets[actor.sheet]) is not None
 
     def _track(self, side: Side) -> tuple[str, Track]:
         """The name of the actor whose frames are counted, and the side's track.
@@ -127,20 +139,20 @@ class Cast:
         actor = chain[0]
         if side.marker not in self._ranks[actor.name]:
             raise SpritewrightError(f"actor {quoted(actor.name)} has no markers to test")
-        if len(chain) == 1 and self._clip(actor):
+        if len(chain) == 1 and self._plays(actor):
             party = Party(actor.animation, side.marker, actor.placement, actor.sheet)
-            return actor.name, track_of(self.sheets[actor.sheet].annotations, party)
-        lead = next((other for other in reversed(chain) if self._clip(other)), actor)
-        clip = self._clip(lead) or Clip(actor.sprite, (Frame(actor.sprite),), 1, "loop", "")
-        shapes = tuple(
-            self._shapes_at(side, chain, time_of(lead, clip, position), {lead.name: position})
-            for position in range(len(clip.frames))
-        )
-        return lead.name, Track(Party("", side.marker, chain[-1].placement), clip, shapes)
-
-    def _shapes_at(
-        self, side: Side, chain: list[Actor], seconds: float, held: Mapping[str, int]
-    ) -> tuple[Shape, ...]:
-        poses = pose_stage(Stage(tuple(chain)), self.sheets, seconds + _INSIDE_FRAME_SECONDS, held)
-        shapes = (pair for pose in poses if pose.actor.name == side.actor for pair in pose.shapes)
-        return tuple(shape for marker, shape in shapes if marker.name == side.marker)
+            return actor.name, replace(
+                track_of(self.sheets[actor.sheet].annotations, party), speed=actor.speed
+            )
+        lead = next((other for other in reversed(chain) if self._plays(other)), actor)
+        clip = shown_clip(lead, self.sheets[lead.sheet])
+        shapes, axes = [], Affine()
+        for beat in map(Beat, range(len(clip.steps))):
+            seconds = time_of(lead, clip, beat) + _INSIDE_FRAME_SECONDS
+            found = stances_at(Stage(tuple(chain)), self.sheets, seconds, {lead.name: beat})
+            stances = {stance.actor.name: stance for stance in found}
+            marked = stances[actor.name].shapes if actor.name in stances else ()
+            shapes.append(tuple(shape for marker, shape in marked if marker.name == side.marker))
+            axes = stances[lead.name].axes if lead.name in stances else axes
+        party = Party("", side.marker, chain[-1].placement)
+        return lead.name, Track(party, clip, tuple(shapes), axes, lead.speed)

@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from spritewright.core.collisions.hit_table import Track
 from spritewright.core.geometry.discs import Floats
-from spritewright.core.geometry.overlap import Ellipse, Shape
+from spritewright.core.geometry.overlap import Ellipse, Ring, Sweep
 from spritewright.core.geometry.polygons import filled, is_simple
 from spritewright.core.model.markers import Vec, tidy
 from spritewright.core.text import number_text
@@ -63,12 +63,13 @@ def describe_reach(spans: Sequence[Span]) -> str:
 
 @np.errstate(all="ignore")
 def _swept(track: Track) -> BaseGeometry:
-    """All that the marker covers on any frame."""
+    """All that the marker covers in one pass."""
     shapes = dict.fromkeys(shape for shapes in track.shapes for shape in shapes)
-    return shapely.union_all([shapely.Polygon(), *map(_with_skin, shapes)])
+    parts = (part for shape in shapes for part in (shape.parts if isinstance(shape, Sweep) else (shape,)))
+    return shapely.union_all([shapely.Polygon(), *map(_with_skin, parts)])
 
 
-def _with_skin(shape: Shape) -> BaseGeometry:
+def _with_skin(shape: Ring | Ellipse) -> BaseGeometry:
     ring = _rim(shape) if isinstance(shape, Ellipse) else shape.vertices
     parts = [filled(ring)]
     if not is_simple(ring):

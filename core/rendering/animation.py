@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 from spritewright.core.errors import SpritewrightError, UsageError
@@ -10,6 +11,7 @@ from spritewright.core.formats.report import Report
 from spritewright.core.imaging.sprites import paste
 from spritewright.core.limits import require_image_size
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.playback.actors import beats
 from spritewright.core.playback.clip import clip_of
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.rendering.frames import draw_frames
@@ -22,6 +24,7 @@ from spritewright.core.text import quoted
 _CLOCKS = {".gif": GIF, ".webp": WEBP, ".apng": APNG}
 RENDER_SUFFIXES = (*_CLOCKS, ".png")
 _FRAMES_IN_A_ROW = 8
+_LOOPS_AFTER_LEAD_IN = 3
 
 
 def plan_render(
@@ -47,14 +50,18 @@ def plan_render(
 
     report = Report()
     for frame in clip.frames:
-        if frame.sprite not in sheet.atlas.sprites:
+        if frame.sprite and frame.sprite not in sheet.atlas.sprites:
             report.lose("frames whose sprite no longer exists are blank", frame.sprite)
-    frames = draw_frames(sheet, clip, markers, zoom, progress)
+    count = len(clip.steps) if suffix in _CLOCKS else len(clip.frames)
+    if suffix in _CLOCKS and clip.loop_step:
+        count += (_LOOPS_AFTER_LEAD_IN - 1) * (count - clip.loop_step)
+        report.change(f"the file repeats as a whole, so it has the lead-in and {_LOOPS_AFTER_LEAD_IN} loops")
+    played = list(islice(beats(clip), count))
+    frames = draw_frames(sheet, clip, markers, zoom, progress, played)
     progress(f"Preparing {destination.name}", 0, 1)
     if suffix in _CLOCKS:
-        played = [frames[position] for position in clip.steps]
-        durations = [clip.durations_ms[position] for position in clip.steps]
-        data = encode_movie(_CLOCKS[suffix], played, durations, clip.repeats, report)
+        durations = [clip.durations_ms[clip.steps[beat.step]] for beat in played]
+        data = encode_movie(_CLOCKS[suffix], frames, durations, clip.repeats, report)
     else:
         data = encode(_contact_sheet(frames))
     inside = among_sources([destination], sources)

@@ -1,7 +1,7 @@
-"""An animation's sprites on canvases of one size, with every pivot on the same point."""
+"""An animation's poses on canvases of one size, each where the actor then stands."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import assert_never
 
 import numpy as np
@@ -9,13 +9,26 @@ from PIL import Image, ImageDraw
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.geometry.boxes import union
+from spritewright.core.geometry.overlap import outline, placed
 from spritewright.core.imaging.sprites import paste, sprite_pixels
 from spritewright.core.limits import MAX_IMAGE_SIDE, require_image_size
 from spritewright.core.model.atlas import Sprite
-from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle, bounds
+from spritewright.core.model.markers import (
+    Capsule,
+    Circle,
+    Marker,
+    Point,
+    Polygon,
+    Rectangle,
+    Vec,
+    bounds,
+    cos_sin,
+)
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.transform import Affine, Placement, place
+from spritewright.core.playback.actors import Beat, travel_on
 from spritewright.core.playback.clip import Clip
+from spritewright.core.playback.pose import Pose, pose_of
 from spritewright.core.progress import Progress
 from spritewright.core.rendering.colours import Colour, marker_colour
 from spritewright.core.storage.image_codec import Pixels, blank
@@ -26,47 +39,54 @@ _PixelBox = tuple[int, int, int, int]
 
 _ARM = 3
 """How far the cross on a point or pivot reaches."""
+_POINTER = 8
+"""The length of the line that shows a point's angle."""
 _PIVOT, _PIVOT_EDGE = (255, 255, 255), (0, 0, 0)
 _MOST_PIXELS = MAX_IMAGE_SIDE**2
 
 
-def draw_frames(sheet: Sheet, clip: Clip, markers: bool, zoom: int, progress: Progress) -> list[Pixels]:
-    """One canvas for each of the clip's frames. That of a sprite which no longer exists is clear."""
-    paths = dict.fromkeys(frame.sprite for frame in clip.frames)
-    sprites = [sheet.atlas.sprites[path] for path in paths if path in sheet.atlas.sprites]
+def draw_frames(
+    sheet: Sheet, clip: Clip, markers: bool, zoom: int, progress: Progress, played: Sequence[Beat] = ()
+) -> list[Pixels]:
+    """One canvas for each beat that is `played`, or else for each frame. A sprite that is gone is blank."""
     placement = Placement(scale_x=zoom, scale_y=zoom)
-    placed = {s.path: place(sheet.annotations.pivot(s.path), placement, clip.flip) for s in sprites}
-    shown = {s.path: sheet.annotations.notes(s.path).markers if markers else () for s in sprites}
+    axes = place((0, 0), placement, clip.flip)
+    poses = [pose_of(sheet.annotations, frame) for frame in clip.frames]
+    shown = [(poses[clip.steps[b.step]], travel_on(clip, b)) for b in played or map(Beat, range(len(poses)))]
+    to_world = {(pose, travel): pose.place(placement, clip.flip, travel) for pose, travel in shown}
 
-    boxes = [_sprite_box(sprite, placed[sprite.path]) for sprite in sprites]
-    boxes += [_marker_box(marker, placed[path]) for path in shown for marker in shown[path]]
-    boxes += [_cross_box(0, 0, _ARM + 1)] if markers else []
-    left, top, right, bottom = union(*boxes or [(0, 0, 1, 1)])
-    width, height = max(right - left, 1), max(bottom - top, 1)
-    _require_room(clip, width, height)
-
-    canvases = {}
-    for done, sprite in enumerate(sprites):
-        progress("Drawing frames", done, len(sprites))
-        onto_canvas = placed[sprite.path].then(Affine(tx=-left, ty=-top))
-        canvas = blank(width, height)
-        art = sprite_pixels(sheet.atlas, sprite).repeat(zoom, axis=0).repeat(zoom, axis=1)
-        art = art[:: -1 if onto_canvas.d < 0 else 1, :: -1 if onto_canvas.a < 0 else 1]
-        paste(canvas, art, *_sprite_box(sprite, onto_canvas)[:2])
-        # Colour under clear pixels, as alpha bleed leaves, would only make the file larger.
-        canvas[canvas[:, :, 3] == 0] = 0
+    boxes: list[_PixelBox] = []
+    for (pose, travel), transform in to_world.items():
+        if sprite := sheet.atlas.sprites.get(pose.sprite):
+            boxes.append(_sprite_box(sprite, transform))
         if markers:
-            canvas = _with_markers(canvas, shown[sprite.path], onto_canvas, (-left, -top))
-        canvases[sprite.path] = canvas
-    missing = blank(width, height)
-    return [canvases.get(frame.sprite, missing) for frame in clip.frames]
+            boxes += [_marker_box(marker, transform) for marker in pose.markers]
+            boxes.append(_cross_box(*_snapped(axes, *travel), _ARM + 1))
+    left, top, right, bottom = union(*boxes or [(0, 0, 1, 1)])
+    width, height, shift = max(right - left, 1), max(bottom - top, 1), Affine(tx=-left, ty=-top)
+    _require_room(clip, max(len(shown), len(clip.steps)), width, height)
+
+    canvases: dict[tuple[Pose, Vec], Pixels] = {}
+    for (pose, travel), transform in to_world.items():
+        progress("Drawing frames", len(canvases), len(to_world))
+        onto_canvas, canvas = transform.then(shift), blank(width, height)
+        if sprite := sheet.atlas.sprites.get(pose.sprite):
+            art = sprite_pixels(sheet.atlas, sprite).repeat(zoom, axis=0).repeat(zoom, axis=1)
+            art = art[:: -1 if onto_canvas.d < 0 else 1, :: -1 if onto_canvas.a < 0 else 1]
+            paste(canvas, art, *_sprite_box(sprite, onto_canvas)[:2])
+            # Colour under clear pixels, as alpha bleed leaves, would only make the file larger.
+            canvas[canvas[:, :, 3] == 0] = 0
+        if markers:
+            canvas = _with_markers(canvas, pose.markers, onto_canvas, _snapped(axes.then(shift), *travel))
+        canvases[pose, travel] = canvas
+    return [canvases[each] for each in shown]
 
 
-def _require_room(clip: Clip, width: int, height: int) -> None:
+def _require_room(clip: Clip, count: int, width: int, height: int) -> None:
     require_image_size(width, height)
-    if width * height * len(clip.steps) > _MOST_PIXELS:
+    if width * height * count > _MOST_PIXELS:
         raise SpritewrightError(
-            f"{quoted(clip.name)} has {counted(len(clip.steps), 'frame')} of {width}×{height}, "
+            f"{quoted(clip.name)} has {counted(count, 'frame')} of {width}×{height}, "
             f"above the limit of {_MOST_PIXELS:,} pixels in all"
         )
 
@@ -93,7 +113,7 @@ def _marker_box(marker: Marker, transform: Affine) -> _PixelBox:
     """The pixels that the marker is drawn on: at least one, even for a shape of no size."""
     left, top, right, bottom = _placed_box(transform, *bounds(marker))
     if isinstance(marker, Point):
-        return _cross_box(left, top, _ARM)
+        return _cross_box(left, top, _POINTER if marker.angle else _ARM)
     return left, top, max(right, left + 1), max(bottom, top + 1)
 
 
@@ -108,14 +128,21 @@ def _with_markers(
         left, top, right, bottom = _marker_box(marker, transform)
         right, bottom = right - 1, bottom - 1
         match marker:
-            case Point():
-                _cross(pen, left + _ARM, top + _ARM, colour)
+            case Point(angle=angle):
+                x, y = _snapped(transform, marker.x, marker.y)
+                _cross(pen, x, y, colour)
+                if angle:
+                    dx, dy = (
+                        round(d * _POINTER / abs(transform.a)) for d in transform.turned(cos_sin(angle))
+                    )
+                    pen.line([(x, y), (x + dx, y + dy)], colour)
             case Circle() if left < right and top < bottom:
                 pen.ellipse((left, top, right, bottom), outline=colour)
-            case Rectangle() | Circle():
+            case Rectangle(angle=0) | Circle():
                 pen.line([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)], colour)
-            case Polygon(vertices=vertices):
-                corners = [_snapped(transform, x, y) for x, y in (*vertices, vertices[0])]
+            case Rectangle() | Capsule() | Polygon():
+                ring = outline(placed(marker, transform))
+                corners = [_snapped(Affine(), x, y) for x, y in (*ring, ring[0])]
                 pen.line([(min(x, right), min(y, bottom)) for x, y in corners], colour)
             case _:
                 assert_never(marker)

@@ -1,7 +1,8 @@
 """What a view must show of an animation: its art, which is often a small part of its cells."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+from typing import TypeVar
 
 from spritewright.core.geometry.boxes import mapped_box, union
 from spritewright.core.model.animation import Flip
@@ -9,7 +10,10 @@ from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.markers import Box, bounds
 from spritewright.core.model.transform import Affine, Placement, place
+from spritewright.core.playback.pose import Pose
 from spritewright.core.rendering.art import Gallery
+
+T = TypeVar("T", bound=Hashable)
 
 _MOST_MEASURED = 200
 """A longer animation is sampled evenly, so that framing it does not decode every image."""
@@ -27,9 +31,9 @@ def flipped_in_cell(sprite: Sprite, flip: Flip) -> Affine:
     return place(middle, Placement(*middle), flip)
 
 
-def measured(paths: Iterable[str]) -> list[str]:
-    """The sprites of an animation that are measured to frame it."""
-    distinct = list(dict.fromkeys(paths))
+def measured(frames: Iterable[T]) -> list[T]:
+    """The sprites or poses of an animation that are measured to frame it."""
+    distinct = list(dict.fromkeys(frames))
     return distinct[:: math.ceil(len(distinct) / _MOST_MEASURED) or 1]
 
 
@@ -50,6 +54,20 @@ def animation_box(
             if box := box_with_notes(annotations, path, guides):
                 boxes.append(mapped_box(box, offset))
     return union(*boxes)
+
+
+def poses_box(gallery: Gallery, poses: Iterable[Pose], flip: Flip = "") -> Box:
+    """The bounds of the visible pixels of the poses, on an actor that stands at 0, 0 with this flip.
+
+    A blank frame has its markers in place of pixels.
+    """
+    boxes = [
+        mapped_box(box, pose.place(Placement(), flip))
+        for pose in measured(poses)
+        for box in ([gallery.bounds(pose.sprite)] if pose.sprite else map(bounds, pose.markers))
+        if box
+    ]
+    return union(*boxes or [(0, 0, 1, 1)])
 
 
 def box_with_notes(annotations: Annotations, path: str, *art: Box | None) -> Box | None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.stage import Actor
-from spritewright.core.playback.poses import next_change
+from spritewright.core.playback.actors import next_change
 from spritewright.core.project.paths import relative_name
 from spritewright.core.session.commands import animations as commands
 from spritewright.core.session.commands import playback as playing

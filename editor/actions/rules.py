@@ -1,12 +1,13 @@
 """Keeping what the stage shows as a rule, and showing a rule on the stage."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from spritewright.core.checks.wording import describe_rule
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.rules import HitRule, Rule
+from spritewright.core.playback.actors import Beat
 from spritewright.core.session.background.live_hits import LiveHits
 from spritewright.core.session.commands.rules import add_rule, stage_rule
 from spritewright.editor.actions.menu import SEPARATOR, Entry
@@ -21,10 +22,16 @@ from spritewright.editor.toolkit.modal import CANCEL, Answer
 
 
 def show_pair(app: App, attacker: int, target: int) -> None:
-    """Holds the two sides of the hit table on these frames."""
+    """Holds the two sides of the hit table on these frames, where they stand as they meet."""
+    if matchup := _current_hits(app).matchup:
+        show_beats(app, map(Beat, matchup.table.steps_of(attacker, target)))
+
+
+def show_beats(app: App, beats: Iterable[Beat]) -> None:
+    """Holds the attacker and the target on these beats."""
     if matchup := _current_hits(app).matchup:
         show_tab(app, tabs.STAGE)
-        app.context.scene.hold(dict(zip(matchup.leads, (attacker, target), strict=True)))
+        app.context.scene.hold(dict(zip(matchup.leads, beats, strict=True)))
 
 
 def _current_hits(app: App) -> LiveHits:

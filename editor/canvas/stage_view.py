@@ -9,8 +9,8 @@ from spritewright.core.geometry.boxes import mapped_box, union
 from spritewright.core.geometry.overlap import Shape, intersection_triangles
 from spritewright.core.model.markers import Box, Vec, bounds
 from spritewright.core.model.stage import Stage
-from spritewright.core.model.transform import Affine
-from spritewright.core.playback.poses import Pose, actor_sprites
+from spritewright.core.playback.actors import Stance, shown_clip
+from spritewright.core.playback.pose import pose_of
 from spritewright.core.rendering.framing import measured
 from spritewright.core.session.background.live_hits import LiveHits
 from spritewright.core.session.commands import stage as staging
@@ -36,7 +36,7 @@ class StageView(Canvas):
 
     def __init__(self, parent: int, app: App) -> None:
         super().__init__(parent, app)
-        self._drag: tuple[Stage, Pose, Vec] | None = None
+        self._drag: tuple[Stage, Stance, Vec] | None = None
         self._sheets: frozenset[str] = frozenset()
 
     def bar_fields(self) -> list[Field]:
@@ -44,30 +44,32 @@ class StageView(Canvas):
         return [action_button(self.app, "add-actor"), action_button(self.app, "add-linked-actor"), clock]
 
     def content_box(self) -> Box:
-        """The bounds of the art, markers and stated pivot of every frame of every actor."""
+        """The bounds of the art, markers and stated pivot of every actor through its first pass."""
         boxes: list[Box] = []
-        for pose in self.app.context.scene.now().poses:
-            annotations, gallery = pose.sheet.annotations, self.app.context.gallery_of(pose.sheet.atlas)
-            x, y = annotations.pivot(pose.sprite.path)
-            if annotations.stated_pivot(pose.sprite.path):
-                boxes.append(mapped_box((x, y, x, y), pose.affine))
-            for path in measured(actor_sprites(pose.actor, pose.sheet)):
-                own_x, own_y = annotations.pivot(path)
-                to_stage = Affine(tx=x - own_x, ty=y - own_y).then(pose.affine)
-                parts = gallery.bounds(path), *map(bounds, annotations.notes(path).markers)
+        for stance in self.app.context.scene.now().stances:
+            annotations, gallery = stance.sheet.annotations, self.app.context.gallery_of(stance.sheet.atlas)
+            clip = shown_clip(stance.actor, stance.sheet)
+            for frame, travel in measured(
+                zip((clip.frames[at] for at in clip.steps), clip.travel, strict=True)
+            ):
+                pose = pose_of(annotations, frame)
+                to_stage = pose.place(stance.actor.placement, clip.flip, travel).then(stance.frame)
+                parts = gallery.bounds(pose.sprite), *map(bounds, pose.markers)
                 boxes += [mapped_box(part, to_stage) for part in parts if part]
+                if annotations.stated_pivot(pose.sprite):
+                    boxes.append(mapped_box((*travel, *travel), stance.axes))
         return union(*boxes) if boxes else (-32, -64, 32, 0)
 
     def hint(self, mouse: Mouse | None) -> Hint:
-        pose = self._drag[1] if self._drag else mouse and self._pose_at(mouse)
-        if pose:
-            return Hint(f"Drag to move actor {quoted(pose.actor.name)}; Shift keeps to one axis", "move")
+        stance = self._drag[1] if self._drag else mouse and self._stance_at(mouse)
+        if stance:
+            return Hint(f"Drag to move actor {quoted(stance.actor.name)}; Shift keeps to one axis", "move")
         return Hint("Drag the actors together, and press Enter to play; overlapping markers light up")
 
     def begin(self, mouse: Mouse) -> None:
-        if pose := self._pose_at(mouse):
-            self.app.view.actor = pose.actor.name
-            self._drag = staging.current_stage(self.app.session), pose, self.camera.to_world(mouse.at)
+        if stance := self._stance_at(mouse):
+            self.app.view.actor = stance.actor.name
+            self._drag = staging.current_stage(self.app.session), stance, self.camera.to_world(mouse.at)
 
     def proceed(self, mouse: Mouse) -> None:
         if stage := self._dragged_stage(mouse):
@@ -81,10 +83,11 @@ class StageView(Canvas):
             staging.set_stage(self.app.session, "Move actor", stage)
 
     def open_menu(self, mouse: Mouse) -> None:
-        if pose := self._pose_at(mouse):
-            self.app.view.actor = pose.actor.name
+        if stance := self._stance_at(mouse):
+            self.app.view.actor = stance.actor.name
         pop_up(
-            self.app, ("add-actor", "add-linked-actor", *(["delete"] if pose else []), SEPARATOR, "keep-rule")
+            self.app,
+            ("add-actor", "add-linked-actor", *(["delete"] if stance else []), SEPARATOR, "keep-rule"),
         )
 
     def draw(self) -> None:
@@ -133,19 +136,24 @@ class StageView(Canvas):
 
     def _draw_actors(self, painter: Painter) -> None:
         app, to_screen, scene = self.app, self.camera.affine, self.app.context.scene.now()
-        for pose in scene.poses:
-            art = app.context.gallery_of(pose.sheet.atlas).sprite(pose.sprite.path)
-            overlays.draw_sprite(painter, pose.sprite, art, pose.affine.then(to_screen))
+        for stance in sorted(scene.stances, key=lambda stance: stance.depth):
+            if stance.sprite:
+                art = app.context.gallery_of(stance.sheet.atlas).sprite(stance.sprite.path)
+                overlays.draw_sprite(painter, stance.sprite, art, stance.affine.then(to_screen))
         lit = {(touch.actor, touch.index) for pair in scene.contacts for touch in pair}
-        for pose in scene.poses:
-            mapping, name = pose.affine.then(to_screen), pose.actor.name
-            for index, (marker, _) in enumerate(pose.shapes if app.preferences.markers else ()):
+        for stance in scene.stances:
+            mapping, name = stance.affine.then(to_screen), stance.actor.name
+            for index, (marker, _) in enumerate(stance.shapes if app.preferences.markers else ()):
                 if (name, index) in lit:
                     overlays.draw_marker(painter, marker, mapping, fill=0.2, thickness=3)
                 elif marker.name not in app.session.hidden:
                     opacity, thickness = (0.4, 1) if marker.name in scene.stage.ignored else (1, 2)
                     overlays.draw_marker(painter, marker, mapping, opacity, 0, thickness)
-            x, y = mapping(pose.sheet.annotations.pivot(pose.sprite.path))
+            start, (x, y) = to_screen(stance.axes((0, 0))), to_screen(stance.at)
+            if start != (x, y):
+                # The place that the actor's x and y name, and the way that it has come from there.
+                painter.line(start, (x, y), look.faded(look.PIVOT, 0.6), px(2))
+                painter.disc(start, px(3), look.PIVOT)
             overlays.draw_pivot(painter, (x, y), size=6)
             painter.tag((x, y + px(20)), name, look.PIVOT if name == app.view.actor else look.DIM, align=0.5)
         for a, b in scene.contacts if app.preferences.markers else ():
@@ -165,12 +173,12 @@ class StageView(Canvas):
         for start, end in rim:
             painter.line(start, end, look.WHITE, px(1.5))
 
-    def _pose_at(self, mouse: Mouse) -> Pose | None:
-        return staging.pose_at(self.app.context.scene.now().poses, self.camera.to_world(mouse.at))
+    def _stance_at(self, mouse: Mouse) -> Stance | None:
+        return staging.stance_at(self.app.context.scene.now().stances, self.camera.to_world(mouse.at))
 
     def _dragged_stage(self, mouse: Mouse) -> Stage | None:
         if self._drag is None:
             return None
-        stage, pose, start = self._drag
-        moved = staging.dragged(pose, start, self.camera.to_world(mouse.at), mouse.shift)
+        stage, stance, start = self._drag
+        moved = staging.dragged(stance, start, self.camera.to_world(mouse.at), mouse.shift)
         return staging.with_actor(stage, moved.name, lambda _: moved)

@@ -5,13 +5,16 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
+
 from spritewright.core.geometry.boxes import mapped_box
 from spritewright.core.model.animation import Animation
 from spritewright.core.model.markers import Box
 from spritewright.core.model.sheet import Sheet
-from spritewright.core.model.transform import Affine
+from spritewright.core.model.transform import Affine, Placement
+from spritewright.core.playback.pose import pose_of
 from spritewright.core.rendering.art import Gallery, thumbnail_zoom
-from spritewright.core.rendering.framing import animation_box
+from spritewright.core.rendering.framing import poses_box
 from spritewright.core.text import counted
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
@@ -82,8 +85,11 @@ class AnimationTiles(Surface):
                 painter.fill((left, top, right, bottom), look.SELECTED)
             room = left + px(6), top + px(6), right - px(6), bottom - px(_CAPTION)
             self._draw_frame(painter, sheet, gallery, animation, room, tick)
-            sprite = sheet.atlas.sprites[animation.frames[0].sprite]
-            facts = f"{counted(len(animation.frames), 'frame')} of {sprite.width}×{sprite.height}"
+            facts = counted(len(animation.frames), "frame")
+            if sprite := next(
+                filter(None, (sheet.atlas.sprites.get(f.sprite) for f in animation.frames)), None
+            ):
+                facts += f" of {sprite.width}×{sprite.height}"
             middle, width = (left + right) / 2, right - left - px(8)
             painter.text((middle, bottom - px(29)), animation.name, width=width, align=0.5)
             painter.text((middle, bottom - px(12)), facts, look.DIM, look.SMALL_SIZE, width, align=0.5)
@@ -91,13 +97,16 @@ class AnimationTiles(Surface):
     def _draw_frame(
         self, painter: Painter, sheet: Sheet, gallery: Gallery, animation: Animation, room: Box, tick: int
     ) -> None:
-        paths = [frame.sprite for frame in animation.frames]
         if animation.name not in self._boxes:
-            self._boxes[animation.name] = animation_box(gallery, sheet.annotations, paths, paths[0])
+            poses = (pose_of(sheet.annotations, frame) for frame in animation.frames)
+            self._boxes[animation.name] = poses_box(gallery, poses, animation.flip)
         box = self._boxes[animation.name]
         zoom = min(thumbnail_zoom(box, (room[2] - room[0], room[3] - room[1])), px(_MOST_ZOOM))
         left, top, right, bottom = mapped_box(box, Affine(zoom, 0, 0, zoom))
         x, y = round((room[0] + room[2] - left - right) / 2), round((room[1] + room[3] - top - bottom) / 2)
         painter.checkerboard(room, self._app.preferences.background_colour)
-        if art := gallery.resized(paths[tick % len(paths)], zoom):
-            painter.art(art, Affine(tx=x, ty=y))
+        pose = pose_of(sheet.annotations, animation.frames[tick % len(animation.frames)])
+        if art := gallery.resized(pose.sprite, zoom):
+            # The art is at the zoom already, so only its place is scaled.
+            at = pose.place(Placement(), animation.flip)
+            painter.art(art, replace(at, tx=x + round(at.tx * zoom), ty=y + round(at.ty * zoom)))

@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from spritewright.core.checks.wording import describe_rule
-from spritewright.core.editing.markers import names_on
+from spritewright.core.collisions.hit_table import all_markers, has_marker
 from spritewright.core.limits import MAX_POLYGON_VERTICES
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.rules import HasMarkerRule, HitRule, Rule, ShapeRule
@@ -131,7 +131,7 @@ class HasMarkerDialog(Dialog):
     def __init__(self, session: Session) -> None:
         self._session = session
         self._clips = clips_of(session.annotations)
-        self._names = names_on(session.annotations, session.annotations.sprites)
+        self._names = list(dict.fromkeys(marker.name for marker in all_markers(session.annotations)))
         self._choose(_first_choice(session, self._names))
 
     def build(self, form: Form) -> None:
@@ -157,9 +157,8 @@ class HasMarkerDialog(Dialog):
 
     def _choose(self, marker: str) -> None:
         """Ticks the animations that have it on some frame."""
-        notes = self._session.annotations.notes
         self._marker = marker
-        self._chosen = {c.name for c in self._clips if any(notes(f.sprite).marker(marker) for f in c.frames)}
+        self._chosen = {c.name for c in self._clips if has_marker(self._session.annotations, c, marker)}
 
 
 class ShapeDialog(Dialog):
@@ -170,7 +169,7 @@ class ShapeDialog(Dialog):
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        markers = (marker for notes in session.annotations.sprites.values() for marker in notes.markers)
+        markers = all_markers(session.annotations)
         self._names = list(dict.fromkeys(marker.name for marker in markers if marker.type == "polygon"))
         self._rule = ShapeRule(_first_choice(session, self._names), True, _BOX2D_VERTICES)
 

@@ -7,9 +7,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from spritewright.core.editing.animations import animation_names
-from spritewright.core.editing.markers import coordinate, names_on
+from spritewright.core.editing.markers import coordinate
 from spritewright.core.model.stage import Actor, Attachment, Stage
-from spritewright.core.playback.poses import actor_sprites
+from spritewright.core.playback.actors import actor_poses
 from spritewright.core.session.commands import stage as staging
 from spritewright.core.session.document.selection import toggled
 from spritewright.editor.actions.menu import action_button
@@ -152,11 +152,8 @@ class _StageSection:
     def _marker_names(self) -> tuple[str, ...]:
         sheets = self._app.context.scene.now().sheets
         cast = ((actor, sheets[actor.sheet]) for actor in self._stage.actors if actor.sheet in sheets)
-        return tuple(
-            dict.fromkeys(
-                n for a, sheet in cast for n in names_on(sheet.annotations, actor_sprites(a, sheet))
-            )
-        )
+        poses = (pose for actor, sheet in cast for pose in actor_poses(actor, sheet))
+        return tuple(dict.fromkeys(marker.name for pose in poses for marker in pose.markers))
 
     def _build_colliders(self, form: Form) -> None:
         def check(name: str) -> Check:

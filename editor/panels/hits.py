@@ -1,21 +1,22 @@
-"""The Hits panel: who attacks whom, the hit table, and the attack's timing and reach."""
+"""The Hits panel: who attacks whom, the hit table, and the attack's timing and reach, and who hits first."""
 
 from functools import partial
 
 import dearpygui.dearpygui as dpg
 
 from spritewright.core.checks.wording import frames_text
-from spritewright.core.collisions.frame_data import frame_data
+from spritewright.core.collisions.frame_data import FrameData, frame_data
 from spritewright.core.collisions.matchup import Side
 from spritewright.core.session.background.live_hits import LiveHits
 from spritewright.core.session.commands.rules import rule_about
 from spritewright.core.text import counted, number_text
 from spritewright.editor.actions.menu import action_button
+from spritewright.editor.actions.rules import show_beats
 from spritewright.editor.panels.hits_grid import HitGrid
 from spritewright.editor.state import tabs
 from spritewright.editor.state.app import App
 from spritewright.editor.toolkit import look
-from spritewright.editor.toolkit.fields import Choice, Label
+from spritewright.editor.toolkit.fields import Button, Choice, Label
 from spritewright.editor.toolkit.form import Form
 from spritewright.editor.toolkit.input import Input
 from spritewright.editor.toolkit.look import px
@@ -51,7 +52,14 @@ class HitsPanel:
         app, hits = self._app, self._hits
         hits.update(app.context.scene.now(), app.jobs)
         share = min(dpg.get_item_width(self._parent) / px(_LEAST_WIDTH), 1)
-        state = app.revision, Same(hits.cast), hits.is_reach_current, share
+        state = (
+            app.revision,
+            Same(hits.cast),
+            hits.is_reach_current,
+            hits.exchange,
+            hits.is_exchange_current,
+            share,
+        )
         if state != self._shown:
             self._shown = state
             dpg.configure_item(self._choices, width=px(_CHOICES_WIDTH * share))
@@ -102,6 +110,17 @@ class HitsPanel:
             action_button(self._app, "rules", width=70, tip=""),
         )
         form.note(self._outcome, look.TEXT)
+        form.row(
+            None,
+            Label(self._exchange, lambda: look.TEXT if hits.is_exchange_current else look.FAINT, wraps=True),
+            Button(
+                "Show the first hit",
+                lambda: show_beats(self._app, (hits.exchange and hits.exchange.first) or ()),
+                icon="eye_outline",
+                tip="Show the first hit on the stage",
+                enabled=lambda: bool(hits.is_exchange_current and hits.exchange and hits.exchange.first),
+            ),
+        )
         form.add(Label(lambda: self._verdict()[0], lambda: self._verdict()[1], wraps=True))
 
     def _build_figures(self, form: Form) -> None:
@@ -112,8 +131,22 @@ class HitsPanel:
             ("Recovery", "recovery_ms", "After the last frame that has the attacker's marker"),
         ):
             form.row(title, Label(partial(self._time, field), look.TEXT, wraps=True), tip=tip)
+        form.part(
+            lambda: any(((timing := self._timing()) and timing.travel) or ()) or None, self._build_travel
+        )
         reach = Label(self._reach, lambda: look.GOOD if hits.is_reach_current else look.FAINT, wraps=True)
         form.row("Reach", reach, tip="The distances from pivot to pivot at which it connects, at this height")
+
+    def _build_travel(self, form: Form) -> None:
+        travel = Label(lambda: timing.travel_text() if (timing := self._timing()) else "-", look.TEXT)
+        form.row("Travel", travel, tip="How far the attacker moves in one pass. The reach includes it.")
+
+    def _exchange(self) -> str:
+        hits = self._hits
+        if hits.exchange is None or hits.sides is None:
+            return ""
+        a, b = (side.actor for side in hits.sides)
+        return f"Started together, {hits.exchange.text(a, b, self._app.preferences.time_unit)}."
 
     def _outcome(self) -> str:
         if self._hits.matchup is None:
@@ -133,15 +166,16 @@ class HitsPanel:
         expected = frames_text(rule.frames) if rule.frames else "no hit"
         return f"The rule for this placement expects {expected}.", look.ERROR
 
-    def _time(self, field: str) -> str:
+    def _timing(self) -> FrameData | None:
         matchup = self._hits.matchup
         is_animated = matchup and self._hits.cast.actors[matchup.leads[0]].animation
-        timing = frame_data(matchup.table.a) if matchup and is_animated else None
-        if timing is None:
+        return frame_data(matchup.table.a) if matchup and is_animated else None
+
+    def _time(self, field: str) -> str:
+        if (timing := self._timing()) is None:
             return "-"
-        text = self._app.preferences.time_unit.text(getattr(timing, field))
-        is_split = field == "active_ms" and timing.gap_ms
-        return f"{text} in {counted(len(timing.windows_ms), 'window')}" if is_split else text
+        text, hits = self._app.preferences.time_unit.text(getattr(timing, field)), len(timing.windows_ms)
+        return f"{text}, {counted(hits, 'hit')}" if field == "active_ms" and hits > 1 else text
 
     def _reach(self) -> str:
         hits = self._hits

@@ -50,7 +50,7 @@ class HitGrid(Surface):
         self._lay_out(matchup)
         self.paint("cells", (Same(matchup), self._hits.fault), self._draw_table)
         hovered = self.mouse and self._pair_at(self.mouse.at)
-        at = {pose.actor.name: pose.position or 0 for pose in self._app.context.scene.now().poses}
+        at = {each.actor.name: each.position or 0 for each in self._app.context.scene.now().stances}
         shown = matchup and (at.get(matchup.leads[0], 0), at.get(matchup.leads[1], 0))
 
         def draw_marks(painter: Painter) -> None:
@@ -71,7 +71,9 @@ class HitGrid(Surface):
 
         Cells shrink to fit, and the grid scrolls once they are as small as can be clicked.
         """
-        self._counts = (len(matchup.table.a.shapes), len(matchup.table.b.shapes)) if matchup else (0, 0)
+        self._counts = (
+            (len(matchup.table.a.clip.frames), len(matchup.table.b.clip.frames)) if matchup else (0, 0)
+        )
         width, height = (
             int(min(max((room - px(header + 12)) // max(count, 1), px(_SMALLEST_CELL)), px(largest)))
             for room, header, count, largest in zip(

@@ -3,16 +3,18 @@
 from functools import partial
 from itertools import cycle
 
-from spritewright.core.geometry.boxes import mapped_box, union
+from spritewright.core.geometry.boxes import mapped_box
 from spritewright.core.geometry.nine_slice import content_box
 from spritewright.core.imaging.sprites import sprite_pixels
-from spritewright.core.model.annotations import NineSlice
+from spritewright.core.model.animation import Frame
+from spritewright.core.model.annotations import NineSlice, Notes
 from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.markers import Box, Vec
-from spritewright.core.model.transform import Affine, Placement, place
+from spritewright.core.model.transform import Affine, Placement
 from spritewright.core.playback.clip import Clip
+from spritewright.core.playback.pose import pose_of
 from spritewright.core.rendering.art import Art
-from spritewright.core.rendering.framing import measured
+from spritewright.core.rendering.framing import measured, poses_box
 from spritewright.core.rendering.nine_slice import render_nine_slice
 from spritewright.core.session.tools.camera import Camera, fitted
 from spritewright.core.storage.image_codec import Pixels
@@ -23,7 +25,7 @@ from spritewright.editor.toolkit.input import LEFT
 from spritewright.editor.toolkit.labels import text_width
 from spritewright.editor.toolkit.look import Colour, px
 from spritewright.editor.toolkit.painter import Painter
-from spritewright.editor.toolkit.surface import Mouse, Surface
+from spritewright.editor.toolkit.surface import Mouse, Same, Surface
 
 _MARGIN = 10
 _MOST_STEPS = 6
@@ -63,10 +65,11 @@ class Preview(Surface):
                 and playhead is not None
                 and (session.transport.playing or session.selection.position is not None)
             ):
-                sprite = session.atlas.sprites.get(clip.frames[playhead].sprite)
+                self._paint_frame(clip.frames[playhead], clip)
+            elif sprite:
+                self._paint_frame(Frame(sprite.path), None)
             else:
-                clip = None
-            self._paint_frame(sprite, clip)
+                self.paint("art", None, lambda _: None)
             hint = "Click to play or pause"
         if self.mouse:
             app.view.hint = hint
@@ -92,30 +95,29 @@ class Preview(Surface):
             and not session.transport.playing
         )
 
-    def _paint_frame(self, sprite: Sprite | None, clip: Clip | None) -> None:
-        app, annotations = self._app, self._app.session.visible.annotations
-        if sprite is None:
-            self.paint("art", None, lambda _: None)
-            return
-        paths = measured(frame.sprite for frame in clip.frames) if clip else [sprite.path]
-        flip, committed = clip.flip if clip else "", app.document.committed.annotations
-        key = paths, flip, [committed.pivot(path) for path in paths], app.context.gallery.serial, self.size
+    def _paint_frame(self, frame: Frame, clip: Clip | None) -> None:
+        """Draws the frame's pose on the spot. Travel would leave too little room for the art."""
+        app, gallery, committed = (
+            self._app,
+            self._app.context.gallery,
+            self._app.document.committed.annotations,
+        )
+        frames, flip = (clip.frames, clip.flip) if clip else ((frame,), "")
+        key = frames, flip, Same(committed), gallery.serial, self.size
         if key != self._camera[0]:
-            boxes = [
-                mapped_box(box, place(committed.pivot(path), Placement(), flip))
-                for path in paths
-                if (box := app.context.gallery.bounds(path))
-            ]
-            self._camera = key, fitted(union(*boxes or [(0, 0, 1, 1)]), self.size, px(6), most=px(16))
-        to_screen = place(annotations.pivot(sprite.path), Placement(), flip).then(self._camera[1].affine)
-        notes = annotations.notes(sprite.path) if app.preferences.markers else None
+            box = poses_box(gallery, (pose_of(committed, each) for each in measured(frames)), flip)
+            self._camera = key, fitted(box, self.size, px(6), most=px(16))
+        pose = pose_of(app.session.visible.annotations, frame)
+        sprite = app.session.atlas.sprites.get(pose.sprite)
+        to_screen = pose.place(Placement(), flip).then(self._camera[1].affine)
+        notes = Notes(markers=pose.markers if app.preferences.markers else ())
 
         def draw(painter: Painter) -> None:
-            overlays.draw_sprite(painter, sprite, app.context.gallery.sprite(sprite.path), to_screen)
-            if notes:
-                overlays.draw_notes(painter, notes, to_screen, app.session.hidden)
+            if sprite:
+                overlays.draw_sprite(painter, sprite, gallery.sprite(sprite.path), to_screen)
+            overlays.draw_notes(painter, notes, to_screen, app.session.hidden)
 
-        self.paint("art", (sprite, app.context.gallery.serial, to_screen, notes, app.session.hidden), draw)
+        self.paint("art", (sprite, gallery.serial, to_screen, notes, app.session.hidden), draw)
 
     def _draw_panel(self, painter: Painter, sprite: Sprite, insets: NineSlice) -> None:
         """Draws the nine-slice. Until the wheel zooms, it is only as large as leaves it room to stretch."""

@@ -8,7 +8,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from spritewright.core.model.markers import Vec, tidy
-from spritewright.core.playback.poses import replay_time
+from spritewright.core.playback.actors import replay_time
 from spritewright.core.session.commands import animations as commands
 from spritewright.core.session.commands import markers as marker_commands
 from spritewright.core.session.commands.keys import is_unsure, show_frame

@@ -19,7 +19,7 @@ def lit_cells(editor, columns, rows):
 
 
 def shown(editor):
-    return editor.ask("[pose.sprite.path for pose in app.context.scene.now().poses]")
+    return editor.ask("[stance.sprite.path for stance in app.context.scene.now().stances]")
 
 
 def test_a_hit_is_kept_as_a_rule_that_an_edit_then_breaks(launch, hero, cli):
@@ -116,7 +116,7 @@ def test_a_project_remembers_its_stage_and_exports_its_values(launch, hero, tmp_
     await_dialog(editor, "Add an actor from another sheet")
     editor.type(f"guest/{guest.name}")
     editor.key("Return")
-    editor.until("len(app.context.scene.now().poses) == 2")
+    editor.until("len(app.context.scene.now().stances) == 2")
     editor.choose("Actor's animation", 1)
     editor.click("Flip left to right")
     editor.fill("Scale y", "0.5")
@@ -162,6 +162,6 @@ def test_a_project_remembers_its_stage_and_exports_its_values(launch, hero, tmp_
     before = picture()
     editor = reopened(editor, launch)
     editor.click("Stage")
-    editor.until("len(app.context.scene.now().poses) == 3")
+    editor.until("len(app.context.scene.now().stances) == 3")
     assert picture().tobytes() == before.tobytes()
     assert shown(editor) == ["hero/attack_03.png", "hero/run_06.png", "items/sword.png"]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from spritewright.core.collisions.first_hit import Exchange, exchange
 from spritewright.core.collisions.matchup import Cast, Matchup, Side
 from spritewright.core.collisions.reach import Span, reach
 from spritewright.core.errors import SpritewrightError
@@ -18,6 +19,7 @@ class LiveHits:
     """The hit table between two `sides` of the stage. While there is no `matchup`, `fault` says why.
 
     `spans` is the reach, which is slow to work out, and so lags behind unless `is_reach_current`.
+    So does the `exchange`, unless `is_exchange_current`.
     """
 
     def __init__(self) -> None:
@@ -29,6 +31,7 @@ class LiveHits:
         self._is_stale = True
         self._reach_inputs: object = None
         self._reach: Recomputed[tuple[Span, ...]] | None = None
+        self._exchange: Recomputed[Exchange] | None = None
 
     @property
     def spans(self) -> tuple[Span, ...]:
@@ -37,6 +40,15 @@ class LiveHits:
     @property
     def is_reach_current(self) -> bool:
         return self.matchup is None or bool(self._reach and self._reach.is_current)
+
+    @property
+    def exchange(self) -> Exchange | None:
+        """Who hits first if both start together."""
+        return self._exchange.value if self.matchup and self._exchange else None
+
+    @property
+    def is_exchange_current(self) -> bool:
+        return self.matchup is None or bool(self._exchange and self._exchange.is_current)
 
     def choose(self, attacker: Side, target: Side) -> None:
         """A blank or unknown name is filled in with the likeliest."""
@@ -64,8 +76,14 @@ class LiveHits:
         if self._is_stale or moment.sheets is not self.cast.sheets:
             self._is_stale = False
             self._match_up(Cast(moment.stage, moment.sheets))
-        self._reach = self._reach or Recomputed(jobs, "reach", lambda: (self._reach_inputs,), self._prepare)
-        self._reach.update(may_start=self.matchup is not None)
+        self._reach = self._reach or Recomputed(
+            jobs, "reach", lambda: (self._reach_inputs,), self._prepare_reach
+        )
+        self._exchange = self._exchange or Recomputed(
+            jobs, "first hit", lambda: (self.matchup,), self._prepare_exchange
+        )
+        for result in (self._reach, self._exchange):
+            result.update(may_start=self.matchup is not None)
 
     def _match_up(self, cast: Cast) -> None:
         self.cast, self.sides, self.matchup, self.fault = cast, cast.sides(*self._asked), None, ""
@@ -86,7 +104,12 @@ class LiveHits:
         if inputs != self._reach_inputs:
             self._reach_inputs = inputs
 
-    def _prepare(self) -> Callable[[Progress], tuple[Span, ...]]:
+    def _prepare_reach(self) -> Callable[[Progress], tuple[Span, ...]]:
         assert self.matchup
         table = self.matchup.table
         return lambda _: reach(table.a, table.b)
+
+    def _prepare_exchange(self) -> Callable[[Progress], Exchange]:
+        assert self.matchup
+        cast, matchup = self.cast, self.matchup
+        return lambda _: exchange(matchup.table, cast.tracks_back(*matchup.sides))

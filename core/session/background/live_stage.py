@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.stage import Stage
-from spritewright.core.playback.poses import Pose, Touch, actor_clip, contacts, pose_stage, time_of
+from spritewright.core.playback.actors import Beat, Stance, Touch, actor_clip, contacts, stances_at, time_of
 from spritewright.core.session.background.linked_sheets import LinkedSheets
 from spritewright.core.session.commands.stage import current_stage
 from spritewright.core.session.document.session import Session
@@ -24,33 +24,33 @@ class Moment(Struct, frozen=True):
 
     stage: Stage
     sheets: Mapping[str, Sheet]
-    poses: Sequence[Pose]
+    stances: Sequence[Stance]
     contacts: Sequence[tuple[Touch, Touch]]
 
 
 class LiveStage:
-    """The stage of a session, posed at the time of its clock."""
+    """The stage of a session, as it stands at the time of its clock."""
 
     def __init__(self, session: Session, linked_sheets: LinkedSheets) -> None:
         self._session, self._linked_sheets = session, linked_sheets
         self._inputs: tuple[object, ...] = ()
         self._when: tuple[float, int] = (0, 0)
         self._moment: Moment | None = None
-        self._held: Mapping[str, int] = {}
+        self._held: Mapping[str, Beat] = {}
         self._held_at = 0.0
 
-    def hold(self, positions: Mapping[str, int]) -> None:
-        """Pauses with these actors on these frames until the clock moves, which it does from the first's."""
+    def hold(self, beats: Mapping[str, Beat]) -> None:
+        """Pauses with these actors on these beats until the clock moves, which it does from the first's."""
         moment, transport = self.now(), self._session.transport
         transport.playing = False
-        name, position = next(iter(positions.items()))
+        name, beat = next(iter(beats.items()))
         for actor in moment.stage.actors:
             sheet = moment.sheets.get(actor.sheet) if actor.name == name else None
-            if sheet and (clip := actor_clip(actor, sheet)) and position < len(clip.frames):
-                transport.seconds = time_of(actor, clip, position)
+            if sheet and (clip := actor_clip(actor, sheet)) and beat.step < len(clip.steps):
+                transport.seconds = time_of(actor, clip, beat)
         # The frames are held only at this exact time, which stepping and rewinding never land on.
         transport.seconds += 2 * JUST_INSIDE
-        self._held, self._held_at, self._moment = positions, transport.seconds, None
+        self._held, self._held_at, self._moment = beats, transport.seconds, None
 
     def now(self) -> Moment:
         """The same object for as long as nothing that is shown has changed."""
@@ -66,14 +66,10 @@ class LiveStage:
         stage, sheets = (last.stage, last.sheets) if last and not is_edited else self._cast()
         if when[0] != self._held_at:
             self._held = {}
-        poses = pose_stage(stage, sheets, when[0], self._held)
-        if (
-            last
-            and not is_edited
-            and [pose.position for pose in poses] == [pose.position for pose in last.poses]
-        ):
+        stances = stances_at(stage, sheets, when[0], self._held)
+        if last and not is_edited and _places(stances) == _places(last.stances):
             return last
-        self._moment = Moment(stage, sheets, poses, contacts(poses, {*stage.ignored, *session.hidden}))
+        self._moment = Moment(stage, sheets, stances, contacts(stances, {*stage.ignored, *session.hidden}))
         return self._moment
 
     def _cast(self) -> tuple[Stage, dict[str, Sheet]]:
@@ -82,6 +78,10 @@ class LiveStage:
         read = self._linked_sheets.load(set(paths.values()))
         linked_sheets = {name: read[path] for name, path in paths.items() if path in read}
         return stage, {"": document.sheet, **linked_sheets}
+
+
+def _places(stances: Sequence[Stance]) -> list[object]:
+    return [(stance.position, stance.at) for stance in stances]
 
 
 def _located(document: Path, name: str) -> Path:

@@ -7,12 +7,14 @@ from msgspec.structs import replace
 from spritewright.core.checks.images import ArtBoxes
 from spritewright.core.editing.naming import folder_of, fresh_name
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.model.animation import Animation
-from spritewright.core.model.markers import Vec
+from spritewright.core.geometry.boxes import mapped_box, union
+from spritewright.core.model.animation import BLANK, Animation
+from spritewright.core.model.markers import Box, Vec, bounds
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.stage import Actor, Attachment, Stage
 from spritewright.core.model.transform import Placement
-from spritewright.core.playback.poses import Pose, actor_sprites
+from spritewright.core.playback.actors import Stance, actor_poses, stances_at
+from spritewright.core.playback.pose import Pose, pose_of
 from spritewright.core.session.document.session import Session
 from spritewright.core.text import quoted
 
@@ -24,48 +26,49 @@ def current_stage(session: Session) -> Stage:
     stage = session.project.stage
     if stage.actors or (first := _selected_actor(session, "A")) is None:
         return stage
-    path = _first_sprite(session, first)
-    rival = _rival(session, path)
+    rival = _rival(session, actor_poses(first, session.document.sheet))
     second = Actor("B", rival.name) if rival else replace(first, name="B")
-    left, right = _reach(session, _first_sprite(session, second))
-    x = round(_reach(session, path)[1] + _GAP + (-left if rival else right))
+    left, right = _extent(session, second)
+    x = round(_extent(session, first)[1] + _GAP + (-left if rival else right))
     second = replace(second, placement=Placement(x=x, flip="" if rival else "h"))
     return replace(stage, actors=(first, second))
 
 
-def _rival(session: Session, path: str) -> Animation | None:
-    """An animation from another folder than `path`, and if possible one that can be hit."""
+def _rival(session: Session, poses: Sequence[Pose]) -> Animation | None:
+    """An animation from another folder than these poses, and if possible one that can be hit."""
     annotations = session.annotations
+    folder = next((folder_of(pose.sprite) for pose in poses if pose.sprite), None)
     others = [
         animation
         for animation in annotations.animations
         if animation.frames
         and (first := animation.frames[0].sprite) in session.atlas.sprites
-        and folder_of(first) != folder_of(path)
+        and folder_of(first) != folder
     ]
-    return max(
-        others, key=lambda other: bool(annotations.notes(other.frames[0].sprite).markers), default=None
-    )
+    return max(others, key=lambda other: bool(pose_of(annotations, other.frames[0]).markers), default=None)
 
 
 def _selected_actor(session: Session, name: str) -> Actor | None:
     clip, selection = session.clip, session.selection
-    if clip and selection.position is not None and clip.frames[0].sprite in session.atlas.sprites:
-        return Actor(name, clip.name)
+    if clip and selection.position is not None:
+        first = clip.frames[0].sprite
+        if first == BLANK or first in session.atlas.sprites:
+            return Actor(name, clip.name)
     return None if selection.sprite is None else Actor(name, sprite=selection.sprite)
 
 
-def _first_sprite(session: Session, actor: Actor) -> str:
-    if session.clip and actor.animation == session.clip.name:
-        return session.clip.frames[0].sprite
-    animation = session.annotations.animation(actor.animation)
-    return animation.frames[0].sprite if animation and animation.frames else actor.sprite
+def _extent(session: Session, actor: Actor) -> Vec:
+    """How far the actor's first frame extends to the left and right of its place."""
+    stances = stances_at(Stage((actor,)), {"": session.document.sheet}, 0)
+    left, _, right, _ = mapped_box(_outline(stances[0]), stances[0].affine) if stances else (0, 0, 0, 0)
+    return left, right
 
 
-def _reach(session: Session, path: str) -> Vec:
-    """How far the sprite's art extends to the left and right of its pivot."""
-    (left, _, right, _), pivot_x = ArtBoxes(session.atlas)[path], session.annotations.pivot(path)[0]
-    return left - pivot_x, right - pivot_x
+def _outline(stance: Stance) -> Box:
+    """The box of the trimmed art, in sprite pixels. A blank frame has that of its markers and its pivot."""
+    if stance.sprite:
+        return ArtBoxes(stance.sheet.atlas)[stance.sprite.path]
+    return union((-_GAP, -_GAP, _GAP, _GAP), *map(bounds, stance.pose.markers))
 
 
 def set_stage(session: Session, label: str, stage: Stage, series: Hashable = None) -> None:
@@ -118,8 +121,8 @@ def possible_attachments(stage: Stage, sheets: Mapping[str, Sheet], name: str) -
         Attachment(actor.name, marker.name)
         for actor in stage.actors
         if actor.name != name and (sheet := sheets.get(actor.sheet))
-        for path in actor_sprites(actor, sheet)
-        for marker in sheet.annotations.notes(path).markers
+        for pose in actor_poses(actor, sheet)
+        for marker in pose.markers
         if marker.type == "point"
     )
     return list(dict.fromkeys(found))
@@ -140,27 +143,27 @@ def attach(stage: Stage, name: str, attachment: Attachment | None) -> Stage:
     )
 
 
-def pose_at(poses: Sequence[Pose], point: Vec) -> Pose | None:
+def stance_at(stances: Sequence[Stance], point: Vec) -> Stance | None:
     """The actor whose trimmed art is under a point of the stage; of several, the smallest."""
     found = []
-    for pose in reversed(poses):
-        if not pose.affine.determinant:
+    for stance in sorted(stances, key=lambda stance: -stance.depth):
+        if not stance.affine.determinant:
             continue
-        x, y = pose.affine.inverse()(point)
-        left, top, right, bottom = ArtBoxes(pose.sheet.atlas)[pose.sprite.path]
+        x, y = stance.affine.inverse()(point)
+        left, top, right, bottom = _outline(stance)
         if left <= x <= right and top <= y <= bottom:
-            found.append(((right - left) * (bottom - top) * abs(pose.affine.determinant), pose))
+            found.append(((right - left) * (bottom - top) * abs(stance.affine.determinant), stance))
     return min(found, key=lambda candidate: candidate[0])[1] if found else None
 
 
-def dragged(pose: Pose, start: Vec, end: Vec, along_one_axis: bool) -> Actor:
+def dragged(stance: Stance, start: Vec, end: Vec, along_one_axis: bool) -> Actor:
     """The actor after being dragged across the stage, on whole pixels."""
-    if not pose.frame.determinant:
-        return pose.actor
-    to_local = pose.frame.inverse()
+    if not stance.frame.determinant:
+        return stance.actor
+    to_local = stance.frame.inverse()
     (x0, y0), (x1, y1) = to_local(start), to_local(end)
     dx, dy = round(x1 - x0), round(y1 - y0)
     if along_one_axis:
         dx, dy = (dx, 0) if abs(dx) >= abs(dy) else (0, dy)
-    placement = pose.actor.placement
-    return replace(pose.actor, placement=replace(placement, x=placement.x + dx, y=placement.y + dy))
+    placement = stance.actor.placement
+    return replace(stance.actor, placement=replace(placement, x=placement.x + dx, y=placement.y + dy))

@@ -13,8 +13,8 @@ from spritewright.core.model.markers import Marker, MarkerKey, keyed
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Project
 from spritewright.core.model.state import DocumentState
+from spritewright.core.playback.actors import replay_time
 from spritewright.core.playback.clip import Clip, clip_of, clips_of
-from spritewright.core.playback.poses import replay_time
 from spritewright.core.project.intent import as_meant
 from spritewright.core.session.document.document import Document
 from spritewright.core.session.document.selected_notes import SelectedNotes

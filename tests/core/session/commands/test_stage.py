@@ -12,6 +12,7 @@ from spritewright.core.model.markers import Point, Rectangle
 from spritewright.core.model.rules import HasMarkerRule, HitRule, Party, ShapeRule
 from spritewright.core.model.stage import Actor, Attachment, Stage
 from spritewright.core.model.transform import Placement
+from spritewright.core.playback.actors import Beat
 from spritewright.core.session.background.linked_sheets import LinkedSheets
 from spritewright.core.session.background.live_checks import LiveChecks
 from spritewright.core.session.background.live_hits import LiveHits
@@ -95,7 +96,7 @@ class Theatre:
         return {(a.marker, b.marker) for a, b in self.scene.now().contacts}
 
     def positions(self):
-        return [pose.position for pose in self.scene.now().poses]
+        return [stance.position for stance in self.scene.now().stances]
 
 
 @pytest.fixture
@@ -134,7 +135,7 @@ def test_the_table_and_the_reach_follow_actors_and_markers(theatre):
 
 def test_a_pair_that_the_clock_never_shows_is_held_until_the_clock_moves(theatre):
     theatre.cast(HERO, FOE)
-    theatre.scene.hold({"A": 1, "B": 0})
+    theatre.scene.hold({"A": Beat(1), "B": Beat(0)})
     assert theatre.positions() == [1, 0]
     assert theatre.overlaps() == {("fist", "body")}
     theatre.cast(HERO, FOE, ignored=("fist",))
@@ -162,11 +163,11 @@ def test_a_held_knife_counts_its_holders_frames_and_cannot_be_a_rule(theatre):
 
 def test_a_held_actor_is_dragged_along_its_holders_axes(theatre):
     theatre.cast(replace(HERO, placement=Placement(scale_x=2, flip="h")), KNIFE)
-    hero, knife = theatre.scene.now().poses
+    hero, knife = theatre.scene.now().stances
     assert staging.dragged(knife, (0, 0), (6, 1.2), False).placement == Placement(x=-3, y=1)
     assert staging.dragged(hero, (0, 0), (6, 1.2), True).placement == replace(hero.actor.placement, x=6)
-    assert staging.pose_at([hero, knife], (-6, 5)) is hero, "the smaller of the two"
-    assert staging.pose_at([hero, knife], (6, 5)) is None
+    assert staging.stance_at([hero, knife], (-6, 5)) is hero, "the smaller of the two"
+    assert staging.stance_at([hero, knife], (6, 5)) is None
 
 
 def test_another_sheet_is_watched_for_the_stage_and_the_rules_and_its_fault_leaves_with_its_actor(
@@ -184,7 +185,7 @@ def test_another_sheet_is_watched_for_the_stage_and_the_rules_and_its_fault_leav
     theatre.until(lambda: theatre.hits.spans == ((-8, 14),) and theatre.broken_rules())
 
     save(theatre.session, tmp_path / "moved.spritewright.json")
-    assert len(theatre.scene.now().poses) == 2, "it need not be read again"
+    assert len(theatre.scene.now().stances) == 2, "it need not be read again"
 
     assert theatre.cast(HERO, replace(guest, sheet="gone.sprat")) is None
     assert [path.name for path in theatre.linked_sheets.faults] == ["gone.sprat"]

@@ -1,0 +1,148 @@
+"""Who hits first, and when, if two animations start together."""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from typing import assert_never
+
+from msgspec import Struct
+
+from spritewright.core.collisions.hit_table import HitTable, Track, hit_table
+from spritewright.core.geometry.boxes import union
+from spritewright.core.geometry.overlap import Ellipse, Ring, Shape, Sweep, overlap_table
+from spritewright.core.model.markers import Box, tidy
+from spritewright.core.model.transform import Affine
+from spritewright.core.playback.actors import Beat, beats, travel_on
+from spritewright.core.playback.time_units import MILLISECONDS, TimeUnit
+
+SEARCH_MS = 60_000
+"""Loops are played for this long, or until both have had one pass if that is longer."""
+MOST_CHANGES = 20_000
+"""Of frame, beyond one pass of each. Only animations of more than 166 fps get so far."""
+_SAME_MS = 0.05
+"""Times this close are one moment, since a file holds the 16.666… ms of a tick only roughly."""
+
+
+class FirstHit(Struct, frozen=True):
+    """When a marker first lands, and the beats on which the attacker and the target then stand."""
+
+    ms: float
+    beats: tuple[Beat, Beat]
+
+
+class Exchange(Struct, frozen=True):
+    """The first hit of `a` on `b`, and that of `b` on `a` with the same two markers."""
+
+    hit: FirstHit | None
+    hit_back: FirstHit | None = None
+
+    @property
+    def times_ms(self) -> tuple[float | None, float | None]:
+        return self.hit and self.hit.ms, self.hit_back and self.hit_back.ms
+
+    @property
+    def is_trade(self) -> bool:
+        return bool(self.hit and self.hit_back and abs(self.hit.ms - self.hit_back.ms) <= _SAME_MS)
+
+    @property
+    def first(self) -> tuple[Beat, Beat] | None:
+        """The beats of `a` and of `b` at the earlier hit."""
+        if self.hit_back and not (self.hit and self.hit.ms <= self.hit_back.ms):
+            return self.hit_back.beats[::-1]
+        return self.hit and self.hit.beats
+
+    def text(self, a: str, b: str, unit: TimeUnit = MILLISECONDS) -> str:
+        """What happens, with `a` and `b` as the names of the two."""
+        landed = [(hit.ms, name) for hit, name in ((self.hit, a), (self.hit_back, b)) if hit]
+        if not landed:
+            return "no hit lands"
+        (first, winner), (later, loser) = min(landed), max(landed)
+        if self.is_trade:
+            return f"they trade hits at {unit.text(first)}"
+        lead = f", {unit.text(later - first)} before {loser}" if len(landed) > 1 else ""
+        return f"{winner} hits first at {unit.text(first)}{lead}"
+
+
+def exchange(table: HitTable, back: tuple[Track, Track] | None) -> Exchange:
+    """`back` is the other way round, where it exists: `b`'s attacking marker, and `a`'s that can be hit."""
+    return Exchange(first_hit(table), first_hit(hit_table(*back)) if back else None)
+
+
+def first_hit(table: HitTable) -> FirstHit | None:
+    """The first moment at which the two markers overlap, with travel counted across loops.
+
+    An attack that plays once is over when its last frame ends. A target that plays once stays on its last.
+    """
+    a, b = table.a, table.b
+    if not any(a.shapes) or not any(b.shapes):
+        return None
+
+    @cache
+    def box(is_target: bool, step: int) -> Box:
+        return union(*(shape.box for shape in (b if is_target else a).shapes[step]))
+
+    @cache
+    def meet(step_a: int, step_b: int, dx: float, dy: float) -> bool:
+        """Whether the steps overlap with `b` this much further on than in the first pass."""
+        if not (dx or dy) or not a.shapes[step_a] or not b.shapes[step_b]:
+            return bool(table.meets[step_a, step_b])
+        own, other = box(False, step_a), box(True, step_b)
+        if any(own[i] > other[i + 2] + d or own[i + 2] < other[i] + d for i, d in enumerate((dx, dy))):
+            return False
+        moved = [_shifted(shape, Affine(tx=dx, ty=dy)) for shape in b.shapes[step_b]]
+        return bool(overlap_table([a.shapes[step_a]], [moved])[0, 0])
+
+    (ax, ay), (bx, by) = _loop_travel(a), _loop_travel(b)
+    end = max(SEARCH_MS, *(_at_speed(track, track.clip.seconds * 1000) for track in (a, b)))
+    for ms, (on_a, on_b) in islice(_together(a, b), MOST_CHANGES + len(a.shapes) + len(b.shapes)):
+        if ms >= end:
+            break
+        dx, dy = on_b.loops * bx - on_a.loops * ax, on_b.loops * by - on_a.loops * ay
+        if meet(on_a.step, on_b.step, round(dx, 9), round(dy, 9)):
+            return FirstHit(tidy(round(ms, 3)), (on_a, on_b))
+    return None
+
+
+def _together(a: Track, b: Track) -> Iterator[tuple[float, tuple[Beat, Beat]]]:
+    """Each time at which one of them changes its frame, with the beats of both, until `a` is over."""
+    targets = _timed(b)
+    start, (on_b, b_ends, b_slack) = 0.0, next(targets)
+    for on_a, a_ends, a_slack in _timed(a):
+        while True:
+            yield start, (on_a, on_b)
+            start, slack = min(a_ends, b_ends), min(a_slack, b_slack)
+            if b_ends <= start + slack:
+                on_b, b_ends, b_slack = next(targets, (on_b, math.inf, _SAME_MS))
+            if a_ends <= start + slack:
+                break
+
+
+def _timed(track: Track) -> Iterator[tuple[Beat, float, float]]:
+    """Each beat, the time at which it ends, and how much earlier it may end to change with another."""
+    clip, time = track.clip, 0.0
+    for beat in beats(clip, track.speed < 0):
+        duration = _at_speed(track, clip.durations_ms[clip.steps[beat.step]])
+        time += duration
+        yield beat, time, min(_SAME_MS, duration / 4)
+
+
+def _at_speed(track: Track, ms: float) -> float:
+    return ms / abs(track.speed) if track.speed else math.inf
+
+
+def _loop_travel(track: Track) -> tuple[float, float]:
+    (x0, y0), (x1, y1) = (travel_on(track.clip, Beat(0, loops)) for loops in (0, 1))
+    return track.axes.turned((x1 - x0, y1 - y0))
+
+
+def _shifted(shape: Shape, shift: Affine) -> Shape:
+    match shape:
+        case Ring():
+            return Ring(tuple(map(shift, shape.vertices)))
+        case Ellipse():
+            return Ellipse(shape.disc.then(shift))
+        case Sweep():
+            return Sweep(Ellipse(shape.start.disc.then(shift)), shape.along)
+        case _:
+            assert_never(shape)
