@@ -1,13 +1,16 @@
-"""The hero sample: its sprites with their markers, its animations, and writing them as a packed sheet."""
+"""The hero sample: its sprites with their markers, its animations, and writing them as packed sheets."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from spritewright.core.formats.export import plan_export
+from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.formats.registry import get_format
 from spritewright.core.model.animation import Animation, Frame, Loop
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
-from spritewright.core.model.markers import Circle, Marker, Point, Polygon, Rectangle
+from spritewright.core.model.markers import Capsule, Circle, Marker, Point, Polygon, Rectangle
 from spritewright.core.model.packing import Packing
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.storage.image_codec import Pixels
@@ -26,18 +29,37 @@ _ANIMATIONS: tuple[tuple[str, str, int, Loop], ...] = (
     ("slime_hurt", "slime/hurt", 12, "once-pingpong"),
     ("coin", "coin/spin", 10, "loop"),
 )
+_THRUST = Capsule("blade", 44, 44, 57, 47, 3)
+_LUNGE = (
+    Frame("hero/attack_01.png"),
+    Frame("hero/attack_02.png", offset=(-2, 0)),
+    Frame("hero/attack_03.png", move=(8, 0)),
+    Frame("hero/attack_04.png", move=(6, 0)),
+    Frame("hero/attack_06.png", 150, markers=(_THRUST,), move=(10, 0), new_swing=True),
+    Frame("hero/attack_07.png"),
+)
 
 
 def draw(folder: Path) -> None:
-    """Writes the sample into `folder/hero`."""
-    packing = Packing(rotate=True)
-    plan_export(hero_sheet(), folder / "hero" / "hero.sprat", get_format("sprat"), packing=packing).write()
-    description = b'{"title": "Swordsman and slime", "open": "hero.sprat", "order": 0}\n'
+    """Writes the sample into `folder/hero`: two sheets on one image.
+
+    The editor opens `swordsman.json`. It alone has the lunge, which a `.sprat` could not hold as it is.
+    """
+    plain, whole = folder / "hero" / "hero.sprat", folder / "hero" / "swordsman.json"
+    plan_export(hero_sheet(), plain, get_format("sprat"), packing=Packing(rotate=True)).write()
+    plan_export(with_lunge(read_sheet(plain)), whole, get_format("json")).write()
+    description = b'{"title": "Swordsman and slime", "open": "swordsman.json", "order": 0}\n'
     write_files({folder / "hero" / DESCRIPTION: description})
 
 
+def with_lunge(sheet: Sheet) -> Sheet:
+    animations = list(sheet.annotations.animations)
+    animations.insert(4, Animation("lunge", _LUNGE, 12, "once"))
+    return replace(sheet, annotations=replace(sheet.annotations, animations=tuple(animations)))
+
+
 def hero_sheet() -> Sheet:
-    """The sample before packing, with a page for each sprite."""
+    """The sample before packing and without the lunge, with a page for each sprite."""
     sprites = list(_sprites())
     atlas = loose_sheet({path: pixels for path, pixels, _ in sprites}).atlas
     notes = {path: its for path, _, its in sprites}

@@ -93,7 +93,7 @@ def test_the_installed_command_opens_the_sample(source, request, clone, tmp_path
             finally:
                 editor.kill()
             assert "Traceback" not in editor.stderr.read()
-    assert list(private_home.rglob("hero.sprat"))
+    assert list(private_home.rglob("swordsman.json"))
 
 
 def refusal(display):

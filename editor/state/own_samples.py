@@ -10,8 +10,9 @@ from spritewright.samples.catalogue import Sample, copy_sample
 
 
 def read_sample(sample: Sample, progress: Progress = no_progress) -> Snapshot:
-    """A copy that no longer opens is left as it is, and a fresh one is made."""
+    """A copy that no longer opens is left as it is, and a fresh one is made in a folder beside it."""
     folder = own_folder("data") / "samples" / sample.name
-    with suppress(SpritewrightError):
-        return read_document(folder / sample.main_file, progress)
+    for copy in (folder, *sorted(folder.glob(f"{sample.name}*/"))):
+        with suppress(SpritewrightError):
+            return read_document(copy / sample.main_file, progress)
     return read_document(copy_sample(sample, folder), progress)

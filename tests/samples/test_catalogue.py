@@ -23,7 +23,7 @@ def test_each_copy_opens_and_is_writable(sample, tmp_path):
 def test_a_copy_goes_round_files_that_are_in_the_way(tmp_path):
     (tmp_path / "hero.png").write_text("mine")
     paths = [copy_sample(samples()[0], tmp_path) for _ in range(2)]
-    assert paths == [tmp_path / "hero" / "hero.sprat", tmp_path / "hero-2" / "hero.sprat"]
+    assert paths == [tmp_path / "hero" / "swordsman.json", tmp_path / "hero-2" / "swordsman.json"]
     assert (tmp_path / "hero.png").read_text() == "mine"
 
 

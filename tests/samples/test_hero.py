@@ -4,8 +4,10 @@ import pytest
 from spritewright.core.imaging.sprites import opaque_bounds, sprite_pixels
 from spritewright.core.model.animation import LOOPS
 from spritewright.core.workflows.open import open_path
+from spritewright.editor.state.own_samples import read_sample
 from spritewright.samples import hero
-from spritewright.samples.catalogue import DATA
+from spritewright.samples.catalogue import DATA, samples
+from tests.support.hero import copy_hero
 
 COMMITTED = DATA / "hero" / "hero.sprat"
 
@@ -15,13 +17,14 @@ def sheet():
     return open_path(COMMITTED).sheet
 
 
-def test_the_committed_sample_is_what_the_script_draws(sheet, tmp_path):
+@pytest.mark.parametrize("name", ["hero.sprat", "swordsman.json"])
+def test_the_committed_sample_is_what_the_script_draws(name, tmp_path):
     """After changing the art, run `python -m spritewright.samples`."""
     hero.draw(tmp_path)
     assert {path.name for path in (tmp_path / "hero").iterdir()} == {
         path.name for path in COMMITTED.parent.iterdir()
     }
-    drawn = open_path(tmp_path / "hero" / "hero.sprat").sheet
+    sheet, drawn = (open_path(folder / "hero" / name).sheet for folder in (DATA, tmp_path))
     assert drawn.annotations == sheet.annotations
     assert list(drawn.atlas.sprites) == list(sheet.atlas.sprites)
     for path, sprite in sheet.atlas.sprites.items():
@@ -48,6 +51,14 @@ def test_no_figure_is_cut_off_by_its_frame(sheet):
             assert min(left, top, sprite.width - right, sprite.height - bottom) > 0, path
 
 
+def test_the_editor_opens_the_lunge_as_authored_and_then_the_same_copy(sheet, private_home):
+    older = private_home / "data" / "samples" / "hero"
+    copy_hero(older)
+    first, again = (read_sample(samples()[0]).asset for _ in range(2))
+    assert first.path == again.path == older / "hero" / "swordsman.json"
+    assert first.sheet.annotations == hero.with_lunge(sheet).annotations
+
+
 def test_it_passes_a_strict_check(cli):
-    outcome = cli("check", COMMITTED, "--strict")
+    outcome = cli("check", COMMITTED, COMMITTED.with_name("swordsman.json"), "--strict")
     assert outcome.code == 0, outcome
