@@ -2,6 +2,7 @@
 
 import json
 
+from spritewright.samples.catalogue import copy_sample, samples
 from tests.gui.looking import await_dialog, hit_cell, reopened, says, steps
 from tests.support.hero import copy_hero
 from tests.support.projects import save_project
@@ -90,6 +91,23 @@ def test_a_hit_is_kept_as_a_rule_that_an_edit_then_breaks(launch, hero, cli):
     assert shown(editor)[0] == "hero/attack_04.png"
     assert steps(editor)[-2:] == ["Add rule", "Remove rule"]
     assert not editor.title().startswith("*")
+
+
+def test_the_lunge_of_the_sample_travels_and_hits_first(launch, tmp_path):
+    editor = launch(copy_sample(samples()[0], tmp_path))
+    editor.click(editor.animation_row("lunge"))
+    editor.click("Stage")
+    editor.click("Hits")
+    editor.fill("Actor x", "-25")
+    says(editor, "Started together, A hits first at 333.3 ms.")
+    assert {"316.7 ms, 2 hits", "24 px"} <= set(editor.ask("texts()"))
+
+    editor.click("Show the first hit")
+    says(editor, "A blade  ×  B hurtbox")
+    editor.key("f");editor.screenshot().save("/tmp/w22/hits_1.png")
+    assert {a for a, _ in lit_cells(editor, 6, 4)} == {4}
+    editor.click(hit_cell(editor, 3, 1))
+    assert editor.ask("[(s.position, s.at[0]) for s in app.context.scene.now().stances][0]") == [3, -11]
 
 
 def test_a_project_remembers_its_stage_and_exports_its_values(launch, hero, tmp_path, cli):

@@ -29,7 +29,7 @@ def drawn(annotations, art=None):
     """
     shown = [frame.sprite for animation in annotations.animations for frame in animation.frames]
     pages, sprites = [], {}
-    for path in dict.fromkeys([*shown, *annotations.sprites]):
+    for path in dict.fromkeys(filter(None, [*shown, *annotations.sprites])):
         (width, height), (left, top, right, bottom) = (art or {}).get(path, ((32, 32), (8, 8, 24, 32)))
         pixels = np.zeros((height, width, 4), np.uint8)
         pixels[top:bottom, left:right] = 255

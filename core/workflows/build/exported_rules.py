@@ -6,16 +6,38 @@ from msgspec.structs import replace
 
 from spritewright.core.checks.verdicts import OtherSheet, check_rules
 from spritewright.core.checks.wording import describe_rule
+from spritewright.core.collisions.hit_table import all_markers
 from spritewright.core.formats.export import with_convex_pieces
 from spritewright.core.formats.features import Feature
+from spritewright.core.formats.fit_animations import fit_animations
 from spritewright.core.formats.fit_notes import fit_notes
+from spritewright.core.formats.fit_poses import fit_poses
 from spritewright.core.formats.report import Report
-from spritewright.core.model.annotations import Annotations, Notes
-from spritewright.core.model.markers import map_numbers
+from spritewright.core.model.animation import Frame
+from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.markers import Marker, Vec, map_numbers
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.rules import HitRule, Rule
 from spritewright.core.text import number_text, quoted
 from spritewright.core.workflows.build.exports import Order
+
+_BREAK_NO_RULE = frozenset(
+    {
+        Feature.ANIMATIONS,
+        Feature.ALIASES,
+        Feature.FLIPS,
+        Feature.DURATIONS,
+        Feature.PLAY_ONCE,
+        Feature.PINGPONG,
+        Feature.LOOP_STARTS,
+        Feature.SWINGS,
+        Feature.FRAME_VALUES,
+        Feature.ANIMATION_VALUES,
+    }
+)
+"""Without these a game still shows the same frames in the same places. They are tested as if held, so that
+frames keep the numbers by which rules know them, even where an export repeats them or splits a loop in two.
+"""
 
 
 def exported_rule_problems(order: Order, rules: Sequence[Rule], other_sheet: OtherSheet) -> Iterator[Problem]:
@@ -25,7 +47,7 @@ def exported_rule_problems(order: Order, rules: Sequence[Rule], other_sheet: Oth
     if not rules:
         return
     loaded, reasons = _as_loaded(order)
-    kept = {marker.name for notes in loaded.sprites.values() for marker in notes.markers}
+    kept = {marker.name for marker in all_markers(loaded)}
     export = f"the export {quoted(order.export.path)}"
     for rule in rules:
         if dropped := [name for name in _markers_of(rule) if name not in kept]:
@@ -47,21 +69,26 @@ def _markers_of(rule: Rule) -> list[str]:
 
 
 def _as_loaded(order: Order) -> tuple[Annotations, tuple[str, ...]]:
-    """The game's pivots and markers at the editor's scale, and the reasons why they may differ."""
+    """The game's pivots, markers and frames at the editor's scale, and the reasons why they may differ."""
     sheet, scale, report = order.sheet, order.packing.scale if order.packing else 1, Report()
     holds = order.plugin.holds_for(sheet, order.target)
+    posed = fit_poses(sheet, order.plugin, order.target, report)
+    sheet = posed.sheet
     if scale != 1:
         from spritewright.core.packing.scaling import scale_sheet
 
         sheet = scale_sheet(sheet, scale, Feature.FRACTIONS in holds)
         if Feature.FRACTIONS not in holds:
             report.warn(f"at scale {number_text(scale)}, its pivots and markers move to whole pixels")
+    sheet = posed.with_copies(sheet)
     # What is lost of nine-slices breaks no rule.
     bare = {path: replace(notes, slice=None) for path, notes in sheet.annotations.sprites.items()}
     annotations = fit_notes(replace(sheet.annotations, sprites=bare), sheet.atlas, holds, report)
+    of_frames = Report()
+    annotations = fit_animations(annotations, sheet.atlas, holds | _BREAK_NO_RULE, of_frames)
     annotations = with_convex_pieces(annotations, sheet.atlas, order.target, holds, report)
     loaded = order.plugin.as_loaded(replace(sheet, annotations=annotations), order.target, report)
-    return _unscaled(loaded, scale), report.warnings or report.losses
+    return _unscaled(loaded, scale), (report.warnings or report.losses) + of_frames.losses
 
 
 def _unscaled(annotations: Annotations, scale: float) -> Annotations:
@@ -71,12 +98,21 @@ def _unscaled(annotations: Annotations, scale: float) -> Annotations:
     def back(number: float) -> float:
         return round(number / scale, 6)
 
-    sprites = {
-        path: Notes(
-            notes.pivot and (back(notes.pivot[0]), back(notes.pivot[1])),
-            tuple(map_numbers(marker, back) for marker in notes.markers),
-        )
-        for path, notes in annotations.sprites.items()
-    }
-    global_markers = tuple(map_numbers(marker, back) for marker in annotations.global_markers)
-    return replace(annotations, sprites=sprites, global_markers=global_markers)
+    def point(at: Vec) -> Vec:
+        return back(at[0]), back(at[1])
+
+    def shapes(markers: tuple[Marker, ...]) -> tuple[Marker, ...]:
+        return tuple(map_numbers(marker, back) for marker in markers)
+
+    def frame(old: Frame) -> Frame:
+        return replace(old, markers=shapes(old.markers), offset=point(old.offset), move=point(old.move))
+
+    return replace(
+        annotations,
+        sprites={
+            path: replace(notes, pivot=notes.pivot and point(notes.pivot), markers=shapes(notes.markers))
+            for path, notes in annotations.sprites.items()
+        },
+        animations=tuple(replace(a, frames=tuple(map(frame, a.frames))) for a in annotations.animations),
+        global_markers=shapes(annotations.global_markers),
+    )

@@ -3,9 +3,9 @@ from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.reading import Pictures, Reading
 from spritewright.core.checks.lints import Linter
-from spritewright.core.model.animation import Animation, Frame
+from spritewright.core.model.animation import BLANK, Animation, Frame
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
-from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle
+from spritewright.core.model.markers import Capsule, Circle, Point, Polygon, Rectangle
 from spritewright.core.model.state import DocumentState
 from spritewright.core.project.questions import art_problems
 from tests.support.scenes import animated, drawn
@@ -148,3 +148,49 @@ def test_a_kept_linter_notices_edits_and_new_art():
     edited = replace(sheet, annotations=animated("a", [[Rectangle("m", 0, 0, 3, 3)]]))
     repainted = drawn(edited.annotations, {"a0": ((32, 32), (0, 0, 8, 8))})
     assert [len(linter.lint(state)) for state in (sheet, edited, edited, repainted)] == [0, 1, 1, 0]
+
+
+def move(*frames, **fields):
+    sprites = {name: Notes(markers=(BOX,)) for name in "abc"} | {"bare": Notes((0, 0))}
+    sheet = drawn(Annotations(sprites, (Animation("go", frames, **{"loop": "once", **fields}),)))
+    return [(problem.code, problem.animation, problem.frame) for problem in problems(sheet)]
+
+
+@pytest.mark.parametrize(
+    ("frame", "code"),
+    [
+        (Frame("b", markers=(Capsule("m", 9, 9, 20, 9, 2),), offset=(90, 0)), None),
+        (Frame("b", markers=(Capsule("m", 9, 9, 20, 9, 0),)), "empty-shape"),
+        (Frame("b", markers=(Polygon("m", ((9, 9), (20, 20), (20, 9), (9, 20))),)), "self-crossing"),
+        (Frame("b", markers=(Rectangle("m", 0, 0, 3, 3),)), "off-art"),
+        (Frame("b", markers=(replace(BOX, name="HitBox"),)), "similar-names"),
+        (Frame(BLANK, markers=(Rectangle("m", 90, 0, 3, 3),)), None),
+        (Frame("b", hide=("hitbox",)), None),
+        (Frame("b", hide=("hurtbox",)), "unused-hide"),
+        (Frame("bare"), "marker-gap"),
+        (Frame("bare", markers=(BOX,)), None),
+    ],
+)
+def test_what_a_frame_adds_to_its_sprite(frame, code):
+    assert move(Frame("a"), frame, Frame("c")) == ([(code, "go", 1)] if code else [])
+
+
+def test_a_gap_before_a_new_swing_or_in_a_lead_in_is_meant():
+    assert move(Frame("a"), Frame("bare"), Frame("c", new_swing=True)) == []
+    frames = [*map(Frame, ("bare", "a", "b", "c"))]
+    assert move(*frames, loop="loop") == [("marker-gap", "go", 0)]
+    assert move(*frames, loop="loop", loop_from=1) == []
+
+
+def test_a_loop_that_starts_past_the_end():
+    assert move(Frame("a"), Frame("b"), loop="loop", loop_from=1) == []
+    assert move(Frame("a"), Frame("b"), loop="loop", loop_from=2) == [("loop-start", "go", None)]
+
+
+def test_an_offset_may_make_up_for_a_pivot():
+    sprites = {"a": Notes((16, 32)), "b": Notes((30, 32))}
+    for offset, expected in (((0, 0), [("pivot-jump", "b")]), ((14, 0), [])):
+        assert (
+            found(Annotations(sprites, (Animation("go", (Frame("a"), Frame("b", offset=offset))),)))
+            == expected
+        )

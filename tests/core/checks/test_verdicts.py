@@ -3,7 +3,9 @@ from msgspec.structs import replace
 
 from spritewright.core.checks.verdicts import check_rules
 from spritewright.core.checks.wording import describe_rule
-from spritewright.core.model.markers import Polygon, Rectangle
+from spritewright.core.model.animation import BLANK, Animation, Frame
+from spritewright.core.model.annotations import Annotations, Notes
+from spritewright.core.model.markers import Point, Polygon, Rectangle
 from spritewright.core.model.rules import HasMarkerRule, HitRule, Party, ShapeRule
 from spritewright.core.model.transform import Placement
 from tests.support.scenes import animated, together
@@ -90,3 +92,15 @@ def test_descriptions(rule, text):
 def test_a_description_tells_poses_apart(pose, text):
     posed = replace(HITS.b, placement=replace(HITS.b.placement, **pose))
     assert f'"idle" ({text}) at offset' in describe_rule(replace(HITS, b=posed))
+
+
+def test_rules_read_the_markers_of_frames():
+    dart = Polygon("own", ((0, 0), (9, 0), (2, 2), (0, 9)))
+    frames = Frame("a"), Frame("a", hide=("m",)), Frame(BLANK, markers=(Point("m", 0, 0), dart)), Frame(BLANK)
+    annotations = Annotations({"a": Notes(markers=(Point("m", 1, 1),))}, (Animation("go", frames),))
+    failures = check_rules([HasMarkerRule("m", ("go",)), ShapeRule("own", True)], annotations, None)
+    assert [(p.marker, p.sprite, p.frame) for p in failures] == [
+        ("m", "a", 1),
+        ("m", None, 3),
+        ("own", None, 2),
+    ]

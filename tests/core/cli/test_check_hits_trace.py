@@ -141,10 +141,13 @@ def test_hits_as_json(cli, duel, flags, pairs, reach):
         "gap_ms": 0,
         "recovery_ms": 100,
         "windows_ms": [[100, 200]],
+        "hits": 1,
+        "travel": [0, 0],
     }
+    first = {"first_hit_ms": 100 if pairs else None, "first_hit_back_ms": None}
     assert (outcome.code, json.loads(outcome.out)) == (
         0,
-        {"pairs": pairs, "frame_data": timing, "reach": reach},
+        {"pairs": pairs, "frame_data": timing, "reach": reach} | first,
     )
 
 
@@ -154,6 +157,7 @@ def test_hits_as_text(cli, duel):
         "  frame 1 hits frame 0",
         "start-up 100 ms, active 100 ms, recovery 100 ms",
         "connects at x offsets 6 to 15",
+        "if both start together, the attacker hits first at 100 ms",
     ]
 
 

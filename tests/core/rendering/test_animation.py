@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 
 from spritewright.core.errors import SpritewrightError, UsageError
-from spritewright.core.model.animation import Animation, Frame
+from spritewright.core.model.animation import BLANK, Animation, Frame
 from spritewright.core.model.annotations import Notes
-from spritewright.core.model.markers import Circle, Point, Polygon, Rectangle
+from spritewright.core.model.markers import Capsule, Circle, Point, Polygon, Rectangle
 from spritewright.core.rendering.animation import plan_render
 from spritewright.core.rendering.colours import marker_colour
 from spritewright.core.rendering.movies import GIF, whole_delays
@@ -181,3 +181,38 @@ def test_refusals():
         render(".gif", STEPS, {"a": Notes((1e6, 0))})
     with pytest.raises(SpritewrightError, match="pixels in all"):
         render(".gif", STEPS, {"a": Notes((12_000, 12_000))})
+
+
+def test_frames_are_flipped_shifted_and_moved_and_a_blank_one_is_no_loss():
+    art = noise(2, 1) | np.array((0, 0, 0, 255), np.uint8)
+    frames = (
+        Frame("a"),
+        Frame("a", flip="h", offset=(3, 0)),
+        Frame(BLANK, move=(1, 0)),
+        Frame("a", move=(3, 0)),
+    )
+    plan = render(".apng", {"a": art}, frames=frames)
+    expected = np.zeros((4, 1, 6, 4), np.uint8)
+    expected[0, :, :2], expected[1, :, 1:3], expected[3, :, 4:] = art, art[:, ::-1], art
+    assert np.array_equal(played(plan)[0], expected)
+    assert not plan.losses
+
+
+def test_a_lead_in_plays_once_before_three_loops():
+    plan = render(".webp", STEPS, loop_from=2)
+    assert np.array_equal(played(plan)[0], [STEPS[name] for name in "abcdcdcd"])
+    assert "lead-in" in plan.changes[0]
+
+
+@pytest.mark.parametrize(
+    ("marker", "on", "off"),
+    [
+        (Capsule("m", 10, 20, 30, 20, 5), [(20, 15), (5, 20)], [(5, 15), (20, 20)]),
+        (Rectangle("m", 10, 10, 20, 20, angle=45), [(20, 6), (6, 20)], [(10, 10), (20, 10)]),
+        (Point("m", 20, 20, angle=90), [(20, 28)], [(28, 20), (20, 12)]),
+    ],
+)
+def test_capsules_and_turned_shapes_are_outlined(marker, on, off):
+    frames = [Frame("a", markers=(marker,))]
+    image = asset(render(".png", {"a": solid(40, 40, 0)}, {"a": Notes((35, 35))}, frames, markers=True))
+    assert [image.getpixel(at)[:3] == marker_colour("m") for at in on + off] == [at in on for at in on + off]

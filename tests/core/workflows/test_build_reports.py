@@ -111,6 +111,24 @@ def test_a_rule_that_survives_or_concerns_other_sprites_is_no_warning(cli, tmp_p
     assert problems(cli, duel(tmp_path, export, 43), "rule", "dropped-marker", "exported-rule") == []
 
 
+@pytest.mark.parametrize("scale", [1, 2])
+@pytest.mark.parametrize(
+    ("name", "way", "message"),
+    [("sprat", "offset", None), ("sprat", "move", "travel is left out"), ("json", "move", None)],
+)
+def test_a_rule_on_a_move_is_tested_as_the_game_plays_it(cli, tmp_path, name, way, message, scale):
+    """A `.sprat` gets a sprite for the pose, repeats the long frame, and splits the loop in two."""
+    path = duel(tmp_path, {"format": name, "path": f"out/a.{name}", "packing": {"scale": scale}}, 60)
+    stated = json.loads(path.read_text())
+    blow = {"sprite": "punch.png", "markers": [box("own", 33, 10)], way: [17, 0]}
+    stated["animations"][0] |= {"frames": [{"sprite": "punch.png", "duration_ms": 300}, blow], "loop_from": 1}
+    stated["rules"][0] |= {"a": {"animation": "punch", "marker": "own"}, "frames": [1]}
+    path.write_text(json.dumps(stated | {"project_version": 3}))
+    found = problems(cli, path, "unreadable", "rule", "dropped-marker", "exported-rule")
+    assert len(found) == bool(message), found
+    assert all(message in each for each in found)
+
+
 def test_a_strict_build_writes_nothing_if_there_is_a_loss(cli, tmp_path):
     paint(tmp_path, "a.png")
     sprites = {"a.png": {"markers": [box("hit", 0, 4)]}}

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from spritewright.core.collisions.matchup import Side
 from spritewright.core.errors import SpritewrightError
+from spritewright.core.model.animation import BLANK, Animation, Frame
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Point, Rectangle
 from spritewright.core.model.rules import HasMarkerRule, HitRule, Party, ShapeRule
@@ -159,6 +160,25 @@ def test_a_held_knife_counts_its_holders_frames_and_cannot_be_a_rule(theatre):
     with pytest.raises(SpritewrightError, match="something that it holds"):
         staging.attach(stage, "A", Attachment("C", "blade"))
     assert staging.without_actor(stage, "A").actors[1].attached is None
+
+
+def test_a_charge_lands_in_a_later_loop_and_is_picked_and_dragged_where_it_stands(theatre):
+    session, hits = theatre.session, theatre.hits
+    frames = Frame("hero/1.png", move=(5, 0)), Frame(BLANK, markers=(Rectangle("fist", 0, 0, 3, 4),))
+    animations = *session.annotations.animations, Animation("charge", frames, 10)
+    session.edit("Add", replace(session.annotations, animations=animations))
+    charger, far = Actor("A", "charge", speed=2), replace(FOE, placement=Placement(x=20))
+    assert theatre.cast(charger, far).table.pairs == ()
+    assert hits.exchange.hit.ms == 350
+
+    theatre.scene.hold(dict(zip("AB", hits.exchange.first, strict=True)))
+    assert theatre.overlaps() == {("fist", "body")}
+    stance = theatre.scene.now().stances[0]
+    assert (stance.sprite, stance.at) == (None, (20, 0))
+    assert staging.stance_at([stance], (21, 1)) is stance
+    assert staging.stance_at([stance], (1, 1)) is None
+    theatre.cast(staging.dragged(stance, (21, 1), (23, 1), False), far)
+    assert theatre.scene.now().stances[0].at == (22, 0)
 
 
 def test_a_held_actor_is_dragged_along_its_holders_axes(theatre):
