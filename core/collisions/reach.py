@@ -120,7 +120,7 @@ def _meetings(a: _Pieces, b: _Pieces) -> Iterator[Floats]:
     for top in range(0, len(a.slabs), batch):
         of_a, of_b = _ranges(firsts[top : top + batch], lasts[top : top + batch])
         nearest, furthest = a.lefts[top + of_a] - b.rights[of_b], a.rights[top + of_a] - b.lefts[of_b]
-        yield np.column_stack((nearest.min(axis=1), furthest.max(axis=1)))
+        yield np.column_stack((np.minimum(*nearest.T), np.maximum(*furthest.T)))
 
 
 def _ranges(starts: _Indexes, stops: _Indexes) -> tuple[_Indexes, _Indexes]:

@@ -1,7 +1,7 @@
 """What a view must show of an animation: its art, which is often a small part of its cells."""
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from typing import TypeVar
 
 from spritewright.core.geometry.boxes import mapped_box, union
@@ -13,7 +13,7 @@ from spritewright.core.model.transform import Affine, Placement, place
 from spritewright.core.playback.pose import Pose
 from spritewright.core.rendering.art import Gallery
 
-T = TypeVar("T", bound=Hashable)
+T = TypeVar("T")
 
 _MOST_MEASURED = 200
 """A longer animation is sampled evenly, so that framing it does not decode every image."""
@@ -31,9 +31,9 @@ def flipped_in_cell(sprite: Sprite, flip: Flip) -> Affine:
     return place(middle, Placement(*middle), flip)
 
 
-def measured(frames: Iterable[T]) -> list[T]:
-    """The sprites or poses of an animation that are measured to frame it."""
-    distinct = list(dict.fromkeys(frames))
+def measured(paths: Iterable[T]) -> list[T]:
+    """The sprites of an animation that are measured to frame it."""
+    distinct = list(dict.fromkeys(paths))
     return distinct[:: math.ceil(len(distinct) / _MOST_MEASURED) or 1]
 
 

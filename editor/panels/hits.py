@@ -22,7 +22,8 @@ from spritewright.editor.toolkit.input import Input
 from spritewright.editor.toolkit.look import px
 from spritewright.editor.toolkit.surface import Same
 
-_CHOICES_WIDTH, _FIGURES_WIDTH = 330, 220
+_CHOICES_WIDTH, _FIGURES_WIDTH = 322, 212
+_FOOTER_HEIGHT = 38
 _LEAST_WIDTH = 760
 """In a narrower panel, the two forms shrink so that the grid keeps some room."""
 
@@ -37,11 +38,22 @@ class HitsPanel:
         self._parent = parent
         self._group = dpg.add_group(parent=parent, horizontal=True, horizontal_spacing=0)
         self._choices = self._add_side()
-        self.grid = HitGrid(self._group, app)
+        self._middle = dpg.add_child_window(parent=self._group, border=False, no_scrollbar=True)
+        self.grid = HitGrid(self._middle, app)
+        dpg.configure_item(self.grid.window, height=-px(_FOOTER_HEIGHT))
+        footer = dpg.add_child_window(
+            parent=self._middle, border=False, no_scrollbar=True, always_use_window_padding=True
+        )
+        look.style(footer, "bar")
         self._figures = self._add_side()
-        self._forms = Form(self._choices, caption_width=60), Form(self._figures, caption_width=66)
+        self._forms = (
+            Form(self._choices, caption_width=60),
+            Form(self._figures, caption_width=66),
+            Form(footer),
+        )
         self._build_choices(self._forms[0])
         self._build_figures(self._forms[1])
+        self._build_exchange(self._forms[2])
         self._shown: object = None
 
     def set_shown(self, is_shown: bool) -> None:
@@ -63,7 +75,7 @@ class HitsPanel:
         if state != self._shown:
             self._shown = state
             dpg.configure_item(self._choices, width=px(_CHOICES_WIDTH * share))
-            dpg.configure_item(self.grid.window, width=-px(_FIGURES_WIDTH * share))
+            dpg.configure_item(self._middle, width=-px(_FIGURES_WIDTH * share))
             for form in self._forms:
                 form.refresh()
         self.grid.update(devices)
@@ -110,9 +122,17 @@ class HitsPanel:
             action_button(self._app, "rules", width=70, tip=""),
         )
         form.note(self._outcome, look.TEXT)
+        form.add(Label(lambda: self._verdict()[0], lambda: self._verdict()[1], wraps=True))
+
+    def _build_exchange(self, form: Form) -> None:
+        hits = self._hits
         form.row(
             None,
-            Label(self._exchange, lambda: look.TEXT if hits.is_exchange_current else look.FAINT, wraps=True),
+            Label(
+                self._exchange,
+                lambda: look.TEXT if hits.is_exchange_current else look.FAINT,
+                tip="If both start their animations at the same moment",
+            ),
             Button(
                 "Show the first hit",
                 lambda: show_beats(self._app, (hits.exchange and hits.exchange.first) or ()),
@@ -121,7 +141,6 @@ class HitsPanel:
                 enabled=lambda: bool(hits.is_exchange_current and hits.exchange and hits.exchange.first),
             ),
         )
-        form.add(Label(lambda: self._verdict()[0], lambda: self._verdict()[1], wraps=True))
 
     def _build_figures(self, form: Form) -> None:
         hits = self._hits

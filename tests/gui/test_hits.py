@@ -104,10 +104,16 @@ def test_the_lunge_of_the_sample_travels_and_hits_first(launch, tmp_path):
 
     editor.click("Show the first hit")
     says(editor, "A blade  ×  B hurtbox")
-    editor.key("f");editor.screenshot().save("/tmp/w22/hits_1.png")
     assert {a for a, _ in lit_cells(editor, 6, 4)} == {4}
     editor.click(hit_cell(editor, 3, 1))
     assert editor.ask("[(s.position, s.at[0]) for s in app.context.scene.now().stances][0]") == [3, -11]
+
+    editor.click("Actor B")
+    editor.choose("Actor's animation", 2)
+    editor.click("Flip left to right")
+    says(editor, "Started together, they trade hits at 250 ms.")
+    editor.fill("Actor's speed", "0.25")
+    says(editor, "Started together, A hits first at 333.3 ms, 333.3 ms before B.")
 
 
 def test_a_project_remembers_its_stage_and_exports_its_values(launch, hero, tmp_path, cli):

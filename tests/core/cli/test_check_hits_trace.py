@@ -201,3 +201,12 @@ def test_trace_writes_nothing_when_it_fails(cli, hero, flags, code):
     before = hero.read_bytes()
     assert cli("trace", hero, hero, "--name", "body", *flags).code == code
     assert hero.read_bytes() == before
+
+
+def test_info_says_what_frames_add_to_their_pictures(cli, hero):
+    lines = cli("info", hero.with_name("swordsman.json")).out.splitlines()
+    assert "65 markers, 1 of them on frames" in lines
+    assert (
+        "  lunge  6 frames, 567 ms, once, travels 24,0, 1 with own markers, 1 offset, 1 with a new swing"
+        in lines
+    )
