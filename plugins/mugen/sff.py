@@ -19,6 +19,8 @@ _SIGNATURE = b"ElecbyteSpr\0"
 _MOST_BYTES = 1 << 30
 _PCX_HEADER, _RGB_PALETTE, _RGBA_PALETTE = 128, 768, 1024
 _MOST_PALETTES = 1 << 16
+_IN_OWN_COLOURS = (0, 0), (9000, 0)
+"""In version 1, the stance and the small portrait tell which palettes are the character's."""
 
 
 class Bitmap(Struct, frozen=True, gc=False):
@@ -54,7 +56,7 @@ class Sff(Struct, frozen=True):
     def recoloured(self, palette: bytes) -> "Sff":
         """With `palette` in place of the character's own. Portraits and effects keep theirs."""
         if self.version == 1:
-            own = {self.sprites[key].palette for key in ((0, 0), (9000, 0)) if key in self.sprites}
+            own = {self.sprites[key].palette for key in _IN_OWN_COLOURS if key in self.sprites}
         else:
             own = {self.palette_numbers.get((1, 1), -1)}
         return replace(self, palettes=[palette if at in own else it for at, it in enumerate(self.palettes)])
@@ -101,9 +103,12 @@ def _version_1(sff: Sff) -> Iterator[tuple[Key, StoredSprite | None]]:
         start = at + 32
         if length:
             end = _within(data, following if following > start else start + length)
-            has_palette = not (shares and sff.palettes)
-            if has_palette:
+            if not (shares and sff.palettes):
                 sff.palettes.append(_with_alpha(data[max(end - _RGB_PALETTE, 0) : end], 3))
+            elif (group, number) in _IN_OWN_COLOURS:
+                # The character's colours start here, even after a portrait that has others.
+                known = (sff.sprites[key].palette for key in _IN_OWN_COLOURS if key in sff.sprites)
+                sff.palettes.append(sff.palettes[next(known, -1)])
             bitmap = _pcx(sff, start, end, (group, number))
             sprites.append(StoredSprite((x, y), bitmap, len(sff.palettes) - 1))
         else:
