@@ -4,6 +4,7 @@ import json
 
 from spritewright.samples.catalogue import copy_sample, samples
 from tests.gui.looking import await_dialog, hit_cell, reopened, says, steps
+from tests.support.hero import copy_hero
 from tests.support.projects import save_project
 
 
@@ -19,7 +20,7 @@ def lit_cells(editor, columns, rows):
 
 
 def shown(editor):
-    return editor.ask("[pose.sprite.path for pose in app.context.scene.now().poses]")
+    return editor.ask("[stance.sprite.path for stance in app.context.scene.now().stances]")
 
 
 def test_a_hit_is_kept_as_a_rule_that_an_edit_then_breaks(launch, hero, cli):
@@ -92,8 +93,25 @@ def test_a_hit_is_kept_as_a_rule_that_an_edit_then_breaks(launch, hero, cli):
     assert not editor.title().startswith("*")
 
 
+def test_the_lunge_of_the_sample_travels_and_hits_first(launch, tmp_path):
+    editor = launch(copy_sample(samples()[0], tmp_path))
+    editor.click(editor.animation_row("lunge"))
+    editor.click("Stage")
+    editor.click("Hits")
+    editor.fill("Actor x", "-25")
+    says(editor, "Started together, A hits first at 333.3 ms.")
+    assert {"316.7 ms, 2 hits", "24 px"} <= set(editor.ask("texts()"))
+
+    editor.click("Show the first hit")
+    says(editor, "A blade  ×  B hurtbox")
+    editor.key("f");editor.screenshot().save("/tmp/w22/hits_1.png")
+    assert {a for a, _ in lit_cells(editor, 6, 4)} == {4}
+    editor.click(hit_cell(editor, 3, 1))
+    assert editor.ask("[(s.position, s.at[0]) for s in app.context.scene.now().stances][0]") == [3, -11]
+
+
 def test_a_project_remembers_its_stage_and_exports_its_values(launch, hero, tmp_path, cli):
-    guest = copy_sample(samples()[0], tmp_path / "guest")
+    guest = copy_hero(tmp_path / "guest")
     project = save_project(tmp_path, sources=[{"type": "sheet", "path": hero.name}])
     editor = launch(project)
     editor.click(editor.animation_row("attack"))
@@ -116,7 +134,7 @@ def test_a_project_remembers_its_stage_and_exports_its_values(launch, hero, tmp_
     await_dialog(editor, "Add an actor from another sheet")
     editor.type(f"guest/{guest.name}")
     editor.key("Return")
-    editor.until("len(app.context.scene.now().poses) == 2")
+    editor.until("len(app.context.scene.now().stances) == 2")
     editor.choose("Actor's animation", 1)
     editor.click("Flip left to right")
     editor.fill("Scale y", "0.5")
@@ -162,6 +180,6 @@ def test_a_project_remembers_its_stage_and_exports_its_values(launch, hero, tmp_
     before = picture()
     editor = reopened(editor, launch)
     editor.click("Stage")
-    editor.until("len(app.context.scene.now().poses) == 3")
+    editor.until("len(app.context.scene.now().stances) == 3")
     assert picture().tobytes() == before.tobytes()
     assert shown(editor) == ["hero/attack_03.png", "hero/run_06.png", "items/sword.png"]
