@@ -142,7 +142,7 @@ def _version_2(sff: Sff) -> Iterator[tuple[Key, StoredSprite | None]]:
         else:
             bitmaps.append(bitmaps[link] if link < index else None)
         own = bitmaps[-1]
-        yield (group, number), own and StoredSprite((x, y), own, min(palette, len(sff.palettes) - 1))
+        yield (group, number), StoredSprite((x, y), own, min(palette, len(sff.palettes) - 1)) if own else None
 
 
 def _checked(sff: Sff, bitmap: Bitmap, key: Key) -> Bitmap:

@@ -17,7 +17,7 @@ from spritewright.core.model.picture import DrawnPicture
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.storage.image_codec import blank
 from tests.benchmarks.measure import Figure, cpu_seconds, ms
-from tests.support.format_table import built_in_formats
+from tests.support.format_table import exporting_formats
 
 SPRITES, COLUMNS, SIDE, FRAMES = 10_000, 100, 16, 10
 FIXED_SIZE = ("pet", "ichiloto")
@@ -65,8 +65,8 @@ def least(work):
 
 def run():
     sheet = large_sheet()
-    for plugin in built_in_formats():
-        if not plugin.can_write or plugin.name in FIXED_SIZE:
+    for plugin in exporting_formats():
+        if plugin.name in FIXED_SIZE:
             continue
         with tempfile.TemporaryDirectory() as folder:
             export = partial(plan_export, sheet, Path(folder, "large" + plugin.suffixes[0]), plugin)

@@ -8,15 +8,15 @@ from pathlib import PureWindowsPath
 
 import pytest
 
-from spritewright.core.formats.registry import all_formats
 from spritewright.core.storage.paths import safe_name, unused_name
 from tests.support.awkward_sheets import write_noise
+from tests.support.format_table import exporting_formats
 from tests.support.loose_art import noise
 from tests.support.needs import make_link
 from tests.support.projects import save_image, save_project
 
 ON_WINDOWS = sys.platform == "win32"
-WRITERS = {plugin.name: plugin.suffixes[0] for plugin in all_formats() if plugin.can_write}
+WRITERS = {plugin.name: plugin.suffixes[0] for plugin in exporting_formats()}
 CONTROLS = "\x1b[2J\x07\r\x9b\u202e"
 AWKWARD = (
     *("../up", "a/../../up", "..\\up", "..", ".. /up", "C:up", "C:\\up", "\\\\?\\up", "a:stream"),

@@ -74,7 +74,10 @@ def test_a_suffix_in_capitals(folder, name):
     assert meaning(renamed if specimen.file == specimen.opened else specimen.opened) == expected
 
 
-@pytest.mark.parametrize("name", [name for name in TEXTS if name != "pet-manifest"])
+# MUGEN reads text of any encoding.
+@pytest.mark.parametrize(
+    "name", [name for name in TEXTS if name not in ("pet-manifest", "mugen", "mugen-def")]
+)
 def test_bytes_that_are_not_utf8_are_named_as_the_cause(folder, name):
     specimen = TEXTS[name](folder)
     clean = specimen.file.read_bytes()

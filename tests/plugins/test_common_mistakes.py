@@ -14,13 +14,13 @@ from spritewright.core.model.markers import Rectangle
 from spritewright.core.model.packing import Packing
 from spritewright.core.playback.clip import clip_of
 from tests.support.awkward_sheets import animation, export, save
-from tests.support.format_table import built_in_formats
+from tests.support.format_table import exporting_formats
 from tests.support.loose_art import framed, loose_sheet, noise
 from tests.support.projects import save_frames
 
 WITH_HITBOXES = [
     plugin.name
-    for plugin in built_in_formats()
+    for plugin in exporting_formats()
     if plugin.can_read
     and plugin.holds >= {Feature.RECTANGLES, Feature.ANIMATIONS}
     # Its clips are written and not read.

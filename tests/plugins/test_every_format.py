@@ -32,13 +32,13 @@ from tests.support.awkward_sheets import (
     row_of,
     write_noise,
 )
-from tests.support.format_table import PAGE, built_in_formats, current_page, page_of
+from tests.support.format_table import PAGE, built_in_formats, current_page, exporting_formats, page_of
 from tests.support.loose_art import noise
 from tests.support.specimens import EXPORTED
 
 FORMATS = built_in_formats()
-WRITERS = [plugin.name for plugin in FORMATS if plugin.can_write]
-BOTH_WAYS = [plugin.name for plugin in FORMATS if plugin.can_write and plugin.can_read]
+WRITERS = [plugin.name for plugin in exporting_formats()]
+BOTH_WAYS = [plugin.name for plugin in exporting_formats() if plugin.can_read]
 REDRAWING = ("pet", "ichiloto")
 """These draw chosen frames into a game's fixed cells, so their sprites are not the source's."""
 UNREAD = {"unity": {Feature.ANIMATIONS, Feature.RECTANGLES, Feature.CIRCLES, Feature.POLYGONS}}

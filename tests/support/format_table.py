@@ -20,6 +20,11 @@ def built_in_formats():
     return [plugin for plugin in all_formats() if type(plugin).__module__.startswith("spritewright.plugins.")]
 
 
+def exporting_formats():
+    """Those that take any sheet. `mugen` only revises a character, since it never writes pictures."""
+    return [plugin for plugin in built_in_formats() if plugin.can_write and plugin.name != "mugen"]
+
+
 def page_of(plugin):
     return f"formats/{_SHARED_PAGES.get(plugin.name, plugin.name)}.md"
 

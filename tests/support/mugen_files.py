@@ -73,7 +73,9 @@ def coloured(indexes, colours):
 def blotches(width, height, seed, colours=32):
     """Indexes with short and long runs, and rows that repeat."""
     chance = np.random.default_rng(seed)
-    lengths = chance.choice([1, 1, 1, 2, 3, 9, 300], width * height, p=[0.3, 0.2, 0.2, 0.1, 0.1, 0.098, 0.002])
+    lengths = chance.choice(
+        [1, 1, 1, 2, 3, 9, 300], width * height, p=[0.3, 0.2, 0.2, 0.1, 0.1, 0.098, 0.002]
+    )
     flat = chance.integers(0, colours, width * height, np.uint8).repeat(lengths)[: width * height]
     rows = flat.reshape(height, width)
     rows[height // 2 :: 3] = rows[1 % height]
@@ -152,7 +154,9 @@ def encoded(pixels, encoding):
 
 def sff_1(sprites):
     """Each is a key, an axis, indexes or a PCX or the index of a link, and a palette or None to share."""
-    data = bytearray(b"ElecbyteSpr\0\0\1\0\1" + struct.pack("<4I", 1, len(sprites), 512, 32)).ljust(512, b"\0")
+    data = bytearray(b"ElecbyteSpr\0\0\1\0\1" + struct.pack("<4I", 1, len(sprites), 512, 32)).ljust(
+        512, b"\0"
+    )
     for key, axis, pixels, colours in sprites:
         link, pcx = (pixels, b"") if isinstance(pixels, int) else (0, pixels)
         if not isinstance(pcx, bytes):

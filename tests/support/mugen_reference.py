@@ -1,4 +1,4 @@
-"""What the game shows of an `.air` on each tick, worked out apart from our reader, and the same of a sheet."""
+"""What the game shows of an `.air` on each tick, worked out without our reader, and the same of a sheet."""
 
 import re
 from bisect import bisect_right
@@ -19,7 +19,7 @@ def actions_in(data):
     text = re.sub(r";.*", "", data.removeprefix(b"\xef\xbb\xbf").decode("latin-1").lower())
     stated = []
     for name, body in re.findall(r"(?ms)^[ \t]*\[begin action ([^\]]*)\](.*?)(?=^[ \t]*\[|\Z)", text):
-        frames, loop, defaults, own, boxes, room = [], 0, {}, {}, [], 0
+        frames, loops, defaults, own, boxes, room = [], [0], {}, {}, [], 0
         for line in filter(None, map(str.strip, body.split("\n"))):
             if room and re.match(r"clsn.*=.*,.*,.*,", line):
                 x1, y1, x2, y2 = map(number, line.split("=")[1].split(",")[:4])
@@ -31,7 +31,7 @@ def actions_in(data):
                 own[found[1]], room = (boxes := []), number(found[3])
                 defaults |= {found[1]: boxes} if found[2] else {}
             elif line.startswith("loopstart"):
-                loop = len(frames)
+                loops.append(len(frames))
             elif re.match(r"[-\d](.*,){4}", line):
                 group, image, x, y, ticks, flips, *_ = *line.split(","), ""
                 flip = "".join(axis for axis in "hv" if flips.count(axis) % 2)
@@ -40,7 +40,8 @@ def actions_in(data):
                 frames.append((key, (number(x), number(y)), flip, both, number(ticks)))
                 own = {}
         copy = re.search(r"copy action (\d+)", body)
-        stated.append((str(number(name)), frames, loop if loop < len(frames) else 0, copy and copy[1]))
+        loop = max((at for at in loops if at < len(frames)), default=0)
+        stated.append((str(number(name)), frames, loop, copy and copy[1]))
     first = {}
     for at, (name, *_) in enumerate(stated):
         first.setdefault(name, at)

@@ -17,6 +17,7 @@ from spritewright.core.workflows.merge import merge_files
 from tests.support import ase_files as ase
 from tests.support.awkward_sheets import awkward_sheet, export, write_noise
 from tests.support.loose_art import noise
+from tests.support.mugen_files import write_character
 from tests.support.pages import ROOT
 
 SAMPLES = ROOT / "samples" / "data"
@@ -165,6 +166,10 @@ def _ase(depth, folder):
     return Specimen(path, path)
 
 
+def _mugen(part, version, folder):
+    return Specimen(write_character(folder, version=version), folder / part)
+
+
 EXPORTED = {
     "sprat": partial(_exported, "sprat", "a.sprat"),
     "sprat-11": partial(_exported, "sprat", "a.sprat", version="11"),
@@ -194,10 +199,14 @@ TEXTS = EXPORTED | {
     "project-2": partial(_copied, FIXTURES / "project-v2", "game.spritewright.json"),
     "aseprite-split": _split_aseprite_export,
     "texturepacker": _polygon_packed,
+    "mugen": partial(_mugen, "a.air", 2),
+    "mugen-def": partial(_mugen, "a.def", 1),
 }
 SPECIMENS = TEXTS | {
     "ase": partial(_ase, 32),
     "ase-indexed": partial(_ase, 8),
+    "mugen-sff1": partial(_mugen, "a.sff", 1),
+    "mugen-sff2": partial(_mugen, "a.sff", 2),
     "tiled-template": _tiled_template,
     "unity-export": partial(_unity_export_over, "*.png.meta"),
     "unity-clip": partial(_unity_export_over, "*.anim"),

@@ -8,15 +8,14 @@ import pytest
 
 from spritewright.core import SpritewrightError, build_project, export_sheet, open_sheet
 from spritewright.core.formats.registry import get_format
-from tests.support.format_table import built_in_formats
+from tests.support.format_table import exporting_formats
 from tests.support.loose_art import noise
 from tests.support.projects import files_in, save_image, save_project
 
 WALKS = "idle", "walk down", "walk up", "walk left", "walk right"
 DESTINATIONS = [
     (plugin.name, ("hero" if plugin.name == "pet" else "héro") * suffix.startswith(".") + suffix)
-    for plugin in built_in_formats()
-    if plugin.can_write
+    for plugin in exporting_formats()
     for suffix in plugin.suffixes
 ]
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 import spritewright.core as sw
-from tests.support.format_table import built_in_formats
+from tests.support.format_table import exporting_formats
 from tests.support.hero import copy_hero
 from tests.support.projects import files_in
 
 SPRITE = "hero/idle_01.png"
-WRITERS = [plugin for plugin in built_in_formats() if plugin.can_write]
+WRITERS = exporting_formats()
 
 
 def noted(**fields):

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from PIL import Image, ImageFile, WebPImagePlugin
 
 from spritewright.core.formats.read_sheet import read_sheet
-from spritewright.core.formats.registry import all_formats
 from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Circle
@@ -19,6 +18,7 @@ from spritewright.core.model.project import Export
 from spritewright.core.model.state import DocumentState
 from spritewright.core.workflows.build.plan import plan_build
 from spritewright.core.workflows.open import open_path
+from tests.support.format_table import exporting_formats
 from tests.support.loose_art import noise
 from tests.support.needs import needs_oxipng, program
 from tests.support.projects import files_in, load_image, save_frames, save_image, save_project
@@ -109,10 +109,9 @@ def test_cached_builds_equal_fresh_ones_in_every_format(project, cli, private_ho
     animations = [
         walk | {"name": name} for name in ("idle", "walk down", "walk up", "walk left", "walk right")
     ]
-    writable = [plugin for plugin in all_formats() if plugin.can_write]
     exports = [
         export(p.name, f"out/{p.name}/{'game' * p.suffixes[0].startswith('.')}{p.suffixes[0]}")
-        for p in writable
+        for p in exporting_formats()
     ]
     fields = {"exports": exports, "animations": animations}
     assert cli("build", save_project(project.parent, **fields)).code == 0

@@ -53,7 +53,10 @@ def test_effects_and_missing_pictures_are_values_of_their_frames(tmp_path):
     spark = sheet.annotations.animation("300")
     assert [(frame.sprite, dict(frame.values)) for frame in spark.frames] == [
         ("0_2.png", {"blend": "A"}),
-        ("200_1.png", {"blend": "AS128D64", "scale_x": 1.5, "scale_y": 2, "angle": 45, "interpolate": "scale"}),
+        (
+            "200_1.png",
+            {"blend": "AS128D64", "scale_x": 1.5, "scale_y": 2, "angle": 45, "interpolate": "scale"},
+        ),
         (sw.BLANK, {}),
         (sw.BLANK, {"missing": "777,5"}),
     ]
@@ -132,7 +135,10 @@ def test_ticks_and_loops(tmp_path, lines, ticks, loop, loop_from):
         (lambda: AIR.replace("\n", "\r"), "end in CR alone"),
         (lambda: "\n" * 4_000_001, "limit of 4,000,000 lines"),
         (lambda: f"[Begin Action 0]\nClsn2Default: 1001\n{BOX * 1001}{PICTURE * 1000}", "limit of 1,000,000"),
-        (lambda: "".join(f"[Begin Action {n}]\n" for n in range(1001)) + PICTURE * 1000, "frames of animation"),
+        (
+            lambda: "".join(f"[Begin Action {n}]\n" for n in range(1001)) + PICTURE * 1000,
+            "frames of animation",
+        ),
     ],
 )
 def test_what_is_refused(tmp_path, data, message):
@@ -157,7 +163,7 @@ def test_a_project_builds_from_a_character_and_follows_its_air(cli, tmp_path):
         assert mismatches(sw.open_sheet(tmp_path / "out/game.json").annotations, text.encode(), source) == []
 
 
-@pytest.mark.parametrize(("version", "pictures"), [(1, 233), (2, 240)])
+@pytest.mark.parametrize(("version", "pictures"), [(1, 224), (2, 240)])
 def test_every_frame_of_kung_fu_man(cli, corpus, tmp_path, version, pictures):
     air = corpus / "mugen" / f"kfm-sff{version}" / "kfm.air"
     sheet = sw.open_sheet(air.with_suffix(".def"))

@@ -126,7 +126,9 @@ def test_actions_are_renamed_removed_and_reordered_with_their_comments(sheet):
     _, punch, spark, *rest = sheet.annotations.animations
     save(sheet, animations=[spark, sw.replace(punch, name="210"), *rest])
     top, _, punch_text, spark_text, last = AIR.split("\n\n")
-    assert text_of(sheet).decode() == "\n\n".join([top, spark_text, punch_text.replace("n 200", "n 210"), last])
+    assert text_of(sheet).decode() == "\n\n".join(
+        [top, spark_text, punch_text.replace("n 200", "n 210"), last]
+    )
 
 
 def test_a_moved_pivot_becomes_offsets_and_the_sff_stays(sheet):
@@ -197,14 +199,19 @@ def random_edit(annotations, chance):
         path = chance.choice([frame.sprite for frame in frames if frame.sprite] or paths)
         return annotations.with_notes({path: sw.Notes((chance.randrange(9), 3), boxes())})
     if kind == 1:
-        return sw.rename(sw.Sheet(sw.Atlas(), annotations), animations={animation.name: name}).annotations
-    if kind == 2:
+        animations = [
+            sw.replace(it, alias_of=name) if it.alias_of == animation.name else it for it in animations
+        ]
+        animations[at] = sw.replace(animation, name=name)
+    elif kind == 2:
         animations.insert(chance.randrange(len(animations)), animations.pop(at))
     elif kind == 3 and all(it.alias_of != animation.name for it in animations) and len(animations) > 2:
         del animations[at]
     elif kind == 4:
         alias = sw.Animation(name, alias_of=animation.name, flip=chance.choice(["", "", "h", "v"]))
-        animations.insert(chance.choice([at, at + 1]), chance.choice([alias, sw.replace(animation, name=name)]))
+        animations.insert(
+            chance.choice([at, at + 1]), chance.choice([alias, sw.replace(animation, name=name)])
+        )
     elif kind == 5 and frames:
         loop = chance.choice(["loop", "once", "pingpong"])
         animations[at] = sw.replace(animation, loop=loop, loop_from=place)
@@ -253,9 +260,12 @@ def test_after_random_edits_the_game_plays_what_the_sheet_does(tmp_path):
 
 @pytest.mark.parametrize("version", [1, 2])
 def test_kung_fu_man_saves_unchanged_and_after_random_edits(corpus, tmp_path, version):
-    folder = shutil.copytree(corpus / "mugen" / f"kfm-sff{version}", tmp_path / "kfm", copy_function=shutil.copyfile)
+    folder = shutil.copytree(
+        corpus / "mugen" / f"kfm-sff{version}", tmp_path / "kfm", copy_function=shutil.copyfile
+    )
     for name in ("kfm.air", "kfm.def"):
-        assert sw.save_sheet(sheet := sw.open_sheet(folder / name)) == sw.Written(())
+        sheet = sw.open_sheet(folder / name)
+        assert sw.save_sheet(sheet) == sw.Written(())
     for seed in range(2):
         assert_random_edits_are_saved(sheet, seed, 400)
 
@@ -293,7 +303,10 @@ def test_what_would_need_an_sff_is_refused_and_writes_nothing(cli, sheet, tmp_pa
     source = {"type": "sheet", "path": "a.def"}
     exports = [{"format": "mugen", "path": "out/b.air"}]
     for fields in ({"sources": [source | {"prefix": "x/"}]}, {"sources": [source], "packing": {"scale": 2}}):
-        assert "their names and their scale" in cli("build", save_project(tmp_path, exports=exports, **fields)).err
+        assert (
+            "their names and their scale"
+            in cli("build", save_project(tmp_path, exports=exports, **fields)).err
+        )
     with pytest.raises(sw.SpritewrightError, match=r"never writes an \.sff"):
         sw.export_sheet(awkward_sheet(), tmp_path / "out" / "b.air")
     with pytest.raises(sw.SpritewrightError, match=r"ends in \.air"):

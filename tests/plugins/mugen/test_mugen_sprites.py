@@ -152,7 +152,9 @@ def test_files_are_found_in_any_letter_case_and_through_backslashes(tmp_path):
     (tmp_path / "Art").mkdir()
     for old, new in (("a.sff", "Art/Body.SFF"), ("a.air", "Art/MOVES.air"), ("a.act", "Art/red.Act")):
         (tmp_path / old).rename(tmp_path / new)
-    text = b'; \x83\x65\r\n [FILES] ;\r\nSprite=art\\body.sff\r\nANIM = "ART\\Moves.AIR"\r\npal1 = art/RED.act'
+    text = (
+        b'; \x83\x65\r\n [FILES] ;\r\nSprite=art\\body.sff\r\nANIM = "ART\\Moves.AIR"\r\npal1 = art/RED.act'
+    )
     (tmp_path / "a.def").write_bytes(text)
     for name in ("a.def", "Art/MOVES.air"):
         sheet = sw.open_sheet(tmp_path / name)
@@ -181,4 +183,6 @@ def test_the_two_editions_of_kung_fu_man_have_the_same_pixels(corpus):
     assert (len(old.atlas.sprites), len(new.atlas.sprites)) == (274, 281)
     common = old.atlas.sprites.keys() & new.atlas.sprites.keys()
     assert len(common) == 273
-    assert [path for path in common if not np.array_equal(pixels_of(old, path), pixels_of(new, path))] == []
+    gaps = {path: abs(pixels_of(old, path).astype(int) - pixels_of(new, path)).max() for path in common}
+    # The portrait's palette is slightly different in the two files.
+    assert {path: gap for path, gap in gaps.items() if gap} == {"9000_1.png": 3}
