@@ -39,7 +39,7 @@ class Exchange(Struct, frozen=True):
 
     @property
     def times_ms(self) -> tuple[float | None, float | None]:
-        return self.hit and self.hit.ms, self.hit_back and self.hit_back.ms
+        return self.hit.ms if self.hit else None, self.hit_back.ms if self.hit_back else None
 
     @property
     def is_trade(self) -> bool:
@@ -50,7 +50,7 @@ class Exchange(Struct, frozen=True):
         """The beats of `a` and of `b` at the earlier hit."""
         if self.hit_back and not (self.hit and self.hit.ms <= self.hit_back.ms):
             return self.hit_back.beats[::-1]
-        return self.hit and self.hit.beats
+        return self.hit.beats if self.hit else None
 
     def text(self, a: str, b: str, unit: TimeUnit = MILLISECONDS) -> str:
         """What happens, with `a` and `b` as the names of the two."""

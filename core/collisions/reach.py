@@ -105,7 +105,7 @@ def _undecided(a: _Pieces, b: _Pieces, spans: Floats) -> tuple[_Pieces, _Pieces]
 
     def could_add(starts: Floats, ends: Floats) -> NDArray[np.bool_]:
         covered_to = np.append(-np.inf, spans[:, 1])[np.searchsorted(spans[:, 0], starts, "right")]
-        return np.greater(ends, covered_to)
+        return np.asarray(ends > covered_to)
 
     return (
         a.only(could_add(a.lefts.min(axis=1) - b.rights.max(), a.rights.max(axis=1) - b.lefts.min())),
