@@ -165,7 +165,8 @@ def _stance(
 
 
 def _loop_seconds(clip: Clip) -> float:
-    return clip.seconds - clip.step_start(clip.loop_step)
+    """Never 0, which rounding would make of a very short loop after a very long lead-in."""
+    return max(clip.seconds - clip.step_start(clip.loop_step), math.ulp(clip.seconds))
 
 
 def _beat_at(actor: Actor, clip: Clip, seconds: float) -> Beat:

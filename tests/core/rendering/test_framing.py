@@ -1,7 +1,9 @@
-from spritewright.core.model.annotations import Annotations, NineSlice, Notes
+from spritewright.core.model.animation import BLANK, Frame
+from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.markers import Rectangle
+from spritewright.core.playback.pose import pose_of
 from spritewright.core.rendering.art import Gallery
-from spritewright.core.rendering.framing import animation_box, flipped_in_cell, measured
+from spritewright.core.rendering.framing import flipped_in_cell, measured, poses_box
 from tests.support.loose_art import framed, loose_sheet, noise, solid
 
 IMAGES = {
@@ -12,24 +14,25 @@ IMAGES = {
 GALLERY = Gallery(loose_sheet(IMAGES).atlas)
 
 
-def box(paths, with_notes=False, **notes):
-    return animation_box(GALLERY, Annotations(notes), paths, paths[0], with_notes)
+def box(*frames, flip="", **notes):
+    return poses_box(GALLERY, (pose_of(Annotations(notes), frame) for frame in frames), flip)
 
 
 def test_an_animation_is_framed_by_the_art_of_all_its_frames():
-    assert box(["low", "blank", "high", "lost"]) == (20, 10, 34, 26)
-    assert box(["blank"]) == (0, 0, 44, 46)
+    assert box(*map(Frame, ["low", "blank", "high", "lost"])) == (20, 10, 34, 26)
+    assert box(Frame("blank")) == (0, 0, 1, 1)
 
 
-def test_frames_are_lined_up_by_their_pivots():
-    assert box(["low", "high"], low=Notes((22, 26)), high=Notes((32, 16))) == (20, 20, 24, 26)
+def test_frames_are_placed_by_their_pivots_offsets_and_flips():
+    notes = {"low": Notes((22, 26)), "high": Notes((32, 16))}
+    assert box(Frame("low"), Frame("high"), **notes) == (-2, -6, 2, 0)
+    assert box(Frame("low", offset=(5, 0), flip="v"), flip="h", **notes) == (-7, 0, -3, 6)
 
 
-def test_notes_are_taken_in_only_if_asked():
-    notes = Notes((22, 30), (Rectangle("hit", 24, 15, 10, 2),))
-    assert box(["low"], low=notes) == (20, 20, 24, 26)
-    assert box(["low"], with_notes=True, low=notes) == (20, 15, 34, 30)
-    assert box(["low"], with_notes=True, low=Notes(slice=NineSlice(1, 1, 1, 1))) == (0, 0, 44, 46)
+def test_markers_are_taken_in_only_on_a_blank_frame():
+    markers = (Rectangle("hit", 24, 15, 10, 2),)
+    assert box(Frame("low", markers=markers)) == (20, 20, 24, 26)
+    assert box(Frame(BLANK, markers=markers)) == (24, 15, 34, 17)
 
 
 def test_a_long_animation_is_measured_from_end_to_end():
