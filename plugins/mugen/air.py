@@ -29,7 +29,7 @@ FARTHEST = Limits.coordinate // 4
 INTERPOLATIONS = ("offset", "blend", "scale", "angle")
 BLEND = re.compile(r"[AS][A-Z0-9]*")
 
-_MOST_BOXES = 1_000_000
+_MOST_IN_A_LIST = 1000
 _HEADER = re.compile(r"\[begin action ([^\]]*)\](?:.*\])?")
 _COPY = re.compile(r"copy action +([-+]?[0-9]+)")
 _DECIMAL = re.compile(r"[-+]?(?:[0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+)(?:e-[0-9]{1,3})?")
@@ -174,7 +174,7 @@ class _Parser:
     def __init__(self, lines: list[str], path: Path) -> None:
         self._lines, self._path = lines, path
         self._codes = [code_of(line) for line in lines]
-        self._frame_count = self._box_count = 0
+        self._frame_count = 0
         self.faults: defaultdict[str, list[int]] = defaultdict(list)
 
     def actions(self) -> tuple[str, tuple[Action, ...]]:
@@ -224,7 +224,7 @@ class _Parser:
                 interpolate = tuple(what for what in INTERPOLATIONS if what in stated)
                 element = replace(element, interpolate=interpolate, boxes=(boxes[0], boxes[1]))
                 entries.append(Entry(tuple(above), line, element, at))
-                self._count(frames=1, boxes=len(boxes[0]) + len(boxes[1]))
+                self._count(frames=1)
                 above, boxes = [], list(defaults)
             else:
                 above.append(line)
@@ -243,22 +243,19 @@ class _Parser:
                 rows.append(("".join(self._lines[end:at]), self._lines[at]))
                 boxes.append(box_of(corners))
                 end = at + 1
+        if len(rows) > _MOST_IN_A_LIST:
+            message = f"{len(rows):,} boxes in one list are above the limit of {_MOST_IN_A_LIST:,}"
+            raise SpritewrightError(message, self._path, line=header + 1)
         if (count := _count_in(code)) != len(rows):
             self.faults["box-count"].append(header + 1)
         surplus = "".join(above + line for above, line in rows[count:])
         label = int(code[4]) - 1, code[5:12] == "default", self._lines[header]
         return BoxList(*label, tuple(rows[:count]), tuple(boxes[:count]), surplus), end
 
-    def _count(self, frames: int, boxes: int = 0) -> None:
-        """A few lines can give a long list of default boxes to a great many frames."""
+    def _count(self, frames: int) -> None:
         self._frame_count += frames
-        self._box_count += boxes
         if self._frame_count > Limits.frames:
             Limits.require(self._path, frames=self._frame_count)
-        if self._box_count > _MOST_BOXES:
-            raise SpritewrightError(
-                f"the boxes of all frames are above the limit of {_MOST_BOXES:,}", self._path
-            )
 
 
 def _count_in(code: str) -> int:

@@ -58,6 +58,7 @@ EFFECTS = {
 MISSING = "missing"
 """The value in which a blank frame keeps the group and number of a picture that the `.sff` lacks."""
 
+_MOST_BOXES = 1_000_000
 _PLAIN = Element()
 _FAULTS: dict[str, tuple[Severity, str]] = {
     "unknown-section": ("warning", "this is no [Begin Action N], so the game ignores what is under it"),
@@ -85,9 +86,9 @@ def read_character(path: Path, sff_name: str, palette: int) -> Sheet:
     air = parse(read_any_text(files.air), files.air)
     sff, acts = _coloured(read_sff(files.sff), files, palette)
     paths = {key: f"{key[0]}_{key[1]}.png" for key in sff.sprites}
-    actions = air.first_actions()
+    actions, sources = air.first_actions(), _sources_of_aliases(air)
+    _require_few_boxes(actions, sources, files.air)
     notes = _notes(sff, paths, [it for action in actions.values() for it in action.sequence.elements])
-    sources = _sources_of_aliases(air)
     animations = tuple(
         Animation(str(number), fps=TICKS_A_SECOND, alias_of=str(sources[number]))
         if number in sources
@@ -170,6 +171,24 @@ def _sources_of_aliases(air: Air) -> dict[int, int]:
         ):
             sources[action.number] = source
     return sources
+
+
+def _require_few_boxes(actions: Mapping[int, Action], sources: Mapping[int, int], path: Path) -> None:
+    """Through defaults and aliases, a few lines can give a long list of boxes to a great many frames."""
+    counts = {
+        number: sum(len(boxes) for element in action.sequence.elements for boxes in element.boxes)
+        for number, action in actions.items()
+        if number not in sources
+    }
+    for number in sources:
+        chain = []
+        while number not in counts:
+            counts[number] = 0
+            chain.append(number)
+            number = sources[number]
+        counts |= dict.fromkeys(chain, counts[number])
+    if (count := sum(counts.values())) > _MOST_BOXES:
+        raise SpritewrightError(f"{count:,} boxes in all frames are above the limit of {_MOST_BOXES:,}", path)
 
 
 def _notes(sff: Sff, paths: Mapping[Key, str], elements: list[Element]) -> dict[str, Notes]:

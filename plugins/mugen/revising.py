@@ -73,7 +73,8 @@ def revised(air: Air, wanted: Sequence[Wanted], report: Report) -> str:
         body = _body(old, new, following, numbers, end, report) if new else _as_typed(old)
         texts.append(old.comments + header + body + (end if is_added and following is not None else ""))
     text = "".join(texts)
-    return text.removesuffix(end) if air.lacks_last_end else text
+    # A file of no bytes would pass for one that is still being written.
+    return (text.removesuffix(end) if air.lacks_last_end else text) or end
 
 
 def _sections(air: Air, wanted: Sequence[Wanted], report: Report) -> list[_Section]:

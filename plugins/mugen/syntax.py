@@ -15,6 +15,8 @@ _INTEGER = re.compile(r"\s*([-+]?)0*([0-9]{0,11})")
 def read_any_text(path: Path) -> str:
     """The game decodes nothing, so bytes that are not UTF-8 are kept as they are, for `bytes_of`."""
     data = read_metadata(path)
+    if not data:
+        raise SpritewrightError("this file is empty", path)
     if b"\0" in data[:64]:
         raise SpritewrightError(
             "this is UTF-16 or no text, which the game cannot read; save it as UTF-8", path

@@ -20,6 +20,12 @@ def command_seconds(*arguments):
     return best_of(3, partial(subprocess.run, [COMMAND, *arguments], check=True, capture_output=True))
 
 
+def open_and_decode(path):
+    open_document(path)
+    for page in read_sheet(path).atlas.pages:
+        page.picture.pixels()
+
+
 def run():
     if not (CORPUS / "mugen").is_dir():
         yield Figure("Kung Fu Man", "skipped without the corpus")
@@ -30,6 +36,6 @@ def run():
             path, what = CORPUS / "mugen" / f"kfm-sff{version}" / "kfm.def", f"Kung Fu Man, .sff {version}"
             seconds = command_seconds("info", path, "--json")
             yield Figure(f"{what}: `info --json`, whole process", ms(seconds), baseline, "1 s", seconds <= 1)
-            seconds = cpu_seconds(partial(open_document, path))
-            yield Figure(f"{what}: open for the editor, all decoded", ms(seconds), "", "1 s", seconds <= 1)
+            seconds = cpu_seconds(partial(open_and_decode, path))
+            yield Figure(f"{what}: open for the editor, and decode all", ms(seconds), "", "1 s", seconds <= 1)
             yield Figure(f"{what}: plan a save", ms(cpu_seconds(partial(plan_save, read_sheet(path)))))

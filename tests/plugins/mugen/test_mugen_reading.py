@@ -134,7 +134,12 @@ def test_ticks_and_loops(tmp_path, lines, ticks, loop, loop_from):
         (lambda: AIR.encode("utf-16"), "this is UTF-16"),
         (lambda: AIR.replace("\n", "\r"), "end in CR alone"),
         (lambda: "\n" * 4_000_001, "limit of 4,000,000 lines"),
-        (lambda: f"[Begin Action 0]\nClsn2Default: 1001\n{BOX * 1001}{PICTURE * 1000}", "limit of 1,000,000"),
+        (lambda: "", "this file is empty"),
+        (lambda: f"[Begin Action 0]\nClsn2: 1001\n{BOX * 1001}", "1,001 boxes in one list"),
+        (
+            lambda: f"[Begin Action 1]\n[Begin Action 0]\nClsn2Default: 1000\n{BOX * 1000}{PICTURE * 501}",
+            "1,002,000 boxes in all frames",
+        ),
         (
             lambda: "".join(f"[Begin Action {n}]\n" for n in range(1001)) + PICTURE * 1000,
             "frames of animation",
