@@ -22,11 +22,11 @@ def _build_sprite(form: Form, app: App) -> None:
     def build_notes(part: Form) -> None:
         build_pivot(part, app)
         MarkerSection(app).build(part)
-        build_slice(part, app)
+        part.part(lambda: bool(app.session.selection.sprites) or None, lambda rest: build_slice(rest, app))
 
     build_summary(form, app)
     build_unsure_frames(form, app)
-    form.part(lambda: bool(app.session.selection.sprites) or None, build_notes)
+    form.part(lambda: bool(app.session.subjects) or None, build_notes)
     form.part(lambda: app.session.clip is not None or None, lambda part: build_animation(part, app))
     build_settings(form, app)
 
