@@ -10,6 +10,7 @@ from spritewright.core import (
     Clip,
     Feature,
     Format,
+    Frame,
     Output,
     Page,
     Region,
@@ -19,6 +20,7 @@ from spritewright.core import (
     Target,
     clips_of,
     marker_to_json,
+    pose_of,
     tidy,
 )
 from spritewright.plugins.shared.distinct_names import with_repeats_numbered
@@ -60,6 +62,9 @@ class LoveFormat(Format):
             Feature.RECTANGLES,
             Feature.CIRCLES,
             Feature.POLYGONS,
+            Feature.CAPSULES,
+            Feature.TURNED_RECTANGLES,
+            Feature.TURNED_POINTS,
             Feature.FRACTIONS,
             Feature.GLOBAL_MARKERS,
             Feature.MARKER_VALUES,
@@ -73,6 +78,11 @@ class LoveFormat(Format):
             Feature.ALIASES,
             Feature.FLIPS,
             Feature.FRAME_VALUES,
+            Feature.POSES,
+            Feature.TRAVEL,
+            Feature.SWINGS,
+            Feature.LOOP_STARTS,
+            Feature.ANIMATION_VALUES,
             Feature.PAGES,
             Feature.TRIM,
             Feature.ROTATION_CW,
@@ -143,15 +153,28 @@ def _animations(annotations: Annotations, report: Report) -> dict[str, object]:
     for name, animation, clip in zip(names, annotations.animations, clips_of(annotations), strict=True):
         if name != animation.name:
             report.change("animations that share a name are renamed", animation.name)
-        animations[name] = {**_clip(clip), "alias_of": animation.alias_of}
+        animations[name] = {**_clip(clip, annotations), "alias_of": animation.alias_of}
     return animations
 
 
-def _clip(clip: Clip) -> dict[str, object]:
-    frames = [
-        {"sprite": frame.sprite, "duration": duration / 1000, "values": dict(frame.values) or None}
-        for frame, duration in zip(clip.frames, clip.durations_ms, strict=True)
-    ]
+def _frame(frame: Frame, duration_ms: float, annotations: Annotations) -> dict[str, object]:
+    """One that differs from its sprite has all the markers in effect, measured from the pivot."""
+    pose = pose_of(annotations, frame)
+    differs = pose != pose_of(annotations, Frame(frame.sprite))
+    return {
+        "sprite": frame.sprite or None,
+        "duration": duration_ms / 1000,
+        "values": dict(frame.values) or None,
+        "markers": [marker_to_json(marker) for marker in pose.markers_from_pivot()] if differs else None,
+        "offset": dict(zip("xy", frame.offset, strict=True)) if any(frame.offset) else None,
+        "flip": frame.flip or None,
+        "move": dict(zip("xy", frame.move, strict=True)) if any(frame.move) else None,
+        "new_swing": frame.new_swing or None,
+    }
+
+
+def _clip(clip: Clip, annotations: Annotations) -> dict[str, object]:
+    frames = [_frame(*pair, annotations) for pair in zip(clip.frames, clip.durations_ms, strict=True)]
     return {
         "fps": clip.fps,
         "loop": clip.loop,
@@ -161,6 +184,8 @@ def _clip(clip: Clip) -> dict[str, object]:
         "scale_y": -1 if "v" in clip.flip else 1,
         "frames": frames,
         "steps": [position + 1 for position in clip.steps],
+        "loop_from": clip.loop_step + 1 if clip.loop_step else None,
+        "values": dict(clip.values) or None,
     }
 
 

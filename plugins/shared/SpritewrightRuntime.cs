@@ -1,5 +1,5 @@
-// Plays a Spritewright JSON sheet in Unity, MonoGame or any other C# engine: animations, hitboxes, frame events
-// and live reload. Written by Spritewright. Exporting again replaces this file.
+// Plays a Spritewright JSON sheet in Unity, MonoGame or any other C# engine: animations, hitboxes, travel, frame
+// events and live reload. Written by Spritewright. Exporting again replaces this file.
 // Times are in seconds, angles in degrees clockwise, and y points down.
 
 using System;
@@ -22,6 +22,8 @@ namespace Spritewright
         public Vec(double x, double y) { X = x; Y = y; }
 
         internal double Length => Math.Sqrt(X * X + Y * Y);
+
+        internal Vec Plus(Vec other, double times = 1) => new Vec(X + other.X * times, Y + other.Y * times);
     }
 
     /// <summary>Maps x, y to A·x + B·y + X, C·x + D·y + Y.</summary>
@@ -34,35 +36,59 @@ namespace Spritewright
         public Vec Apply(Vec p) => new Vec(A * p.X + B * p.Y + X, C * p.X + D * p.Y + Y);
 
         public Vec Unturn(double x, double y) => new Vec((D * x - B * y) / Determinant, (A * y - C * x) / Determinant);
+
+        /// <summary>The mapping that first scales about the pivot, and puts that at 0, 0.</summary>
+        public Affine About(Vec pivot, double scaleX, double scaleY)
+        {
+            var m = new Affine { A = A * scaleX, B = B * scaleY, C = C * scaleX, D = D * scaleY };
+            pivot = m.Apply(pivot);
+            m.X = X - pivot.X;
+            m.Y = Y - pivot.Y;
+            return m;
+        }
+
+        /// <summary>Exact at quarter turns.</summary>
+        public static Affine Turning(double degrees, Vec to = default(Vec))
+        {
+            double cos = Math.Cos(degrees * Math.PI / 180), sin = Math.Sin(degrees * Math.PI / 180);
+            if (degrees % 90 == 0) { cos = Math.Round(cos); sin = Math.Round(sin); }
+            return new Affine { A = cos, B = -sin, C = sin, D = cos, X = to.X, Y = to.Y };
+        }
+
+        /// <summary>-1 if the flips, such as "hvh", mirror this axis, and otherwise 1.</summary>
+        public static int Sign(string flips, char axis) => flips.Count(it => it == axis) % 2 == 1 ? -1 : 1;
     }
 
-    /// <summary>A marker in the world. X, Y is the middle of its bounds. Values holds doubles, strings and bools.</summary>
+    /// <summary>
+    /// A marker in the world. X, Y is the middle of its bounds. Values holds doubles, strings and bools. What a point
+    /// holds takes its Angle, FlipX and FlipY, and is drawn first if it is Behind.
+    /// </summary>
     public sealed class Shape
     {
-        const double Touching = 1 + 1e-9, Flat = 1e-12;
-
         public readonly string Name, Type;
         public readonly IReadOnlyDictionary<string, object> Values;
-        public readonly double Left, Top, Right, Bottom;
-        readonly Vec[] corners;
-        readonly Affine disc; // An ellipse is the unit disc under this mapping.
+        public readonly double Left, Top, Right, Bottom, Angle;
+        public readonly bool FlipX, FlipY, Behind;
+        readonly List<Part> parts;
+        readonly Marker marker;
+        readonly Affine placing;
 
-        internal Shape(Marker marker, Affine m)
+        // flipX says whether the mapping mirrors x, and flip is the frame's.
+        internal Shape(Marker marker, Affine m, bool flipX, string flip)
         {
+            this.marker = marker;
+            placing = m;
             Name = marker.Name;
             Type = marker.Type;
             Values = marker.Values;
-            corners = Array.ConvertAll(marker.Corners, m.Apply);
-            if (Type == "circle")
-            {
-                double r = marker.Radius, x = corners[0].X, y = corners[0].Y;
-                var d = new Affine { A = m.A * r, B = m.B * r, C = m.C * r, D = m.D * r, X = x, Y = y };
-                double width = new Vec(d.A, d.B).Length, rise = new Vec(d.C, d.D).Length;
-                if (d.A * d.C + d.B * d.D < 0) rise = -rise;
-                // This diagonal gives the bounds, and is all that a scale of 0 leaves.
-                corners = new[] { new Vec(x - width, y - rise), new Vec(x + width, y + rise) };
-                if (Math.Abs(d.Determinant) > Flat * (width * width + rise * rise)) disc = d;
-            }
+            Behind = marker.Behind;
+            var heading = Affine.Turning(marker.Angle).Apply(new Vec(flipX ? -1 : 1, 0));
+            Angle = Math.Atan2(m.C * heading.X + m.D * heading.Y, m.A * heading.X + m.B * heading.Y) * 180 / Math.PI;
+            FlipX = flipX != flip.Contains("h");
+            FlipY = ((m.Determinant < 0) != flipX) != flip.Contains("v");
+            parts = marker.Ends.Select(end => new Part(m, end, marker.Radius)).ToList();
+            if (Type != "circle") parts.Add(new Part(Array.ConvertAll(marker.Corners, m.Apply)));
+            var corners = parts.SelectMany(part => part.Ring).ToList();
             Left = corners.Min(p => p.X);
             Top = corners.Min(p => p.Y);
             Right = corners.Max(p => p.X);
@@ -73,23 +99,57 @@ namespace Spritewright
         public double Y => (Top + Bottom) / 2;
 
         /// <summary>The outline.</summary>
-        public Vec[] Points => disc == null ? corners : Enumerable.Range(0, 32)
-            .Select(n => disc.Apply(new Vec(Math.Cos(n * Math.PI / 16), Math.Sin(n * Math.PI / 16)))).ToArray();
+        public Vec[] Points
+        {
+            get
+            {
+                if (marker.Ends.Length == 0) return parts[0].Ring;
+                Vec from = marker.Ends.First(), to = marker.Ends.Last(), spoke = new Vec(marker.Radius, 0);
+                var heading = Math.Atan2(to.Y - from.Y, to.X - from.X) * 180 / Math.PI - 90;
+                return new[] { to, from }.SelectMany((end, half) => Enumerable.Range(0, 15 + marker.Ends.Length)
+                    .Select(n => placing.Apply(Affine.Turning(heading + 180 * (half + n / 16.0), end).Apply(spoke)))).ToArray();
+            }
+        }
 
         /// <summary>Shapes are filled, and touching counts.</summary>
         public bool Overlaps(Shape other)
         {
             var across = Math.Max(Left - other.Right, other.Left - Right);
             if (Math.Max(across, Math.Max(Top - other.Bottom, other.Top - Bottom)) > 1e-6) return false;
-            if (disc != null && other.disc != null) return DiscsMeet(disc, other.disc);
-            if (other.disc != null) return other.Overlaps(this);
+            return parts.Exists(part => other.parts.Exists(part.Meets));
+        }
+    }
+
+    /// <summary>A polygon or an ellipse.</summary>
+    sealed class Part
+    {
+        const double Touching = 1 + 1e-9, Flat = 1e-12;
+
+        public readonly Vec[] Ring;
+        readonly Affine disc; // An ellipse is the unit disc under this mapping.
+
+        public Part(Vec[] ring) { Ring = ring; }
+
+        public Part(Affine m, Vec centre, double r)
+        {
+            centre = m.Apply(centre);
+            var d = new Affine { A = m.A * r, B = m.B * r, C = m.C * r, D = m.D * r, X = centre.X, Y = centre.Y };
+            var half = new Vec(new Vec(d.A, d.B).Length, new Vec(d.C, d.D).Length * (d.A * d.C + d.B * d.D < 0 ? -1 : 1));
+            // This diagonal gives the bounds, and is all that a scale of 0 leaves.
+            Ring = new[] { centre.Plus(half, -1), centre.Plus(half) };
+            if (Math.Abs(d.Determinant) > Flat * Square(half.Length)) disc = d;
+        }
+
+        public bool Meets(Part other)
+        {
+            if (other.disc != null) return disc != null ? DiscsMeet(disc, other.disc) : other.Meets(this);
             if (disc != null)
             {
-                var ring = Array.ConvertAll(other.corners, p => disc.Unturn(p.X - disc.X, p.Y - disc.Y));
+                var ring = Array.ConvertAll(other.Ring, p => disc.Unturn(p.X - disc.X, p.Y - disc.Y));
                 return Contains(ring, new Vec()) || CountEdges(ring, MeetsUnitDisc) > 0;
             }
-            return Contains(corners, other.corners[0]) || Contains(other.corners, corners[0])
-                || CountEdges(corners, (p, q) => CountEdges(other.corners, (r, s) => EdgesMeet(p, q, r, s)) > 0) > 0;
+            return Contains(Ring, other.Ring[0]) || Contains(other.Ring, Ring[0])
+                || CountEdges(Ring, (p, q) => CountEdges(other.Ring, (r, s) => EdgesMeet(p, q, r, s)) > 0) > 0;
         }
 
         static int CountEdges(Vec[] ring, Func<Vec, Vec, bool> test) =>
@@ -143,14 +203,18 @@ namespace Spritewright
     {
         public readonly string Name, Type;
         public readonly Fields Values;
-        public readonly Vec[] Corners;
-        public readonly double Radius;
+        public readonly Vec[] Ends = { }; // The centres of its round parts.
+        public readonly Vec[] Corners; // A capsule's are those of the rectangle between its ends.
+        public readonly double Radius, Angle;
+        public readonly bool Behind;
 
         public Marker(Fields entry)
         {
             Name = (string)entry["name"];
             Type = (string)entry["type"];
             Values = Json.Values(entry);
+            Angle = Json.Optional(entry, "angle", 0.0);
+            Behind = Json.Optional(entry, "behind", false);
             if (Type == "polygon")
             {
                 Corners = ((List<object>)entry["vertices"]).Select(Json.Pair).ToArray();
@@ -158,10 +222,21 @@ namespace Spritewright
             }
             double x = (double)entry["x"], y = (double)entry["y"];
             Corners = new[] { new Vec(x, y) };
-            if (Type == "circle") Radius = (double)entry["radius"];
+            if (Type == "circle" || Type == "capsule") Radius = (double)entry["radius"];
+            if (Type == "circle") Ends = Corners;
+            if (Type == "capsule")
+            {
+                Vec from = Corners[0], to = new Vec((double)entry["x2"], (double)entry["y2"]);
+                var length = Math.Max(to.Plus(from, -1).Length, 1e-200);
+                var side = new Vec((to.Y - y) / length * Radius, (x - to.X) / length * Radius);
+                Ends = new[] { from, to };
+                Corners = new[] { from.Plus(side), to.Plus(side), to.Plus(side, -1), from.Plus(side, -1) };
+            }
             if (Type != "rectangle") return;
-            double right = x + (double)entry["w"], bottom = y + (double)entry["h"];
-            Corners = new[] { new Vec(x, y), new Vec(right, y), new Vec(right, bottom), new Vec(x, bottom) };
+            double w = (double)entry["w"], h = (double)entry["h"], dx = w / 2, dy = h / 2;
+            Corners = Angle == 0 ? new[] { new Vec(x, y), new Vec(x + w, y), new Vec(x + w, y + h), new Vec(x, y + h) }
+                : Array.ConvertAll(new[] { new Vec(-dx, -dy), new Vec(dx, -dy), new Vec(dx, dy), new Vec(-dx, dy) },
+                    Affine.Turning(Angle, new Vec(x + dx, y + dy)).Apply);
         }
     }
 
@@ -175,10 +250,11 @@ namespace Spritewright
 
     sealed class Picture
     {
-        public string Path;
+        public string Path = "";
         public Vec Pivot;
-        public Marker[] Markers;
-        public Quad[] Quads; // In the pixels of the upright, untrimmed sprite.
+        public Marker[] Markers = { };
+        public Quad[] Quads = { }; // In the pixels of the upright, untrimmed sprite.
+        public string[] Endless; // Those of all the steps that show it, or null if none does.
     }
 
     sealed class Step
@@ -187,13 +263,32 @@ namespace Spritewright
         public int Position;
         public double Seconds = 1;
         public Fields Values = new Fields();
+        public Marker[] Markers;
+        public Vec Pivot, Offset, Move; // The markers are measured from Pivot.
+        public string Flips = "", Flip = ""; // The animation's, and the frame's own, which is in the markers already.
+        public bool NewSwing;
+        public string[] Endless; // The names of the markers whose swing never ends.
+
+        public Step(Picture picture)
+        {
+            Picture = picture;
+            Markers = picture.Markers;
+            Pivot = picture.Pivot;
+            Endless = Names.ToArray();
+        }
+
+        public IEnumerable<string> Names => Markers.Select(marker => marker.Name);
     }
 
-    /// <summary>One pass of an animation, which for ping-pong goes there and back.</summary>
+    /// <summary>The first pass of an animation. Each further one is a lap, from the step LoopFrom.</summary>
     sealed class Clip
     {
         public List<Step> Steps;
-        public bool Repeats, FlipX, FlipY;
+        public Fields Values = new Fields();
+        public bool Repeats;
+        public int LoopFrom;
+        public double LapSeconds;
+        public Vec LapMove;
     }
 
     /// <summary>An export in Spritewright JSON. The game loads the images that Pages names.</summary>
@@ -216,7 +311,7 @@ namespace Spritewright
             var pivot = Json.Objects(data, "global_markers").Select(entry => new Marker(entry))
                 .Where(m => m.Name == "pivot" && m.Type == "point").Select(m => m.Corners[0]).FirstOrDefault();
             var pictures = Json.Objects(data, "sprites").Select(entry => ReadPicture(entry, pivot)).ToDictionary(p => p.Path);
-            Clips = pictures.ToDictionary(p => p.Key, p => new Clip { Steps = new List<Step> { new Step { Picture = p.Value } } });
+            Clips = pictures.ToDictionary(p => p.Key, p => new Clip { Steps = new List<Step> { new Step(p.Value) } });
             var byName = Json.Objects(data, "animations").GroupBy(a => (string)a["name"]).ToDictionary(g => g.Key, g => g.First());
             foreach (var pair in byName) Clips[pair.Key] = ReadClip(pair.Value, byName, pictures);
         }
@@ -285,28 +380,60 @@ namespace Spritewright
         static Clip ReadClip(Fields source, Dictionary<string, Fields> byName, Dictionary<string, Picture> pictures)
         {
             var flips = (string)source["flip"];
+            var values = new Fields(Json.Values(source));
             for (var n = 0; source["alias_of"] != null && n < byName.Count; n++)
             {
                 source = byName[(string)source["alias_of"]];
                 flips += (string)source["flip"];
+                foreach (var pair in Json.Values(source))
+                    if (!values.ContainsKey(pair.Key)) values.Add(pair.Key, pair.Value);
             }
+            var poses = Json.Objects(source, "poses").ToList();
+            var steps = Json.Objects(source, "frames").Select((frame, position) =>
+                new Step(frame["sprite"] == null ? new Picture() : pictures[(string)frame["sprite"]])
+                {
+                    Position = position,
+                    Seconds = (double)(frame["duration_ms"] ?? 1000 / (double)source["fps"]) / 1000,
+                    Values = Json.Values(frame),
+                    Flips = flips,
+                }).ToList();
+            for (var i = 0; i < poses.Count; i++) ReadPose(poses[i], steps[i]);
             var loop = (string)source["loop"];
-            var steps = Json.Objects(source, "frames").Select((frame, position) => new Step
-            {
-                Picture = pictures[(string)frame["sprite"]],
-                Position = position,
-                Seconds = (double)(frame["duration_ms"] ?? 1000 / (double)source["fps"]) / 1000,
-                Values = Json.Values(frame),
-            }).ToList();
+            var clip = new Clip { Steps = steps, Values = values, Repeats = !loop.Contains("once") };
+            var start = (int)Json.Optional(source, "loop_from", 0.0);
+            if (clip.Repeats && start > 0 && start < steps.Count) clip.LoopFrom = start;
             if (loop.Contains("pingpong"))
-                for (var i = steps.Count - 2; i >= (loop == "pingpong" ? 1 : 0); i--) steps.Add(steps[i]);
-            return new Clip
+                for (var i = steps.Count - 2; i >= (clip.Repeats ? clip.LoopFrom + 1 : 0); i--) steps.Add(steps[i]);
+            MeasureLoop(clip);
+            return clip;
+        }
+
+        static void ReadPose(Fields pose, Step step)
+        {
+            var move = Json.Pair(pose["move"]);
+            step.Markers = Json.Objects(pose, "markers").Select(marker => new Marker(marker)).ToArray();
+            step.Pivot = new Vec();
+            step.Offset = Json.Pair(pose["offset"]);
+            step.Flip = (string)pose["flip"];
+            step.Move = new Vec(move.X * Affine.Sign(step.Flips, 'h'), move.Y * Affine.Sign(step.Flips, 'v'));
+            step.NewSwing = (bool)pose["new_swing"];
+        }
+
+        static void MeasureLoop(Clip clip)
+        {
+            var endless = clip.Steps.SelectMany(step => step.Names).ToArray();
+            foreach (var step in clip.Steps.Skip(clip.LoopFrom))
             {
-                Steps = steps,
-                Repeats = !loop.Contains("once"),
-                FlipX = flips.Count(axis => axis == 'h') % 2 == 1,
-                FlipY = flips.Count(axis => axis == 'v') % 2 == 1,
-            };
+                clip.LapSeconds += step.Seconds;
+                clip.LapMove = clip.LapMove.Plus(step.Move);
+                endless = clip.Repeats && !step.NewSwing ? endless.Intersect(step.Names).ToArray() : new string[0];
+            }
+            foreach (var step in Enumerable.Reverse(clip.Steps))
+            {
+                step.Endless = endless.Intersect(step.Names).ToArray();
+                step.Picture.Endless = step.Endless.Intersect(step.Picture.Endless ?? step.Endless).ToArray();
+                endless = step.NewSwing ? new string[0] : step.Endless;
+            }
         }
     }
 
@@ -314,52 +441,134 @@ namespace Spritewright
     public sealed class Actor
     {
         const double Early = 1e-9; // A frame ends this much early, so that five ticks of 1/60 make one of 1/12.
+        const double PauseSeconds = 1, PauseLaps = 100; // An update that is longer than either catches up on one lap only.
+        const int OwedUpdates = 8; // How long a further hit of one update waits for Hit to be called again.
 
-        /// <summary>A frame that was shown. Struck holds, by marker name, those whom the swing has hit so far.</summary>
-        sealed class Moment
+        /// <summary>What Save returns: public fields of plain types, for any serializer.</summary>
+        [Serializable]
+        public sealed class State
         {
-            public Clip Clip;
-            public int Index;
-            public readonly Dictionary<string, HashSet<Actor>> Struck = new Dictionary<string, HashSet<Actor>>();
-            public Step Step => Clip.Steps[Index];
+            public int Id, Turns;
+            public double X, Y, ScaleX, ScaleY, Angle, Speed, Elapsed;
+            public bool FlipX, FlipY, Finished;
+            public bool IsNew; // No update has followed Play yet.
+            public int Spent; // The turn of a frame from before the last update, which has had its chance to hit.
+            public List<Moment> Shown = new List<Moment>(); // Every frame since that update began.
+            public List<Contact> Contacts = new List<Contact>(); // Whom the swings have hit.
+            public List<OwedHit> Owed = new List<OwedHit>(); // Hits that Hit has yet to return.
+
+            internal State Copy()
+            {
+                var copy = (State)MemberwiseClone();
+                copy.Shown = Shown.ConvertAll(moment => moment.Copy());
+                copy.Contacts = new List<Contact>(Contacts);
+                copy.Owed = Owed.ConvertAll(hit => { hit.Moment = hit.Moment.Copy(); return hit; });
+                return copy;
+            }
         }
 
+        /// <summary>A frame that was shown. The game has yet to take Move, and took Since after this frame.</summary>
+        [Serializable]
+        public sealed class Moment
+        {
+            public string Animation;
+            public int Index, Turn;
+            public int[] Swings; // For each marker, the turn on which its swing began.
+            public double MoveX, MoveY, SinceX, SinceY;
+            public bool IsEvent, IsFromShow;
+            [NonSerialized] internal Clip Clip;
+
+            internal Step Step => Clip.Steps[Index];
+
+            internal int SwingOf(string name) => Swings.Where((_, i) => Step.Markers[i].Name == name).FirstOrDefault();
+
+            internal bool IsEndless(string name) => ((IsFromShow ? Step.Picture.Endless : null) ?? Step.Endless).Contains(name);
+
+            internal Moment Copy()
+            {
+                var copy = (Moment)MemberwiseClone();
+                copy.Swings = (int[])Swings.Clone();
+                return copy;
+            }
+        }
+
+        [Serializable]
+        public struct Contact
+        {
+            public string Name, OtherName;
+            public int Other, Swing, Turn;
+            public bool IsOver;
+        }
+
+        [Serializable]
+        public struct OwedHit
+        {
+            public string Name, OtherName;
+            public int Other, Age, Marker;
+            public Moment Moment;
+            public double A, B, C, D, X, Y; // From the frame to the world.
+            public bool FlipX;
+        }
+
+        static int lastId;
+
         public readonly Sheet Sheet;
+        /// <summary>What other actors, and their saved states, know this one by.</summary>
+        public int Id = System.Threading.Interlocked.Increment(ref lastId);
         public double X, Y, ScaleX = 1, ScaleY = 1, Angle, Speed = 1;
         public bool FlipX, FlipY;
-        readonly List<Moment> shown = new List<Moment>(); // Every frame since the last update began.
-        double elapsed;
-        bool isNew; // No update has followed Play yet.
+        State state = new State();
 
         public Actor(Sheet sheet, string animation, double x = 0, double y = 0)
         {
             Sheet = sheet;
             X = x;
             Y = y;
-            Play(animation);
+            Play(animation, true);
         }
 
-        public string Animation { get; private set; }
-        public bool Finished { get; private set; }
+        public string Animation => Now.Animation;
+        public bool Finished => state.Finished;
         /// <summary>The position in the animation, from 0.</summary>
         public int Frame => Now.Step.Position;
-        /// <summary>The path of the sprite that is shown.</summary>
+        /// <summary>The path of the sprite that is shown, which is empty on a blank frame.</summary>
         public string Sprite => Now.Step.Picture.Path;
-        internal Clip Clip => Now.Clip;
-        Moment Now => shown[shown.Count - 1];
+        /// <summary>Seconds into the first pass.</summary>
+        public double Time => Now.Clip.Steps.Take(Now.Index).Sum(step => step.Seconds) + state.Elapsed;
+        internal Moment Now => state.Shown[state.Shown.Count - 1];
+
+        /// <summary>The values of an animation, by default the current one.</summary>
+        public IReadOnlyDictionary<string, object> Values(string name = null) => (name == null ? Now.Clip : Required(name)).Values;
 
         /// <summary>Starts an animation, or shows the sprite with that path. One that is under way goes on.</summary>
         public void Play(string name, bool restart = false)
         {
-            if (name == Animation && !(restart || Finished)) return;
-            var clip = Find(name);
-            if (clip == null) throw new KeyNotFoundException($"the sheet has no animation or sprite \"{name}\"");
-            if (isNew) shown.Remove(Now);
-            Animation = name;
-            Finished = false;
-            isNew = true;
-            Enter(clip, Speed < 0 ? clip.Steps.Count - 1 : 0, null);
-            elapsed = Speed < 0 ? Now.Step.Seconds : 0;
+            if (!restart && !Finished && name == Animation) return;
+            var clip = Required(name);
+            if (state.IsNew) state.Shown.Remove(Now);
+            state.Finished = false;
+            state.IsNew = true;
+            Enter(name, clip, Speed < 0 ? clip.Steps.Count - 1 : 0, Speed < 0 ? new Vec() : clip.Steps[0].Move, null);
+            state.Elapsed = Speed < 0 ? Now.Step.Seconds : 0;
+        }
+
+        /// <summary>Goes to a time after the animation's start, with new swings, and without events or travel.</summary>
+        public void Seek(double seconds)
+        {
+            var clip = Now.Clip;
+            var elapsed = Math.Max(seconds, 0);
+            for (var index = 0; ; elapsed -= clip.Steps[index++].Seconds)
+            {
+                if (clip.Repeats && index == clip.LoopFrom) elapsed = (elapsed + Early) % clip.LapSeconds - Early;
+                var isOver = elapsed >= clip.Steps[index].Seconds - Early;
+                if (isOver && index < clip.Steps.Count - 1) continue;
+                Enter(Animation, clip, index, new Vec(), null);
+                state.Shown.RemoveRange(0, state.Shown.Count - 1);
+                state.Elapsed = Math.Min(elapsed, Now.Step.Seconds);
+                state.Finished = isOver && !clip.Repeats;
+                state.IsNew = false;
+                return;
+            }
         }
 
         /// <summary>Lets time pass. Returns the values of each frame that began, even if it is already over.</summary>
@@ -367,54 +576,103 @@ namespace Spritewright
         {
             Sheet.Poll?.Invoke();
             var clip = Find(Animation) ?? Now.Clip;
-            if (clip != Now.Clip) Enter(clip, Math.Min(Now.Index, clip.Steps.Count - 1), Now);
-            shown.RemoveRange(0, shown.Count - 1);
+            if (clip != Now.Clip) Enter(Animation, clip, Math.Min(Now.Index, clip.Steps.Count - 1), new Vec(Now.MoveX, Now.MoveY), Now);
+            Forget();
             if (seconds * Speed != 0) Advance(clip, seconds * Speed);
-            var events = new List<IReadOnlyDictionary<string, object>>();
-            for (var i = isNew ? 0 : 1; i < shown.Count; i++)
-                if (shown[i].Step.Values.Count > 0) events.Add(shown[i].Step.Values);
-            if (!isNew && shown.Count > 1) shown.RemoveAt(0);
-            isNew = false;
-            return events;
+            return state.Shown.Where(it => it.IsEvent && it.Step.Values.Count > 0)
+                .Select(it => (IReadOnlyDictionary<string, object>)it.Step.Values).ToList();
         }
 
         /// <summary>Shows the sprite with this path while swings go on, where something else plays the animations.</summary>
         public void Show(string path)
         {
-            var clip = Find(path);
-            if (clip == null) throw new KeyNotFoundException($"the sheet has no sprite \"{path}\"");
-            Enter(clip, 0, Now);
-            shown.RemoveRange(0, shown.Count - 1);
-            Animation = path;
-            isNew = false;
+            Enter(path, Required(path), 0, new Vec(), Now).IsFromShow = true;
+            Forget();
+        }
+
+        /// <summary>
+        /// How far the frames that the last update began move the actor, to be added to its X and Y. Hit then knows where
+        /// it stood on each of them. A game that never calls this has actors that stay where they are.
+        /// </summary>
+        public Vec TakeTravel()
+        {
+            var sum = new Vec();
+            foreach (var moment in Enumerable.Reverse(state.Shown))
+            {
+                moment.SinceX += sum.X;
+                moment.SinceY += sum.Y;
+                sum = sum.Plus(new Vec(moment.MoveX, moment.MoveY));
+                moment.MoveX = moment.MoveY = 0;
+            }
+            var scale = Scale("");
+            return Affine.Turning(Angle).Apply(new Vec(sum.X * scale.X, sum.Y * scale.Y));
         }
 
         /// <summary>The current frame's markers in the world: all, or those of one name.</summary>
-        public List<Shape> Markers(string name = null) => Shapes(Now, name);
+        public List<Shape> Markers(string name = null) =>
+            Now.Step.Markers.Where(it => name == null || it.Name == name).Select(it => Placed(Now, it)).ToList();
 
         public Shape Marker(string name) => Markers(name).FirstOrDefault();
 
-        public bool Overlaps(string name, Actor other, string otherName) => FirstOverlap(Now, name, other, otherName) != null;
+        public bool Overlaps(string name, Actor other, string otherName) => FirstOverlap(Now, name, other, otherName) >= 0;
 
         /// <summary>
-        /// The marker that hits the other actor, once for each swing: a run of frames that have a marker of that name.
-        /// Frames that the last update passed over count too.
+        /// The marker that hits the other actor, once for each swing: a run of frames that have a marker of that name. A
+        /// swing that never ends hits once for each contact. Frames that the last update passed over count too, and where
+        /// they make several hits, each further call returns the next.
         /// </summary>
         public Shape Hit(string name, Actor other, string otherName)
         {
-            foreach (var moment in shown)
+            if (other == this) return null;
+            foreach (var moment in state.Shown) Test(moment, name, other, otherName);
+            var next = state.Owed.FindIndex(it => it.Name == name && it.Other == other.Id && it.OtherName == otherName);
+            if (next < 0) return null;
+            var hit = state.Owed[next];
+            state.Owed.RemoveAt(next);
+            var m = new Affine { A = hit.A, B = hit.B, C = hit.C, D = hit.D, X = hit.X, Y = hit.Y };
+            return new Shape(hit.Moment.Step.Markers[hit.Marker], m, hit.FlipX, hit.Moment.Step.Flip);
+        }
+
+        /// <summary>Starts a new swing of the markers of one name, or of all.</summary>
+        public void Rearm(string name = null)
+        {
+            state.Turns++;
+            for (var i = 0; i < Now.Swings.Length; i++)
+                if (name == null || Now.Step.Markers[i].Name == name) Now.Swings[i] = state.Turns;
+        }
+
+        /// <summary>The actor's whole state, with whom its swings have hit.</summary>
+        public State Save()
+        {
+            var s = state.Copy();
+            s.Id = Id; s.X = X; s.Y = Y; s.ScaleX = ScaleX; s.ScaleY = ScaleY;
+            s.Angle = Angle; s.Speed = Speed; s.FlipX = FlipX; s.FlipY = FlipY;
+            return s;
+        }
+
+        public void Restore(State saved)
+        {
+            var s = saved.Copy();
+            // The sheet may have been reloaded since, with fewer frames or other markers.
+            foreach (var moment in s.Shown.Concat(s.Owed.Select(hit => hit.Moment)))
             {
-                if (other == this || !moment.Struck.ContainsKey(name) || moment.Struck[name].Contains(other)) continue;
-                var shape = FirstOverlap(moment, name, other, otherName);
-                if (shape != null && moment.Struck[name].Add(other)) return shape;
+                moment.Clip = Required(moment.Animation);
+                moment.Index = Math.Min(moment.Index, moment.Clip.Steps.Count - 1);
+                if (moment.Swings.Length != moment.Step.Markers.Length) moment.Swings = Array.ConvertAll(moment.Step.Markers, _ => moment.Turn);
             }
-            return null;
+            s.Owed.RemoveAll(hit => hit.Marker >= hit.Moment.Swings.Length);
+            state = s;
+            Id = s.Id; X = s.X; Y = s.Y; ScaleX = s.ScaleX; ScaleY = s.ScaleY;
+            Angle = s.Angle; Speed = s.Speed; FlipX = s.FlipX; FlipY = s.FlipY;
+            lastId = Math.Max(lastId, Id);
         }
 
         /// <summary>What to draw, bottom first.</summary>
         public Quad[] Quads() => Array.ConvertAll(Now.Step.Picture.Quads, quad =>
         {
-            Vec at = Placing(Now).Apply(new Vec(quad.X, quad.Y)), scale = Scale(Now);
+            var step = Now.Step;
+            var m = Placing(Now, new Vec().Plus(step.Offset, -1)).About(step.Picture.Pivot, Affine.Sign(step.Flip, 'h'), Affine.Sign(step.Flip, 'v'));
+            Vec at = m.Apply(new Vec(quad.X, quad.Y)), scale = Scale(step.Flips + step.Flip);
             if (quad.Radians != 0) scale = new Vec(scale.Y, scale.X);
             quad.X = (float)at.X;
             quad.Y = (float)at.Y;
@@ -444,60 +702,112 @@ namespace Spritewright
             return Sheet.Clips.TryGetValue(name, out clip) && clip.Steps.Count > 0 ? clip : null;
         }
 
+        Clip Required(string name)
+        {
+            var clip = Find(name);
+            if (clip == null) throw new KeyNotFoundException($"the sheet has no animation or sprite \"{name}\"");
+            return clip;
+        }
+
+        // Starts an update, in which the frames that are over play no part.
+        void Forget()
+        {
+            state.Shown.RemoveRange(0, state.Shown.Count - 1);
+            if (!state.IsNew)
+            {
+                Now.MoveX = Now.MoveY = 0;
+                Now.IsEvent = false;
+                state.Spent = Now.Turn;
+            }
+            state.IsNew = false;
+            state.Contacts.RemoveAll(contact => Now.SwingOf(contact.Name) != contact.Swing);
+            state.Owed = state.Owed.Where(hit => hit.Age < OwedUpdates).Select(hit => { hit.Age++; return hit; }).ToList();
+        }
+
         void Advance(Clip clip, double seconds)
         {
-            int way = Math.Sign(seconds), count = clip.Steps.Count;
-            var length = clip.Steps.Sum(step => step.Seconds);
-            // After a long pause, one pass is enough to catch up on.
-            elapsed += Math.Abs(seconds) < 2 * length ? seconds : way * length + seconds % length;
-            Finished = false;
-            while ((way > 0 ? Now.Step.Seconds - elapsed : elapsed) <= Early)
+            int way = seconds < 0 ? -1 : 1, last = clip.Steps.Count - 1;
+            // Playing back to the very start undoes the first frame's move too.
+            if (Finished && state.Elapsed == 0)
+            {
+                if (way < 0) return;
+                Shift(1);
+            }
+            state.Elapsed += seconds;
+            state.Finished = false;
+            double surplus, lap = clip.LapSeconds;
+            while ((surplus = way > 0 ? state.Elapsed - Now.Step.Seconds : -state.Elapsed) >= -Early)
             {
                 var left = Now;
-                var index = left.Index + way;
-                if (!clip.Repeats && (index < 0 || index == count))
+                var isAtEnd = way > 0 ? left.Index == last : left.Index == 0 || left.Index == clip.LoopFrom;
+                if (isAtEnd && !clip.Repeats)
                 {
-                    elapsed = way > 0 ? left.Step.Seconds : 0;
-                    Finished = true;
+                    state.Elapsed = way > 0 ? left.Step.Seconds : 0;
+                    state.Finished = true;
+                    if (way < 0) Shift(-1);
                     return;
                 }
-                Enter(clip, (index + count) % count, left);
-                elapsed += way > 0 ? -left.Step.Seconds : Now.Step.Seconds;
+                var isPause = isAtEnd && surplus > Math.Max(2 * lap, Math.Min(PauseSeconds, PauseLaps * lap));
+                var kept = isPause ? lap + surplus % lap : surplus;
+                var index = !isAtEnd ? left.Index + way : way > 0 ? clip.LoopFrom : last;
+                state.Elapsed = way > 0 ? kept : clip.Steps[index].Seconds - kept;
+                // Backwards, it is the frame that is left whose move is undone, and whose swing ends.
+                var crossed = way > 0 ? clip.Steps[index] : left.Step;
+                var move = crossed.Move.Plus(clip.LapMove, isPause ? Math.Round((surplus - kept) / lap) : 0);
+                Enter(Animation, clip, index, new Vec().Plus(move, way), crossed.NewSwing ? null : left);
             }
         }
 
-        void Enter(Clip clip, int index, Moment before)
+        // Does or undoes the frame's move, without beginning the frame.
+        void Shift(int way) => Enter(Animation, Now.Clip, Now.Index, new Vec().Plus(Now.Step.Move, way), Now).IsEvent = false;
+
+        // The swings of the moment before, if there is one, go on.
+        Moment Enter(string name, Clip clip, int index, Vec move, Moment before)
         {
-            shown.Add(new Moment { Clip = clip, Index = index });
-            foreach (var name in Now.Step.Picture.Markers.Select(marker => marker.Name))
-                Now.Struck[name] = before != null && before.Struck.ContainsKey(name) ? before.Struck[name] : new HashSet<Actor>();
+            var turn = ++state.Turns;
+            var swings = clip.Steps[index].Names.Select(it => before?.SwingOf(it) ?? 0).Select(swing => swing > 0 ? swing : turn).ToArray();
+            state.Shown.RemoveAll(moment => moment.Turn == state.Spent);
+            state.Shown.Add(new Moment { Animation = name, Clip = clip, Index = index, Turn = turn, Swings = swings, MoveX = move.X, MoveY = move.Y, IsEvent = true });
+            return Now;
         }
 
-        Vec Scale(Moment moment) =>
-            new Vec(FlipX == moment.Clip.FlipX ? ScaleX : -ScaleX, FlipY == moment.Clip.FlipY ? ScaleY : -ScaleY);
-
-        Affine Placing(Moment moment)
+        void Test(Moment moment, string name, Actor other, string otherName)
         {
-            double cos = Math.Cos(Angle * Math.PI / 180), sin = Math.Sin(Angle * Math.PI / 180);
-            if (Angle % 90 == 0) { cos = Math.Round(cos); sin = Math.Round(sin); }
-            var scale = Scale(moment);
-            var m = new Affine { A = cos * scale.X, B = -sin * scale.Y, C = sin * scale.X, D = cos * scale.Y };
-            var pivot = m.Apply(moment.Step.Picture.Pivot);
-            m.X = X - pivot.X;
-            m.Y = Y - pivot.Y;
-            return m;
+            var swing = moment.SwingOf(name);
+            if (swing == 0) return;
+            var at = state.Contacts.FindIndex(it => it.Swing == swing && it.Name == name && it.Other == other.Id);
+            var contact = at < 0 ? new Contact { IsOver = true } : state.Contacts[at];
+            if (moment.Turn < contact.Turn || !(contact.IsOver || (moment.IsEndless(name) && contact.OtherName == otherName))) return;
+            var marker = FirstOverlap(moment, name, other, otherName);
+            if (marker < 0 && contact.IsOver) return;
+            if (at >= 0) state.Contacts.RemoveAt(at);
+            state.Contacts.Add(new Contact { Name = name, Other = other.Id, OtherName = otherName, Swing = swing, Turn = moment.Turn, IsOver = marker < 0 });
+            if (!contact.IsOver) return;
+            var m = Placing(moment, moment.Step.Pivot);
+            state.Owed.Add(new OwedHit
+            {
+                Name = name, Other = other.Id, OtherName = otherName, Moment = moment, Marker = marker,
+                A = m.A, B = m.B, C = m.C, D = m.D, X = m.X, Y = m.Y, FlipX = Scale(moment.Step.Flips).X < 0,
+            });
         }
 
-        List<Shape> Shapes(Moment moment, string name)
-        {
-            var m = Placing(moment);
-            return moment.Step.Picture.Markers.Where(it => name == null || it.Name == name).Select(it => new Shape(it, m)).ToList();
-        }
+        // With the actor's own flips and these.
+        Vec Scale(string flips) =>
+            new Vec((FlipX ? -ScaleX : ScaleX) * Affine.Sign(flips, 'h'), (FlipY ? -ScaleY : ScaleY) * Affine.Sign(flips, 'v'));
 
-        Shape FirstOverlap(Moment moment, string name, Actor other, string otherName)
+        // From a frame to the world, where the actor stood on that frame.
+        Affine Placing(Moment moment, Vec pivot) => Affine.Turning(Angle, new Vec(X, Y))
+            .About(new Vec(moment.SinceX, moment.SinceY), Scale("").X, Scale("").Y)
+            .About(pivot, Affine.Sign(moment.Step.Flips, 'h'), Affine.Sign(moment.Step.Flips, 'v'));
+
+        Shape Placed(Moment moment, Marker marker) =>
+            new Shape(marker, Placing(moment, moment.Step.Pivot), Scale(moment.Step.Flips).X < 0, moment.Step.Flip);
+
+        // The marker's index, or -1.
+        int FirstOverlap(Moment moment, string name, Actor other, string otherName)
         {
             var theirs = other.Markers(otherName);
-            return Shapes(moment, name).Find(shape => theirs.Exists(shape.Overlaps));
+            return Array.FindIndex(moment.Step.Markers, it => it.Name == name && theirs.Exists(Placed(moment, it).Overlaps));
         }
     }
 
@@ -531,6 +841,13 @@ namespace Spritewright
 
         public bool Overlaps(string marker, SpritewrightRuntime other, string otherMarker) =>
             Placed().Overlaps(marker, other.Placed(), otherMarker);
+
+        /// <summary>How far this frame's update moves the object, in world units. See Actor.TakeTravel.</summary>
+        public Vector3 TakeTravel()
+        {
+            var travel = Placed().TakeTravel();
+            return new Vector3((float)travel.X, (float)-travel.Y, 0);
+        }
 
         /// <summary>The middle of a marker in the world, or null on a frame without it.</summary>
         public Vector2? Position(string marker)
@@ -570,8 +887,8 @@ namespace Spritewright
             }
             if (view.sprite.name != Actor.Sprite)
                 view.sprite = Array.Find(sprites, sprite => sprite != null && sprite.name == Actor.Sprite) ?? view.sprite;
-            view.flipX = Actor.FlipX != Actor.Clip.FlipX;
-            view.flipY = Actor.FlipY != Actor.Clip.FlipY;
+            view.flipX = Actor.FlipX != (Affine.Sign(Actor.Now.Step.Flips, 'h') < 0);
+            view.flipY = Actor.FlipY != (Affine.Sign(Actor.Now.Step.Flips, 'v') < 0);
         }
 
         // From the matrix, so that a half turn about the y axis flips the markers as it does the art.
@@ -619,7 +936,9 @@ namespace Spritewright
         public static IEnumerable<Fields> Objects(Fields entry, string key) =>
             entry.ContainsKey(key) ? ((List<object>)entry[key]).Cast<Fields>() : new Fields[0];
 
-        public static Fields Values(Fields entry) => entry.ContainsKey("values") ? (Fields)entry["values"] : new Fields();
+        public static T Optional<T>(Fields entry, string key, T otherwise) => entry.ContainsKey(key) ? (T)entry[key] : otherwise;
+
+        public static Fields Values(Fields entry) => Optional(entry, "values", new Fields());
 
         public static Vec Pair(object list) => new Vec((double)((List<object>)list)[0], (double)((List<object>)list)[1]);
 

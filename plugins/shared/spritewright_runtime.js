@@ -1,5 +1,5 @@
 // @ts-check
-// Plays Spritewright's exports in Phaser, in PixiJS or on a canvas: hitboxes, frame events and live reload.
+// Plays Spritewright's exports in Phaser, in PixiJS or on a canvas: hitboxes, travel, frame events and live reload.
 // Written by Spritewright. Exporting again replaces this file.
 // Times are in seconds, angles in degrees clockwise, and y points down. TypeScript reads the types with `allowJs`.
 
@@ -7,19 +7,40 @@
  * @typedef {[number, number]} Vec
  * @typedef {[number, number, number, number, number, number]} Matrix Maps x, y to a·x + b·y + tx, c·x + d·y + ty.
  * @typedef {Record<string, string | number | boolean>} Values
- * @typedef {{ name: string, values?: Values } & (
+ * @typedef {{ name: string, values?: Values, angle?: number, behind?: boolean } & (
  *   { type: "point", x: number, y: number } | { type: "rectangle", x: number, y: number, w: number, h: number } |
- *   { type: "circle", x: number, y: number, radius: number } | { type: "polygon", vertices: Vec[] })} Marker
+ *   { type: "circle", x: number, y: number, radius: number } | { type: "polygon", vertices: Vec[] } |
+ *   { type: "capsule", x: number, y: number, x2: number, y2: number, radius: number })} Marker
+ * @typedef {{ ring: Vec[], disc?: Matrix }} Part A polygon, or an ellipse: the unit disc under `disc`.
  * @typedef {{ path: string, pivot: Vec, markers: Marker[], art?: any }} Sprite `art` is what the engine draws.
- * @typedef {{ sprite: Sprite, position: number, seconds: number, values?: Values }} Step
- * @typedef {{ steps: Step[], repeats?: boolean, flipX?: boolean, flipY?: boolean }} Clip One pass of an animation.
- * @typedef {{ sprite: Sprite, flipX?: boolean, flipY?: boolean, values?: Values }} Pose
- * @typedef {Pose & { struck: Map<string, Set<Body>> }} Moment With those whom each marker's swing has hit so far.
+ * @typedef {{ x: number, y: number, scaleX: number, scaleY: number, angle: number, flipX: boolean, flipY: boolean }} Stance
+ * @typedef {{ markers: Marker[], pivot: Vec, flipX: boolean, flipY: boolean, flip: string, endless: string[], values: Values }} Pose
+ *   `flipX` and `flipY` are the animation's. The frame's own `flip` is in the markers already. `endless` names those
+ *   whose swing never ends.
+ * @typedef {{ sprite: Sprite, seconds: number, markers?: Marker[], offset?: Vec, flip?: string, move?: Vec,
+ *   newSwing?: boolean, values?: Values }} Frame Its `markers` stand for the sprite's, and are measured from the pivot.
+ * @typedef {Pose & { sprite: Sprite, position: number, seconds: number, offset: Vec, move: Vec, newSwing: boolean }} Step
+ * @typedef {{ steps: Step[], repeats: boolean, loopFrom: number, lap: { seconds: number, move: Vec }, values: Values }} Clip
+ *   The first pass of an animation. Each further one is a lap, from the step `loopFrom`.
+ * @typedef {Pose & { turn: number, swings: number[], move: Vec, since: Vec }} Moment A frame that was shown. Each
+ *   marker has the turn on which its swing began. The game has yet to take `move`, and took `since` after this frame.
+ * @typedef {[Marker, Matrix, boolean, string]} Placed What a `Shape` is made from.
+ * @typedef {{ name: string, other: number, otherName: string }} Matchup
+ * @typedef {object} History
+ * @property {number} turns
+ * @property {Moment[]} shown Every frame since the last update began.
+ * @property {number} spent The turn of a frame from before that update, which has had its chance to hit.
+ * @property {boolean} isNew No update has followed the animation's start yet.
+ * @property {(Matchup & { swing: number, turn: number, isOver: boolean })[]} contacts Whom the swings have hit.
+ * @property {(Matchup & { age: number, shape: Placed })[]} owed Hits that `hit` has yet to return.
+ * @typedef {{ id: number, stance: Stance, history: History, clock: any }} State Plain data, which JSON can hold.
  * @typedef {(name: string) => Promise<Uint8Array>} Read Gives a file of the export, by its name from the main file's folder.
  */
 
 const POLL_MS = 200, SETTLE_MS = 50;
 const EARLY = 1e-9; // A frame ends this much early, so that five ticks of 1/60 make one of 1/12.
+const PAUSE_SECONDS = 1, PAUSE_LAPS = 100; // An update that is longer than either catches up on one lap only.
+const OWED_UPDATES = 8; // How long a further hit of one update waits for `hit` to be called again.
 const TOUCHING = 1 + 1e-9, FLAT = 1e-12;
 const { abs, hypot, max, min } = Math;
 
@@ -36,6 +57,22 @@ const about = ([a, b, c, d, tx, ty], [x, y], scaleX, scaleY) => {
 };
 /** @type {(m: { a: number, b: number, c: number, d: number, tx: number, ty: number }) => Matrix} */
 const fromEngine = (m) => [m.a, m.c, m.b, m.d, m.tx, m.ty];
+/** @type {(p: Vec, q: Vec, times?: number) => Vec} */
+const plus = (p, q, times = 1) => [p[0] + q[0] * times, p[1] + q[1] * times];
+/** @type {(isFlipped?: boolean) => number} */
+const sign = (isFlipped) => (isFlipped ? -1 : 1);
+
+/** Exact at quarter turns. @param {number} degrees */
+function turning(degrees, x = 0, y = 0) {
+  const turn = (degrees * Math.PI) / 180;
+  const [cos, sin] = [Math.cos(turn), Math.sin(turn)].map((number) => (degrees % 90 ? number : Math.round(number)));
+  return /** @type {Matrix} */ ([cos, -sin, sin, cos, x, y]);
+}
+
+/** @type {(stance: Stance) => Matrix} */
+const placing = ({ x, y, scaleX, scaleY, angle, flipX, flipY }) =>
+  about(turning(angle, x, y), [0, 0], scaleX * sign(flipX), scaleY * sign(flipY));
+
 /** @type {(p: Vec, q: Vec, point: Vec) => number} */
 const side = (p, q, point) => (q[0] - p[0]) * (point[1] - p[1]) - (q[1] - p[1]) * (point[0] - p[0]);
 /** @type {(ring: Vec[]) => [Vec, Vec][]} */
@@ -80,58 +117,86 @@ function discsMeet(first, second) {
   return ((u * t) / (long + t)) ** 2 + ((v * t) / (short + t)) ** 2 <= TOUCHING;
 }
 
-/** @type {(marker: Marker) => Vec[]} */
+/** @param {Part} first @param {Part} second */
+function partsMeet(first, second) {
+  if (first.disc && second.disc) return discsMeet(first.disc, second.disc);
+  if (first.disc) return discMeetsRing(first.disc, second.ring);
+  if (second.disc) return discMeetsRing(second.disc, first.ring);
+  const theirs = edges(second.ring);
+  return contains(first.ring, second.ring[0]) || contains(second.ring, first.ring[0]) ||
+    edges(first.ring).some((ours) => theirs.some((edge) => edgesMeet(ours, edge)));
+}
+
+/** Its `ring` is a diagonal of the bounds, which is all that a scale of 0 leaves. @type {(m: Matrix, centre: Vec, radius: number) => Part} */
+function ellipse(matrix, centre, radius) {
+  const [x, y] = apply(matrix, centre), [a, b, c, d] = matrix.map((number) => number * radius);
+  const width = hypot(a, b), rise = hypot(c, d) * sign(a * c + b * d < 0);
+  const isFlat = abs(a * d - b * c) <= FLAT * (width ** 2 + rise ** 2);
+  return { ring: [[x - width, y - rise], [x + width, y + rise]], disc: isFlat ? undefined : [a, b, c, d, x, y] };
+}
+
+/** A capsule's are those of the rectangle between its round ends. @type {(marker: Marker) => Vec[]} */
 function cornersOf(marker) {
   if (marker.type === "polygon") return marker.vertices;
   const { x, y } = marker;
+  if (marker.type === "capsule") {
+    const { x2, y2, radius } = marker, length = hypot(x2 - x, y2 - y) || 1;
+    const dx = ((y2 - y) / length) * radius, dy = ((x - x2) / length) * radius;
+    return [[x + dx, y + dy], [x2 + dx, y2 + dy], [x2 - dx, y2 - dy], [x - dx, y - dy]];
+  }
   if (marker.type !== "rectangle") return [[x, y]];
-  return [[x, y], [x + marker.w, y], [x + marker.w, y + marker.h], [x, y + marker.h]];
+  const { w, h, angle } = marker;
+  if (!angle) return [[x, y], [x + w, y], [x + w, y + h], [x, y + h]];
+  const turn = turning(angle, x + w / 2, y + h / 2);
+  return [[-w, -h], [w, -h], [w, h], [-w, h]].map(([dx, dy]) => apply(turn, [dx / 2, dy / 2]));
 }
 
-/** A marker in the world. `x, y` is the middle of its bounds, and `points` is its outline. */
+/**
+ * A marker in the world. `x, y` is the middle of its bounds, and `points` is its outline. What a point holds takes
+ * its `angle`, `flipX` and `flipY`, and is drawn first if it is `behind`.
+ */
 export class Shape {
-  /** An ellipse is the unit disc under this matrix. @type {Matrix | undefined} */
-  #disc;
+  /** @type {Part[]} */
+  #parts = [];
 
-  /** @param {Marker} marker @param {Matrix} matrix */
-  constructor(marker, matrix) {
+  /** @param {Marker} marker @param {Matrix} matrix @param {boolean} flipX Whether that mirrors x. @param {string} flip The frame's. */
+  constructor(marker, matrix, flipX = false, flip = "") {
     this.name = marker.name;
     this.type = marker.type;
     this.values = marker.values ?? {};
+    this.behind = marker.behind ?? false;
+    const [a, b, c, d] = matrix, [cos, , sin] = turning(marker.angle ?? 0);
+    this.flipX = flipX !== flip.includes("h");
+    this.flipY = (a * d - b * c < 0 !== flipX) !== flip.includes("v");
+    this.angle = (Math.atan2((c * cos + d * sin) * sign(flipX), (a * cos + b * sin) * sign(flipX)) * 180) / Math.PI;
     /** @type {Vec[]} */
     this.points = cornersOf(marker).map((corner) => apply(matrix, corner));
-    if (marker.type === "circle") {
-      const [x, y] = this.points[0], [a, b, c, d] = matrix.map((number) => number * marker.radius);
-      const width = hypot(a, b), height = hypot(c, d), rise = a * c + b * d < 0 ? -height : height;
-      // This diagonal gives the bounds, and is all that a scale of 0 leaves.
-      this.points = [[x - width, y - rise], [x + width, y + rise]];
-      if (abs(a * d - b * c) > FLAT * (width ** 2 + height ** 2)) this.#disc = [a, b, c, d, x, y];
+    if (marker.type !== "circle") this.#parts.push({ ring: this.points });
+    if (marker.type === "circle" || marker.type === "capsule") {
+      /** @type {Vec[]} */
+      const ends = marker.type === "capsule" ? [[marker.x, marker.y], [marker.x2, marker.y2]] : [[marker.x, marker.y]];
+      this.#parts.push(...ends.map((end) => ellipse(matrix, end, marker.radius)));
+      const [from, to = from] = ends, heading = Math.atan2(to[1] - from[1], to[0] - from[0]) - Math.PI / 2;
+      this.points = [to, from].flatMap((end, half) => Array.from({ length: 15 + ends.length }, (_, n) => {
+        const turn = heading + (half + n / 16) * Math.PI;
+        return apply(matrix, plus(end, [Math.cos(turn), Math.sin(turn)], marker.radius));
+      }));
     }
-    const xs = this.points.map(([x]) => x), ys = this.points.map(([, y]) => y), disc = this.#disc;
+    const corners = this.#parts.flatMap(({ ring }) => ring), xs = corners.map(([x]) => x), ys = corners.map(([, y]) => y);
     this.left = min(...xs);
     this.top = min(...ys);
     this.right = max(...xs);
     this.bottom = max(...ys);
     this.x = (this.left + this.right) / 2;
     this.y = (this.top + this.bottom) / 2;
-    if (disc) this.points = UNIT_CIRCLE.map((point) => apply(disc, point));
   }
 
   /** Shapes are filled, and touching counts. @param {Shape} other */
   overlaps(other) {
     const gap = max(this.left - other.right, other.left - this.right, this.top - other.bottom, other.top - this.bottom);
-    if (gap > 1e-6) return false;
-    if (this.#disc && other.#disc) return discsMeet(this.#disc, other.#disc);
-    if (this.#disc) return discMeetsRing(this.#disc, other.points);
-    if (other.#disc) return discMeetsRing(other.#disc, this.points);
-    const theirs = edges(other.points);
-    return contains(this.points, other.points[0]) || contains(other.points, this.points[0]) ||
-      edges(this.points).some((first) => theirs.some((second) => edgesMeet(first, second)));
+    return gap <= 1e-6 && this.#parts.some((ours) => other.#parts.some((theirs) => partsMeet(ours, theirs)));
   }
 }
-
-/** @type {Vec[]} */
-const UNIT_CIRCLE = Array.from({ length: 32 }, (_, n) => [Math.cos((n * Math.PI) / 16), Math.sin((n * Math.PI) / 16)]);
 
 /** A damaged marker fails the load, and not the game. @param {Marker[]} markers */
 function checked(markers = []) {
@@ -140,37 +205,150 @@ function checked(markers = []) {
   return markers;
 }
 
+// Animations
+
+/**
+ * @param {Frame[]} frames
+ * @param {{ repeats?: boolean, pingpong?: boolean, loopFrom?: number, flipX?: boolean, flipY?: boolean, values?: Values }} way
+ * @returns {Clip}
+ */
+function clipOf(frames, { repeats = false, pingpong, loopFrom = 0, flipX = false, flipY = false, values = {} }) {
+  if (!repeats || !frames[loopFrom]) loopFrom = 0;
+  /** @type {Step[]} */
+  const steps = frames.map(({ sprite, seconds, markers, offset = [0, 0], flip = "", move = [0, 0], newSwing, values }, position) => {
+    if (![...offset, ...move].every(Number.isFinite)) throw new Error("a frame lacks one of its numbers");
+    return {
+      sprite, position, seconds, offset, flip, flipX, flipY, endless: [], newSwing: !!newSwing, values: values ?? {},
+      markers: markers ? checked(markers) : sprite.markers, pivot: markers ? [0, 0] : sprite.pivot,
+      move: [move[0] * sign(flipX), move[1] * sign(flipY)],
+    };
+  });
+  if (pingpong) steps.push(...steps.slice(repeats ? loopFrom + 1 : 0, -1).reverse());
+  const loop = steps.slice(loopFrom), lap = { seconds: 0, move: /** @type {Vec} */ ([0, 0]) };
+  for (const { seconds, move } of loop) [lap.seconds, lap.move] = [lap.seconds + seconds, plus(lap.move, move)];
+  /** @type {(names: string[], step: Step) => string[]} */
+  const shared = (names, { markers }) => names.filter((name) => markers.some((marker) => marker.name === name));
+  const isUnbroken = repeats && loop.length && !loop.some(({ newSwing }) => newSwing);
+  let endless = isUnbroken ? loop.reduce(shared, loop[0].markers.map(({ name }) => name)) : [];
+  for (const step of [...steps].reverse()) {
+    step.endless = shared(endless, step);
+    endless = step.newSwing ? [] : step.endless;
+  }
+  return { steps, repeats, loopFrom, lap, values };
+}
+
+/** Each sprite is also a clip of one frame. @param {Map<string, Sprite>} sprites @returns {Map<string, Clip>} */
+const stills = (sprites) => new Map([...sprites].map(([path, sprite]) => [path, still(sprite)]));
+
+/** @param {Sprite} sprite */
+function still(sprite) {
+  const clip = clipOf([{ sprite, seconds: 1 }], {});
+  clip.steps[0].endless = sprite.markers.map(({ name }) => name);
+  return clip;
+}
+
+/** The step that shows so long after the start, and for how long it has. @param {Clip} clip @param {number} seconds */
+function locate({ steps, repeats, loopFrom, lap }, seconds) {
+  for (let index = 0, elapsed = max(seconds, 0); ; elapsed -= steps[index++].seconds) {
+    if (repeats && index === loopFrom) elapsed = ((elapsed + EARLY) % lap.seconds) - EARLY;
+    const isOver = elapsed >= steps[index].seconds - EARLY;
+    if (!isOver || !steps[index + 1]) return { index, elapsed: min(elapsed, steps[index].seconds), finished: isOver && !repeats };
+  }
+}
+
+/** @type {(clip: Clip, index: number) => number} */
+const startOf = ({ steps }, index) => steps.slice(0, index).reduce((sum, { seconds }) => sum + seconds, 0);
+
 // What the actors of every engine share
 
-class Body {
-  /** Every frame since the last update began. @protected @type {Moment[]} */
-  shown = [];
+let lastId = 0;
 
-  /** From a frame's pixels to the world. @protected @param {Moment} _moment @returns {Matrix} */
-  matrix(_moment) {
-    return [1, 0, 0, 1, 0, 0];
+/** @type {(moment: Moment | undefined, name: string) => number | undefined} */
+const swingOf = (moment, name) => moment?.swings[moment.markers.findIndex((marker) => marker.name === name)];
+
+/** @type {(from: Stance) => Stance} */
+const stanceOf = ({ x, y, scaleX, scaleY, angle, flipX, flipY }) => ({ x, y, scaleX, scaleY, angle, flipX, flipY });
+
+class Body {
+  /** What other actors, and their saved states, know this one by. */
+  id = ++lastId;
+  /** @protected @type {History} */
+  history = { turns: 0, shown: [], spent: 0, isNew: false, contacts: [], owed: [] };
+  /** The length of a page's pixel, in the units of the engine. @protected */
+  pixel = 1;
+
+  /** Where the actor is within its parent. @protected @returns {Stance} */
+  stance() {
+    return stanceOf(/** @type {any} */ (this));
+  }
+
+  /** From the actor, who stands at 0, 0, to the world. @protected */
+  inWorld() {
+    return placing(this.stance());
+  }
+
+  /** From a frame's pixels to the world, where the actor stood on that frame. @protected @param {Moment} moment */
+  matrix({ pivot, flipX, flipY, since }) {
+    return about(about(this.inWorld(), since, this.pixel, this.pixel), pivot, sign(flipX), sign(flipY));
   }
 
   /** @protected */
   now() {
-    return this.shown[this.shown.length - 1];
+    return this.history.shown[this.history.shown.length - 1];
   }
 
-  /** @protected @param {Pose} pose @param {Moment} [before] The frame whose swings go on. */
-  enter(pose, before) {
-    const struck = new Map(pose.sprite.markers.map(({ name }) => [name, before?.struck.get(name) ?? new Set()]));
-    this.shown.push({ ...pose, struck });
+  /** @protected @param {Pose} pose @param {Vec} move @param {Moment} [before] The frame whose swings go on. */
+  enter({ markers, pivot, flipX, flipY, flip, endless, values }, move, before) {
+    const { history } = this, turn = ++history.turns;
+    const swings = markers.map(({ name }) => swingOf(before, name) ?? turn);
+    if (history.shown[0]?.turn === history.spent) history.shown.shift();
+    history.shown.push({ markers, pivot, flipX, flipY, flip, endless, values, turn, swings, move, since: [0, 0] });
   }
 
-  /** @param {Moment} moment @param {string} [name] */
-  #shapes(moment, name) {
-    const matrix = this.matrix(moment);
-    return moment.sprite.markers.filter((m) => m.name === (name ?? m.name)).map((m) => new Shape(m, matrix));
+  /** Travels without beginning a frame. @protected @param {Vec} move @param {number} way */
+  shift(move, way) {
+    this.enter({ ...this.now(), values: {} }, plus([0, 0], move, way), this.now());
+  }
+
+  /** An animation that was started and never shown leaves no trace. @protected */
+  willStart() {
+    if (this.history.isNew) this.history.shown.pop();
+    this.history.isNew = true;
+  }
+
+  /** Forgets the frames that are over. @protected */
+  willUpdate() {
+    const { history } = this, now = this.now();
+    if (!history.isNew) [now.move, now.values, history.spent] = [[0, 0], {}, now.turn];
+    [history.shown, history.isNew] = [[now], false];
+    history.contacts = history.contacts.filter(({ swing }) => now.swings.includes(swing));
+    history.owed = history.owed.filter((hit) => ++hit.age <= OWED_UPDATES);
+  }
+
+  /**
+   * How far the frames that the last update began move the actor, to be added to its x and y. `hit` then knows where
+   * it stood on each of them. A game that never calls this has actors that stay where they are.
+   */
+  takeTravel() {
+    /** @type {Vec} */
+    let sum = [0, 0];
+    for (const moment of [...this.history.shown].reverse()) {
+      [moment.since, moment.move, sum] = [plus(moment.since, sum), [0, 0], plus(sum, moment.move)];
+    }
+    const [x, y] = apply(placing({ ...this.stance(), x: 0, y: 0 }), plus([0, 0], sum, this.pixel));
+    return { x, y };
+  }
+
+  /** @param {Moment} moment @param {string} [name] @returns {Placed[]} */
+  #placed(moment, name) {
+    const matrix = this.matrix(moment), { scaleX, flipX } = this.stance();
+    const isFlipped = scaleX * sign(flipX) * sign(moment.flipX) < 0;
+    return moment.markers.filter((marker) => marker.name === (name ?? marker.name)).map((marker) => [marker, matrix, isFlipped, moment.flip]);
   }
 
   /** The current frame's markers in the world: all, or those of one name. @param {string} [name] */
   markers(name) {
-    return this.#shapes(this.now(), name);
+    return this.#placed(this.now(), name).map((placed) => new Shape(...placed));
   }
 
   /** @param {string} name @returns {Shape | undefined} */
@@ -178,27 +356,58 @@ class Body {
     return this.markers(name)[0];
   }
 
+  /** @param {Moment} moment @param {string} name @param {Body} other @param {string} otherName */
+  #firstOverlap(moment, name, other, otherName) {
+    const theirs = other.markers(otherName);
+    return this.#placed(moment, name).find((placed) => theirs.some(Shape.prototype.overlaps, new Shape(...placed)));
+  }
+
   /** @param {string} name @param {Body} other @param {string} otherName */
   overlaps(name, other, otherName) {
-    const theirs = other.markers(otherName);
-    return this.markers(name).some((shape) => theirs.some((target) => shape.overlaps(target)));
+    return !!this.#firstOverlap(this.now(), name, other, otherName);
   }
 
   /**
-   * The marker that hits `other`, once for each swing: a run of frames that have a marker `name`.
-   * Frames that the last update passed over count too.
+   * The marker that hits `other`, once for each swing: a run of frames that have a marker `name`. A swing that never
+   * ends hits once for each contact. Frames that the last update passed over count too, and where they make several
+   * hits, each further call returns the next.
    * @param {string} name @param {Body} other @param {string} otherName @returns {Shape | undefined}
    */
   hit(name, other, otherName) {
+    if (other === this) return undefined;
     this.now();
-    for (const moment of this.shown) {
-      const struck = moment.struck.get(name);
-      if (!struck || struck.has(other) || other === this) continue;
-      const theirs = other.markers(otherName);
-      const shape = this.#shapes(moment, name).find((ours) => theirs.some((target) => ours.overlaps(target)));
-      if (shape) struck.add(other);
-      if (shape) return shape;
+    const { shown, contacts, owed } = this.history, matchup = { name, other: other.id, otherName };
+    /** @type {(it: Matchup) => boolean} */
+    const isOnOther = (it) => it.name === name && it.other === other.id;
+    for (const moment of shown) {
+      const swing = swingOf(moment, name), { turn } = moment;
+      const contact = contacts.find((it) => it.swing === swing && isOnOther(it));
+      const isHeld = contact && !contact.isOver;
+      if (!swing || (contact && turn < contact.turn)) continue;
+      if (isHeld && !(moment.endless.includes(name) && contact.otherName === otherName)) continue;
+      const shape = this.#firstOverlap(moment, name, other, otherName);
+      if (shape && !isHeld) owed.push({ ...matchup, age: 0, shape });
+      if (contact && (isHeld || shape)) Object.assign(contact, { otherName, turn, isOver: !shape });
+      else if (shape) contacts.push({ ...matchup, swing, turn, isOver: false });
     }
+    const next = owed.findIndex((it) => isOnOther(it) && it.otherName === otherName);
+    return next < 0 ? undefined : new Shape(...owed.splice(next, 1)[0].shape);
+  }
+
+  /** Starts a new swing of the markers of one name, or of all. @param {string} [name] */
+  rearm(name) {
+    const now = this.now(), turn = ++this.history.turns;
+    now.swings = now.markers.map((marker, i) => (marker.name === (name ?? marker.name) ? turn : now.swings[i]));
+  }
+
+  /** @protected @param {object} clock @returns {State} */
+  stateWith(clock) {
+    return structuredClone({ id: this.id, stance: this.stance(), history: this.history, clock });
+  }
+
+  /** @protected @param {State} state */
+  recall({ id, history }) {
+    [this.id, this.history, lastId] = [id, structuredClone(history), max(lastId, id)];
   }
 
   /** Adds the markers to the pen's path. @protected @param {Record<"moveTo" | "lineTo" | "closePath", Function>} pen */
@@ -218,11 +427,9 @@ class Player extends Body {
   /** The position in the animation, from 0. */
   frame = 0;
   finished = false;
-  /** @type {Clip} */
-  #clip = { steps: [] };
+  #clip = clipOf([], {});
   #index = 0;
   #elapsed = 0;
-  #isNew = false; // No update has followed `play` yet.
 
   /** @param {{ clips: Map<string, Clip> }} sheet */
   constructor(sheet) {
@@ -230,62 +437,121 @@ class Player extends Body {
     this.sheet = sheet;
   }
 
+  /** @protected */
+  get step() {
+    return this.#clip.steps[this.#index];
+  }
+
+  /** That of a blank frame has the path "". */
   get sprite() {
-    return this.now().sprite;
+    return this.step.sprite;
+  }
+
+  /** Seconds into the first pass. */
+  get time() {
+    return startOf(this.#clip, this.#index) + this.#elapsed;
+  }
+
+  /** The values of an animation, by default the current one. @param {string} [name] */
+  values(name) {
+    return (name === undefined ? this.#clip : this.#find(name)).values;
   }
 
   /** Starts an animation, or shows the sprite with that path. One that is under way goes on. @param {string} name */
   play(name, restart = false) {
-    if (name === this.animation && this.shown.length && !(restart || this.finished)) return;
-    const clip = this.sheet.clips.get(name);
-    if (!clip?.steps.length) throw new Error(`the sheet has no animation or sprite "${name}"`);
-    if (this.#isNew) this.shown.pop();
-    [this.animation, this.finished, this.#isNew] = [name, false, true];
-    this.#step(clip, this.speed < 0 ? clip.steps.length - 1 : 0);
-    this.#elapsed = this.speed < 0 ? clip.steps[this.#index].seconds : 0;
+    if (name === this.animation && this.now() && !(restart || this.finished)) return;
+    const clip = this.#find(name), isBackwards = this.speed < 0;
+    this.willStart();
+    [this.animation, this.finished] = [name, false];
+    const step = this.#goTo(clip, isBackwards ? clip.steps.length - 1 : 0);
+    this.#elapsed = isBackwards ? step.seconds : 0;
+    this.enter(step, isBackwards ? [0, 0] : step.move);
+  }
+
+  /** Goes to a time after the animation's start, with new swings, and without events or travel. @param {number} seconds */
+  seek(seconds) {
+    const { index, elapsed, finished } = locate(this.#clip, seconds);
+    [this.#elapsed, this.finished, this.history.shown, this.history.isNew] = [elapsed, finished, [], false];
+    this.enter(this.#goTo(this.#clip, index), [0, 0]);
   }
 
   /** Lets time pass. Returns the values of each frame that began, even if it is already over. @param {number} seconds */
   update(seconds) {
-    const clip = this.sheet.clips.get(this.animation);
-    if (clip?.steps.length && clip !== this.#clip) this.#step(clip, min(this.#index, clip.steps.length - 1), this.now());
-    this.shown = [this.now()];
+    const clip = this.sheet.clips.get(this.animation), now = this.now();
+    if (clip?.steps.length && clip !== this.#clip) this.enter(this.#goTo(clip, this.#index), now.move, now);
+    this.willUpdate();
     if (seconds * this.speed) this.#advance(seconds * this.speed);
-    const begun = this.shown.slice(this.#isNew ? 0 : 1);
-    if (begun.length) this.shown = begun;
-    this.#isNew = false;
-    return begun.flatMap(({ values }) => (values && Object.keys(values).length ? [values] : []));
+    return this.history.shown.map(({ values }) => values).filter((values) => Object.keys(values).length);
+  }
+
+  /** The actor's whole state, with whom its swings have hit. */
+  save() {
+    const { animation, speed, finished } = this;
+    return this.stateWith({ animation, speed, finished, index: this.#index, elapsed: this.#elapsed });
+  }
+
+  /** @param {State} state */
+  restore(state) {
+    const { animation, speed, finished, index, elapsed } = state.clock;
+    this.#goTo(this.#find(animation), index);
+    [this.animation, this.speed, this.finished, this.#elapsed] = [animation, speed, finished, elapsed];
+    this.recall(state);
+    this.stand(state.stance);
+  }
+
+  /** @protected @param {Stance} stance */
+  stand(stance) {
+    Object.assign(this, stance);
+  }
+
+  /** For an engine that keeps the picture in an object. @protected */
+  display() {}
+
+  /** @param {string} name */
+  #find(name) {
+    const clip = this.sheet.clips.get(name);
+    if (!clip?.steps.length) throw new Error(`the sheet has no animation or sprite "${name}"`);
+    return clip;
+  }
+
+  /** A clip that was reloaded may have fewer steps. @param {Clip} clip @param {number} index */
+  #goTo(clip, index) {
+    [this.#clip, this.#index] = [clip, min(index, clip.steps.length - 1)];
+    this.frame = this.step.position;
+    this.display();
+    return this.step;
   }
 
   /** @param {number} seconds */
   #advance(seconds) {
-    const way = Math.sign(seconds), { steps, repeats } = this.#clip;
-    const length = steps.reduce((sum, step) => sum + step.seconds, 0);
-    // After a long pause, one pass is enough to catch up on.
-    this.#elapsed += abs(seconds) < 2 * length ? seconds : way * length + (seconds % length);
-    this.finished = false;
-    while ((way > 0 ? steps[this.#index].seconds - this.#elapsed : this.#elapsed) <= EARLY) {
-      const left = steps[this.#index], index = this.#index + way;
-      if (!repeats && !steps[index]) {
+    const way = Math.sign(seconds), { steps, repeats, loopFrom, lap } = this.#clip, last = steps.length - 1;
+    // Playing back to the very start undoes the first frame's move too.
+    const isRewound = this.finished && this.#elapsed === 0;
+    if (isRewound && way < 0) return;
+    if (isRewound) this.shift(steps[0].move, 1);
+    [this.#elapsed, this.finished] = [this.#elapsed + seconds, false];
+    for (;;) {
+      const left = this.step;
+      let surplus = way > 0 ? this.#elapsed - left.seconds : -this.#elapsed, laps = 0;
+      if (!(surplus >= -EARLY)) return;
+      const isAtEnd = way > 0 ? this.#index === last : this.#index === 0 || this.#index === loopFrom;
+      if (isAtEnd && !repeats) {
         [this.#elapsed, this.finished] = [way > 0 ? left.seconds : 0, true];
+        if (way < 0) this.shift(left.move, -1);
         return;
       }
-      this.#step(this.#clip, (index + steps.length) % steps.length, this.now());
-      this.#elapsed += way > 0 ? -left.seconds : steps[this.#index].seconds;
+      if (isAtEnd && surplus > max(2 * lap.seconds, min(PAUSE_SECONDS, PAUSE_LAPS * lap.seconds))) {
+        const kept = lap.seconds + (surplus % lap.seconds);
+        [laps, surplus] = [Math.round((surplus - kept) / lap.seconds), kept];
+      }
+      const step = this.#goTo(this.#clip, !isAtEnd ? this.#index + way : way > 0 ? loopFrom : last);
+      this.#elapsed = way > 0 ? surplus : step.seconds - surplus;
+      // Backwards, it is the frame that is left whose move is undone, and whose swing ends.
+      const { move, newSwing } = way > 0 ? step : left;
+      this.enter(step, plus([0, 0], plus(move, lap.move, laps), way), newSwing ? undefined : this.now());
     }
   }
-
-  /** @param {Clip} clip @param {number} index @param {Moment} [before] */
-  #step(clip, index, before) {
-    const { sprite, position, values } = clip.steps[index];
-    [this.#clip, this.#index, this.frame] = [clip, index, position];
-    this.enter({ sprite, values, flipX: clip.flipX, flipY: clip.flipY }, before);
-  }
 }
-
-/** Each sprite is also a clip of one frame. @param {Map<string, Sprite>} sprites @returns {Map<string, Clip>} */
-const stills = (sprites) =>
-  new Map([...sprites].map(([path, sprite]) => [path, { steps: [{ sprite, position: 0, seconds: 1 }] }]));
 
 /** @template T @param {Map<string, T>} map @param {string} name */
 function required(map, name) {
@@ -372,6 +638,9 @@ function watchFiles(url, load, onError) {
 
 // Spritewright JSON, on a canvas
 
+/** @type {Sprite} */
+const BLANK = { path: "", pivot: [0, 0], markers: [], art: [] };
+
 /** A sheet in Spritewright JSON. */
 export class Sheet {
   /** @type {Map<string, Clip>} */
@@ -392,16 +661,18 @@ export class Sheet {
     this.clips = stills(sprites);
     const byName = new Map([...animations].reverse().map((animation) => [animation.name, animation]));
     for (let [name, source] of byName) {
-      let flips = source.flip;
+      let { flip: flips, values } = source;
       for (let n = 0; source.alias_of !== null && n < byName.size; n++) {
         source = required(byName, source.alias_of);
-        flips += source.flip;
+        [flips, values] = [flips + source.flip, { ...source.values, ...values }];
       }
-      const steps = /** @type {any[]} */ (source.frames).map(({ sprite, duration_ms, values }, position) =>
-        ({ sprite: required(sprites, sprite), position, seconds: (duration_ms ?? 1000 / source.fps) / 1000, values }));
-      if (source.loop.endsWith("pingpong")) steps.push(...steps.slice(source.loop === "pingpong" ? 1 : 0, -1).reverse());
+      const frames = /** @type {any[]} */ (source.frames).map(({ sprite, duration_ms, values }, i) => ({
+        ...source.poses?.[i], newSwing: source.poses?.[i].new_swing, values,
+        sprite: sprite === null ? BLANK : required(sprites, sprite), seconds: (duration_ms ?? 1000 / source.fps) / 1000,
+      }));
       const [flipX, flipY] = ["h", "v"].map((axis) => flips.split(axis).length % 2 === 0);
-      this.clips.set(name, { steps, repeats: !source.loop.startsWith("once"), flipX, flipY });
+      const repeats = !source.loop.startsWith("once"), pingpong = source.loop.endsWith("pingpong");
+      this.clips.set(name, clipOf(frames, { repeats, pingpong, loopFrom: source.loop_from, flipX, flipY, values }));
     }
   }
 
@@ -441,19 +712,11 @@ export class Actor extends Player {
     this.play(animation);
   }
 
-  /** @protected @param {Moment} moment */
-  matrix({ sprite, flipX, flipY }) {
-    const turn = (this.angle * Math.PI) / 180;
-    const [cos, sin] = [Math.cos(turn), Math.sin(turn)].map((number) => (this.angle % 90 ? number : Math.round(number)));
-    const scaleX = !flipX === !this.flipX ? this.scaleX : -this.scaleX;
-    const scaleY = !flipY === !this.flipY ? this.scaleY : -this.scaleY;
-    return about([cos, -sin, sin, cos, this.x, this.y], sprite.pivot, scaleX, scaleY);
-  }
-
   /** @param {CanvasRenderingContext2D} context */
   draw(context) {
-    const [a, b, c, d, tx, ty] = this.matrix(this.now());
-    for (const { image, x, y, w, h, rotation, left, top } of this.sprite.art) {
+    const { sprite, offset, flip } = this.step, shifted = this.matrix({ ...this.now(), pivot: [-offset[0], -offset[1]] });
+    const [a, b, c, d, tx, ty] = about(shifted, sprite.pivot, sign(flip.includes("h")), sign(flip.includes("v")));
+    for (const { image, x, y, w, h, rotation, left, top } of sprite.art) {
       context.save();
       context.transform(a, c, b, d, tx, ty);
       context.translate(left + (rotation ? h : w) / 2, top + (rotation ? w : h) / 2);
@@ -507,10 +770,12 @@ export class PixiSheet {
     }
     const clips = stills(sprites);
     for (const [name, paths] of Object.entries(pages[0].data.animations ?? {})) {
-      const { fps = 10, loop = true, flipX, flipY, durations, values } = pages[0].data.playback?.[name] ?? {};
-      const steps = /** @type {string[]} */ (paths).map((path, i) =>
-        ({ sprite: required(sprites, path), position: i, seconds: (durations?.[i] ?? 1000 / fps) / 1000, values: values?.[i] }));
-      clips.set(name, { steps, repeats: loop, flipX, flipY });
+      const playback = pages[0].data.playback?.[name] ?? {}, { fps = 10, loop = true, durations, values, moves, newSwings } = playback;
+      const frames = /** @type {string[]} */ (paths).map((path, i) => ({
+        sprite: required(sprites, path), seconds: (durations?.[i] ?? 1000 / fps) / 1000,
+        values: values?.[i], move: moves?.[i], newSwing: newSwings?.[i],
+      }));
+      clips.set(name, clipOf(frames, { ...playback, repeats: loop, values: playback.animationValues }));
     }
     [this.#sprites, this.clips] = [sprites, clips];
   }
@@ -545,19 +810,29 @@ export class PixiActor extends Player {
     this.play(animation);
   }
 
-  /** @protected @param {Pose} pose @param {Moment} [before] */
-  enter(pose, before) {
-    super.enter(pose, before);
-    this.#picture.texture = pose.sprite.art;
-    this.#picture.anchor = pose.sprite.art.defaultAnchor ?? 0;
-    this.#picture.scale.set(pose.flipX ? -1 : 1, pose.flipY ? -1 : 1);
+  /** Markers are in the page's pixels, which PixiJS divides by the sheet's scale. @protected */
+  display() {
+    const { sprite: { art }, flipX, flipY } = this.step;
+    this.#picture.texture = art;
+    this.#picture.anchor = art.defaultAnchor ?? 0;
+    this.#picture.scale.set(sign(flipX), sign(flipY));
+    this.pixel = 1 / art.source.resolution;
   }
 
-  /** Markers are in the page's pixels, which PixiJS divides by the sheet's scale. @protected @param {Moment} moment */
-  matrix({ sprite, flipX, flipY }) {
-    const pixel = 1 / sprite.art.source.resolution;
-    const global = this.view.getGlobalTransform(this.view.localTransform.clone(), false);
-    return about(fromEngine(global), sprite.pivot, flipX ? -pixel : pixel, flipY ? -pixel : pixel);
+  /** @protected @returns {Stance} */
+  stance() {
+    const { x, y, scale, angle } = this.view;
+    return { x, y, scaleX: scale.x, scaleY: scale.y, angle, flipX: false, flipY: false };
+  }
+
+  /** @protected @param {Stance} stance */
+  stand({ x, y, scaleX, scaleY, angle }) {
+    Object.assign(this.view, { x, y, angle }).scale.set(scaleX, scaleY);
+  }
+
+  /** @protected */
+  inWorld() {
+    return fromEngine(this.view.getGlobalTransform(this.view.localTransform.clone(), false));
   }
 
   /** @param {any} graphics A `Graphics` on the stage itself, since markers are in global coordinates. */
@@ -573,77 +848,176 @@ export class PixiActor extends Player {
 const animationFile = ({ cache }, atlas) => /** @type {string[]} */ (cache.json.getKeys()).find((key) =>
   cache.json.get(key)?.anims?.some?.((/** @type {any} */ animation) => animation.frames?.[0]?.key === atlas));
 
+/** An exported animation, with what Phaser does not keep of it. @param {any} sprite @param {string} [name] @returns {any} */
+const exportedAs = ({ scene, texture }, name) =>
+  scene.cache.json.get(animationFile(scene, texture.key))?.anims.find((/** @type {any} */ { key }) => key === name) ?? {};
+
+/** @type {(frame: any) => Sprite} */
+const phaserSprite = ({ name, customData }) => ({ path: name, pivot: [0, 0], markers: customData.markers ?? [] });
+
+/**
+ * Makes Phaser's animation of a lead-in go on into its loop. Phaser's own `chain` would lose time between the two,
+ * tell the game that the first is complete, and let `play(key, true)` start it again.
+ * @param {any} state The sprite's `anims`, which is about to play the lead-in. @param {any} loop The exported loop.
+ */
+function joinLoop(state, loop) {
+  const { currentAnim: animation } = state, from = animation.frames.length;
+  Object.assign(animation.addFrame(loop.frames), { repeat: -1, yoyo: loop.yoyo });
+  const first = animation.frames[from], last = animation.getLastFrame();
+  [first.isFirst, first.prevFrame, last.nextFrame] = [true, last, first];
+  Object.assign(state, { repeat: -1, yoyo: loop.yoyo }).setRepeat(-1);
+  if (!state.inReverse) return;
+  showQuietly(state, last);
+  animation.getFirstTick(state);
+}
+
+/** Without Phaser's "animationupdate". @param {any} state @param {any} frame */
+function showQuietly(state, frame) {
+  const { isPlaying } = state;
+  Object.assign(state, { isPlaying: false }).setCurrentFrame(frame);
+  state.isPlaying = isPlaying;
+}
+
 /**
  * The markers of a Phaser sprite, which goes on playing Phaser's own animations. Flipped animations now flip it,
- * and it emits "framevalues" when a frame with values begins.
+ * a lead-in goes on into its loop, and it emits "framevalues" when a frame with values begins.
  * @template {object} GameObject
  */
 export class PhaserActor extends Body {
   /** @type {any} */
   #sprite;
-  /** The exported animation, with the flips and values that Phaser does not keep. @type {any} */
-  #exported = {};
-  /** A frame that was shown before this update, and so has had its chance to hit. @type {Moment | undefined} */
-  #spent;
-  #isNew = false; // The animation began after the last update.
+  /** The animation's own flips, which are among the sprite's. */
+  #flips = { flipX: false, flipY: false };
+  #clip = clipOf([], {});
+  /** The step whose frame is showing. @type {Step | undefined} */
+  #step;
+  /** The `customData` of the frame that the last moment stands for. @type {object | undefined} */
+  #art;
 
   /** @param {GameObject} sprite */
   constructor(sprite) {
     super();
     this.sprite = this.#sprite = sprite;
-    const { events } = this.#sprite.scene.sys;
-    const forget = () => {
-      this.shown = this.shown.slice(-1);
-      [this.#spent, this.#isNew] = [this.#isNew ? undefined : this.shown[0], false];
-    };
-    events.on("preupdate", forget);
-    this.#sprite.on("destroy", () => events.off("preupdate", forget));
+    const { anims, scene: { sys: { events } } } = this.#sprite, willUpdate = () => this.willUpdate();
+    events.on("preupdate", willUpdate);
+    this.#sprite.on("destroy", () => events.off("preupdate", willUpdate));
     this.#sprite.on("animationstart", () => this.#start());
-    this.#sprite.on("animationrestart", () => { this.shown = []; });
-    this.#sprite.on("animationupdate", () => this.#begin(this.shown[this.shown.length - 1]));
-    if (this.#sprite.anims?.isPlaying) this.#start();
+    this.#sprite.on("animationrestart", () => { [this.history.shown, this.#step] = [[], undefined]; });
+    this.#sprite.on("animationupdate", () => this.#begin());
+    this.#sprite.on("animationcomplete", () => anims.inReverse && this.#step && this.shift(this.#step.move, -1));
+    if (anims?.isPlaying) this.#start();
+  }
+
+  /** Seconds into the first pass. */
+  get time() {
+    const { anims } = this.#sprite, { steps } = this.#clip;
+    if (!this.#step) return 0;
+    const index = anims.forward === anims.inReverse ? steps.lastIndexOf(this.#step) : this.#step.position;
+    const shown = min(anims.accumulator / 1000, this.#step.seconds);
+    return startOf(this.#clip, index) + (anims.inReverse ? this.#step.seconds - shown : shown);
+  }
+
+  /** The values of an animation, by default the current one. @param {string} [name] @returns {Values} */
+  values(name) {
+    return name === undefined ? this.#clip.values : exportedAs(this.#sprite, name).values ?? {};
+  }
+
+  /** Goes to a time after the animation's start, with new swings, and without events or travel. @param {number} seconds */
+  seek(seconds) {
+    if (!this.#clip.steps.length) return;
+    const { anims } = this.#sprite, { index, elapsed, finished } = locate(this.#clip, seconds), step = this.#clip.steps[index];
+    showQuietly(anims, anims.currentAnim.frames[step.position]);
+    anims.currentAnim.getFirstTick(anims);
+    anims.accumulator = 1000 * (anims.inReverse ? step.seconds - elapsed : elapsed);
+    anims.forward = (index === step.position) !== anims.inReverse;
+    anims.isPlaying = !anims.isPaused && (anims.inReverse || !finished);
+    [this.history.shown, this.history.isNew, this.#step] = [[], false, step];
+    this.#show([0, 0]);
+  }
+
+  /** The actor's whole state, with whom its swings have hit. Animations that wait in Phaser's `chain` are not in it. */
+  save() {
+    this.now();
+    const { anims = {}, frame } = this.#sprite;
+    const numbers = Object.fromEntries(Object.entries(anims).filter(([, value]) => ["number", "boolean"].includes(typeof value)));
+    return this.stateWith({ frame: frame.name, key: anims.currentAnim?.key, position: this.#step?.position, numbers });
+  }
+
+  /** @param {State} state */
+  restore(state) {
+    const sprite = this.#sprite, { anims = {} } = sprite, { frame, key, position, numbers } = state.clock;
+    Object.assign(anims, numbers, { currentAnim: key === undefined ? null : anims.get(key) ?? sprite.scene.anims.get(key) });
+    this.#load();
+    Object.assign(anims, numbers);
+    this.#step = this.#clip.steps[position];
+    if (this.#step) showQuietly(anims, anims.currentAnim.frames[position]);
+    if (sprite.frame.name !== frame) sprite.setFrame(frame);
+    const { flipX, flipY } = state.stance;
+    Object.assign(sprite, state.stance, { flipX: flipX !== this.#flips.flipX, flipY: flipY !== this.#flips.flipY });
+    this.#art = sprite.frame.customData;
+    this.recall(state);
+  }
+
+  /** Makes the clip of the sprite's animation, and gives the sprite its flips. */
+  #load() {
+    const sprite = this.#sprite, { anims } = sprite, exported = exportedAs(sprite, anims?.currentAnim?.key);
+    const { frames: own = [], flipX = false, flipY = false, values } = exported;
+    const loop = exported.next === undefined ? {} : exportedAs(sprite, exported.next), stated = [...own, ...(loop.frames ?? [])];
+    if (loop.frames && anims.currentAnim.frames.length === own.length) joinLoop(anims, loop);
+    const frames = /** @type {any[]} */ (anims?.currentAnim?.frames ?? []).map(({ frame, duration }, i) =>
+      ({ ...stated[i], sprite: phaserSprite(frame), seconds: (duration || anims.msPerFrame) / 1000 }));
+    const loopFrom = loop.frames ? own.length : 0;
+    this.#clip = clipOf(frames, { repeats: anims?.repeat < 0, pingpong: anims?.yoyo, loopFrom, flipX, flipY, values });
+    if (flipX !== this.#flips.flipX) sprite.toggleFlipX();
+    if (flipY !== this.#flips.flipY) sprite.toggleFlipY();
+    this.#flips = { flipX, flipY };
   }
 
   #start() {
-    const sprite = this.#sprite, before = this.#exported;
-    /** @type {any[]} */
-    const animations = sprite.scene.cache.json.get(animationFile(sprite.scene, sprite.texture.key))?.anims ?? [];
-    this.#exported = animations.find(({ key }) => key === sprite.anims.currentAnim.key) ?? {};
-    if (!this.#exported.flipX !== !before.flipX) sprite.toggleFlipX();
-    if (!this.#exported.flipY !== !before.flipY) sprite.toggleFlipY();
-    if (this.#isNew) this.shown.pop();
-    this.#isNew = true;
+    this.#load();
+    this.willStart();
+    this.#step = undefined;
     this.#begin();
   }
 
-  /** @param {Moment} [before] */
-  #begin(before) {
-    this.#show(before);
-    const values = this.#exported.frames?.[this.#sprite.anims.currentFrame.index - 1]?.values;
-    if (values) this.#sprite.emit("framevalues", values);
+  #begin() {
+    const { currentFrame, inReverse } = this.#sprite.anims, left = this.#step;
+    const step = (this.#step = this.#clip.steps[currentFrame.index - 1]);
+    // Backwards, it is the frame that is left whose move is undone, and whose swing ends.
+    const crossed = inReverse ? left : step;
+    this.#show(plus([0, 0], crossed?.move ?? [0, 0], sign(inReverse)), left && !crossed?.newSwing ? super.now() : undefined);
+    if (step && Object.keys(step.values).length) this.#sprite.emit("framevalues", step.values);
   }
 
-  /** @param {Moment} [before] */
-  #show(before) {
-    const { name, customData: art } = this.#sprite.frame;
-    if (this.shown[0] === this.#spent) this.shown.shift();
-    this.enter({ sprite: { path: name, pivot: [0, 0], markers: art.markers ?? [], art } }, before);
+  /** @param {Vec} move @param {Moment} [before] */
+  #show(move, before) {
+    const { frame } = this.#sprite, [pose] = still(phaserSprite(frame)).steps;
+    const { endless } = this.#step && this.#step.sprite.path === frame.name ? this.#step : pose;
+    this.#art = frame.customData;
+    this.enter({ ...pose, ...this.#flips, endless }, move, before);
     this.now();
   }
 
   /** The game may set the frame, the origin and the flips at any time. @protected */
   now() {
     const { frame, flipX, flipY, displayOriginX: x, displayOriginY: y } = this.#sprite;
-    if (super.now()?.sprite.art !== frame.customData) this.#show(super.now());
+    if (this.#art !== frame.customData || !super.now()) this.#show([0, 0], super.now());
     // Phaser mirrors a frame without a pivot in place, and not about the origin.
     const [right, bottom] = frame.customPivot ? [x, y] : [frame.realWidth - x, frame.realHeight - y];
-    super.now().sprite.pivot = [flipX ? right : x, flipY ? bottom : y];
-    return Object.assign(super.now(), { flipX, flipY });
+    super.now().pivot = [flipX ? right : x, flipY ? bottom : y];
+    return super.now();
   }
 
-  /** @protected @param {Moment} moment */
-  matrix({ sprite, flipX, flipY }) {
-    return about(fromEngine(this.#sprite.getWorldTransformMatrix()), sprite.pivot, flipX ? -1 : 1, flipY ? -1 : 1);
+  /** @protected @returns {Stance} */
+  stance() {
+    const stance = stanceOf(this.#sprite);
+    return { ...stance, flipX: !stance.flipX === this.#flips.flipX, flipY: !stance.flipY === this.#flips.flipY };
+  }
+
+  /** @protected */
+  inWorld() {
+    const { flipX, flipY } = this.stance();
+    return about(fromEngine(this.#sprite.getWorldTransformMatrix()), [0, 0], sign(flipX), sign(flipY));
   }
 
   /** @param {any} graphics */
@@ -706,10 +1080,13 @@ function replaceAtlas(textures, key, images, pages, users) {
 
 /** Only those that changed. Their sprites play on. @param {any} scene @param {string} file @param {any} exported @param {any[]} users */
 function replaceAnimations({ anims, cache }, file, exported, users) {
-  const unchanged = new Set(cache.json.get(file).anims.map((/** @type {any} */ animation) => JSON.stringify(animation)));
+  /** A lead-in has its loop's frames too. @type {(list: any[]) => string[]} */
+  const texts = (list) => list.map((animation) => JSON.stringify([animation, list.find(({ key }) => key === animation.next)]));
+  const unchanged = new Set(texts(cache.json.get(file).anims));
   cache.json.add(file, exported);
-  for (const animation of exported.anims) {
-    if (unchanged.has(JSON.stringify(animation))) continue;
+  for (const [at, text] of texts(exported.anims).entries()) {
+    if (unchanged.has(text)) continue;
+    const animation = exported.anims[at];
     const { key, frames } = animation;
     const playing = users.filter((object) => object.anims?.isPlaying && object.anims.currentAnim === anims.get(key));
     const positions = playing.map((sprite) => min(sprite.anims.currentFrame.index, frames.length) - 1);

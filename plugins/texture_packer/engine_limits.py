@@ -13,6 +13,9 @@ WEB_FEATURES = frozenset(
         Feature.RECTANGLES,
         Feature.CIRCLES,
         Feature.POLYGONS,
+        Feature.CAPSULES,
+        Feature.TURNED_RECTANGLES,
+        Feature.TURNED_POINTS,
         Feature.PIVOTS,
         Feature.FRACTIONS,
         Feature.MARKER_VALUES,
@@ -22,13 +25,17 @@ WEB_FEATURES = frozenset(
         Feature.PLAY_ONCE,
         Feature.FLIPS,
         Feature.FRAME_VALUES,
+        Feature.TRAVEL,
+        Feature.SWINGS,
+        Feature.LOOP_STARTS,
+        Feature.ANIMATION_VALUES,
         Feature.PAGES,
         Feature.TRIM,
     }
 )
 
 
-def _usable(name: str, reserved: Collection[str], taken: Collection[str]) -> str:
+def usable_name(name: str, reserved: Collection[str], taken: Collection[str]) -> str:
     while name in reserved or name in taken:
         name += "_"
     return name
@@ -40,7 +47,7 @@ def with_usable_sprite_names(sheet: Sheet, reserved: Collection[str], report: Re
     Both engines keep frames in a plain JavaScript object, where a few names have a meaning already.
     """
     sprites = sheet.atlas.sprites
-    renamed = {name: _usable(name, reserved, sprites) for name in reserved if name in sprites}
+    renamed = {name: usable_name(name, reserved, sprites) for name in reserved if name in sprites}
     if not renamed:
         return sheet
     report.change('sprite names that the engine reserves get a "_" at the end', *renamed)
@@ -58,7 +65,7 @@ def with_usable_names(
             report.change(
                 'animation names that repeat or that the engine reserves get a "_" at the end', name
             )
-            taken.add(name := _usable(name, reserved, taken))
+            taken.add(name := usable_name(name, reserved, taken))
         named[name] = replace(animation, name=name)
     return tuple(named.values())
 

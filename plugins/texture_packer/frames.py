@@ -176,7 +176,9 @@ class PageReader:
         if missing := [frame.sprite for frame in animation.frames if frame.sprite not in self._sprites]:
             message = f"{quoted(animation.name)} has frames that are not in this atlas: {listed(missing)}"
             self.warnings.append(Problem(message, code="unknown-frame", path=path, animation=animation.name))
-        return replace(animation, frames=tuple(f for f in animation.frames if f.sprite in self._sprites))
+        frames = tuple(frame for frame in animation.frames if frame.sprite in self._sprites)
+        loop_from = sum(frame.sprite in self._sprites for frame in animation.frames[: animation.loop_from])
+        return replace(animation, frames=frames, loop_from=loop_from if loop_from < len(frames) else 0)
 
     def sheet(self, animations: Iterable[Animation]) -> Sheet:
         atlas = Atlas(tuple(self._pages), self._sprites, self.lists[0].scale if self.lists else 1)

@@ -85,7 +85,7 @@ class PhaserFormat(Format):
         reader.inputs.append(side)
         side_data = read_metadata(side) if isfile(side) else None  # noqa: PTH113
         stated = AnimationFile(()) if side_data is None else decode_json(side_data, side, AnimationFile)
-        sheet = reader.sheet([reader.playable(animation.to_model(), side) for animation in stated.anims])
+        sheet = reader.sheet([reader.playable(animation, side) for animation in stated.to_model()])
         key = stated.texture_key(sheet.atlas.sprites)
         source = _Source(data, is_multi_atlas, tuple(reader.lists), sheet.annotations, side_data, key)
         return replace(sheet, extras=source)
@@ -174,8 +174,8 @@ def _animation_file(sheet: Sheet, target: Target, source: _Source | None, report
     key = str(target.options.get("key") or known_key)
     if not source or animations != source.annotations.animations:
         animations = engine_limits.with_usable_names(animations, _RESERVED_NAMES, report)
-    document = animations_document(animations, key)
+    document = animations_document(animations, key, report)
     if source and source.animation_data is not None:
-        before = animations_document(source.annotations.animations, known_key)
+        before = animations_document(source.annotations.animations, known_key, Report())
         return {path.name: revise_json(source.animation_data, before, document)}
     return {path.name: format_json(document)} if animations or isfile(path) else {}  # noqa: PTH113

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import zip_longest
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from spritewright.core import Animation, Frame, OneLine, Value, tidy
-from spritewright.plugins.shared.animations import DEFAULT_FPS, flip_of
+from spritewright.plugins.shared.animations import DEFAULT_FPS, flip_of, own_clip
 from spritewright.plugins.shared.frame_json import Document
-from spritewright.plugins.shared.json_values import Rate
+from spritewright.plugins.shared.json_values import Coordinate, Rate
 
 
 class Playback(Struct, rename="camel"):
@@ -20,15 +21,33 @@ class Playback(Struct, rename="camel"):
     flip_y: bool = False
     durations: tuple[Rate | None, ...] = ()
     values: tuple[Mapping[str, Value], ...] = ()
+    moves: tuple[tuple[Coordinate, Coordinate], ...] = ()
+    new_swings: tuple[bool, ...] = ()
+    loop_from: Annotated[int, Meta(ge=0)] = 0
+    animation_values: Mapping[str, Value] = {}
 
     def to_model(self, name: str, sprites: tuple[str, ...]) -> Animation:
-        count = len(sprites)
+        rows = zip_longest(sprites, self.durations, self.values, self.moves, self.new_swings)
         frames = tuple(
-            Frame(str(sprite), duration and tidy(duration), tuple(values.items()) if values else ())
-            for sprite, duration, values in zip_longest(sprites, self.durations[:count], self.values[:count])
+            Frame(
+                sprite,
+                duration and tidy(duration),
+                tuple(values.items()) if values else (),
+                move=(tidy(move[0]), tidy(move[1])) if move else (0, 0),
+                new_swing=bool(new_swing),
+            )
+            for sprite, duration, values, move, new_swing in rows
+            if sprite is not None
         )
-        flip = flip_of(self.flip_x, self.flip_y)
-        return Animation(name, frames, tidy(self.fps), "loop" if self.loop else "once", flip)
+        return Animation(
+            name,
+            frames,
+            tidy(self.fps),
+            "loop" if self.loop else "once",
+            flip_of(self.flip_x, self.flip_y),
+            loop_from=self.loop_from if self.loop_from < len(frames) else 0,
+            values=tuple(self.animation_values.items()),
+        )
 
 
 def animations_document(animations: Iterable[Animation]) -> Document:
@@ -49,4 +68,12 @@ def _playback_document(animation: Animation) -> Document:
         document["durations"] = [frame.duration_ms and tidy(frame.duration_ms) for frame in animation.frames]
     if any(frame.values for frame in animation.frames):
         document["values"] = [dict(frame.values) for frame in animation.frames]
+    if any(any(frame.move) for frame in animation.frames):
+        document["moves"] = [[*map(tidy, frame.move)] for frame in animation.frames]
+    if any(frame.new_swing for frame in animation.frames):
+        document["newSwings"] = [frame.new_swing for frame in animation.frames]
+    if loop_from := own_clip(animation).loop_step:
+        document["loopFrom"] = loop_from
+    if animation.values:
+        document["animationValues"] = dict(animation.values)
     return document

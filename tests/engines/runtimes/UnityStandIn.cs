@@ -17,6 +17,7 @@ namespace UnityEngine
     public class Transform { public Matrix4x4 localToWorldMatrix; }
     public struct Matrix4x4 { public float m00, m01, m03, m10, m11, m13; }
     public struct Vector2 { public float x, y; public Vector2(float x, float y) { this.x = x; this.y = y; } }
+    public struct Vector3 { public float x, y, z; public Vector3(float x, float y, float z) { this.x = x; this.y = y; this.z = z; } }
     public enum Color { magenta }
     public static class Gizmos { public static Color color; public static void DrawLine(Vector2 a, Vector2 b) { } }
     public static class Time { public static float deltaTime = 1 / 60f; }
