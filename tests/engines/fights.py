@@ -37,3 +37,13 @@ def expected_hits():
         hits[name] = int(any(position == 0 for _, position in hit_table(blade, hurtbox).pairs))
     assert 0.25 < sum(hits.values()) / len(hits) < 0.75
     return hits
+
+
+def swings_that_hit(table):
+    """How many swings of the attack's first pass meet the target's first frame."""
+    clip, swing, hitting = table.a.clip, 0, set()
+    for step, position in enumerate(clip.steps):
+        swing += clip.frames[position].new_swing or not table.a.shapes[step]
+        if table.meets[step, 0]:
+            hitting.add(swing)
+    return len(hitting)
