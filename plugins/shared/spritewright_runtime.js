@@ -967,6 +967,7 @@ export class PhaserActor extends Body {
     const frames = /** @type {any[]} */ (anims?.currentAnim?.frames ?? []).map(({ frame, duration }, i) =>
       ({ ...stated[i], sprite: phaserSprite(frame), seconds: (duration || anims.msPerFrame) / 1000 }));
     const loopFrom = loop.frames ? own.length : 0;
+    if (frames.length === 1) anims.yoyo = false; // Phaser would show the one frame of a ping-pong twice.
     this.#clip = clipOf(frames, { repeats: anims?.repeat < 0, pingpong: anims?.yoyo, loopFrom, flipX, flipY, values });
     if (flipX !== this.#flips.flipX) sprite.toggleFlipX();
     if (flipY !== this.#flips.flipY) sprite.toggleFlipY();

@@ -1,12 +1,15 @@
 """Starting the programs that run the runtime helpers."""
 
+import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
-from tests.support import needs
+from tests.support import browser, needs
 
 NODE_MODULES = Path(__file__).parent / "node_modules"
+WEB = Path(__file__).parent / "web"
 WEB_ENGINES = {
     "phaser4": NODE_MODULES / "phaser/dist/phaser.min.js",
     "phaser3": NODE_MODULES / "phaser3/dist/phaser.min.js",
@@ -37,6 +40,20 @@ def love_game(folder, main, display):
     (folder / "conf.lua").write_text(_LOVE_CONFIGURATION)
     homes = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR"), str(folder))
     return [needs.program("love"), "."], homes | {"DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
+
+
+def web_game(folder, engine, code):
+    """Makes the folder a page that loads the engine, if any, and runs the code as a module."""
+    shutil.copy(WEB / "job.html", folder / "index.html")
+    (folder / "engine.js").write_bytes(from_npm(WEB_ENGINES[engine]).read_bytes() if engine else b"")
+    (folder / "game.js").write_text(code, encoding="utf-8")
+
+
+def run_web_games(site, names):
+    """What the game in each of these folders of the site posts, by name. One browser runs them all."""
+    shutil.copy(WEB / "jobs.html", site)
+    (site / "jobs.json").write_text(json.dumps(list(names)))
+    return browser.run_page(site, "jobs.html")
 
 
 def mono_program(folder, *sources):

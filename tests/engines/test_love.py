@@ -7,16 +7,17 @@ import pytest
 
 from spritewright.core.formats.read_sheet import read_sheet
 from spritewright.core.imaging.sprites import paste
+from spritewright.core.model.animation import combine_flips
 from spritewright.core.model.annotations import Notes
 from spritewright.core.model.atlas import Layer, Region, Sprite
 from spritewright.core.model.markers import Point, Polygon, Rectangle
 from spritewright.core.model.packing import Packing
-from spritewright.core.model.transform import Placement, place
+from spritewright.core.model.transform import Placement
 from spritewright.core.playback.clip import clips_of
-from spritewright.core.progress import no_progress
-from spritewright.core.rendering.frames import draw_frames
+from spritewright.core.playback.pose import pose_of
 from spritewright.core.storage.image_codec import blank
 from tests.engines import games
+from tests.engines.moves import with_moves
 from tests.support.awkward_sheets import (
     HERO,
     HOSTILE_NAMES,
@@ -24,6 +25,7 @@ from tests.support.awkward_sheets import (
     awkward_sheet,
     export,
     hostile_sheet,
+    pixels_of,
     sheet_of,
 )
 
@@ -44,20 +46,21 @@ def play(love_display, tmp_path):
     return run
 
 
-def placed_box(sheet, clip, path, x, y, w, h):
-    transform = place(sheet.annotations.pivot(path), Placement(SIDE / 2, SIDE / 2), clip.flip)
+def placed_box(pose, clip, x, y, w, h):
+    transform = pose.place(Placement(SIDE / 2, SIDE / 2), clip.flip)
     (x0, y0), (x1, y1) = transform((x, y)), transform((x + w, y + h))
     return [min(x0, x1), min(y0, y1), w, h]
 
 
-def our_pictures(sheet, clip):
-    """Each frame as `render` draws it, with the pivot in the middle."""
-    sprites = [sheet.atlas.sprites[frame.sprite] for frame in clip.frames]
-    boxes = np.array([placed_box(sheet, clip, s.path, 0, 0, s.width, s.height) for s in sprites], int)
-    pictures = [blank(SIDE, SIDE) for _ in sprites]
-    for picture, frame in zip(pictures, draw_frames(sheet, clip, False, 1, no_progress), strict=True):
-        paste(picture, frame, *boxes[:, :2].min(axis=0))
-    return pictures
+def our_picture(sheet, clip, pose):
+    """The frame with the actor in the middle."""
+    picture = blank(SIDE, SIDE)
+    if pose.sprite:
+        flip = combine_flips(clip.flip, pose.flip)
+        art = pixels_of(sheet, pose.sprite)[:: -1 if "v" in flip else 1, :: -1 if "h" in flip else 1]
+        left, top, _, _ = placed_box(pose, clip, 0, 0, art.shape[1], art.shape[0])
+        paste(picture, art, int(left), int(top))
+    return picture
 
 
 def moments(clip):
@@ -80,10 +83,10 @@ def layered_sheet():
     [
         (lambda: read_sheet(HERO), "hurtbox", None),
         (lambda: read_sheet(HERO), "hurtbox", Packing(rotate=True, extrude=1, max_size=128)),
-        (lambda: without_panel(awkward_sheet()), "hit", None),
+        (lambda: with_moves(without_panel(awkward_sheet()), "hit"), "hit", None),
         (layered_sheet, "hit", None),
     ],
-    ids=["sample", "sample on several pages", "both rotations", "layers"],
+    ids=["sample", "sample on several pages", "both rotations and moves", "layers"],
 )
 def test_love_shows_each_frame_at_its_pivot_and_time_with_its_hitbox(
     play, tmp_path, make_sheet, marker, packing
@@ -93,16 +96,18 @@ def test_love_shows_each_frame_at_its_pivot_and_time_with_its_hitbox(
     lines = [f'engine.show("{c.name}", {time}, "{marker}", {at})' for at, (c, time) in enumerate(shots)]
     answers = play(sheet, lines, packing)
 
-    pictures = {clip.name: our_pictures(sheet, clip) for clip in clips_of(sheet.annotations)}
     for number, ((clip, time), (path, *box)) in enumerate(zip(shots, answers, strict=True)):
-        position = clip.position_at(time)
-        assert path == clip.frames[position].sprite, (clip.name, time)
+        pose = pose_of(sheet.annotations, clip.frames[clip.position_at(time)])
+        assert path == pose.sprite, (clip.name, time)
         drawn = np.fromfile(tmp_path / f"{number}.rgba", np.uint8).reshape(SIDE, SIDE, 4)
-        assert drawn.any()
-        assert np.array_equal(drawn * (drawn[:, :, 3:] > 0), pictures[clip.name][position]), (clip.name, path)
-        ours = sheet.annotations.notes(path).marker(marker)
+        assert drawn.any() == bool(pose.sprite)
+        assert np.array_equal(drawn * (drawn[:, :, 3:] > 0), our_picture(sheet, clip, pose)), (
+            clip.name,
+            path,
+        )
+        ours = next((each for each in pose.markers if each.name == marker), None)
         is_box = isinstance(ours, Rectangle)
-        expected = placed_box(sheet, clip, path, ours.x, ours.y, ours.w, ours.h) if is_box else []
+        expected = placed_box(pose, clip, ours.x, ours.y, ours.w, ours.h) if is_box else []
         assert [float(text) for text in box] == expected
     assert any(len(answer) > 1 for answer in answers)
 

@@ -83,11 +83,11 @@ static class Drive
                 return new object[] { Math.Cos(turn), Math.Sin(turn), point.FlipX ? 1 : 0, point.FlipY ? 1 : 0, point.Behind ? 1 : 0 };
             case "fight":
                 var hits = 0;
-                for (var n = 0; n < int.Parse(words[4]); n++)
+                for (var n = 0; n < int.Parse(words[6]); n++)
                 {
-                    actor.Update(double.Parse(words[3]));
+                    actor.Update(double.Parse(words[5]));
                     Travel(actor);
-                    if (actor.Hit("blade", Actors[words[2]], "body") != null) hits++;
+                    if (actor.Hit(words[2], Actors[words[3]], words[4]) != null) hits++;
                 }
                 return new object[] { hits };
             case "update":

@@ -61,8 +61,31 @@ static class Game
         return actor;
     }
 
+    // Prints where the object is after each update, whether it is flipped, and whether it shows its frame's sprite.
+    static void Travel(string animation)
+    {
+        var hero = Spawn("hero_idle_01", new Matrix4x4 { m00 = 2, m11 = 2 });
+        var view = hero.GetComponent<SpriteRenderer>();
+        Time.deltaTime = 0.0171f;
+        hero.Play(animation);
+        for (var frame = 0; frame < 120; frame++)
+        {
+            Send(hero, "Update");
+            var travel = hero.TakeTravel();
+            Send(hero, "LateUpdate");
+            Console.Write((hero.transform.localToWorldMatrix.m03 += travel.x) + " " + (hero.transform.localToWorldMatrix.m13 += travel.y));
+            Console.WriteLine(" " + view.flipX + " " + (view.sprite.name == hero.Actor.Sprite));
+        }
+    }
+
+    static void Main(string[] words)
+    {
+        if (words.Length > 0) Travel(words[0]);
+        else Fight();
+    }
+
     // Each line gives the hero's matrix, the slime's x and a speed. Prints the hits without an Animator, and with one.
-    static void Main()
+    static void Fight()
     {
         foreach (var n in File.ReadLines("fights.txt").Select(line => Array.ConvertAll(line.Split(' '), float.Parse)))
         {

@@ -21,7 +21,9 @@ Each of these prints one line:
     held ID NAME                the cosine and sine of a point's angle, its flips, and whether it is behind
     overlaps ID NAME ID NAME    1 or 0
     hit ID NAME ID NAME         the `n`, left and top of the marker that hits, or nothing
-    fight ID ID SECONDS TIMES   how often `blade` hits `body` in a loop of update, travel and one call of hit
+    fight ID NAME ID NAME SECONDS TIMES
+                                the number of hits in a loop of update, travel and one call of hit
+    events ID SECONDS           only in JavaScript: updates, and gives the events alone
 """
 
 import math
@@ -47,6 +49,7 @@ from tests.support.awkward_sheets import sheet_of
 
 KINDS = ("point", "rectangle", "circle", "capsule", "polygon")
 EACH_KIND = 12
+RATES = (2, 4, 7, 12, 30, 60)
 AN_HOUR = 3600.000371
 
 
@@ -142,9 +145,9 @@ def clips():
     return clips_of(sheet().annotations)
 
 
-def random_placement(random):
-    """Half are exact in floating point, so that touching is tested. The rest are at any angle and scale."""
-    if random.random() < 0.5:
+def random_placement(random, exact):
+    """Some are exact in floating point, so that touching is tested. The rest are at any angle and scale."""
+    if random.random() < exact:
         x, y, angle = random.randint(-3, 3), random.randint(-3, 3), 90 * random.randint(-4, 4)
         scales = random.choices((1, 1, 1, 1, 2, 0.5, -1, 0), k=2)
     else:
@@ -153,8 +156,8 @@ def random_placement(random):
     return Placement(x, y, *scales, angle, random.choice(FLIPS))
 
 
-def spawn(random, script, label, name, speed=1):
-    at = random_placement(random)
+def spawn(random, script, label, name, speed=1, exact=0.5):
+    at = random_placement(random, exact)
     flips = int("h" in at.flip), int("v" in at.flip)
     script.append((("actor", label, name, speed, at.x, at.y, at.scale_x, at.scale_y, at.angle, *flips), None))
     return Reference(sheet().annotations, name, speed, at)
@@ -200,10 +203,9 @@ def add_shape_cases(random, script):
         script.append((("overlaps", "a", "it", "b", "it"), [bool(a.touching("it", b, "it"))]))
 
 
-def fight(random, actors):
+def fight(random, actors, seconds):
     """The commands of a game in which `a` attacks the others. Most actors have their travel applied."""
     script, a = [], actors["a"]
-    seconds = 1 / random.choice((2, 4, 7, 12, 30, 60))
     travelling = [label for label in actors if random.random() < 0.7]
     for _ in range(14):
         chance = random.random()
@@ -239,7 +241,7 @@ def add_fights(random, script):
     for name, speed in product(names, (1, -1.5)):
         a = spawn(random, script, "a", name, speed)
         actors = {"a": a, **{label: spawn(random, script, label, random.choice(names)) for label in "bc"}}
-        script += with_rollback(random, fight(random, actors), actors)
+        script += with_rollback(random, fight(random, actors, 1 / random.choice(RATES)), actors)
         add_look(script, "a", a)
         script.append((("update", "a", AN_HOUR), a.update(AN_HOUR)))
         script.append((("travel", "a"), a.travel()))
@@ -295,7 +297,10 @@ def add_hit_tables(random, script):
         parties = Party(clip.name, "blade", a.placement), Party(b.clip.name, "body", b.placement)
         hits = swings_that_hit(hit_table(*(track_of(annotations, party) for party in parties)))
         for rate in (0.2, 3, 60):
-            script += [*start, (("fight", "a", "b", 1 / rate, int(clip.seconds * rate) + 9), [hits])]
+            script += [
+                *start,
+                (("fight", "a", "blade", "b", "body", 1 / rate, int(clip.seconds * rate) + 9), [hits]),
+            ]
 
 
 @cache
@@ -305,3 +310,42 @@ def script():
     for seed, add in enumerate((add_shape_cases, add_fights, add_contacts, add_turns, add_hit_tables), 2):
         add(Random(seed), commands)
     return commands
+
+
+def in_engine_terms(words, expected):
+    """An engine counts frames in its own way, and mirrors a frame's pixels where the core flips the frame."""
+    if words[0] == "update":
+        return [(("events", *words[1:]), expected[2:])]
+    return [] if words[0] in ("clock", "held") else [(words, expected)]
+
+
+@cache
+def engine_script(format_name):
+    """Fights for the actors of Phaser or PixiJS. No shapes merely touch, and no update ends on a boundary."""
+    random, commands, names = Random(7), [], [clip.name for clip in clips()]
+    for clip, speed in product(clips(), (1, -1.5)):
+        # Phaser plays a ping-pong backwards from its last frame, and not from the end of its pass.
+        if speed < 0 and "pingpong" in clip.loop and format_name == "phaser":
+            continue
+        a = spawn(random, commands, "a", clip.name, speed, exact=0)
+        actors = {"a": a, **{it: spawn(random, commands, it, random.choice(names), exact=0) for it in "bc"}}
+        # Phaser plays at most 61 frames in one update.
+        seconds = 1 / random.choice(RATES[1:]) + 0.00013719
+        commands += with_rollback(random, fight(random, actors, seconds), actors)
+        add_look(commands, "a", a)
+    return [command for pair in commands for command in in_engine_terms(*pair)]
+
+
+def as_text(script):
+    return "\n".join(" ".join(map(str, words)) for words, _ in script)
+
+
+def numbers_in(output):
+    return [[float(word) for word in line.split()] for line in output.split("\n")]
+
+
+def assert_answered(script, output, file, tolerance=1e-4):
+    questions = [(line, *command) for line, command in enumerate(script, 1) if command[1] is not None]
+    for (line, words, expected), answer in zip(questions, numbers_in(output), strict=True):
+        is_same = len(answer) == len(expected) and math.dist(answer, expected) < tolerance
+        assert is_same, f"line {line} of {file}, {words}: {answer} is not {expected}"

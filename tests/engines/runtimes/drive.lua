@@ -72,12 +72,12 @@ function commands.held(id, name)
   return {math.cos(turn), math.sin(turn), s.flip_x and 1 or 0, s.flip_y and 1 or 0, s.behind and 1 or 0}
 end
 
-function commands.fight(id, other, seconds, times)
+function commands.fight(id, name, other, other_name, seconds, times)
   local hits = 0
   for _ = 1, times do
     actors[id]:update(seconds)
     commands.travel(id)
-    if actors[id]:hit("blade", actors[other], "body") then hits = hits + 1 end
+    if actors[id]:hit(name, actors[other], other_name) then hits = hits + 1 end
   end
   return {hits}
 end

@@ -48,12 +48,12 @@ for line in Path("commands.txt").read_text().splitlines():
             s = actors[label].marker(name)
             turn = math.radians(s.angle)
             print(math.cos(turn), math.sin(turn), int(s.flip_x), int(s.flip_y), int(s.behind))
-        case "fight", label, other, seconds, times:
+        case "fight", label, name, other, other_name, seconds, times:
             hits = 0
             for _ in range(int(times)):
                 actors[label].update(float(seconds))
                 travel(actors[label])
-                hits += bool(actors[label].hit("blade", actors[other], "body"))
+                hits += bool(actors[label].hit(name, actors[other], other_name))
             print(hits)
         case "update", label, seconds:
             events = actors[label].update(float(seconds))

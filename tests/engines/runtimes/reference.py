@@ -113,7 +113,7 @@ class Reference:
             before = turn
 
     def rearm(self, name):
-        swings = self.swings[self.shown[-1]]
+        swings = self.swings[self.tested[-1]]
         swings |= {each: next(self.swing_numbers) for each in swings if name in ("all", each)}
 
     def update(self, seconds):
@@ -137,6 +137,7 @@ class Reference:
         if self.speed < 0 and self.player().finished:
             # Back at the start, it has moved off the place of its first frame, which it goes on showing.
             self.come, self.tested = (0, 0), [*begun, None]
+            self.swings.setdefault(None, dict(self.swings[turn]))
         for hits in self.owed.values():
             hits[:] = [(age + 1, answer) for age, answer in hits if age < OWED_UPDATES]
         return [*self.clock()[:2], *(n for at in begun for _, n in self.frame(at).values)]
@@ -164,13 +165,12 @@ class Reference:
         """The answers to so many calls of `hit` after an update."""
         owed = self.owed[other]
         for turn in self.tested:
-            at = self.shown[-1] if turn is None else turn
-            if name not in self.swings[at]:
+            if name not in self.swings[turn]:
                 continue
-            key, found = (self.swings[at][name], other), self.touching(name, other, other_name, turn)
+            key, found = (self.swings[turn][name], other), self.touching(name, other, other_name, turn)
             if found and key not in self.touched:
                 self.touched.add(key)
                 owed.append((0, [found[0][0].values[0][1], *found[0][1].box[:2]]))
-            elif not found and self.is_endless(name, at):
+            elif not found and turn is not None and self.is_endless(name, turn):
                 self.touched.discard(key)
         return [owed.pop(0)[1] if owed else [] for _ in range(calls)]

@@ -3,6 +3,7 @@
 import math
 import shutil
 import sys
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +11,13 @@ import pygame
 import pytest
 
 from spritewright.core.formats.read_sheet import read_sheet
+from spritewright.core.model.animation import Frame
 from spritewright.core.model.transform import Placement, onto_page, place
+from spritewright.core.playback.clip import clip_of, clips_of
+from spritewright.core.playback.pose import pose_of
 from spritewright.plugins.plain_json.spritewright_runtime import Actor, Sheet
 from tests.engines import fights, games
+from tests.engines.moves import with_moves
 from tests.engines.runtimes import cases
 from tests.support.awkward_sheets import HERO, HOSTILE_NAMES, awkward_sheet, export, hostile_sheet, pixels_of
 from tests.support.display import virtual_display
@@ -26,6 +31,7 @@ HERE = Path(__file__).parent
 def in_javascript(folder, sheet):
     export(sheet, folder / "hero.json", "json", runtime=True)
     (folder / "package.json").write_text('{"type": "module"}')
+    shutil.copy(HERE / "commands.mjs", folder)
     return games.output_of([program("node"), shutil.copy(HERE / "drive.mjs", folder)], folder)
 
 
@@ -48,21 +54,15 @@ def in_c_sharp(folder, sheet):
     return games.output_of(games.mono_program(folder, HERE / "Drive.cs", "SpritewrightRuntime.cs"), folder)
 
 
-def answers(run, folder, sheet, commands):
-    (folder / "commands.txt").write_text("\n".join(" ".join(map(str, words)) for words in commands))
-    return [[float(word) for word in line.split()] for line in run(folder, sheet).splitlines()]
+def output_of(run, folder, sheet, script):
+    (folder / "commands.txt").write_text(cases.as_text(script))
+    return run(folder, sheet).removesuffix("\n")
 
 
 @pytest.mark.parametrize("run", [in_javascript, in_lua, in_python, in_c_sharp])
 def test_the_helper_answers_as_the_core_does(run, tmp_path, tmp_path_factory):
     _, script = prepared_once(tmp_path_factory, "runtime-cases", lambda _: cases.script())
-    questions = [
-        (line, words, expected) for line, (words, expected) in enumerate(script, 1) if expected is not None
-    ]
-    found = answers(run, tmp_path, cases.sheet(), (words for words, _ in script))
-    for (line, words, expected), answer in zip(questions, found, strict=True):
-        is_same = len(answer) == len(expected) and math.dist(answer, expected) < 1e-4
-        assert is_same, f"line {line} of {tmp_path / 'commands.txt'}, {words}: {answer} is not {expected}"
+    cases.assert_answered(script, output_of(run, tmp_path, cases.sheet(), script), tmp_path / "commands.txt")
 
 
 def test_the_javascript_has_sound_types():
@@ -75,43 +75,55 @@ def test_the_lua_passes_luacheck():
     games.output_of([program("luacheck"), "--std", "luajit+love", "plugins/love"], ROOT)
 
 
-@pytest.mark.parametrize("make_sheet", [lambda: read_sheet(HERO), awkward_sheet], ids=["sample", "awkward"])
-def test_pygame_draws_each_sprite_about_its_pivot(tmp_path, make_sheet):
+def stills_and_frames(sheet):
+    """For each sprite and each frame: what to play, for how long, its pose, and the animation's flip."""
+    for path in sheet.atlas.sprites:
+        yield path, 0, pose_of(sheet.annotations, Frame(path)), ""
+    for clip in clips_of(sheet.annotations):
+        for at, frame in enumerate(clip.frames):
+            yield clip.name, clip.step_start(at) + 0.001, pose_of(sheet.annotations, frame), clip.flip
+
+
+@pytest.mark.parametrize(
+    "make_sheet", [lambda: read_sheet(HERO), lambda: with_moves(awkward_sheet())], ids=["sample", "awkward"]
+)
+def test_pygame_draws_each_sprite_and_frame_where_the_core_does(tmp_path, make_sheet):
     sheet = make_sheet()
     export(sheet, tmp_path / "hero.json", "json")
     loaded = Sheet(tmp_path / "hero.json")
-    for path in sheet.atlas.sprites:
-        art = pixels_of(sheet, path)
-        for at in (Placement(150, 150), Placement(150, 150, 2, 1, 90, "h"), Placement(150, 150, 1, -2, 180)):
-            actor, screen = (
-                Actor(loaded, path, at.x + 7, at.y - 9),
-                pygame.Surface((300, 300), pygame.SRCALPHA),
-            )
-            actor.scale_x, actor.scale_y, actor.angle, actor.flip_x = (
-                at.scale_x,
-                at.scale_y,
-                at.angle,
-                bool(at.flip),
-            )
-            actor.draw(screen, camera=(7, -9))
-            drawn = np.frombuffer(pygame.image.tobytes(screen, "RGBA"), np.uint8).reshape(300, 300, 4)
-            rows, columns = np.indices(art.shape[:2])
-            x, y = place(sheet.annotations.pivot(path), at)((columns + 0.4, rows + 0.4))
-            assert np.array_equal((drawn * (drawn[:, :, 3:] > 0))[y.astype(int), x.astype(int)], art), (
-                path,
-                at,
-            )
+    placements = Placement(150, 150), Placement(150, 150, 2, 1, 90, "h"), Placement(150, 150, 1, -2, 180)
+    for (name, seconds, pose, flip), at in product(stills_and_frames(sheet), placements):
+        actor, screen = Actor(loaded, name, at.x + 7, at.y - 9), pygame.Surface((300, 300), pygame.SRCALPHA)
+        actor.scale_x, actor.scale_y, actor.angle = at.scale_x, at.scale_y, at.angle
+        actor.flip_x = bool(at.flip)
+        actor.update(seconds)
+        actor.draw(screen, camera=(7, -9))
+        drawn = np.frombuffer(pygame.image.tobytes(screen, "RGBA"), np.uint8).reshape(300, 300, 4)
+        if not pose.sprite:
+            assert not drawn.any()
+            continue
+        art = pixels_of(sheet, pose.sprite)
+        rows, columns = np.indices(art.shape[:2])
+        x, y = pose.place(at, flip)((columns + 0.4, rows + 0.4))
+        assert np.array_equal((drawn * (drawn[:, :, 3:] > 0))[y.astype(int), x.astype(int)], art), (name, at)
 
 
 def test_c_sharps_quads_put_a_pages_pixels_where_the_core_does(tmp_path):
-    sheet, at = awkward_sheet(), Placement(3, 4, 2, 0.5, 30, "h")
-    commands = [c for p in sheet.atlas.sprites for c in (("actor a", p, "1 3 4 2 0.5 30 1 0"), ("quads a",))]
-    quads = answers(in_c_sharp, tmp_path, sheet, commands)
-    for sprite, (left, top, w, h, x, y, turn, *scales) in zip(
-        sheet.atlas.sprites.values(), quads, strict=True
-    ):
+    sheet, at = with_moves(awkward_sheet()), Placement(3, 4, 2, 0.5, 30, "h")
+    shots = list(stills_and_frames(sheet))
+    script = [
+        (words, None)
+        for name, seconds, *_ in shots
+        for words in (("actor a", name, "1 3 4 2 0.5 30 1 0"), ("wait a", seconds), ("quads a",))
+    ]
+    quads = cases.numbers_in(output_of(in_c_sharp, tmp_path, sheet, script))
+    for (_, _, pose, flip), quad in zip(shots, quads, strict=True):
+        if not pose.sprite:
+            assert quad == []
+            continue
+        left, top, w, h, x, y, turn, *scales = quad
         theirs = place((left + w / 2, top + h / 2), Placement(x, y, *scales, math.degrees(turn)))
-        ours = onto_page(sprite.region).inverse().then(place(sheet.annotations.pivot(sprite.path), at))
+        ours = onto_page(sheet.atlas.sprites[pose.sprite].region).inverse().then(pose.place(at, flip))
         for corner in ((left, top), (left + w, top), (left, top + h)):
             assert theirs(corner) == pytest.approx(ours(corner), abs=1e-3)
 
@@ -137,6 +149,22 @@ def test_the_unity_component_hits_as_the_hit_table_says_in_a_stand_in_for_unity(
         by_itself, with_animator = map(int, count.split())
         assert by_itself == expected, name
         assert with_animator == expected or name.startswith("fast"), name
+
+
+def test_the_unity_component_travels_and_loops_in_a_stand_in_for_unity(tmp_path):
+    sheet = with_moves(read_sheet(HERO))
+    export(sheet, tmp_path / "hero.png.meta", "unity", runtime=True)
+    sources = "-define:UNITY_5_3_OR_NEWER;UNITY_EDITOR", HERE / "UnityStandIn.cs", "SpritewrightRuntime.cs"
+    command = games.mono_program(tmp_path, *sources)
+    lines = games.output_of([*command, "lunge_left"], tmp_path, {"LC_ALL": "C"}).splitlines()
+    clip = clip_of(sheet.annotations, "lunge_left")
+    assert len(lines) == 120
+    for tick, line in enumerate(lines, 1):
+        x, y, is_flipped, is_shown = line.split()
+        # The object is twice its size, Unity's y points up, and the stand-in has 32 pixels in a unit.
+        across, down = clip.travel_at(tick * 0.0171)
+        assert (float(x), float(y)) == pytest.approx((-across / 16, -down / 16), abs=1e-4)
+        assert (is_flipped, is_shown) == ("True", "True")
 
 
 def test_a_second_export_for_unity_can_leave_out_the_script(tmp_path):
