@@ -27,6 +27,18 @@ _IN_SCENE = frozenset(
         Feature.MARKER_VALUES,
         Feature.FLIPS,
         Feature.FRAME_VALUES,
+        Feature.POSES,
+        Feature.ANIMATION_VALUES,
+    }
+)
+_BY_SCRIPTS = frozenset(
+    {
+        Feature.CAPSULES,
+        Feature.TURNED_RECTANGLES,
+        Feature.TURNED_POINTS,
+        Feature.TRAVEL,
+        Feature.SWINGS,
+        Feature.LOOP_STARTS,
     }
 )
 
@@ -35,10 +47,10 @@ class GodotFormat(Format):
     title = "Godot 4 SpriteFrames and scene"
     suffixes = (".tres", ".tscn")
     image_suffixes = (".png", ".webp", ".jpg", ".jpeg", ".bmp")
-    holds = _IN_RESOURCE | _IN_SCENE
+    holds = _IN_RESOURCE | _IN_SCENE | _BY_SCRIPTS
     options = (
         Option("scene", True, "Also write a scene, which holds the pivots, markers and flips."),
-        Option(RUNTIME.name, True, "Give the scene the scripts that signal hits and frame values."),
+        Option(RUNTIME.name, True, "Give the scene the scripts that signal hits, travel and frame values."),
         LAYERS,
         MASKS,
     )
@@ -46,7 +58,9 @@ class GodotFormat(Format):
     def holds_for(self, sheet: Sheet, target: Target) -> frozenset[Feature]:
         from spritewright.plugins.godot.writer import writes_scene
 
-        return self.holds if writes_scene(target) else _IN_RESOURCE
+        if not writes_scene(target):
+            return _IN_RESOURCE
+        return self.holds if target.options[RUNTIME.name] else self.holds - _BY_SCRIPTS
 
     def write(self, sheet: Sheet, target: Target) -> Output:
         from spritewright.plugins.godot.writer import write_godot

@@ -2,12 +2,14 @@ extends Area2D
 ## The markers of one name. Written by Spritewright.
 
 ## The markers overlap an area on a layer of `collision_mask`, for the first time in this swing. A swing is a
-## run of frames that have such a marker. `values` are those of the marker that hit.
+## run of frames that have such a marker, and one that never ends hits once for each contact. `values` are
+## those of the marker that hit.
 signal hit(other: Area2D, values: Dictionary)
 
 var _struck := {}
 var _begun := []
 var _known_pieces := {}
+var _endless_from := {}
 
 @onready var _player := $"../AnimationPlayer"
 @onready var _sprite := $"../Sprite"
@@ -16,56 +18,139 @@ var _known_pieces := {}
 func _ready() -> void:
 	# Before anything moves in a tick, the physics space is as the last tick left it.
 	process_physics_priority = -1000
-	_player.frame_began.connect(func(animation, frame, follows): _begun.append([animation, frame, follows]))
+	_player._areas.append(self)
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE and is_instance_valid(_player):
+		_player._areas.erase(self)
+
+
+func _physics_process(_delta: float) -> void:
+	_emit_hits()
+
+
+# `carried` is how far the game has moved the actor for this frame's travel. Earlier frames stay behind by that.
+func _begin(animation: StringName, frame: int, is_new_swing: bool, carried: Vector2) -> void:
+	if carried:
+		for earlier in _begun:
+			earlier.lag += carried
+	_begun.append({animation = animation, frame = frame, is_new_swing = is_new_swing, lag = Vector2.ZERO})
 
 
 # `area_entered` fires again when a shape changes, and misses a frame that lies between two ticks.
-func _physics_process(_delta: float) -> void:
-	if not hit.get_connections().is_empty():
-		if _begun.is_empty() and not (_player.is_starting and _player.is_playing()):
-			_strike(_sprite.animation, _sprite.frame, true)
-		for frame in _begun.duplicate():
-			_strike(frame[0], frame[1], frame[2])
-	_begun.clear()
+func _emit_hits() -> void:
+	_player._announce()
+	if hit.get_connections().is_empty():
+		_begun.clear()
+	elif _begun.is_empty() and not (_player.is_starting and _player.is_playing()):
+		_begin(_sprite.animation, _sprite.frame, false, Vector2.ZERO)
+	for count in _begun.size():
+		# A handler may have restored another state.
+		if not _begun.is_empty():
+			_strike(_begun.pop_front())
 
 
-func _strike(animation: StringName, frame: int, follows: bool) -> void:
-	if not _known_pieces.has([animation, frame]):
-		_known_pieces[[animation, frame]] = _pieces(_player.get_animation(animation), frame)
-	var pieces: Array = _known_pieces[[animation, frame]]
-	if pieces.is_empty() or not follows:
+func _strike(begun: Dictionary) -> void:
+	var pieces := _pieces(begun.animation, begun.frame)
+	if pieces.is_empty() or begun.is_new_swing:
 		_struck.clear()
-	for piece in pieces if monitoring else []:
+	var touched := _touched(pieces, global_transform.translated(-begun.lag)) if monitoring else {}
+	var newcomers := touched.keys().filter(func(other): return not _struck.has(other))
+	if _struck and _is_endless(begun.animation, begun.frame):
+		_struck.clear()
+	_struck.merge(touched)
+	for other in newcomers:
+		if is_instance_valid(other):
+			hit.emit(other, touched[other])
+
+
+# The areas of other scenes that the pieces overlap, each with the values of the first piece that does.
+func _touched(pieces: Array, placement: Transform2D) -> Dictionary:
+	var touched := {}
+	for piece in pieces:
 		var query := PhysicsShapeQueryParameters2D.new()
 		query.shape = piece.shape
-		query.transform = global_transform.translated_local(piece.position)
+		query.transform = placement * piece.transform
 		query.collision_mask = collision_mask
 		query.collide_with_areas = true
 		query.collide_with_bodies = false
 		for contact in get_world_2d().direct_space_state.intersect_shape(query, 1024):
 			var other := contact.collider as Area2D
-			if other and other.monitorable and other.get_parent() != get_parent() and not _struck.has(other):
-				_struck[other] = true
-				hit.emit(other, piece.values)
+			if other and other.monitorable and other.get_parent() != get_parent() and not touched.has(other):
+				touched[other] = piece.values
+	return touched
+
+
+# Whether the swing never ends: on a still sprite, or where it runs into a loop that keeps it.
+func _is_endless(animation: StringName, frame: int) -> bool:
+	if animation == &"stills" or _player._animation == &"":
+		return true
+	var resource: Animation = _player.get_animation(animation)
+	if not _endless_from.has(animation):
+		var new_swings: Dictionary = resource.get_meta("new_swings", {})
+		var loop_from: int = resource.get_meta("loop_from", 0)
+		var first: int = _sprite.sprite_frames.get_frame_count(animation)
+		while first > 0 and not new_swings.has(first) and _pieces(animation, first - 1):
+			first -= 1
+		var is_kept := first < loop_from or (first == loop_from and not new_swings.has(first))
+		_endless_from[animation] = first if is_kept else INF
+	return resource.loop_mode != Animation.LOOP_NONE and frame >= _endless_from[animation]
+
+
+func _pieces(animation: StringName, frame: int) -> Array:
+	if not _known_pieces.has([animation, frame]):
+		_known_pieces[[animation, frame]] = _read_pieces(_player.get_animation(animation), frame)
+	return _known_pieces[[animation, frame]]
 
 
 # The convex shapes of a frame, read from the animation's tracks.
-func _pieces(animation: Animation, frame: int) -> Array:
+func _read_pieces(animation: Animation, frame: int) -> Array:
 	var frames := animation.find_track(^"Sprite:frame", Animation.TYPE_VALUE)
 	var time := (animation.track_get_key_time(frames, 2 * frame) + animation.track_get_key_time(frames, 2 * frame + 1)) / 2
+	var turns: Dictionary = animation.get_meta("turns", {}).get(frame, {})
 	var pieces := []
 	for child in get_children():
+		var path := "%s/%s" % [name, child.name]
 		var keyed := func(property: String, default: Variant) -> Variant:
-			var track := animation.find_track("%s/%s:%s" % [name, child.name, property], Animation.TYPE_VALUE)
+			var track := animation.find_track("%s:%s" % [path, property], Animation.TYPE_VALUE)
 			return default if track < 0 else animation.track_get_key_value(track, animation.track_find_key(track, time))
 		if keyed.call("disabled", true):
 			continue
 		var values: Dictionary = keyed.call("metadata/values", {})
 		if child is CollisionShape2D:
-			pieces.append({shape = keyed.call("shape", null), position = keyed.call("position", null), values = values})
+			var placement := Transform2D(turns.get(path, {}).get("rotation", 0.0), keyed.call("position", null))
+			pieces.append({shape = keyed.call("shape", null), transform = placement, values = values})
 			continue
 		for points in Geometry2D.decompose_polygon_in_convex(keyed.call("polygon", null)):
 			var shape := ConvexPolygonShape2D.new()
 			shape.points = points
-			pieces.append({shape = shape, position = Vector2.ZERO, values = values})
+			pieces.append({shape = shape, transform = Transform2D.IDENTITY, values = values})
 	return pieces
+
+
+# Otherwise the physics space learns of a new place or shape only when the tick ends.
+func _update_physics() -> void:
+	PhysicsServer2D.area_set_transform(get_rid(), global_transform)
+
+
+# Frames that have begun but are not tested yet are from before now, and keep what they have struck.
+func _rearm() -> void:
+	if _begun.is_empty():
+		_struck.clear()
+	else:
+		_begun[-1].is_new_swing = true
+
+
+func _save() -> Dictionary:
+	var living := _struck.keys().filter(func(other): return is_instance_valid(other) and other.is_inside_tree())
+	return {struck = living.map(func(other): return other.get_path()), begun = _begun}
+
+
+func _restore(state: Dictionary) -> void:
+	_begun = state.begun
+	_struck.clear()
+	for other in state.struck.map(get_node_or_null):
+		if other:
+			_struck[other] = {}
+	_update_physics()

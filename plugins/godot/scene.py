@@ -1,5 +1,6 @@
 """A scene whose origin is the pivot: an AnimationPlayer keys the sprite and its shapes."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,25 +12,36 @@ import shapely
 from spritewright.core import (
     Affine,
     Annotations,
+    Capsule,
     Circle,
     Clip,
+    Frame,
     Marker,
     Options,
     Placement,
     Point,
     Polygon,
+    Pose,
     Rectangle,
     Report,
-    place,
+    pose_of,
 )
 from spritewright.plugins.godot.layers import area_properties
-from spritewright.plugins.godot.syntax import Resources, constructed, dictionary, real, section, string
-from spritewright.plugins.godot.tracks import Pose, animation_resource
+from spritewright.plugins.godot.syntax import (
+    Resources,
+    boolean,
+    constructed,
+    dictionary,
+    real,
+    section,
+    string,
+)
+from spritewright.plugins.godot.tracks import VALUES, Nodes, animation_resource
 from spritewright.plugins.shared.distinct_names import DistinctNames, spellable_names
 from spritewright.plugins.shared.runtimes import RUNTIME, Helper
 
 Slot = tuple[str, str, int]
-"""The node for a sprite's first, second or later marker of one name and type."""
+"""The node for a frame's first, second or later marker of one name and type."""
 
 _NOT_IN_NODE_NAMES = re.compile(r'[.:@/"%\x00-\x1f\ud800-\udfff]')
 _SPRITE, _PLAYER = "Sprite", "AnimationPlayer"
@@ -37,9 +49,9 @@ _NODE_TYPES = {
     "point": "Marker2D",
     "rectangle": "CollisionShape2D",
     "circle": "CollisionShape2D",
+    "capsule": "CollisionShape2D",
     "polygon": "CollisionPolygon2D",
 }
-_VALUES = "metadata/values"
 
 
 def scene_file(
@@ -55,29 +67,31 @@ class _Scene:
         self._annotations, self._clips = annotations, clips
         self._has_scripts = bool(options[RUNTIME.name])
         self._resources = Resources()
-        self._shapes: dict[tuple[str, str], str] = {}
-        frames = [frame for clip in clips for frame in clip.frames]
-        self._markers = {
-            path: _slotted(annotations, path, report) for path in dict.fromkeys(f.sprite for f in frames)
-        }
-        self._paths = _node_paths([slot for markers in self._markers.values() for slot in markers], report)
+        self._shapes: dict[tuple[str, ...], str] = {}
+        frames = dict.fromkeys(frame for clip in clips for frame in clip.frames)
+        self._markers = {frame: _slotted(pose_of(annotations, frame), report) for frame in frames}
+        slotted = [entry for markers in self._markers.values() for entry in markers.items()]
+        self._paths = _node_paths([slot for slot, _ in slotted], report)
         self._layers = area_properties(options, {name for name, kind, _ in self._paths if kind != "point"})
         self._has_frame_values = any(frame.values for frame in frames)
-        self._has_values = {slot for found in self._markers.values() for slot in found if found[slot].values}
-        self._absent: Pose = {
+        self._has_values = {slot for slot, marker in slotted if marker.values}
+        self._turning = {slot for slot, marker in slotted if _needs_turning(marker)}
+        self._absent: Nodes = {
             path: {"visible": "false"} if slot[1] == "point" else {"disabled": "true"}
             for slot, path in self._paths.items()
         }
 
     def file(self, resource: Path) -> bytes:
         frames = self._resources.link("SpriteFrames", resource.name)
-        opening: Pose = {_SPRITE: {}}
+        opening: Nodes = {_SPRITE: {}}
         animations: list[str] = []
         for clip in self._clips:
             poses = [self._pose(clip, position) for position in range(len(clip.frames))]
-            opening = opening if animations else poses[0]
-            animation = self._resources.add("Animation", animation_resource(clip, poses, self._has_scripts))
-            animations.append(f"{string(clip.name)}: {animation}")
+            turns = [self._turns(clip, frame) for frame in clip.frames]
+            if not animations:
+                opening = {path: its | turns[0].get(path, {}) for path, its in poses[0].items()}
+            properties = animation_resource(clip, poses, turns, self._has_scripts)
+            animations.append(f"{string(clip.name)}: {self._resources.add('Animation', properties)}")
         library = self._resources.add("AnimationLibrary", {"_data": "{\n" + ",\n".join(animations) + "\n}"})
         root = _NOT_IN_NODE_NAMES.sub("_", resource.stem)
         # In step with physics. At any other moment, a change of shape makes Godot lose or repeat an overlap.
@@ -102,7 +116,7 @@ class _Scene:
         source = '"' + re.sub(r'["\\]', r"\\\g<0>", Helper(__package__, name).source().decode()) + '"'
         return {"script": self._resources.add("GDScript", {"script/source": source})}
 
-    def _marker_nodes(self, opening: Pose) -> Iterator[str]:
+    def _marker_nodes(self, opening: Nodes) -> Iterator[str]:
         areas, script = set(), self._script("area.gd") if self._layers else {}
         for slot, path in self._paths.items():
             area = path.rpartition("/")[0]
@@ -110,31 +124,41 @@ class _Scene:
                 areas.add(area)
                 yield _node(area, "Area2D", self._layers[slot[0]] | script)
             # A track can only key metadata that the node already has.
-            values = {_VALUES: "{}"} if slot in self._has_values else {}
+            values = {VALUES: "{}"} if slot in self._has_values else {}
             yield _node(path, _NODE_TYPES[slot[1]], values | opening[path])
 
-    def _pose(self, clip: Clip, position: int) -> Pose:
-        """The properties of every node on one frame.
+    def _pose(self, clip: Clip, position: int) -> Nodes:
+        """The keyed properties of every node on one frame.
 
         Shapes are mirrored in their numbers, because Godot's physics does not take a negative scale.
         """
         frame = clip.frames[position]
-        pivot = self._annotations.pivot(frame.sprite)
-        placed = place(pivot, Placement(), clip.flip)
+        placed = self._placed(clip, frame)
         sprite = {
             "animation": f"&{string(clip.name)}",
             "frame": str(position),
-            "offset": constructed("Vector2", (-pivot[0], -pivot[1])),
+            "offset": constructed("Vector2", (placed.tx * placed.a, placed.ty * placed.d)),
             "scale": constructed("Vector2", (placed.a, placed.d)),
         }
         if self._has_frame_values:
-            sprite[_VALUES] = dictionary(frame.values)
+            sprite[VALUES] = dictionary(frame.values)
         pose = {_SPRITE: sprite, **self._absent}
-        for slot, marker in self._markers[frame.sprite].items():
+        for slot, marker in self._markers[frame].items():
             properties = pose[self._paths[slot]] = self._properties(marker, placed)
             if slot in self._has_values:
-                properties[_VALUES] = dictionary(marker.values)
+                properties[VALUES] = dictionary(marker.values)
         return pose
+
+    def _turns(self, clip: Clip, frame: Frame) -> Nodes:
+        """The properties that player.gd sets on one frame, for the nodes that are ever turned."""
+        return {
+            self._paths[slot]: _turn(marker, self._placed(clip, frame))
+            for slot, marker in self._markers[frame].items()
+            if slot in self._turning
+        }
+
+    def _placed(self, clip: Clip, frame: Frame) -> Affine:
+        return pose_of(self._annotations, frame).place(Placement(), clip.flip)
 
     def _properties(self, marker: Marker, placed: Affine) -> dict[str, str]:
         match marker:
@@ -145,28 +169,57 @@ class _Scene:
                 return {"polygon": constructed("PackedVector2Array", numbers), "disabled": "false"}
             case Rectangle(x=x, y=y, w=w, h=h):
                 centre = x + w / 2, y + h / 2
-                shape = self._shape("RectangleShape2D", "size", constructed("Vector2", (abs(w), abs(h))))
+                shape = self._shape("RectangleShape2D", size=constructed("Vector2", (abs(w), abs(h))))
             case Circle(x=x, y=y, radius=radius):
                 centre = x, y
-                shape = self._shape("CircleShape2D", "radius", real(radius))
+                shape = self._shape("CircleShape2D", radius=real(radius))
+            case Capsule(x=x, y=y, x2=x2, y2=y2, radius=radius):
+                centre = (x + x2) / 2, (y + y2) / 2
+                height = math.hypot(x2 - x, y2 - y) + 2 * radius
+                shape = self._shape("CapsuleShape2D", radius=real(radius), height=real(height))
             case _:
                 assert_never(marker)
         return {"position": constructed("Vector2", placed(centre)), "shape": shape, "disabled": "false"}
 
-    def _shape(self, kind: str, key: str, size: str) -> str:
+    def _shape(self, kind: str, **size: str) -> str:
         """A reference to the shape resource of this size.
 
         Keys swap whole shapes, since resizing one would resize it in every instance of the scene.
         """
-        if (kind, size) not in self._shapes:
-            self._shapes[kind, size] = self._resources.add(kind, {key: size})
-        return self._shapes[kind, size]
+        key = kind, *size.values()
+        if key not in self._shapes:
+            self._shapes[key] = self._resources.add(kind, size)
+        return self._shapes[key]
 
 
-def _slotted(annotations: Annotations, path: str, report: Report) -> dict[Slot, Marker]:
+def _needs_turning(marker: Marker) -> bool:
+    match marker:
+        case Point():
+            return bool(marker.angle) or marker.behind
+        case Rectangle():
+            return bool(marker.angle)
+        case _:
+            return isinstance(marker, Capsule)
+
+
+def _turn(marker: Marker, placed: Affine) -> dict[str, str]:
+    """How a marker's node is turned. A point's is also mirrored and ordered, for the sake of its children."""
+    if isinstance(marker, Capsule):
+        # Godot's capsule stands upright.
+        angle = math.atan2(marker.x - marker.x2, marker.y2 - marker.y)
+    else:
+        angle = math.radians(marker.angle) if isinstance(marker, Point | Rectangle) else 0
+    properties = {"rotation": real(angle * placed.determinant)}
+    if isinstance(marker, Point):
+        properties["scale"] = constructed("Vector2", (placed.a, placed.d))
+        properties["show_behind_parent"] = boolean(marker.behind)
+    return properties
+
+
+def _slotted(pose: Pose, report: Report) -> dict[Slot, Marker]:
     seen: Counter[tuple[str, str]] = Counter()
     slots: dict[Slot, Marker] = {}
-    for marker in annotations.notes(path).markers:
+    for marker in pose.markers:
         if isinstance(marker, Polygon) and len(marker.vertices) < 3:
             report.lose("polygons of fewer than 3 vertices are left out", marker.name)
             continue

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from spritewright.core import Clip, NineSlice, Report, Sheet, Sprite
+from spritewright.core import BLANK, Clip, NineSlice, Report, Sheet, Sprite
 from spritewright.plugins.godot.syntax import Resources, boolean, constructed, real, section, string
 from spritewright.plugins.shared.model_terms import SIDES
 
@@ -12,7 +12,7 @@ _AXIS_STRETCH_MODES = {"stretch": "0", "repeat": "1"}
 def sprite_frames_file(sheet: Sheet, clips: Sequence[Clip], report: Report) -> bytes:
     resources = Resources()
     pages = [resources.link("Texture2D", page.name.replace("\\", "/")) for page in sheet.atlas.pages]
-    textures, styles = {}, []
+    textures, styles = {BLANK: "null"}, []
     for path, sprite in sheet.atlas.sprites.items():
         textures[path] = resources.add("AtlasTexture", _texture(sprite, pages))
         if insets := sheet.annotations.notes(path).slice:

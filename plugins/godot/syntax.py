@@ -37,7 +37,12 @@ def boolean(truth: bool) -> str:
 
 
 def dictionary(values: Values) -> str:
-    return "{" + ", ".join(f"{string(key)}: {_variant(value)}" for key, value in values) + "}"
+    return keyed({key: _variant(value) for key, value in values})
+
+
+def keyed(entries: Mapping[str, str]) -> str:
+    """A dictionary of values that are spelt already."""
+    return "{" + ", ".join(f"{string(key)}: {value}" for key, value in entries.items()) + "}"
 
 
 def _variant(value: Value) -> str:

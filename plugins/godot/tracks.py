@@ -3,20 +3,24 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, groupby
 
-from spritewright.core import Clip
-from spritewright.plugins.godot.syntax import boolean, dictionary, real, string
+from spritewright.core import Clip, Placement, place
+from spritewright.plugins.godot.syntax import boolean, constructed, dictionary, keyed, real, string
 
-Pose = dict[str, dict[str, str]]
+Nodes = dict[str, dict[str, str]]
 """The properties of each node, by its path."""
+
+VALUES = "metadata/values"
 
 _END_KEY_LEAD_MS = 0.2
 
 
-def animation_resource(clip: Clip, poses: Sequence[Pose], calls_player: bool) -> dict[str, str]:
-    """A discrete track for each property, and one that tells the player's script about every frame.
+def animation_resource(
+    clip: Clip, poses: Sequence[Nodes], turns: Sequence[Nodes], calls_player: bool
+) -> dict[str, str]:
+    """A discrete track for each property in `poses`, and one that tells player.gd about every frame.
 
     Godot applies a discrete key when it passes it, from either side. A value therefore has a key where it
-    starts and another just before it ends. area.gd relies on `Sprite:frame` having these two for each frame.
+    starts and another just before it ends. The scripts rely on `Sprite:frame` having both for each frame.
     """
     edges = list(accumulate(clip.durations_ms, initial=0))
     starts = [real(ms / 1000) for ms in edges]
@@ -48,7 +52,24 @@ def animation_resource(clip: Clip, poses: Sequence[Pose], calls_player: bool) ->
     }
     for number, track in enumerate(tracks):
         properties |= {f"tracks/{number}/{key}": value for key, value in track.items()}
-    return properties
+    return properties | _metadata(clip, turns)
+
+
+def _metadata(clip: Clip, turns: Sequence[Nodes]) -> dict[str, str]:
+    """The animation's values, and what player.gd reads. None of it is in tracks, which Godot would blend."""
+    flipped = place((0, 0), Placement(), clip.flip)
+    by_frame = {
+        "moves": [constructed("Vector2", flipped(f.move)) if any(f.move) else "" for f in clip.frames],
+        "new_swings": ["true" if frame.new_swing else "" for frame in clip.frames],
+        "turns": [keyed({path: keyed(its) for path, its in on.items()}) if on else "" for on in turns],
+    }
+    metadata = {VALUES: dictionary(clip.values)} if clip.values else {}
+    if clip.loop_step:
+        metadata["metadata/loop_from"] = str(clip.loop_step)
+    for name, column in by_frame.items():
+        if entries := [f"{position}: {entry}" for position, entry in enumerate(column) if entry]:
+            metadata[f"metadata/{name}"] = "{\n" + ",\n".join(entries) + "\n}"
+    return metadata
 
 
 def _call(clip: Clip, position: int, is_end: bool) -> str:

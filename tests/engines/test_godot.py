@@ -1,11 +1,7 @@
 """Exports in real Godot 4. One run at each frame rate serves every test."""
 
 import json
-import os
-import shutil
-import subprocess
 from functools import cache
-from pathlib import Path
 
 import pytest
 
@@ -16,9 +12,8 @@ from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Circle, Polygon, Rectangle
 from spritewright.core.model.transform import Placement, place
 from spritewright.core.playback.clip import clips_of
-from tests.engines import godot_engine
 from tests.engines.fights import FIGHTS, PLAIN, WAYS, expected_hits
-from tests.support import needs
+from tests.engines.godot_probe import RATES, require_godot, run_jobs
 from tests.support.awkward_sheets import (
     HERO,
     HOSTILE_NAMES,
@@ -30,9 +25,6 @@ from tests.support.awkward_sheets import (
 )
 from tests.support.once import prepared_once
 from tests.support.pages import documented_code, text_of
-
-# Frames drawn, and physics ticks, in a second.
-RATES = {"60 fps": (60, 60), "12 fps": (12, 60), "144 fps": (144, 60), "5 ticks": (30, 5)}
 
 
 @cache
@@ -129,16 +121,6 @@ def jobs_at(rate):
     return jobs
 
 
-def run_godot(project, *arguments):
-    homes = dict.fromkeys(
-        ("HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"), str(project / ".home")
-    )
-    command = [godot_engine.find(), "--headless", "--path", project, *arguments]
-    done = subprocess.run(command, env=os.environ | homes, capture_output=True, text=True, timeout=300)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done
-
-
 def run_all(project):
     for name, make_sheet in SHEETS.items():
         export(make_sheet(), project / name / "hero.tres", "godot")
@@ -150,25 +132,12 @@ def run_all(project):
     )
     export(sample(), project / "manual/hero.tres", "godot", **dict(settings))
     (project / "manual.gd").write_text(documented_code("godot.md", "gdscript"), encoding="utf-8")
-    (project / "project.godot").write_text("config_version=5\n")
-    shutil.copy(Path(__file__).parent / "godot/probe.gd", project)
-    images = [path.relative_to(project).as_posix() for path in project.glob("*/*.png")]
-    outcomes = {}
-    for rate, (fps, ticks) in RATES.items():
-        plan = {"ticks_per_second": ticks, "seconds": 2.2, "images": images, "jobs": jobs_at(rate)}
-        (project / "plan.json").write_text(json.dumps(plan))
-        done = run_godot(project, "--fixed-fps", str(fps), "-s", "probe.gd", "--", "plan.json", "answer.json")
-        outcomes[rate] = json.loads((project / "answer.json").read_bytes(), strict=False) | {
-            "out": done.stdout,
-            "err": done.stderr,
-        }
-    return outcomes
+    return {rate: run_jobs(project, "probe.gd", jobs_at(rate), rate, 2.2) for rate in RATES}
 
 
 @pytest.fixture(scope="module")
 def outcomes(tmp_path_factory):
-    if not godot_engine.find():
-        needs.unavailable("Godot 4 is not installed: put it on the PATH, or name it in GODOT")
+    require_godot()
     return prepared_once(tmp_path_factory, "godot", run_all)[1]
 
 
