@@ -30,12 +30,14 @@ func _physics_process(_delta: float) -> void:
 	_emit_hits()
 
 
-# `carried` is how far the game has moved the actor for this frame's travel. Earlier frames stay behind by that.
-func _begin(animation: StringName, frame: int, is_new_swing: bool, carried: Vector2) -> void:
-	if carried:
-		for earlier in _begun:
-			earlier.lag += carried
+func _begin(animation: StringName, frame: int, is_new_swing: bool) -> void:
 	_begun.append({animation = animation, frame = frame, is_new_swing = is_new_swing, lag = Vector2.ZERO})
+
+
+# The game has moved the actor for a frame's travel. Earlier frames of the tick are tested where they were.
+func _leave_behind(carried: Vector2) -> void:
+	for earlier in _begun:
+		earlier.lag += carried
 
 
 # `area_entered` fires again when a shape changes, and misses a frame that lies between two ticks.
@@ -44,7 +46,7 @@ func _emit_hits() -> void:
 	if hit.get_connections().is_empty():
 		_begun.clear()
 	elif _begun.is_empty() and not (_player.is_starting and _player.is_playing()):
-		_begin(_sprite.animation, _sprite.frame, false, Vector2.ZERO)
+		_begin(_sprite.animation, _sprite.frame, false)
 	for count in _begun.size():
 		# A handler may have restored another state.
 		if not _begun.is_empty():
@@ -84,7 +86,7 @@ func _touched(pieces: Array, placement: Transform2D) -> Dictionary:
 
 # Whether the swing never ends: on a still sprite, or where it runs into a loop that keeps it.
 func _is_endless(animation: StringName, frame: int) -> bool:
-	if animation == &"stills" or _player._animation == &"":
+	if animation == &"stills" or not (_player._has_time or _player._animation):
 		return true
 	var resource: Animation = _player.get_animation(animation)
 	if not _endless_from.has(animation):
@@ -134,7 +136,7 @@ func _update_physics() -> void:
 	PhysicsServer2D.area_set_transform(get_rid(), global_transform)
 
 
-# Frames that have begun but are not tested yet are from before now, and keep what they have struck.
+# If the present frame is yet to be tested, the frames before it still keep to the old swing.
 func _rearm() -> void:
 	if _begun.is_empty():
 		_struck.clear()

@@ -54,6 +54,11 @@ func _physics_process(delta: float) -> void:
 		_pass(0.0 if _is_new else delta)
 
 
+## The values of an animation, by default the current one.
+func get_values(animation: StringName = assigned_animation) -> Dictionary:
+	return get_animation(animation).get_meta("values", {}) if animation else {}
+
+
 ## Lets time pass, and emits the signals of each frame that begins. It is for the callback mode Manual.
 func update(seconds: float) -> void:
 	_pass(seconds)
@@ -75,22 +80,22 @@ func rearm(area_name := "") -> void:
 			area._rearm()
 
 
-## Goes to a time since the animation's start. No frame values or travel are signalled, and a new swing begins.
-func set_time(seconds: float) -> void:
+## Goes to a time after the animation's start, with new swings. Unlike `seek`, it signals no values or travel.
+func seek_to(seconds: float) -> void:
 	if assigned_animation == "":
 		return
 	var animation := get_animation(assigned_animation)
 	var start := _loop_start(animation)
 	if animation.loop_mode == Animation.LOOP_LINEAR and (seconds < 0 or seconds > animation.length - _EARLY):
 		seconds = start + maxf(fposmod(seconds - start + _EARLY, animation.length - start) - _EARLY, 0)
-	var earlier := _unannounced.duplicate()
 	_jump(clampf(seconds, 0, animation.length))
-	_unannounced = earlier
-	_unannounced.append({animation = _animation, frame = _frame, is_new_swing = true})
 	_has_time = true
+	_unannounced.clear()
+	for area in _areas:
+		area._restore({begun = [], struck = []})
 
 
-## The state of playback and of the swings, as plain data. It has no part of the scene's transform.
+## The actor's whole state, with whom its swings have hit, as plain data.
 func save() -> Dictionary:
 	var state := {animation = assigned_animation, is_playing = is_playing(), queue = Array(get_queue())}
 	for property in _SAVED:
@@ -99,6 +104,7 @@ func save() -> Dictionary:
 	state.speed = get_playing_speed()
 	speed_scale = state.speed_scale
 	state.time = current_animation_position if _has_time else 0.0
+	state.placement = [_actor.position, _actor.rotation, _actor.scale]
 	state.shown = [_sprite.animation, _sprite.frame]
 	state.areas = _areas.map(func(area): return area._save())
 	return state.duplicate(true)
@@ -129,6 +135,9 @@ func restore(state: Dictionary) -> void:
 	set_physics_process_internal(false)
 	for property in _SAVED:
 		set(property, state[property])
+	_actor.position = state.placement[0]
+	_actor.rotation = state.placement[1]
+	_actor.scale = state.placement[2]
 	for index in _areas.size():
 		_areas[index]._restore(state.areas[index])
 
@@ -154,8 +163,10 @@ func _pass(seconds: float) -> void:
 			beyond = 0
 		else:
 			advance(maxf(left - _EARLY / 2, 0) / absf(speed))
-			seek(start if speed > 0 else animation.length - _EARLY * 2, true)
-			beyond -= maxf(_SHORTEST_PASS - (animation.length - start), 0)
+			# A seek to the very end of a loop would land on its beginning.
+			var inset := 0.0 if speed > 0 else 2 * _EARLY
+			seek(start if speed > 0 else animation.length - inset, true)
+			beyond -= maxf(_SHORTEST_PASS - (animation.length - start), inset)
 		seconds = beyond / absf(speed) if beyond > _EARLY else -1.0
 		_announce()
 
@@ -192,13 +203,14 @@ func _reach(animation: StringName, frame: int, is_end: bool, values: Dictionary)
 	var is_backwards := get_playing_speed() < 0
 	var loops := resource.loop_mode != Animation.LOOP_NONE
 	var wraps := loops and is_end != _is_at_end and is_end == is_backwards
+	var moves: Dictionary = resource.get_meta("moves", {})
+	if _unannounced.is_empty():
+		_announce.call_deferred()
 	if not is_same or frame != _frame or wraps:
 		var follows := is_same and (loops or absi(frame - _frame) == 1)
 		# A move or a new swing lies at its frame's start, which playing backwards passes on the way out.
 		var passed := frame if not is_backwards else _frame if follows else -1
-		var move: Vector2 = resource.get_meta("moves", {}).get(passed, Vector2.ZERO)
-		if _unannounced.is_empty():
-			_announce.call_deferred()
+		var move: Vector2 = moves.get(passed, Vector2.ZERO)
 		_unannounced.append({
 			animation = animation,
 			frame = frame,
@@ -207,6 +219,8 @@ func _reach(animation: StringName, frame: int, is_end: bool, values: Dictionary)
 			move = -move if is_backwards else move,
 			values = values,
 		})
+	if is_backwards and not loops and moves.has(0) and is_zero_approx(current_animation_position) and frame == 0 and not is_end:
+		_unannounced.append({move = -moves[0]})
 	is_starting = false
 	_is_new = false
 	_animation = animation
@@ -219,13 +233,16 @@ func _announce() -> void:
 	while not _unannounced.is_empty():
 		var begun: Dictionary = _unannounced.pop_front()
 		var before := _actor.global_position
-		if begun.get("move"):
+		if begun.move:
 			travelled.emit(_actor.transform.basis_xform(begun.move))
+			for area in _areas:
+				area._leave_behind(_actor.global_position - before)
+		if not begun.has("frame"):
+			continue
 		for area in _areas:
-			area._begin(begun.animation, begun.frame, begun.is_new_swing, _actor.global_position - before)
-		if begun.has("follows"):
-			frame_began.emit(begun.animation, begun.frame, begun.follows)
-		if begun.get("values"):
+			area._begin(begun.animation, begun.frame, begun.is_new_swing)
+		frame_began.emit(begun.animation, begun.frame, begun.follows)
+		if begun.values:
 			frame_values.emit(begun.values)
 
 
