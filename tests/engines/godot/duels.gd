@@ -74,6 +74,18 @@ func play_tick(job: Dictionary, tick: int, players: Array, signalled: Dictionary
 	return about
 
 
+## The manual's script on a mirrored body, which holds the scene at twice its size.
+func body(job: Dictionary, result: Dictionary) -> void:
+	var holder := CharacterBody2D.new()
+	holder.scale.x = -1
+	spawn(holder, job.scene).scale *= 2
+	holder.set_script(load("manual.gd"))
+	new_place().add_child(holder)
+	await wait(1)
+	var player := holder.get_node("hero/AnimationPlayer")
+	result.merge({at = flat([holder.position]), values = [player.get_values(), player.get_values("lunge_left"), player.get_values("bat")]})
+
+
 ## The points that fix what a node shows, in the actor's coordinates.
 func outline(node: Node) -> Dictionary:
 	if node is AnimatedSprite2D:
