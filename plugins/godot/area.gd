@@ -27,7 +27,8 @@ func _notification(what: int) -> void:
 
 
 func _physics_process(_delta: float) -> void:
-	_emit_hits()
+	if not _player._is_asked_for_hits or _player.callback_mode_process != AnimationMixer.ANIMATION_CALLBACK_MODE_PROCESS_MANUAL:
+		_emit_hits()
 
 
 func _begin(animation: StringName, frame: int, is_new_swing: bool) -> void:

@@ -22,6 +22,7 @@ var is_starting := false
 var _is_new := false
 # Godot has no position to tell before `play` or after `stop`.
 var _has_time := false
+var _is_asked_for_hits := false
 var _animation: StringName
 var _frame := 0
 var _is_at_end := false
@@ -68,8 +69,8 @@ func update(seconds: float) -> void:
 
 ## Emits `hit` on the areas now. In the callback mode Manual, they no longer do so by themselves afterwards.
 func emit_hits() -> void:
+	_is_asked_for_hits = true
 	for area in _areas:
-		area.set_physics_process(callback_mode_process != ANIMATION_CALLBACK_MODE_PROCESS_MANUAL)
 		area._emit_hits()
 
 
@@ -219,6 +220,7 @@ func _reach(animation: StringName, frame: int, is_end: bool, values: Dictionary)
 			move = -move if is_backwards else move,
 			values = values,
 		})
+	# Playing back to the very start undoes the first frame's move too.
 	if is_backwards and not loops and moves.has(0) and is_zero_approx(current_animation_position) and frame == 0 and not is_end:
 		_unannounced.append({move = -moves[0]})
 	is_starting = false

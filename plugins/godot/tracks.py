@@ -12,6 +12,8 @@ Nodes = dict[str, dict[str, str]]
 VALUES = "metadata/values"
 
 _END_KEY_LEAD_MS = 0.2
+_DISTINCT = 1.05e-5
+"""Godot merges two keys unless they are this share of their time apart."""
 
 
 def animation_resource(
@@ -24,7 +26,10 @@ def animation_resource(
     """
     edges = list(accumulate(clip.durations_ms, initial=0))
     starts = [real(ms / 1000) for ms in edges]
-    leads = (min(_END_KEY_LEAD_MS, ms / 4) for ms in clip.durations_ms)
+    leads = (
+        min(max(_END_KEY_LEAD_MS, end * _DISTINCT), ms / 4)
+        for ms, end in zip(clip.durations_ms, edges[1:], strict=True)
+    )
     ends = [real((ms - lead) / 1000) for ms, lead in zip(edges[1:], leads, strict=True)]
 
     values: dict[str, dict[int, str]] = {}

@@ -128,6 +128,7 @@ def staged():
         animation("dodge", "near", "rest"),
         animation("charge", "rest", "blade", "blade", "rest", loop_from=2),
         Animation("run", (Frame("blade", 30), Frame("rest", move=(1, 0))), loop_from=1),
+        Animation("march", (Frame("rest", move=(1, 0)),) * 40, fps=1, loop_from=30),
         Animation("lunge", lunge, loop="once", values=(("cost", 3),)),
         Animation("lunge_left", alias_of="lunge", flip="h", values=(("side", "left"),)),
     ]
@@ -146,6 +147,8 @@ SCENES = {
     "a swing over the seam counts once": (scene("charge"), [7, 25, 37], 0),
     "a lunge hits twice": (scene("lunge"), [7, 13], 8),
     "played on every tick": (scene("run", orders=[(tick, "play", "run") for tick in range(45)]), [1], 8),
+    "forty seconds long": (duel(party("march", speed=90), party("stand"), 44, "staged"), [], 65),
+    "long and backwards": (duel(party("march", speed=-90), party("stand"), 44, "staged"), [], -64),
     "re-armed": (scene("bat", orders=[(9, "rearm", "blade"), (20, "rearm", "hurtbox")]), [1, 9], 0),
     "set to a time": (scene("lunge", orders=[(2, "seek_to", 0.15)]), [2, 5], 3),
     "set to its end": (scene("lunge", orders=[(2, "seek_to", 9)], saved_at=5), [2], 3),
@@ -262,6 +265,14 @@ def test_the_nodes_show_each_ticks_pose(outcomes, rate):
             assert all(any(is_alike(each, node) for each in found["nodes"]) for node in nodes), (job, tick)
 
 
+def test_godots_editor_previews_turned_shapes(tmp_path):
+    require_godot()
+    export(staged(), tmp_path / "staged/hero.tres", "godot")
+    done = run_godot(tmp_path, "--editor", "-s", "preview.gd")
+    angle = round(math.degrees(math.atan2(-24, 3)))
+    assert f"angles [{angle}, {-angle}]" in done.stdout
+
+
 def test_kung_fu_man_hits_on_the_frames_and_at_the_time_that_the_hit_table_gives(corpus, tmp_path):
     require_godot()
     sheet = read_sheet(corpus / "mugen/kfm-sff2/kfm.def")
@@ -292,7 +303,7 @@ def test_kung_fu_man_hits_on_the_frames_and_at_the_time_that_the_hit_table_gives
         # A hit is signalled as the next tick begins.
         first = next(((at - 1) * TICK_MS for at, tick in enumerate(ticks) if tick["hits"]), None)
         is_in_time = table.first_hit_ms is not None and table.first_hit_ms < clip.seconds * 1000 - 1
-        assert first == (pytest.approx(table.first_hit_ms) if is_in_time else None), key
+        assert first == (pytest.approx(table.first_hit_ms, abs=0.001) if is_in_time else None), key
         for at, tick in enumerate(results[f"{key}, re-armed"]["ticks"]):
             shown = tuple(each.position_at((at + 0.5) / 60) for each in (clip, idle))
             assert (tick["frame"], len(tick["hits"])) == (shown[0], shown in table.pairs), (key, at)

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from spritewright.core.formats.read_sheet import read_sheet
+from spritewright.core.model.animation import BLANK, Animation, Frame
 from spritewright.core.model.annotations import NineSlice, Notes
 from spritewright.core.model.atlas import Region, Sprite
-from spritewright.core.model.markers import Point, Polygon, Rectangle
+from spritewright.core.model.markers import Capsule, Point, Polygon, Rectangle
 from spritewright.core.playback.clip import clips_of
 from spritewright.core.storage.image_codec import decode
 from tests.support.awkward_sheets import (
@@ -137,6 +138,38 @@ def test_a_polygon_that_godot_cannot_split_is_reported(path):
 def test_without_the_runtime_the_scene_has_no_script(cli, path):
     cli("convert", HERO, path, "--set", "runtime=false")
     assert not {"script", "method"} & set(re.findall(r"\w+", path.with_suffix(".tscn").read_text()))
+
+
+def moving():
+    markers = (
+        Capsule("blade", 0, 0, 9, 3, 2),
+        Rectangle("guard", 0, 0, 4, 2, angle=30),
+        Point("hand", 1, 1, angle=9),
+    )
+    frames = Frame("a", flip="h", offset=(2, 1)), Frame("a", move=(3, 0), new_swing=True), Frame(BLANK)
+    return row_of(
+        ["a"], {"a": Notes((1, 2), markers)}, [Animation("kick", frames, loop_from=1, values=(("cost", 3),))]
+    )
+
+
+def test_moves_need_no_further_sprite_animation_or_kind_of_track(path):
+    plan = export(moving(), path, "godot")
+    assert (plan.losses, plan.changes) == ((), ())
+    textures = [frame["texture"] for frame in animations_in(path)["kick"]["frames"]]
+    assert [texture and texture["resource_name"] for texture in textures] == ["a", "a", None]
+    keyed = set(re.findall(r'NodePath\("[^"]*:(\w+)"\)', path.with_suffix(".tscn").read_text()))
+    assert keyed == {"animation", "frame", "offset", "scale", "position", "shape", "disabled", "visible"}
+
+
+def test_without_scripts_moves_are_fitted_or_reported(path):
+    plan = export(moving(), path, "godot", runtime=False)
+    assert {"blade/Polygon", "guard/Polygon"} <= nodes_in(path).keys()
+    library = nodes_in(path)["AnimationPlayer"]["libraries"][""]["_data"]
+    assert {name: each["metadata/values"] for name, each in library.items()} == {
+        "kick": {"cost": 3},
+        "kick_loop": {"cost": 3},
+    }
+    assert all(any(word in loss for loss in plan.losses) for word in ("travel", "swings", '"hand"'))
 
 
 def test_without_the_scene_its_contents_are_reported_lost(cli, path):

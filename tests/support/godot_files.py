@@ -6,6 +6,7 @@ _TOKEN = re.compile(
     r'\s+|;[^\n]*|(&?"(?:[^"\\]|\\.)*"|-?\d+(?:\.\d*)?(?:e[-+]?\d+)?|[A-Za-z_][\w/]*|[][(){}:,=])|(.)',
     re.DOTALL,
 )
+_CONSTANTS = {"true": True, "false": False, "null": None}
 
 
 class GodotFile:
@@ -59,8 +60,8 @@ class GodotFile:
             return dict(self._items("}", self._pair))
         if token.endswith('"'):
             return re.sub(r"\\(?:u(....)|(.))", _unescaped, token.removeprefix("&")[1:-1])
-        if token in ("true", "false"):
-            return token == "true"
+        if token in _CONSTANTS:
+            return _CONSTANTS[token]
         if not token[0].isalpha():
             return int(token) if token.lstrip("-").isdigit() else float(token)
         assert self._take("(")
