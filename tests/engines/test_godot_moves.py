@@ -4,6 +4,7 @@ import math
 import os
 import random
 from functools import cache
+from itertools import product
 
 import pytest
 
@@ -75,7 +76,8 @@ def moves():
         loop, flip, start = rng.choice((*LOOPS, "loop")), rng.choice(FLIPS), rng.randrange(len(frames))
         animations.append(Animation(f"move{at}", frames, rng.choice((12, 30, 60)), loop, flip, None, start))
     animations += [Animation(f"alias{at}", alias_of=f"move{at}", flip="h") for at in range(5)]
-    return row_of(notes, notes, animations)
+    post = Frame(BLANK, markers=(Capsule("hurtbox", 0, -40, 0, 40, 1),))
+    return row_of(notes, notes, [*animations, Animation("post", (post,))])
 
 
 def random_duel(rng, ticks):
@@ -110,6 +112,13 @@ def duels_at(ticks_per_second):
         if expected:
             found[str(len(found))] = job, expected
     return found
+
+
+def rushes():
+    """Each animation's whole first pass within one tick, against a post at several distances."""
+    for clip, distance in product(clips_of(moves().annotations), (-17.3, -9.3, 9.3, 17.3)):
+        attacker = party(clip.name, speed=(clip.seconds - 0.001) * 60)
+        yield f"{clip.name} at {distance}", duel(attacker, party("post", distance), 2, manual=True)
 
 
 @cache
@@ -174,7 +183,7 @@ def run_all(project):
         jobs = {key: job for key, (job, _) in duels_at(ticks).items()}
         jobs["manual"] = {"kind": "body", "scene": "staged/hero.tscn"}
         if rate == "60 fps":
-            jobs |= {name: job for name, (job, _, _) in SCENES.items()}
+            jobs |= {name: job for name, (job, _, _) in SCENES.items()} | dict(rushes())
         outcomes[rate] = run_jobs(project, "duels.gd", jobs, rate, 2.6)
     return outcomes
 
@@ -203,6 +212,16 @@ def test_hits_travel_and_frame_values_come_on_the_right_ticks(outcomes, rate):
 def test_a_restored_actor_plays_the_same_ticks_again(outcomes, rate):
     for key, (job, _) in duels_at(RATES[rate][1]).items():
         assert outcomes[rate][key]["again"] == outcomes[rate][key]["ticks"][job["saved_at"] :], job
+
+
+def test_applied_travel_gives_the_hit_tables_hits_within_one_tick(outcomes):
+    found, expected = {}, {}
+    for key, job in rushes():
+        parties = moves(), job["attacker"]["animation"], "blade", moves(), "post", "hurtbox"
+        expected[key] = bool(hit_table(*parties, placement=Placement(job["target"]["x"])).pairs)
+        found[key] = any(tick["hits"] for tick in outcomes["60 fps"][key]["ticks"])
+    assert found == expected
+    assert 0.1 < sum(expected.values()) / len(expected) < 0.9
 
 
 @pytest.mark.parametrize("name", SCENES)
