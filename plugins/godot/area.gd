@@ -43,7 +43,8 @@ func _leave_behind(carried: Vector2) -> void:
 
 # `area_entered` fires again when a shape changes, and misses a frame that lies between two ticks.
 func _emit_hits() -> void:
-	_player._announce()
+	if _player._unannounced:
+		_player._announce()
 	if hit.get_connections().is_empty():
 		_begun.clear()
 	elif _begun.is_empty() and not (_player.is_starting and _player.is_playing()):
@@ -58,7 +59,9 @@ func _strike(begun: Dictionary) -> void:
 	var pieces := _pieces(begun.animation, begun.frame)
 	if pieces.is_empty() or begun.is_new_swing:
 		_struck.clear()
-	var touched := _touched(pieces, global_transform.translated(-begun.lag)) if monitoring else {}
+	var touched := _touched(pieces, global_transform.translated(-begun.lag)) if pieces and monitoring else {}
+	if touched.is_empty() and _struck.is_empty():
+		return
 	var newcomers := touched.keys().filter(func(other): return not _struck.has(other))
 	if _struck and _is_endless(begun.animation, begun.frame):
 		_struck.clear()
