@@ -359,7 +359,10 @@ class Body {
   /** @param {Moment} moment @param {string} name @param {Body} other @param {string} otherName */
   #firstOverlap(moment, name, other, otherName) {
     const theirs = other.markers(otherName);
-    return this.#placed(moment, name).find((placed) => theirs.some(Shape.prototype.overlaps, new Shape(...placed)));
+    return this.#placed(moment, name).find((placed) => {
+      const ours = new Shape(...placed);
+      return theirs.some((target) => ours.overlaps(target));
+    });
   }
 
   /** @param {string} name @param {Body} other @param {string} otherName */
@@ -889,7 +892,7 @@ export class PhaserActor extends Body {
   /** The animation's own flips, which are among the sprite's. */
   #flips = { flipX: false, flipY: false };
   #clip = clipOf([], {});
-  /** The step whose frame is showing. @type {Step | undefined} */
+  /** The step whose frame is showing, or null just before an animation's first. @type {Step | null | undefined} */
   #step;
   /** The `customData` of the frame that the last moment stands for. @type {object | undefined} */
   #art;
@@ -902,10 +905,14 @@ export class PhaserActor extends Body {
     events.on("preupdate", willUpdate);
     this.#sprite.on("destroy", () => events.off("preupdate", willUpdate));
     this.#sprite.on("animationstart", () => this.#start());
-    this.#sprite.on("animationrestart", () => { [this.history.shown, this.#step] = [[], undefined]; });
+    this.#sprite.on("animationrestart", () => {
+      // Phaser would give the first frame the duration of the one that was showing.
+      anims.currentAnim.getFirstTick(Object.assign(anims, { currentFrame: anims.currentAnim.frames[0] }));
+      this.#prepare();
+    });
     this.#sprite.on("animationupdate", () => this.#begin());
     this.#sprite.on("animationcomplete", () => anims.inReverse && this.#step && this.shift(this.#step.move, -1));
-    if (anims?.isPlaying) this.#start();
+    if (anims?.isPlaying || (anims?.isPaused && anims.currentAnim)) this.#start();
   }
 
   /** Seconds into the first pass. */
@@ -974,10 +981,15 @@ export class PhaserActor extends Body {
     this.#flips = { flipX, flipY };
   }
 
-  #start() {
+  /** Has the next frame that begins be the first of an animation. */
+  #prepare() {
     this.#load();
     this.willStart();
-    this.#step = undefined;
+    this.#step = null;
+  }
+
+  #start() {
+    this.#prepare();
     this.#begin();
   }
 
@@ -986,7 +998,7 @@ export class PhaserActor extends Body {
     const step = (this.#step = this.#clip.steps[currentFrame.index - 1]);
     // Backwards, it is the frame that is left whose move is undone, and whose swing ends.
     const crossed = inReverse ? left : step;
-    this.#show(plus([0, 0], crossed?.move ?? [0, 0], sign(inReverse)), left && !crossed?.newSwing ? super.now() : undefined);
+    this.#show(plus([0, 0], crossed?.move ?? [0, 0], sign(inReverse)), left === null || crossed?.newSwing ? undefined : super.now());
     if (step && Object.keys(step.values).length) this.#sprite.emit("framevalues", step.values);
   }
 

@@ -24,6 +24,8 @@ function phaserActor(scene) {
     play(key, restart) {
       if (!sprite.anims.currentAnim) sprite.setFlip(this.flipX, this.flipY);
       if (restart || !sprite.anims.isPlaying) events = [];
+      // Phaser has a second way to start an animation again.
+      if (restart && sprite.anims.isPlaying && this.speed > 0 && sprite.anims.forward) return void sprite.anims.restart();
       sprite[this.speed < 0 ? "playReverse" : "play"]({ key, timeScale: Math.abs(this.speed) }, !restart);
     },
     update(seconds) {

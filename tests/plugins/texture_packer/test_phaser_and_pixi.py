@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -9,9 +11,9 @@ from spritewright.core.imaging.sprites import sprite_pixels
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import NineSlice, Notes
 from spritewright.core.model.atlas import Region
-from spritewright.core.model.markers import Circle, Point, Polygon
+from spritewright.core.model.markers import Capsule, Circle, Point, Polygon, Rectangle
 from spritewright.core.model.packing import Packing
-from tests.support.awkward_sheets import export
+from tests.support.awkward_sheets import export, row_of, save
 from tests.support.json_sheets import entry, parsed, problem_codes, save_edited, strip, written
 
 BOTH = pytest.mark.parametrize("format_name", ["phaser", "pixi"])
@@ -207,3 +209,53 @@ def test_check_says_what_pixi_would_get_wrong(tmp_path):
         "reserved-name": "error",
         "unloadable-image": "error",
     }
+
+
+def sheet_with_a_kick():
+    markers = (
+        Capsule("foot", 1, 2, 5, 6, 1.5),
+        Rectangle("shin", 1, 1, 4, 2, angle=30),
+        Point("hand", 3, 3, angle=-45, behind=True),
+    )
+    frames = Frame("a", move=(2, 0)), Frame("b", 40, new_swing=True), Frame("a", move=(-0.5, 3))
+    kick = Animation("kick", frames, 12, flip="h", loop_from=1, values=(("cost", 3),))
+    notes = {"a": Notes((4, 8), markers), "b": Notes((4, 8))}
+    return row_of("ab", notes, [kick, Animation("kick_loop", frames[:1])])
+
+
+@BOTH
+def test_moves_are_read_back(tmp_path, format_name):
+    sheet = sheet_with_a_kick()
+    assert export(sheet, tmp_path / "hero.json", format_name).losses == ()
+    assert read_sheet(tmp_path / "hero.json").annotations == sheet.annotations
+
+
+@BOTH
+@pytest.mark.parametrize("loop_from", [0, 1, 2])
+def test_a_save_moves_the_start_of_a_loop(tmp_path, format_name, loop_from):
+    export(sheet_with_a_kick(), tmp_path / "hero.json", format_name)
+    sheet = read_sheet(tmp_path / "hero.json")
+    kick, other = sheet.annotations.animations
+    edited = replace(kick, loop_from=loop_from, values=()), replace(other, frames=kick.frames, loop_from=2)
+    plan, saved = save(sheet, animations=edited)
+    assert (plan.losses, saved.annotations.animations) == ((), edited)
+
+
+def test_phaser_gets_a_lead_in_that_names_its_loop(tmp_path):
+    plan = export(sheet_with_a_kick(), tmp_path / "hero.json", "phaser")
+    anims = parsed(tmp_path / "hero.anims.json")["anims"]
+    assert [(it["key"], it["repeat"], len(it["frames"]), it.get("next")) for it in anims] == [
+        ("kick", 0, 1, "kick_loop_"),
+        ("kick_loop_", -1, 2, None),
+        ("kick_loop", -1, 1, None),
+    ]
+    assert any("kick then kick_loop_" in change for change in plan.changes)
+
+
+def test_a_loop_that_was_retimed_by_hand_stays_apart_from_its_lead_in(tmp_path):
+    export(sheet_with_a_kick(), tmp_path / "hero.json", "phaser")
+    document = parsed(tmp_path / "hero.anims.json")
+    document["anims"][1]["frameRate"] = 30
+    (tmp_path / "hero.anims.json").write_text(json.dumps(document))
+    animations = read_sheet(tmp_path / "hero.json").annotations.animations
+    assert [(it.name, it.fps) for it in animations[:2]] == [("kick", 12), ("kick_loop_", 30)]
