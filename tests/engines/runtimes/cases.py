@@ -77,6 +77,7 @@ class RandomSheet:
         self.random, self.numbers, self.notes, self.animations = Random(1), count(1), {}, []
         for kind, number in product(KINDS, range(EACH_KIND)):
             self.add_sprite(f"{kind}{number}", (random_marker(self.random, kind, "it", next(self.numbers)),))
+        self.notes["wall"] = Notes((0, 0), (Rectangle("body", -99, -99, 198, 198, (("n", 0),)),))
         for style, loop, length in product(("even", "uneven", "move", "bat"), LOOPS, (1, 2, 5, 7)):
             self.add_animation(f"{style}-{loop}{length}", style, loop, length)
 
@@ -108,6 +109,9 @@ class RandomSheet:
             )
         fps, flips = random.choice((8, 12, 24, 12.5)), random.choices(FLIPS, k=3)
         start = random.randrange(length) if style in ("move", "bat") else 0
+        if style == "bat" and length == 5:
+            # The swing that never ends starts within the lead-in.
+            frames, start = [replace(frame, new_swing=at == 1) for at, frame in enumerate(frames)], 3
         self.animations += [
             Animation(
                 name, tuple(frames), fps, loop, flips[0], loop_from=start, values=self.values("n", "m")
@@ -250,14 +254,15 @@ def add_fights(random, script):
 
 
 def add_contacts(random, script):
-    """A still sprite hits again after a target has left it and come back."""
-    a, b = (spawn(random, script, label, "even-once1/0") for label in "ab")
-    for x in (0, 0, 500, 0, 0, 500, 500, 0):
-        b.placement = replace(a.placement, x=a.placement.x + x)
-        script.append((("stand", "b", "a", x), None))
-        script.append((("update", "a", 0.3), a.update(0.3)))
-        script.append((("hit", "a", "body", "b", "body"), *a.hits("body", b, "body", calls=1)))
-        script.append((("hit", "a", "body", "b", "absent"), []))
+    """A target leaves and comes back. Only a swing that never ends hits it again, as that of a still does."""
+    for name in ("even-once1/0", *(clip.name for clip in clips() if "alias" not in clip.name)):
+        a, b = spawn(random, script, "a", name, exact=1), spawn(random, script, "b", "wall")
+        for x in (0, 5000, 0, 0, 5000) * 8:
+            seconds = a.clip.durations_ms[a.player().position] / 4137
+            b.placement = replace(a.placement, x=a.placement.x + x)
+            script += [(("stand", "b", "a", x), None), (("update", "a", seconds), a.update(seconds))]
+            script.append((("hit", "a", "body", "b", "body"), *a.hits("body", b, "body", calls=1)))
+            script.append((("hit", "a", "body", "b", "absent"), []))
 
 
 def add_turns(random, script):
