@@ -76,8 +76,8 @@ func _touched(pieces: Array, placement: Transform2D) -> Dictionary:
 	var touched := {}
 	for piece in pieces:
 		var query := PhysicsShapeQueryParameters2D.new()
-		query.shape = piece.shape
 		query.transform = placement * piece.transform
+		query.shape = piece.shape if query.transform.is_conformal() else _stretchable(piece)
 		query.collision_mask = collision_mask
 		query.collide_with_areas = true
 		query.collide_with_bodies = false
@@ -86,6 +86,24 @@ func _touched(pieces: Array, placement: Transform2D) -> Dictionary:
 			if other and other.monitorable and other.get_parent() != get_parent() and not touched.has(other):
 				touched[other] = piece.values
 	return touched
+
+
+# Godot finds false hits with any shape but a polygon, if it is scaled more along one axis than the other.
+func _stretchable(piece: Dictionary) -> Shape2D:
+	if piece.shape is ConvexPolygonShape2D:
+		return piece.shape
+	if not piece.has("polygon"):
+		# A polygon needs some area.
+		var half: Vector2 = piece.shape.get_rect().end + Vector2(0.01, 0.01)
+		var points := [-half, Vector2(half.x, -half.y), half, Vector2(-half.x, half.y)]
+		if not piece.shape is RectangleShape2D:
+			points.clear()
+			for end in [1, -1]:
+				for corner in 32:
+					points.append(end * (Vector2(0, half.y - half.x) + Vector2.from_angle(PI * (corner + 0.5) / 32) * half.x))
+		piece.polygon = ConvexPolygonShape2D.new()
+		piece.polygon.set_point_cloud(points)
+	return piece.polygon
 
 
 # Whether the swing never ends: on a still sprite, or where it runs into a loop that keeps it.

@@ -83,7 +83,7 @@ def moves():
 def random_duel(rng, ticks):
     annotations = moves().annotations
     names = [animation.name for animation in annotations.animations]
-    scale = rng.choice(((1, 1), (1, 1), (-1, 1), (1.5, -1.5), (-0.5, -0.5)))
+    scale = rng.choice(((1, 1), (1, 1), (-1, 1), (1.5, -1.5), (-0.5, -0.5), (-2, 0.75)))
     # Backwards, this speed keeps most ticks away from the edges of frames.
     speed = rng.choice((1, 1, 1, 1, 0.5, 9, -0.937))
     attacker = party(rng.choice(names), 3, -2, scale, rng.choice((0, 0, 90, -25)), speed)
@@ -158,6 +158,7 @@ SCENES = {
     "played on every tick": (scene("run", orders=[(tick, "play", "run") for tick in range(45)]), [1], 8),
     "forty seconds long": (duel(party("march", speed=90), party("stand"), 44, "staged"), [], 65),
     "long and backwards": (duel(party("march", speed=-90), party("stand"), 44, "staged"), [], -64),
+    "a section of its own": (scene("stand", orders=[(1, "play_section", "charge", 0.3, 0.4)]), [], 0),
     "re-armed": (scene("bat", orders=[(9, "rearm", "blade"), (20, "rearm", "hurtbox")]), [1, 9], 0),
     "set to a time": (scene("lunge", orders=[(2, "seek_to", 0.15)]), [2, 5], 3),
     "set to its end": (scene("lunge", orders=[(2, "seek_to", 9)], saved_at=5), [2], 3),
