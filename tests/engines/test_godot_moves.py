@@ -158,7 +158,11 @@ SCENES = {
     "played on every tick": (scene("run", orders=[(tick, "play", "run") for tick in range(45)]), [1], 8),
     "forty seconds long": (duel(party("march", speed=90), party("stand"), 44, "staged"), [], 65),
     "long and backwards": (duel(party("march", speed=-90), party("stand"), 44, "staged"), [], -64),
-    "a section of its own": (scene("stand", orders=[(1, "play_section", "charge", 0.3, 0.4)]), [], 0),
+    "a section of its own": (
+        scene("stand", orders=[(1, "play_section", "march", 38.95, 40, -1, 10)]),
+        [],
+        14,
+    ),
     "re-armed": (scene("bat", orders=[(9, "rearm", "blade"), (20, "rearm", "hurtbox")]), [1, 9], 0),
     "set to a time": (scene("lunge", orders=[(2, "seek_to", 0.15)]), [2, 5], 3),
     "set to its end": (scene("lunge", orders=[(2, "seek_to", 9)], saved_at=5), [2], 3),
