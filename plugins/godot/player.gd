@@ -159,7 +159,7 @@ func _pass(seconds: float) -> void:
 		var time := current_animation_position
 		var left := animation.length - time if speed > 0 else time - (start if time > start - _EARLY else 0.0)
 		var beyond := seconds * absf(speed) - left
-		if animation.loop_mode != Animation.LOOP_LINEAR or speed == 0 or beyond < -_EARLY or _is_in_section():
+		if animation.loop_mode != Animation.LOOP_LINEAR or speed == 0 or beyond < -_EARLY:
 			advance(seconds)
 			beyond = 0
 		else:
@@ -170,11 +170,6 @@ func _pass(seconds: float) -> void:
 			beyond -= maxf(_SHORTEST_PASS - (animation.length - start), inset)
 		seconds = beyond / absf(speed) if beyond > _EARLY else -1.0
 		_announce()
-
-
-# From Godot 4.4, a game can loop a part of its own choice with `play_section`.
-func _is_in_section() -> bool:
-	return has_method("has_section") and call("has_section")
 
 
 # A seek to an earlier time would take the keys after it, so this comes from the beginning.
