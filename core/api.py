@@ -224,7 +224,7 @@ def create_project(
     cell: tuple[int, int] | None = None,
     animate: bool = True,
 ) -> Sheet:
-    """Writes a project for a folder, an image or a sheet, as `init` does, and opens it. It never replaces one.
+    """Writes a project for a folder, an image or a sheet, as `init` does, and opens it.
 
     `format` is that of its export. Without `animate`, numbered sprites are not made into animations.
     """

@@ -24,7 +24,7 @@ MANUAL = prose_of("docs/python.md") + prose_of("docs/plugins.md")
 MEMBERS = {
     "Affine": "__call__",
     "Annotations": "notes pivot animation with_notes stated_pivot",
-    "Clip": "durations_ms seconds position_at steps repeats",
+    "Clip": "durations_ms seconds position_at steps repeats travel",
     "DrawnPicture": "__init__",
     "FileNames": "__init__ take",
     "FilePicture": "__init__ data",
@@ -36,6 +36,7 @@ MEMBERS = {
     "Notes": "marker",
     "Option": "parse",
     "Picture": "size pixels encoded is_at path",
+    "Pose": "place markers_from_pivot",
     "Probe": "data",
     "Problem": "from_error",
     "Region": "upright_size",
@@ -45,7 +46,7 @@ MEMBERS = {
     "SpritewrightError": "__init__",
     "game.Preview": "hint controls advance",
     "game.Hooks": "settings settings_for apply_settings commands preview",
-    **dict.fromkeys(("Circle", "Point", "Polygon", "Rectangle"), "type"),
+    **dict.fromkeys(("Capsule", "Circle", "Point", "Polygon", "Rectangle"), "type"),
 }
 
 

@@ -90,6 +90,12 @@ def names_on(annotations: Annotations, paths: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(marker.name for path in paths for marker in annotations.notes(path).markers))
 
 
+def marker_names(annotations: Annotations) -> list[str]:
+    """The marker names on any sprite or frame, in order of appearance."""
+    on_frames = (m.name for each in annotations.animations for frame in each.frames for m in frame.markers)
+    return list(dict.fromkeys((*names_on(annotations, annotations.sprites), *on_frames)))
+
+
 def duplicate_markers(
     annotations: Annotations, paths: Sequence[str], keys: Sequence[MarkerKey]
 ) -> tuple[Annotations, tuple[MarkerKey, ...]]:

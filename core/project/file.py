@@ -364,6 +364,7 @@ def _follower_document(follower: Follower) -> object:
     document = {"name": follower.name, "follows": follower.series, **stated(StoredAnimation, follower.fields)}
     if not follower.frames:
         return OneLine(document)
+    document = {key: OneLine(it) if isinstance(it, dict) else it for key, it in document.items()}
     order = {path: at for at, path in enumerate(natural_order({path for path, _ in follower.frames}))}
     keys = sorted(follower.frames, key=lambda key: (order[key[0]], key[1]))
     return {**document, "on_frames": [change(key, follower.frames[key]) for key in keys]}

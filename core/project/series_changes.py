@@ -148,7 +148,9 @@ class SeriesChanges:
         """Keeps the changes and the loop's start on their frames, which were `before`. It renames none."""
 
         def now(path: str) -> str:
-            return set_aside(path, ()) if (place := self._match.place(path)) is None else place
+            """An unsure picture counts as its guess here, but keeps what it has until that is accepted."""
+            place = self._match.place(path)
+            return (self._match.missing[path] or set_aside(path, ())) if place is None else place
 
         after = list(by_showing(self._new.series[follower.series].frames))
         places = places_of([Frame(now(path)) for path, _ in before], [Frame(path) for path, _ in after])
@@ -165,7 +167,8 @@ class SeriesChanges:
             return follower
         if (shown := (now(start[0]), start[1])) in after:
             position = after.index(shown)
-            follower = without_loop_start(follower) if position else follower
+            if position and start[0] not in self._match.missing:
+                follower = without_loop_start(follower)
         else:
             # While its frame is missing, the loop starts on the next one that is left.
             old = follower.fields.get("loop_from", 0)

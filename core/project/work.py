@@ -160,6 +160,8 @@ def _follower(animation: Animation, known: Follower, reading: Reading) -> Follow
     ):
         return None
     series = series or Animation("", tuple(Frame(frame.sprite) for frame in animation.frames))
+    if animation.loop_from and animation.frames and loop_start_of(known) == (animation.frames[0].sprite, 0):
+        known = without_loop_start(known)
     frames = dict(known.frames)
     if animation.frames != series.frames:
         pairs = zip(by_showing(animation.frames).items(), series.frames, strict=True)

@@ -44,8 +44,9 @@ def set_animation(sheet: Sheet, name: str, /, *, ticks: _Ticks = None, **fields:
     if "name" in fields:
         raise UsageError("an animation is renamed with `rename`, so that all that names it follows")
     if "frames" in fields:
-        given = fields["frames"]
-        fields["frames"] = tuple(map(_frame, [given] if isinstance(given, str | Frame) else given or ()))
+        if isinstance(given := fields["frames"], str) or not isinstance(given, Iterable):
+            raise SpritewrightError(f"frames must be a list, not {given!r}")
+        fields["frames"] = tuple(map(_frame, given))
     if fields.get("alias_of", old.alias_of) != old.alias_of:
         if (source := fields.pop("alias_of")) is not None:
             _animation(sheet, source)
@@ -118,7 +119,7 @@ def _animation(sheet: Sheet, name: str) -> Animation:
 def _require_own_frames(animation: Animation) -> Animation:
     if animation.alias_of is not None:
         raise SpritewrightError(
-            f"{quoted(animation.name)} is an alias, and has the frames and timing of {quoted(animation.alias_of)}"
+            f"{quoted(animation.name)} is an alias, so it plays the frames of {quoted(animation.alias_of)}"
         )
     return animation
 

@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
-from spritewright.core.assist.art_changes.on_frames import Placed, digests_of, placed_by_picture
+from spritewright.core.assist.art_changes.on_frames import Placed, placed_by_picture
 from spritewright.core.assist.art_changes.series import all_series, pictures_of
 from spritewright.core.assist.follow.guesses import shapes_digest
 from spritewright.core.errors import SpritewrightError
@@ -211,7 +211,7 @@ class Reading:
             return ""
         numbers = (*(notes.pivot or ()), *(notes.slice.sides if notes.slice else ()))
         text = f"{[number + 0.0 for number in numbers]} {shapes_digest(notes.markers)}"
-        text += "".join(sorted(digests_of(on_frames)))
+        text += "".join(sorted(digest for placed in on_frames for digest in placed.digests()))
         return hashlib.blake2b(text.encode(), digest_size=4).hexdigest()
 
     def release(self) -> None:

@@ -1,13 +1,16 @@
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.imaging.sprites import sprite_pixels
+from spritewright.core.model.animation import BLANK, Animation, Frame
 from spritewright.core.model.annotations import NineSlice, Notes
-from spritewright.core.model.markers import Circle, Polygon, Rectangle
+from spritewright.core.model.markers import Capsule, Circle, Point, Polygon, Rectangle
 from spritewright.core.model.packing import Packing
 from spritewright.core.packing.packer import pack_sheet
 from spritewright.core.packing.scaling import resized, scale_sheet, scaled_number
+from spritewright.core.playback.clip import clip_of
 from tests.support.loose_art import framed, loose_sheet, noise, solid
 
 
@@ -17,6 +20,20 @@ from tests.support.loose_art import framed, loose_sheet, noise, solid
 )
 def test_numbers_are_rounded_as_the_sprat_toolchain_rounds_them(value, scale, expected):
     assert scaled_number(value, scale) == expected
+
+
+@pytest.mark.parametrize("fractions", [False, True])
+def test_frames_scale_with_the_art_and_travel_does_not_drift(fractions):
+    own = Frame(
+        "s", markers=(Capsule("a", 2, 4, 6, 8, 2), Point("b", 2, 2, (), 30)), offset=(-3, 4), move=(1, 0)
+    )
+    walk = Animation("walk", (own, Frame(BLANK, move=(1, -3)), own), fps=1, loop="pingpong")
+    sheet = loose_sheet({"s": noise(10, 6)})
+    sheet = replace(sheet, annotations=replace(sheet.annotations, animations=(walk,)))
+    clip = clip_of(scale_sheet(sheet, 0.5, fractions).annotations, "walk")
+    assert clip.frames[0].markers == (Capsule("a", 1, 2, 3, 4, 1), Point("b", 1, 1, (), 30))
+    assert clip.frames[0].offset == (-1.5 if fractions else -2, 2)
+    assert clip.travel_at(399.5) == (200, -300)
 
 
 def test_annotations_scale_with_the_art():

@@ -22,7 +22,7 @@ from spritewright.core.project.work import Work, state_of, work_of
 from spritewright.core.workflows.open import open_path
 from spritewright.core.workflows.save import plan_as_project, write_annotated
 from tests.support.needs import needs_oxipng
-from tests.support.poses import aseprite_export, draw, tags_along
+from tests.support.poses import aseprite_export, draw, picture, tags_along
 from tests.support.projects import load_image, save_image, save_project
 from tests.support.schemas import project_schema
 
@@ -30,6 +30,7 @@ ROOT = Path(__file__).parents[3]
 FIXTURE = ROOT / "tests/fixtures/project-v1/game.spritewright.json"
 FIXTURE_2 = ROOT / "tests/fixtures/project-v2/game.spritewright.json"
 FIXTURE_3 = ROOT / "tests/fixtures/project-v3/game.spritewright.json"
+FIXTURE_MOVES = ROOT / "tests/fixtures/project-v3-moves/game.spritewright.json"
 
 
 @pytest.fixture
@@ -141,6 +142,25 @@ def test_version_3_still_means_the_same(cli, tmp_path):
     assert (asset.project.rules[0].frames, asset.project.waiting) == ((2, 3), {})
 
 
+def test_moves_still_mean_the_same(cli, tmp_path):
+    """It was saved after C of ABCD was enlarged by a half, and then B, where the loop starts, was deleted."""
+    asset = open_path(FIXTURE_MOVES, packed=False)
+    kick, feint = asset.sheet.annotations.animations
+    markers = Capsule("hitbox", 20, 12, 34, 9, 4), Point("hand", 6, 8, (), -45, True)
+    own = Frame("kick_2.png", None, (), markers, ("hurtbox",), (3, 0), "h", (4, 0), True)
+    frames = Frame("kick_0.png"), own, Frame("kick_3.png")
+    assert kick == Animation("kick", frames, 12, loop_from=1, values=(("cost", 3),))
+    assert feint == Animation("feint", (*frames[:2], Frame(BLANK, 50)), loop_from=1, values=(("cost", 1),))
+    assert asset.sheet.annotations.notes("kick_0.png").markers[0].angle == 10
+    assert saved(asset, always_records=True) == FIXTURE_MOVES.read_bytes()
+
+    copy = shutil.copytree(FIXTURE_MOVES.parent, tmp_path / "game") / FIXTURE_MOVES.name
+    save_image(copy.parent / "frames/kick_4.png", picture("B"))
+    assert cli("relink", copy, "--accept-drift").code == 0
+    kick = open_path(copy).sheet.annotations.animation("kick")
+    assert (kick.loop_from, kick.frames[1].move, kick.frames[1].markers[0].radius) == (3, (6, 0), 6)
+
+
 @pytest.mark.parametrize("fixture", [FIXTURE, FIXTURE_2])
 def test_an_older_project_has_the_same_sprites_and_animations_once_saved_as_version_3(fixture, tmp_path):
     copy = shutil.copytree(fixture.parent, tmp_path / "game") / fixture.name
@@ -153,7 +173,7 @@ def test_an_older_project_has_the_same_sprites_and_animations_once_saved_as_vers
 
 def test_the_fixtures_follow_the_schema_and_use_every_field():
     schema, document = json.loads(project_schema()), json.loads(FIXTURE.read_bytes())
-    documents = [document, *(json.loads(path.read_bytes()) for path in (FIXTURE_2, FIXTURE_3))]
+    documents = [document, *(json.loads(path.read_bytes()) for path in (FIXTURE_2, FIXTURE_3, FIXTURE_MOVES))]
     for each in documents:
         jsonschema.validate(each, schema)
     used = {key for found in objects_in(documents) for key in found}

@@ -20,7 +20,7 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from spritewright.core import Point, open_sheet, replace, save_sheet
+from spritewright.core import Frame, Point, open_sheet, replace, save_sheet
 from spritewright.core.model.project import FolderSource, Grid
 from spritewright.core.session.commands import animations
 from spritewright.core.session.commands.project import NewSource, add_source, remove_source, set_prefix
@@ -31,6 +31,7 @@ from tests.support.projects import save_image, save_project
 LONG = int(os.environ.get("SPRITEWRIGHT_LONG", 0))
 GRIDS = {"frames": None, "strips": Grid(SIDE, SIDE)}
 SPARE_LETTERS = "QRSTUVWXYZ" + "".join(map(chr, range(0x410, 0x430)))
+ON_FRAMES = "duration_ms", "values", "markers", "move"
 CLASHES = [
     *product(["copy"], ["copy", "rename", "swap", "delete", "delete frame", "double", "mirror"]),
     *product(["swap"], ["rename", "delete", "double", "mirror", "lost its prefix"]),
@@ -71,6 +72,16 @@ class Series:
         x, y = 5 + number % 7, 5 + number // 7
         return (SIDE - x if self.is_mirrored else x) * self.scale, y * self.scale
 
+    def on_a_frame(self, part, number):
+        """What the edit with this number has made of a field of a frame, on the art as it is now."""
+        sign = -1 if self.is_mirrored else 1
+        return {
+            "duration_ms": 100 + number,
+            "values": (("n", number),),
+            "markers": (Point("own", *self.spot(number), (), sign * number),),
+            "move": (sign * number * self.scale, self.scale),
+        }[part]
+
 
 @dataclass
 class Played:
@@ -80,7 +91,8 @@ class Played:
     name: str | None = None
     listed: list = field(default_factory=list)  # Pictures, each with the series that it was in then.
     fps: int = 10
-    on_frames: dict = field(default_factory=dict)  # By picture and field of the frame.
+    on_frames: dict = field(default_factory=dict)  # A number, by picture and field of the frame.
+    loop_start: str | None = None  # A picture.
 
 
 @dataclass
@@ -212,7 +224,7 @@ class Days(RuleBasedStateMachine):
             animations.delete(self.session)
         self.next_step().animations[key] = played
 
-    @rule(data=st.data(), edit=st.sampled_from(["duration_ms", "values", "remove", "move"]))
+    @rule(data=st.data(), edit=st.sampled_from([*ON_FRAMES, "markers", "loop", "remove", "reorder"]))
     def edit_frame(self, data, edit):
         if not (
             key := pick(data, (key for key, played in self.played().items() if len(self.frames(played)) > 1))
@@ -223,11 +235,15 @@ class Days(RuleBasedStateMachine):
         at = pick(data, range(1, len(frames)))
         session.select_animation(name)
         session.select_frames(at)
-        if edit in ("duration_ms", "values"):
-            value = played.on_frames[frames[at][0], edit] = (
-                (("n", number),) if edit == "values" else 100 + number
-            )
-            self.put_on_frames.add((frames[at][0], value))
+        if edit == "loop":
+            if self.found(played)[0].loop_from == at:
+                return
+            played.loop_start = frames[at][0]
+            animations.set_timing(session, "Loop", loop_from=at)
+        elif edit in ON_FRAMES:
+            played.on_frames[frames[at][0], edit] = number
+            self.put_on_frames.add((frames[at][0], edit, number))
+            value = self.art[self.home(frames[at][0])].on_a_frame(edit, number)
             session.edit(
                 "Frame", animations.with_frames_edited(session, [at], lambda f: replace(f, **{edit: value}))
             )
@@ -236,6 +252,7 @@ class Days(RuleBasedStateMachine):
             frames = frames if edit == "remove" else [frame, *frames]
             if any([p for p, _ in frames] == series.pictures for series in self.art.values()):
                 return  # A list that is edited into a whole series may or may not follow it.
+            played.loop_start = None  # Where it goes in an edit of the timeline is not this test's business.
             played.follows, played.name, played.listed = None, name.split("/")[-1], frames
             animations.remove_frames(session) if edit == "remove" else animations.move_frames(session, 0)
         self.next_step().animations[key] = played
@@ -448,13 +465,22 @@ class Days(RuleBasedStateMachine):
                 assert (frame.sprite if frame.sprite in sprites.values() else None) in allowed, (
                     f"frames of {key}"
                 )
-                for part in ("duration_ms", "values"):
-                    # After a swap, a duration may wait in its animation or join the one that has its picture.
-                    value = getattr(frame, part) or None
-                    is_its_own = value is None or (each, value) in self.put_on_frames
-                    assert is_its_own if was_swapped else value == played.on_frames.get((each, part)), (
-                        f"{part} in {key}"
-                    )
+                for part in ON_FRAMES:
+                    numbers = [played.on_frames.get((each, part))]
+                    if was_swapped:
+                        # It may wait in its animation, or join the one that has its picture.
+                        numbers = [None, *(n for *on, n in self.put_on_frames if on == [each, part])]
+                    series, bare = self.art[self.home(each)], getattr(Frame(""), part)
+                    allowed = [series.on_a_frame(part, n) if n else bare for n in numbers]
+                    if frame.sprite in sprites.values() or part not in ("markers", "move"):
+                        assert getattr(frame, part) in allowed, f"{part} in {key}"
+                    else:
+                        # What is on a missing picture is measured on that as it was last seen.
+                        assert (getattr(frame, part) == bare) in [it == bare for it in allowed], (
+                            f"{part} in {key}"
+                        )
+                if each == played.loop_start and not was_swapped:
+                    assert animation.frames[animation.loop_from] is frame, f"the loop of {key}"
         # A strip that was renamed or away may bring its own animation anew,
         # if the author deleted that or made it a list.
         for key, series in self.art.items():

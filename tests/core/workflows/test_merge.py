@@ -17,7 +17,8 @@ from tests.support.editing import LiveEditor, save
 from tests.support.loose_art import noise
 from tests.support.needs import program
 from tests.support.pages import blocks_of
-from tests.support.projects import save_image
+from tests.support.poses import draw, tagged_project
+from tests.support.projects import load_image, save_image
 
 PATHS = ["run_1.png", "run_2.png", "run_3.png"]
 BASE = {
@@ -129,6 +130,103 @@ def test_a_conflict_is_named_and_either_side_can_be_taken_with_the_other_edits(m
     for side, edit in enumerate((ours, theirs), 1):
         expected = {key: value for key, value in edited(edit, rule("a"), rule("b")).items() if value}
         assert json.loads(side_of(merged, side)) == expected
+
+
+def on_frame(at, **fields):
+    return lambda sheet: sw.set_frame(sheet, "kick", at, **fields)
+
+
+def on_kick(**fields):
+    return lambda sheet: sw.set_animation(sheet, "kick", **fields)
+
+
+HAND, FOOT, EYE = sw.Point("hand", 1, 2), sw.Capsule("foot", 1, 2, 3, 4, 2), sw.Point("eye", 5, 5)
+TURNED_HAND = sw.replace(HAND, angle=30)
+ON_A_MOVE = {
+    "two fields of a frame": (on_frame(2, offset=(3, 0)), on_frame(2, move=(4, 0), new_swing=True)),
+    "two markers of a frame": (
+        on_frame(2, markers=[TURNED_HAND, FOOT]),
+        on_frame(2, markers=[HAND, sw.replace(FOOT, radius=5), EYE]),
+        on_frame(2, markers=[TURNED_HAND, sw.replace(FOOT, radius=5), EYE]),
+    ),
+    "a removed and a new marker": (
+        on_frame(2, markers=[FOOT]),
+        on_frame(2, markers=[HAND, FOOT, EYE]),
+        on_frame(2, markers=[FOOT, EYE]),
+    ),
+    "two hidden names": (on_frame(2, hide=[]), on_frame(2, hide=["a", "b"]), on_frame(2, hide=["b"])),
+    "two values of the animation": (
+        on_kick(values={"cost": 4}),
+        on_kick(values={"cost": 3, "air": True}),
+        on_kick(values={"cost": 4, "air": True}),
+    ),
+    "two values of a frame": (
+        on_frame(1, values={"a": 1}),
+        on_frame(1, values={"b": 2}),
+        on_frame(1, values={"a": 1, "b": 2}),
+    ),
+    "the loop's start and a blank frame": (on_kick(loop_from=3), on_frame(3, markers=[EYE])),
+    "a frame, and another showing before it": (
+        on_frame(2, flip="h"),
+        lambda sheet: sw.add_frame(sheet, "kick", "run_1.png", at=0, offset=(1, 1)),
+    ),
+    "the loop's start, and a frame fewer": (on_kick(loop_from=2), lambda it: sw.remove_frame(it, "kick", 0)),
+}
+
+
+@pytest.fixture(params=["list", "follower", "sheet"])
+def merged_moves(request, merge, tmp_path):
+    """Merges two edits of `kick`, as a project lists it, as it follows a source, or in a plain sheet."""
+    draw_run(tmp_path / "frames", 1, 2)
+    own = sw.Frame("run_1.png", markers=(HAND, FOOT), hide=("a",))
+    frames = "run_1.png", "run_2.png", own, None
+    sheet = sw.add_animation(sw.create_project(tmp_path / "frames"), "kick", frames, values={"cost": 3})
+    sw.save_sheet(sheet)
+    if request.param != "list":
+        sw.export_sheet(sheet, tmp_path / "hero.json", format="json")
+        sheet = (sw.open_sheet if request.param == "sheet" else sw.create_project)(tmp_path / "hero.json")
+    path = sheet.origin.asset.path
+    base = path.read_bytes()
+
+    def saved(*edits):
+        path.write_bytes(base)
+        for edit in edits:
+            sw.save_sheet(edit(sw.open_sheet(path)))
+        return path.read_bytes()
+
+    def kick_in(content):
+        path.write_bytes(content)
+        return sw.open_sheet(path).annotations.animation("kick")
+
+    def run(ours, theirs, *expected):
+        outcome, merged = merge(base, saved(ours), saved(theirs), "--path", path)
+        return outcome, kick_in(side_of(merged, 1)), kick_in(saved(*expected))
+
+    return run
+
+
+@pytest.mark.parametrize("pair", ON_A_MOVE)
+def test_different_parts_of_one_move_merge(merged_moves, pair):
+    first, second, *both = ON_A_MOVE[pair]
+    for sides in (first, second), (second, first):
+        outcome, merged, expected = merged_moves(*sides, *both or (first, second))
+        assert (outcome.code, outcome.err, merged) == (0, "", expected)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "named"),
+    [
+        (on_frame(2, offset=(1, 0)), on_frame(2, offset=(2, 0)), "the offset of"),
+        (on_frame(2, markers=[HAND]), on_frame(2, markers=[HAND, sw.replace(FOOT, x=9)]), 'marker "foot" of'),
+        (on_kick(values={"cost": 1}), on_kick(values={"cost": True}), 'the value "cost" of "kick"'),
+        (on_kick(loop_from=1), on_kick(loop_from=2), 'the loop from of "kick"'),
+        (on_kick(loop_from=2), lambda sheet: sw.remove_frame(sheet, "kick", 2), 'the frames of "kick"'),
+        (on_frame(0, move=(1, 0)), lambda sheet: sw.remove_frame(sheet, "kick", 0), 'the frames of "kick"'),
+    ],
+)
+def test_one_part_of_a_move_that_both_changed_is_a_conflict(merged_moves, ours, theirs, named):
+    outcome, merged, expected = merged_moves(ours, theirs, ours)
+    assert (outcome.code, named in outcome.err, merged) == (1, True, expected)
 
 
 def test_a_conflict_elsewhere_leaves_an_animation_merged(merge):
@@ -304,6 +402,28 @@ def test_markers_from_one_branch_land_on_pictures_that_the_other_moved(git, cli,
     done = git("merge", "art" if into == "main" else "main")
     assert done.returncode == 0, done.stderr
     assert marked(run, "eye") == marked(run, "hand") == [seed if seed < 9 else None for seed in seeds]
+
+
+@pytest.mark.parametrize("into", ["main", "art"])
+def test_a_move_from_one_branch_lands_on_pictures_that_the_other_moved_and_enlarged(git, tmp_path, into):
+    run = tagged_project(tmp_path)
+    commit_all(git)
+    git("checkout", "-b", "art")
+    draw(tmp_path, "AXBCD")
+    for file in tmp_path.glob("frames/*.png"):
+        save_image(file, load_image(file).repeat(2, 0).repeat(2, 1))
+    sw.save_sheet(sw.set_frame(sw.open_sheet(run), "run", 2, markers=[EYE]))
+    commit_all(git)
+    git("checkout", "main")
+    sheet = sw.set_animation(sw.open_sheet(run), "run", loop_from=1)
+    sw.save_sheet(sw.set_frame(sheet, "run", 1, markers=[HAND], move=(3, 0)))
+    commit_all(git)
+    git("checkout", into)
+    done = git("merge", "art" if into == "main" else "main")
+    assert done.returncode == 0, done.stderr
+    [animation] = sw.open_sheet(run).annotations.animations
+    frame = animation.frames[2]
+    assert (animation.loop_from, frame.move, set(frame.markers)) == (2, (6, 0), {EYE, sw.Point("hand", 2, 4)})
 
 
 def test_an_animation_that_one_side_edited_is_renamed_with_the_frames_that_the_other_renamed(git, cli, run):
