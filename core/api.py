@@ -226,7 +226,8 @@ def create_project(
 ) -> Sheet:
     """Writes a project for a folder, an image or a sheet, as `init` does, and opens it.
 
-    `format` is that of its export. Without `animate`, numbered sprites are not made into animations.
+    It never replaces one. `format` is that of its export. Without `animate`, numbered sprites are not made
+    into animations.
     """
     from spritewright.core.model.project import Grid
     from spritewright.core.workflows.init import init_project

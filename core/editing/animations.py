@@ -1,15 +1,17 @@
 """Edits to animations and their frames."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from msgspec.structs import replace
 
+from spritewright.core.editing.frame_places import with_frames
 from spritewright.core.editing.naming import animations_from_names, fresh_name
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.overrides import Showing
-from spritewright.core.playback.clip import clip_of
+from spritewright.core.playback.clip import as_animation, clip_of
 from spritewright.core.text import quoted
 
 Frames = tuple[Frame, ...]
@@ -21,6 +23,18 @@ def animation_names(annotations: Annotations) -> list[str]:
 
 def sprites_of(frames: Iterable[Frame]) -> list[str]:
     return [frame.sprite for frame in frames]
+
+
+def picture_uses(annotations: Annotations) -> Counter[str]:
+    """How many frames show each sprite. An alias has no frames of its own."""
+    own = (animation for animation in annotations.animations if animation.alias_of is None)
+    return Counter(frame.sprite for animation in own for frame in animation.frames)
+
+
+def animations_showing(annotations: Annotations, path: str) -> list[str]:
+    """The name of the animation of each frame that shows this sprite."""
+    own = (animation for animation in annotations.animations if animation.alias_of is None)
+    return [animation.name for animation in own for frame in animation.frames if frame.sprite == path]
 
 
 def by_showing(frames: Iterable[Frame]) -> dict[Showing, Frame]:
@@ -79,7 +93,7 @@ def edit_source(annotations: Annotations, name: str, edit: Callable[[Animation],
 
 
 def edit_frames(annotations: Annotations, name: str, edit: Callable[[Frames], Frames]) -> Annotations:
-    return edit_source(annotations, name, lambda source: replace(source, frames=edit(source.frames)))
+    return edit_source(annotations, name, lambda source: with_frames(source, edit(source.frames)))
 
 
 def set_alias(annotations: Annotations, name: str, source: str | None) -> Annotations:
@@ -89,12 +103,12 @@ def set_alias(annotations: Annotations, name: str, source: str | None) -> Annota
     """
     if source is None:
         clip = clip_of(annotations, name)
-        return edit_animation(
-            annotations, name, lambda _: Animation(name, clip.frames, clip.fps, clip.loop, clip.flip)
-        )
+        return edit_animation(annotations, name, lambda _: as_animation(clip))
     if name in alias_chain(annotations, source):
         raise SpritewrightError(f"{quoted(name)} cannot be an alias of itself, even through others")
-    return edit_animation(annotations, name, lambda old: Animation(name, flip=old.flip, alias_of=source))
+    return edit_animation(
+        annotations, name, lambda old: Animation(name, flip=old.flip, alias_of=source, values=old.values)
+    )
 
 
 def delete_animation(annotations: Annotations, name: str) -> Annotations:
