@@ -133,7 +133,7 @@ class FrameWork:
         known = {
             path: it[CORRECTED_FRAMES].split() for path, it in corrections.items() if CORRECTED_FRAMES in it
         }
-        ended = set()
+        ended: set[_Field] = set()
         for field, placed in self._followed_fields() if known else ():
             if frame_digest(field[2], placed.fields[field[2]]) in known.get(placed.picture, ()):
                 (ended if self._is_restated(placed.picture) else self._corrected).add(field)

@@ -12,11 +12,10 @@ from spritewright.core.editing.renaming import Renames
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.overrides import Follower
-from spritewright.core.model.project import Waiting
 from spritewright.core.model.rules import HitRule, Rule
 from spritewright.core.model.state import DocumentState
 from spritewright.core.playback.clip import clip_of
-from spritewright.core.project.work import notes_with_frames, with_waiting, without_loop_start
+from spritewright.core.project.work import with_frame_markers, with_waiting, without_loop_start
 
 
 def as_meant(before: DocumentState, after: DocumentState, reading: Reading) -> DocumentState:
@@ -28,25 +27,27 @@ def as_meant(before: DocumentState, after: DocumentState, reading: Reading) -> D
             removed = tuple(dict.fromkeys((*project.removals.removed_animations, *hidden)))
             project = replace(project, removals=replace(project.removals, removed_animations=removed))
     if project.waiting:
-        unanswered = {
-            path: it
-            for path, it in project.waiting.items()
-            if it.is_set_aside or not _is_answered(path, it, before, after)
-        }
+        answered = _answered(before, after)
+        unanswered = {path: it for path, it in project.waiting.items() if path not in answered}
         project = with_waiting(project, unanswered, after.annotations)
     return after if project == after.project else replace(after, project=project)
 
 
-def _is_answered(path: str, waiting: Waiting, before: DocumentState, after: DocumentState) -> bool:
+def _answered(before: DocumentState, after: DocumentState) -> set[str]:
     """Whoever edits what is in doubt has looked at it on the new art."""
+    asked = {
+        path: it.reason
+        for path, it in after.project.waiting.items()
+        if not it.is_set_aside and before.project.waiting.get(path) == it
+    }
     old, new = before.annotations, after.annotations
-    if before.project.waiting.get(path) != waiting:
-        return False
-    return (
-        old.pivot(path) != new.pivot(path)
-        if waiting.reason == "moved"
-        else notes_with_frames(old, path) != notes_with_frames(new, path)
-    )
+    if "redrawn" in asked.values() and old.animations is not new.animations:
+        old, new = with_frame_markers(old), with_frame_markers(new)
+    return {
+        path
+        for path, reason in asked.items()
+        if (old.pivot(path) != new.pivot(path) if reason == "moved" else old.notes(path) != new.notes(path))
+    }
 
 
 def _follows(before: DocumentState, after: DocumentState, reading: Reading) -> dict[str, Follower]:

@@ -121,13 +121,14 @@ def _match(work: Work, new: Reading, edits: Renames, progress: Progress) -> Matc
     match = match_art(expected, new, lost, progress)
     places = {path: match.place(home) for home, (path, _) in homes.items()}
     missing = {homes[home][0]: guess for home, guess in match.missing.items()}
+    marked = _marked_as_they_are(work)
     for path, it in waiting.items():
         # Work that waits for an answer does not go to a copy of its picture that turns up elsewhere.
         if (place := places.get(path)) and it.guess and place != former_path(path):
             beside_guess = new.series_showing.get(places.get(it.guess) or "", ())
             if set(beside_guess).isdisjoint(new.series_showing.get(place, ())):
                 missing[path] = ""
-        elif it.reason == "resized" and it.guess in missing and place and not _has_own_work(work, it.guess):
+        elif it.reason == "resized" and it.guess in missing and place and it.guess not in marked:
             # The resizing was taken back, so the frames that showed the resized picture show this one.
             places[it.guess] = place
             del missing[it.guess]
@@ -139,11 +140,11 @@ def _match(work: Work, new: Reading, edits: Renames, progress: Progress) -> Matc
     )
 
 
-def _has_own_work(work: Work, path: str) -> bool:
-    """Whether something was placed on a picture as it is, rather than on an earlier size of it."""
-    placed = placed_by_picture(work.overrides.animations, work.reading.series).get(path, ())
-    awaited = awaited_digests(work.project.waiting)
-    return path in work.overrides.sprites or any((path, it) not in awaited for it in digests_of(placed))
+def _marked_as_they_are(work: Work) -> set[str]:
+    """The pictures with something that was placed on them, rather than on an earlier size of them."""
+    placed = placed_by_picture(work.overrides.animations, work.reading.series).items()
+    parts = {(path, digest) for path, found in placed for digest in digests_of(found)}
+    return {*work.overrides.sprites, *(path for path, _ in parts - awaited_digests(work.project.waiting))}
 
 
 def _new_paths(work: Work, new: Reading, match: Match) -> dict[str, str]:

@@ -156,7 +156,7 @@ class SeriesChanges:
         places = places_of([Frame(now(path)) for path, _ in before], [Frame(path) for path, _ in after])
         moves = {before[old]: after[new][1] for old, new in places.items()}
         counts = Counter(now(path) for path, _ in before) | Counter(path for path, _ in after)
-        keys = {}
+        keys: dict[Showing, Showing] = {}
         for path in {path for path, _ in follower.frames}:
             # A showing that has gone waits behind those that are left, and takes the next one that comes.
             showings = [(path, nth) for nth in range(counts[now(path)])]

@@ -253,12 +253,13 @@ def sprites_in_use(
     return used.union(*(rule.waiting for rule in project.rules if isinstance(rule, HitRule))) - {BLANK}
 
 
-def notes_with_frames(annotations: Annotations, path: str, followers: Iterable[Follower] = ()) -> Notes:
-    """A sprite's notes with the markers of all its frames too: all that was drawn on the picture."""
-    notes = annotations.notes(path)
-    placed = placed_by_picture((*annotations.animations, *followers)).get(path, ())
-    own = dict.fromkeys(marker for it in placed if it.showing[0] for marker in it.fields.get("markers", ()))
-    return replace(notes, markers=(*notes.markers, *own))
+def with_frame_markers(annotations: Annotations, followers: Iterable[Follower] = ()) -> Annotations:
+    """Gives each sprite the markers of all its frames too, and so all that was drawn on its picture."""
+    changes = {}
+    for path, placed in placed_by_picture((*annotations.animations, *followers)).items():
+        if own := dict.fromkeys(m for it in placed if it.showing[0] for m in it.fields.get("markers", ())):
+            changes[path] = replace(annotations.notes(path), markers=(*annotations.notes(path).markers, *own))
+    return annotations.with_notes(changes) if changes else annotations
 
 
 def with_waiting(project: Project, waiting: Mapping[str, Waiting], work: Annotations | Overrides) -> Project:

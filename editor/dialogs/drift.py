@@ -132,7 +132,7 @@ class _Comparison(Surface):
         drift, path, state = review.drift(sprite), review.questions.drifted[sprite], app.document.committed
         pivot = state.project.waiting[path].pivot
         kept, moved = (
-            review.drawn_on(sprite, review.with_drift_answered([sprite], moves)) for moves in (False, True)
+            review.drawn_on_pictures(review.with_drift_answered([sprite], moves)) for moves in (False, True)
         )
         earlier = Annotations({sprite: Notes(pivot) if pivot else review.made_on_old_picture(sprite)})
         before, after = (

@@ -126,7 +126,7 @@ class ReviewDialog(Dialog):
         if (end := self.end) is None:
             return ""
         name, annotations = quoted(former_path(end.path)), self.app.session.annotations
-        notes = self.review.drawn_on(end.path).notes(end.path)
+        notes = self.review.drawn_on_pictures().notes(end.path)
         playing = [a.name for a in annotations.animations if any(f.sprite == end.path for f in a.frames)]
         follows = self.app.session.project.follows
         playing += [name for name, it in follows.items() if any(path == end.path for path, _ in it.frames)]
@@ -170,7 +170,7 @@ class _Comparison(Surface):
 
     def _draw(self, painter: Painter, end: LooseEnd) -> None:
         app, chosen, width = self._dialog.app, self._dialog.chosen, self.size[0] // 2
-        old, annotations = self._dialog.review.old_picture(end.path), self._dialog.review.drawn_on(end.path)
+        old, annotations = self._dialog.review.old_picture(end.path), self._dialog.review.drawn_on_pictures()
         new = app.context.gallery.sprite(chosen) if chosen else None
         waiting = app.session.project.waiting.get(end.path)
         bounds = waiting.record.outline.bounds if waiting else None

@@ -21,7 +21,7 @@ from spritewright.core.project.questions import (
     drifted_sprites,
     loose_ends,
 )
-from spritewright.core.project.work import notes_with_frames
+from spritewright.core.project.work import with_frame_markers
 from spritewright.core.session.background.jobs import Jobs
 from spritewright.core.session.background.recomputing import Recomputed
 from spritewright.core.session.document.session import Session
@@ -106,18 +106,16 @@ class LiveReview:
         waiting = self._document.committed.project.waiting.get(path)
         return old_picture(self._document.path, waiting.record) if waiting else None
 
-    def drawn_on(self, path: str, state: DocumentState | None = None) -> Annotations:
-        """Annotations in which a picture has the markers of all its frames too, for showing it by itself."""
+    def drawn_on_pictures(self, state: DocumentState | None = None) -> Annotations:
+        """Annotations in which each picture has the markers of its frames too, for showing it by itself."""
         state = state or self._document.committed
-        notes = notes_with_frames(state.annotations, path, state.project.follows.values())
-        return replace(state.annotations, sprites={path: notes})
+        return with_frame_markers(state.annotations, state.project.follows.values())
 
     def made_on_old_picture(self, sprite: str) -> Notes:
         """The notes that are in question on a drifted sprite, with those markers of its frames that are."""
-        path = self.questions.drifted[sprite]
-        notes, waiting = self.drawn_on(path).notes(path), self._document.committed.project.waiting[path]
-        on_frames = self.drawn_on(sprite).notes(sprite).markers
-        waits = (marker for marker in on_frames if shapes_digest([marker]) in waiting.on_frames)
+        path, drawn = self.questions.drifted[sprite], self.drawn_on_pictures()
+        notes, waiting = drawn.notes(path), self._document.committed.project.waiting[path]
+        waits = (it for it in drawn.notes(sprite).markers if shapes_digest([it]) in waiting.on_frames)
         return replace(notes, markers=(*notes.markers, *waits))
 
     def drift(self, sprite: str) -> Drift:

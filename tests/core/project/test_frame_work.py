@@ -10,6 +10,8 @@ from PIL import Image
 import spritewright.core as sw
 from spritewright.core.editing.frame_places import places_of
 from spritewright.core.model.markers import map_numbers, mirrored
+from spritewright.core.session.background.jobs import Jobs
+from spritewright.core.session.background.live_review import LiveReview
 from spritewright.core.session.commands import animations as commands
 from spritewright.core.session.commands.project import set_prefix
 from tests.support.poses import SIDE, draw, picture
@@ -121,7 +123,7 @@ def test_what_is_on_a_frame_and_the_loops_start_stay_with_the_picture(project, t
     """While B is missing, the loop starts on the frame that came after it."""
     for letters, start in zip(steps, starts, strict=True):
         draw(tmp_path, letters)
-        for _ in "before and after a save".split(" and "):
+        for _ in "before a save", "after it":
             run = animations(project)["run"]
             assert run.loop_from == start
             assert list(run.frames) == [
@@ -169,6 +171,16 @@ def test_frames_of_resized_art_wait_and_stop_a_build(project, tmp_path, cli, ans
     assert animations(project)["run"].frames[1].markers[-1] == fresh
     edit(project, sw.remove_marker, "fresh")
     assert (on_the_actor(project), cli("build", project).code) == (expected, 0)
+
+
+def test_the_review_shows_the_markers_of_frames_before_and_after(project, tmp_path):
+    session = session_on(project)
+    repaint(tmp_path, enlarged(1.5))
+    reload(session)
+    review = LiveReview(session, Jobs(pytest.fail))
+    moved = review.drawn_on_pictures(review.with_drift_answered(["run_1.png"], moves=True))
+    assert review.made_on_old_picture("run_1.png").markers == MARKERS
+    assert moved.notes("run_1.png").markers[0] == sw.Capsule("blade", 30, 18, 45, 13.5, 6)
 
 
 def test_redoing_all_that_waits_on_the_new_art_answers_the_question(project, tmp_path):

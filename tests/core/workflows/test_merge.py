@@ -426,6 +426,27 @@ def test_a_move_from_one_branch_lands_on_pictures_that_the_other_moved_and_enlar
     assert (animation.loop_from, frame.move, set(frame.markers)) == (2, (6, 0), {EYE, sw.Point("hand", 2, 4)})
 
 
+@pytest.mark.parametrize("into", ["main", "art"])
+def test_frames_that_either_branch_marked_wait_for_art_that_one_has_resized(git, cli, tmp_path, into):
+    run = tagged_project(tmp_path)
+    sw.save_sheet(sw.set_frame(sw.open_sheet(run), "run", 1, markers=[HAND]))
+    commit_all(git)
+    git("checkout", "-b", "art")
+    for file in tmp_path.glob("frames/*.png"):
+        save_image(file, load_image(file).repeat(3, 0).repeat(3, 1)[::2, ::2])
+    sw.save_sheet(sw.set_frame(sw.open_sheet(run), "run", 1, markers=[HAND, EYE]))
+    commit_all(git)
+    git("checkout", "main")
+    sw.save_sheet(sw.set_frame(sw.open_sheet(run), "run", 1, move=(4, 0)))
+    commit_all(git)
+    git("checkout", into)
+    done = git("merge", "art" if into == "main" else "main")
+    assert (done.returncode, cli("build", run).code) == (0, 1), done.stderr
+    assert cli("relink", run, "--accept-drift").code == 0
+    frame = sw.open_sheet(run).annotations.animation("run").frames[1]
+    assert (frame.move, frame.markers) == ((6, 0), (sw.Point("hand", 1.5, 3), EYE))
+
+
 def test_an_animation_that_one_side_edited_is_renamed_with_the_frames_that_the_other_renamed(git, cli, run):
     git("checkout", "-b", "art")
     for file in run.parent.glob("run_*.png"):
