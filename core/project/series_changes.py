@@ -165,15 +165,19 @@ class SeriesChanges:
         follower = replace(follower, frames=rekeyed(follower.frames, keys))
         if not (start := loop_start_of(follower)):
             return follower
+        old = follower.fields.get("loop_from", self._new.series[follower.series].loop_from)
         if (shown := (now(start[0]), start[1])) in after:
             position = after.index(shown)
             if position and start[0] not in self._match.missing:
                 follower = without_loop_start(follower)
         else:
             # While its frame is missing, the loop starts on the next one that is left.
-            old = follower.fields.get("loop_from", 0)
             position = next((places[at] for at in sorted(places) if at >= old), min(old, len(after) - 1))
-        return replace(follower, fields={**follower.fields, "loop_from": position})
+        return (
+            follower
+            if position == old
+            else replace(follower, fields={**follower.fields, "loop_from": position})
+        )
 
     def _animation_names(self, stored: Iterable[Animation | Follower]) -> dict[str, str]:
         wanted = {old: self._title(new) for old, new in self._successors.items() if old in self._stated}

@@ -20,7 +20,7 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from spritewright.core import Frame, Point, open_sheet, replace, save_sheet
+from spritewright.core import Frame, Point, open_sheet, replace, save_sheet, set_animation, set_frame
 from spritewright.core.model.project import FolderSource, Grid
 from spritewright.core.session.commands import animations
 from spritewright.core.session.commands.project import NewSource, add_source, remove_source, set_prefix
@@ -149,7 +149,22 @@ class Days(RuleBasedStateMachine):
         )
         self.steps = []
         self.write_outside("ABCEFIJKMN", "tag")
+        self.start_with_moves()
         self.reopen()
+
+    def start_with_moves(self):
+        """Few days would otherwise both edit a frame and then change the art of that very picture."""
+        sheet = open_sheet(self.path)
+        self.saved.animations["Idle"] = Played("Idle")
+        for name, played in self.saved.animations.items():
+            pictures = [p for p, _ in played.listed] or self.art[name].pictures
+            sheet, played.loop_start = set_animation(sheet, name, loop_from=1), pictures[1]
+            for at, part in product((1, 2), ("markers", "move")):
+                number = played.on_frames[pictures[at], part] = next(self.numbers)
+                self.put_on_frames.add((pictures[at], part, number))
+                value = self.art[self.home(pictures[at])].on_a_frame(part, number)
+                sheet = set_frame(sheet, name, at, **{part: value})
+        save_sheet(sheet)
 
     @property
     def work(self):
