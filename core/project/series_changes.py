@@ -148,13 +148,15 @@ class SeriesChanges:
         """Keeps the changes and the loop's start on their frames, which were `before`. It renames none."""
 
         def now(path: str) -> str:
-            return set_aside(path, ()) if (place := self._match.place(path)) is None else place
+            """An unsure picture counts as its guess here, but keeps what it has until that is accepted."""
+            place = self._match.place(path)
+            return (self._match.missing[path] or set_aside(path, ())) if place is None else place
 
         after = list(by_showing(self._new.series[follower.series].frames))
         places = places_of([Frame(now(path)) for path, _ in before], [Frame(path) for path, _ in after])
         moves = {before[old]: after[new][1] for old, new in places.items()}
         counts = Counter(now(path) for path, _ in before) | Counter(path for path, _ in after)
-        keys = {}
+        keys: dict[Showing, Showing] = {}
         for path in {path for path, _ in follower.frames}:
             # A showing that has gone waits behind those that are left, and takes the next one that comes.
             showings = [(path, nth) for nth in range(counts[now(path)])]
@@ -163,14 +165,19 @@ class SeriesChanges:
         follower = replace(follower, frames=rekeyed(follower.frames, keys))
         if not (start := loop_start_of(follower)):
             return follower
+        old = follower.fields.get("loop_from", self._new.series[follower.series].loop_from)
         if (shown := (now(start[0]), start[1])) in after:
             position = after.index(shown)
-            follower = without_loop_start(follower) if position else follower
+            if position and start[0] not in self._match.missing:
+                follower = without_loop_start(follower)
         else:
             # While its frame is missing, the loop starts on the next one that is left.
-            old = follower.fields.get("loop_from", 0)
             position = next((places[at] for at in sorted(places) if at >= old), min(old, len(after) - 1))
-        return replace(follower, fields={**follower.fields, "loop_from": position})
+        return (
+            follower
+            if position == old
+            else replace(follower, fields={**follower.fields, "loop_from": position})
+        )
 
     def _animation_names(self, stored: Iterable[Animation | Follower]) -> dict[str, str]:
         wanted = {old: self._title(new) for old, new in self._successors.items() if old in self._stated}
