@@ -47,7 +47,7 @@ def info(path: Path, as_json: bool, read: Pairs) -> None:
         say(counted(len(asset.project.exports), "export"))
         for export in asset.project.exports:
             say(f"  {export.path}  {export.format}")
-    else:
+    elif any(page.name for page in sheet.atlas.pages) or not sheet.atlas.needs_packing:
         say(counted(len(sheet.atlas.pages), "page"))
         for page in sheet.atlas.pages:
             say(f"  {page.name}  {page.width}×{page.height}")

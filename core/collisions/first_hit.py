@@ -13,7 +13,7 @@ from spritewright.core.geometry.boxes import union
 from spritewright.core.geometry.overlap import Ellipse, Ring, Shape, Sweep, overlap_table
 from spritewright.core.model.markers import Box, tidy
 from spritewright.core.model.transform import Affine
-from spritewright.core.playback.actors import Beat, beats, travel_on
+from spritewright.core.playback.actors import Beat, beats
 from spritewright.core.playback.time_units import MILLISECONDS, TimeUnit
 
 SEARCH_MS = 60_000
@@ -132,7 +132,7 @@ def _at_speed(track: Track, ms: float) -> float:
 
 
 def _loop_travel(track: Track) -> tuple[float, float]:
-    (x0, y0), (x1, y1) = (travel_on(track.clip, Beat(0, loops)) for loops in (0, 1))
+    (x0, y0), (x1, y1) = (track.clip.travel_on(0, loops) for loops in (0, 1))
     return track.axes.turned((x1 - x0, y1 - y0))
 
 

@@ -1,6 +1,6 @@
 """Which frames of two animations overlap at a placement."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -12,7 +12,7 @@ from spritewright.core.geometry.overlap import Shape, Table, overlap_table, plac
 from spritewright.core.limits import MAX_COORDINATE
 from spritewright.core.model.animation import Frame
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.markers import Marker, Vec
+from spritewright.core.model.markers import Vec
 from spritewright.core.model.rules import HitRule, Party
 from spritewright.core.model.transform import Affine, place
 from spritewright.core.playback.clip import Clip, clip_of
@@ -101,15 +101,8 @@ def has_marker(annotations: Annotations, clip: Clip, name: str) -> bool:
     return any(marker.name == name for frame in clip.frames for marker in pose_of(annotations, frame).markers)
 
 
-def all_markers(annotations: Annotations) -> Iterator[Marker]:
-    """Those of every sprite, and then the frames' own."""
-    frames = (frame for animation in annotations.animations for frame in animation.frames)
-    yield from (marker for notes in annotations.sprites.values() for marker in notes.markers)
-    yield from (marker for frame in frames for marker in frame.markers)
-
-
 def require_marker(annotations: Annotations, name: str) -> None:
-    names = dict.fromkeys(marker.name for marker in all_markers(annotations))
+    names = annotations.marker_names()
     if name not in names:
         raise SpritewrightError(f"no sprite has a marker {quoted(name)}{suggestion(name, names)}")
 

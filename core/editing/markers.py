@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from spritewright.core.editing.naming import fresh_name
 from spritewright.core.limits import MAX_COORDINATE
+from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import SIDES, Annotations, NineSlice, Notes
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.markers import (
@@ -90,12 +91,6 @@ def names_on(annotations: Annotations, paths: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(marker.name for path in paths for marker in annotations.notes(path).markers))
 
 
-def marker_names(annotations: Annotations) -> list[str]:
-    """The marker names on any sprite or frame, in order of appearance."""
-    on_frames = (m.name for each in annotations.animations for frame in each.frames for m in frame.markers)
-    return list(dict.fromkeys((*names_on(annotations, annotations.sprites), *on_frames)))
-
-
 def duplicate_markers(
     annotations: Annotations, paths: Sequence[str], keys: Sequence[MarkerKey]
 ) -> tuple[Annotations, tuple[MarkerKey, ...]]:
@@ -142,6 +137,23 @@ def delete_marker_name(annotations: Annotations, paths: Iterable[str], name: str
         return replace(notes, markers=tuple(marker for marker in notes.markers if marker.name != name))
 
     return edit_notes(annotations, paths, without)
+
+
+def delete_from_frames_too(annotations: Annotations, paths: Collection[str], name: str) -> Annotations:
+    """Deletes a marker name from these sprites, and from every frame that shows one of them."""
+
+    def edited(animation: Animation) -> Animation:
+        frames = (reverted(it, [name]) if it.sprite in paths else it for it in animation.frames)
+        return replace(animation, frames=tuple(frames))
+
+    deleted = delete_marker_name(annotations, paths, name)
+    return replace(deleted, animations=tuple(map(edited, annotations.animations)))
+
+
+def reverted(frame: Frame, names: Collection[str]) -> Frame:
+    """The frame with its picture's markers of these names."""
+    markers = tuple(marker for marker in frame.markers if marker.name not in names)
+    return replace(frame, markers=markers, hide=tuple(name for name in frame.hide if name not in names))
 
 
 def with_middle_moved(insets: NineSlice, dx: int, dy: int) -> NineSlice:

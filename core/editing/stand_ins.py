@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from spritewright.core.editing.animations import alias_chain, picture_uses, sprites_of
-from spritewright.core.editing.markers import coordinate
+from spritewright.core.editing.markers import coordinate, reverted
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import NO_NOTES, Annotations, Notes
 from spritewright.core.model.atlas import Atlas, Sprite
@@ -204,12 +204,6 @@ def _suffix(path: str) -> str:
 def own_names(frame: Frame) -> set[str]:
     """The marker names for which the frame, and not its picture, decides."""
     return {*frame.hide, *(marker.name for marker in frame.markers)}
-
-
-def reverted(frame: Frame, names: Collection[str]) -> Frame:
-    """The frame with its picture's markers of these names."""
-    markers = tuple(marker for marker in frame.markers if marker.name not in names)
-    return replace(frame, markers=markers, hide=tuple(name for name in frame.hide if name not in names))
 
 
 def given_to_picture(annotations: Annotations, frame: Frame, names: Collection[str]) -> Annotations:

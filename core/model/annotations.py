@@ -1,6 +1,6 @@
 """The half of a sheet that the author makes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Literal
 
 from msgspec import Struct
@@ -107,6 +107,14 @@ class Annotations(Struct, frozen=True):
     def pivot(self, path: str) -> Vec:
         """The point that the sprite is placed by: its top-left corner unless a pivot is stated."""
         return self.stated_pivot(path) or (0, 0)
+
+    def all_markers(self) -> Iterator[Marker]:
+        """Those of every sprite, and then the frames' own."""
+        yield from (marker for notes in self.sprites.values() for marker in notes.markers)
+        yield from (marker for each in self.animations for frame in each.frames for marker in frame.markers)
+
+    def marker_names(self) -> list[str]:
+        return list(dict.fromkeys(marker.name for marker in self.all_markers()))
 
     def animation(self, name: str) -> Animation | None:
         """The first animation with this name."""

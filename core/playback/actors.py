@@ -75,13 +75,6 @@ def beats(clip: Clip, reverse: bool = False) -> Iterator[Beat]:
         yield from (Beat(step, loops) for step in (looped[::-1] if reverse else looped))
 
 
-def travel_on(clip: Clip, beat: Beat) -> Vec:
-    """How far the actor has come, before any flip or scale."""
-    (x, y), (end_x, end_y) = clip.travel[beat.step], clip.travel[-1]
-    lead_x, lead_y = clip.travel[clip.loop_step - 1] if clip.loop_step else (0, 0)
-    return x + beat.loops * (end_x - lead_x), y + beat.loops * (end_y - lead_y)
-
-
 def actor_clip(actor: Actor, sheet: Sheet) -> Clip | None:
     """What the actor plays, if that exists and has frames."""
     exists = actor.animation and sheet.annotations.animation(actor.animation)
@@ -153,7 +146,7 @@ def _stance(
     if not clip.frames:
         return None
     beat = held if held and held.step < len(clip.steps) else _beat_at(actor, clip, seconds)
-    position, travel = clip.steps[beat.step], travel_on(clip, beat)
+    position, travel = clip.steps[beat.step], clip.travel_on(*beat)
     if not _is_there(clip.frames[position], sheet):
         return None
     pose = pose_of(sheet.annotations, clip.frames[position])
@@ -164,13 +157,8 @@ def _stance(
     return Stance(actor, sheet, pose, sprite, shown, affine, axes, frame, axes(travel), depth, shapes)
 
 
-def _loop_seconds(clip: Clip) -> float:
-    """Never 0, which rounding would make of a very short loop after a very long lead-in."""
-    return max(clip.seconds - clip.step_start(clip.loop_step), math.ulp(clip.seconds))
-
-
 def _beat_at(actor: Actor, clip: Clip, seconds: float) -> Beat:
-    time, reverse, loop = replay_time(clip, seconds * abs(actor.speed)), actor.speed < 0, _loop_seconds(clip)
+    time, reverse, loop = replay_time(clip, seconds * abs(actor.speed)), actor.speed < 0, clip.loop_seconds
     back = time % loop if clip.repeats else time
     step = (clip.step_at(clip.seconds - back, True) if reverse else clip.step_at(time)) or 0
     if not clip.repeats or step < clip.loop_step or not math.isfinite(time):
@@ -187,7 +175,7 @@ def _step_seconds(clip: Clip, step: int) -> float:
 
 def _clip_time(clip: Clip, beat: Beat, reverse: bool) -> float:
     start = clip.seconds - clip.step_start(beat.step + 1) if reverse else clip.step_start(beat.step)
-    return start + abs(beat.loops) * _loop_seconds(clip)
+    return start + abs(beat.loops) * clip.loop_seconds
 
 
 def time_of(actor: Actor, clip: Clip, beat: Beat) -> float:
@@ -235,7 +223,7 @@ def _frame_starts(stage: Stage, sheets: Mapping[str, Sheet], near: float) -> Ite
             continue
         starts = [_clip_time(clip, Beat(step), actor.speed < 0) for step in range(len(clip.steps))]
         lead_in, looped = [] if actor.speed < 0 else starts[: clip.loop_step], starts[clip.loop_step :]
-        period = _loop_seconds(clip) + (0 if clip.repeats else REST_SECONDS)
+        period = clip.loop_seconds + (0 if clip.repeats else REST_SECONDS)
         this_pass = math.floor((near * abs(actor.speed) - min(looped)) / period)
         passes = {0, this_pass - 1, this_pass, this_pass + 1}
         times = (count * period + start for count in passes for start in looped)

@@ -66,22 +66,28 @@ class Clip(Struct, frozen=True, dict=True):
         moves = (self.frames[position].move for position in self.steps)
         return tuple(accumulate(moves, lambda so_far, move: (so_far[0] + move[0], so_far[1] + move[1])))
 
+    def travel_on(self, step: int, loops: float = 0) -> Vec:
+        """How far the actor has come on a step, after its loop has returned so many times."""
+        (x, y), (end_x, end_y) = self.travel[step], self.travel[-1]
+        lead_x, lead_y = self.travel[self.loop_step - 1] if self.loop_step else (0, 0)
+        return x + loops * (end_x - lead_x), y + loops * (end_y - lead_y)
+
     def travel_at(self, seconds: float) -> Vec:
         """How far the actor has come at a time since the start, over all passes."""
         step = self.step_at(seconds)
-        if step is None:
-            return 0, 0
-        passes = self._wrapped(seconds * self._tick_rate)[0]
-        (x, y), (end_x, end_y) = self.travel[step], self.travel[-1]
-        lead_x, lead_y = self.travel[self.loop_step - 1] if self.loop_step else (0, 0)
-        return x + passes * (end_x - lead_x), y + passes * (end_y - lead_y)
+        return (0, 0) if step is None else self.travel_on(step, self._wrapped(seconds * self._tick_rate)[0])
+
+    @property
+    def loop_seconds(self) -> float:
+        """The length of a later pass. It is never 0, even for a very short loop after a very long lead-in."""
+        return max(self.seconds - self.step_start(self.loop_step), math.ulp(self.seconds))
 
     def _wrapped(self, ticks: float) -> tuple[float, float]:
         """How often a loop has returned by this time, and the time within the first pass that looks alike."""
         lead_in = self._step_ends[self.loop_step - 1] if self.loop_step else 0
         if not self.repeats or 0 <= ticks < lead_in:
             return 0, ticks
-        passes, into_loop = divmod(ticks - lead_in, self._step_ends[-1] - lead_in)
+        passes, into_loop = divmod(ticks - lead_in, max(self._step_ends[-1] - lead_in, math.ulp(lead_in)))
         return passes, lead_in + into_loop
 
     @cached_property

@@ -41,8 +41,10 @@ class Player(Struct, frozen=True):
         if self.clip.repeats:
             # Once it has come to the loop it stays there, also when it is played backwards.
             start = self.clip.step_start(self.clip.loop_step)
-            if not (self.time < start and 0 <= time < start):
-                time = start + (time - start) % (self.clip.seconds - start)
+            if self.time >= start or time >= start:
+                time = start + (time - start) % self.clip.loop_seconds
+            elif time < 0:
+                time = start + time % self.clip.loop_seconds
             return replace(self, time=time)
         player = replace(self, time=min(max(time, 0), self.clip.seconds))
         return replace(player, playing=not (self.speed and player.finished))

@@ -26,7 +26,7 @@ from spritewright.core.model.markers import (
 )
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.transform import Affine, Placement, place
-from spritewright.core.playback.actors import Beat, travel_on
+from spritewright.core.playback.actors import Beat
 from spritewright.core.playback.clip import Clip
 from spritewright.core.playback.pose import Pose, pose_of
 from spritewright.core.progress import Progress
@@ -52,7 +52,7 @@ def draw_frames(
     placement = Placement(scale_x=zoom, scale_y=zoom)
     axes = place((0, 0), placement, clip.flip)
     poses = [pose_of(sheet.annotations, frame) for frame in clip.frames]
-    shown = [(poses[clip.steps[b.step]], travel_on(clip, b)) for b in played or map(Beat, range(len(poses)))]
+    shown = [(poses[clip.steps[b.step]], clip.travel_on(*b)) for b in played or map(Beat, range(len(poses)))]
     to_world = {(pose, travel): pose.place(placement, clip.flip, travel) for pose, travel in shown}
 
     boxes: list[_PixelBox] = []

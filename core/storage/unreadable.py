@@ -10,6 +10,7 @@ _TEXTURE_PACKER = (
 )
 _SIGNATURES = {
     rb"ASEF": "an Adobe colour palette, which shares its ending with Aseprite's files and holds no sprites",
+    rb"ElecbyteSpr": "a MUGEN sprite file; open the character's .def or .air",
     rb"8BPS": f"a Photoshop document, whose layers are not read; {_PNG}",
     rb"gimp xcf ": f"a GIMP document; {_PNG}",
     rb"PK.*application/x-krita": f"a Krita document; {_PNG}",

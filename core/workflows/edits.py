@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from spritewright.core.editing import markers as marker_edits
 from spritewright.core.errors import SpritewrightError, UsageError
-from spritewright.core.model.animation import BLANK, Frame
+from spritewright.core.model.animation import BLANK
 from spritewright.core.model.markers import Marker, Vec, overlaid
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.text import quoted, suggestion
@@ -56,20 +56,8 @@ def set_marker(sheet: Sheet, marker: Marker, *, sprites: _Sprites = None) -> She
 
 def remove_marker(sheet: Sheet, name: str, *, sprites: _Sprites = None) -> Sheet:
     """Removes the markers of this name from the sprites, and from the frames that show them."""
-    paths = {BLANK, *sheet.atlas.sprites} if sprites is None else set(sprites := _paths(sheet, sprites))
-
-    def others(markers: tuple[Marker, ...]) -> tuple[Marker, ...]:
-        return tuple(marker for marker in markers if marker.name != name)
-
-    def edited(frame: Frame) -> Frame:
-        hide = tuple(each for each in frame.hide if each != name)
-        return replace(frame, markers=others(frame.markers), hide=hide) if frame.sprite in paths else frame
-
-    animations = tuple(
-        replace(it, frames=tuple(map(edited, it.frames))) for it in sheet.annotations.animations
-    )
-    sheet = replace(sheet, annotations=replace(sheet.annotations, animations=animations))
-    return _with_markers(sheet, sprites, others)
+    paths = {BLANK, *sheet.atlas.sprites} if sprites is None else set(_paths(sheet, sprites))
+    return replace(sheet, annotations=marker_edits.delete_from_frames_too(sheet.annotations, paths, name))
 
 
 def rename(
@@ -93,7 +81,7 @@ def rename(
         raise SpritewrightError("these sprites are named by their sources, so rename them there", sheet.path)
     _check_new_names("sprite", renames.sprites, sheet.atlas.sprites)
     _check_new_names("animation", renames.animations, [animation.name for animation in old.animations])
-    _check_new_names("marker", renames.markers, marker_edits.marker_names(old), may_share=True)
+    _check_new_names("marker", renames.markers, old.marker_names(), may_share=True)
     state = renaming.rename(DocumentState(old, sheet.project or Project()), renames)
     renamed = (replace(sprite, path=renames.sprite(path)) for path, sprite in sheet.atlas.sprites.items())
     return replace(

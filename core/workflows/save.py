@@ -192,10 +192,8 @@ def _written_over_no_marks(
 def _kinds_of_work(annotations: Annotations) -> set[str]:
     """By name alone, since a format may round numbers and shorten the paths of sprites."""
     notes = annotations.sprites.values()
-    frames = (frame for animation in annotations.animations for frame in animation.frames)
     return {
-        *(f"the marker {quoted(marker.name)}" for each in notes for marker in each.markers),
-        *(f"the marker {quoted(marker.name)}" for frame in frames for marker in frame.markers),
+        *(f"the marker {quoted(name)}" for name in annotations.marker_names()),
         *(f"the marker {quoted(marker.name)}" for marker in annotations.global_markers),
         *(f"the animation {quoted(animation.name)}" for animation in annotations.animations),
         *("the pivots" for path in annotations.sprites if annotations.stated_pivot(path)),

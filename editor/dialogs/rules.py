@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from spritewright.core.checks.wording import describe_rule
-from spritewright.core.collisions.hit_table import all_markers, has_marker
+from spritewright.core.collisions.hit_table import has_marker
 from spritewright.core.limits import MAX_POLYGON_VERTICES
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.rules import HasMarkerRule, HitRule, Rule, ShapeRule
@@ -131,7 +131,7 @@ class HasMarkerDialog(Dialog):
     def __init__(self, session: Session) -> None:
         self._session = session
         self._clips = clips_of(session.annotations)
-        self._names = list(dict.fromkeys(marker.name for marker in all_markers(session.annotations)))
+        self._names = session.annotations.marker_names()
         self._choose(_first_choice(session, self._names))
 
     def build(self, form: Form) -> None:
@@ -169,7 +169,7 @@ class ShapeDialog(Dialog):
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        markers = all_markers(session.annotations)
+        markers = session.annotations.all_markers()
         self._names = list(dict.fromkeys(marker.name for marker in markers if marker.type == "polygon"))
         self._rule = ShapeRule(_first_choice(session, self._names), True, _BOX2D_VERTICES)
 

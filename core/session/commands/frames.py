@@ -5,8 +5,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from spritewright.core.editing.animations import edit_source, picture_uses
-from spritewright.core.editing.markers import coordinate
-from spritewright.core.editing.stand_ins import given_to_picture, own_names, reverted
+from spritewright.core.editing.markers import coordinate, reverted
+from spritewright.core.editing.stand_ins import given_to_picture, own_names
 from spritewright.core.model.animation import Frame, Loop
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.session.commands.animations import with_frames_edited

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from spritewright.core.editing import markers as edits
 from spritewright.core.editing import renaming
+from spritewright.core.editing.animations import picture_uses
 from spritewright.core.editing.frame_paste import CopiedFrame, copy_frames, paste_frames
 from spritewright.core.editing.naming import fresh_name
 from spritewright.core.editing.reshaping import with_vertex_moved, without_vertex
-from spritewright.core.editing.stand_ins import reverted
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import (
@@ -160,7 +160,7 @@ def rename(session: Session, name: str) -> None:
     )
     keys, renamed = _selected_after_renaming(session, renamed), session.stand_ins.fold(renamed)
     # Rules, actors and frames that hide it follow a name that nothing has any more.
-    gone = {old for old, _ in selection.markers}.difference(edits.marker_names(renamed))
+    gone = {old for old, _ in selection.markers}.difference(renamed.marker_names())
     renames = renaming.Renames(markers=dict.fromkeys(gone, name))
     session.edit("Rename marker", renaming.rename(DocumentState(renamed, session.project), renames))
     session.select_markers(keys or [(name, 0)])
@@ -185,12 +185,8 @@ def _selected_after_renaming(session: Session, renamed: Annotations) -> list[Mar
 def delete_everywhere(session: Session, name: str) -> None:
     """Deletes a marker from every sprite and every frame."""
     annotations = session.annotations
-    animations = tuple(
-        replace(animation, frames=tuple(reverted(frame, [name]) for frame in animation.frames))
-        for animation in annotations.animations
-    )
-    deleted = edits.delete_marker_name(annotations, annotations.sprites, name)
-    session.edit("Delete marker everywhere", replace(deleted, animations=animations))
+    paths = {*annotations.sprites, *picture_uses(annotations)}
+    session.edit("Delete marker everywhere", edits.delete_from_frames_too(annotations, paths, name))
 
 
 def _require_name(name: str) -> None:

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from spritewright.core.checks.verdicts import OtherSheet, check_rules
 from spritewright.core.checks.wording import describe_rule
-from spritewright.core.collisions.hit_table import all_markers
 from spritewright.core.formats.export import with_convex_pieces
 from spritewright.core.formats.features import Feature
 from spritewright.core.formats.fit_animations import fit_animations
@@ -47,7 +46,7 @@ def exported_rule_problems(order: Order, rules: Sequence[Rule], other_sheet: Oth
     if not rules:
         return
     loaded, reasons = _as_loaded(order)
-    kept = {marker.name for marker in all_markers(loaded)}
+    kept = loaded.marker_names()
     export = f"the export {quoted(order.export.path)}"
     for rule in rules:
         if dropped := [name for name in _markers_of(rule) if name not in kept]:

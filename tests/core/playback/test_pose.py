@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from spritewright.core.geometry.overlap import outline, placed
 from spritewright.core.model.animation import BLANK, FLIPS, Animation, Frame
@@ -81,6 +82,7 @@ def test_played_backwards_a_loop_never_returns_to_its_lead_in():
         seen.append(player.position)
         player = player.advanced(0.1)
     assert seen == [3, 2, 3, 2, 3]
+    assert Player(replace(clip, loop_from=1), 0.05, speed=-1).advanced(0.1).position == 3
 
 
 def test_an_alias_takes_the_start_of_the_loop_and_lays_its_values_over_its_sources():
