@@ -77,7 +77,7 @@ def test_the_installed_command_opens_the_sample(source, request, clone, tmp_path
         env = os.environ | {"DISPLAY": display, "LP_NUM_THREADS": "1"}
 
         def shows_the_sample():
-            search = [xdotool, "search", "--onlyvisible", "--name", "^hero.sprat - Spritewright"]
+            search = [xdotool, "search", "--onlyvisible", "--name", "^swordsman.json - Spritewright"]
             if subprocess.run(search, env=env, capture_output=True, check=False).returncode:
                 return False
             colours = ImageGrab.grab(xdisplay=display).convert("RGB").getcolors(2**24)

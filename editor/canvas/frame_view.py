@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
 from spritewright.core.geometry.boxes import mapped_box, union
@@ -192,7 +193,7 @@ class FrameView(EditingCanvas):
                 painter.line((0, y), (self.size[0], y), colour)
                 painter.line((x, 0), (x, self.size[1]), colour)
             if path and moves and position is not None:
-                painter.path(path, look.GUIDE, px(2), closed=False)
+                painter.path([stop for stop, _ in groupby(path)], look.GUIDE, px(2), closed=False)
                 painter.path(path[position : position + 2], look.WHITE, px(3), closed=False)
                 for stop in path:
                     painter.disc(stop, px(3), look.GUIDE, look.WINDOW)

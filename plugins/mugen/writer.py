@@ -35,11 +35,13 @@ from spritewright.plugins.mugen.air import (
     FOR_EVER,
     INTERPOLATIONS,
     NO_GROUP,
+    Air,
     Box,
     Element,
     Key,
     Sequenced,
     box_of,
+    parse,
 )
 from spritewright.plugins.mugen.reader import BOX_NAMES, EFFECTS, MISSING, TICKS_A_SECOND, Character
 from spritewright.plugins.mugen.revising import Wanted, revised
@@ -70,10 +72,25 @@ def write_character(sheet: Sheet, target: Target) -> Output:
             numbers, annotations.animations, clips_of(annotations), strict=True
         )
     ]
-    text = bytes_of(revised(character.air, wanted, report))
+    text = revised(character.air, wanted, report)
+    _require_played_as_wanted(parse(text, target.path), wanted, target)
     if not target.in_place:
         report.warn(f"only the .air is written; the game also needs {quoted(character.files.sff.name)}")
-    return Output(_files(character, target, text), report.losses, report.changes, warnings=report.warnings)
+    return Output(
+        _files(character, target, bytes_of(text)), report.losses, report.changes, warnings=report.warnings
+    )
+
+
+def _require_played_as_wanted(air: Air, wanted: Sequence[Wanted], target: Target) -> None:
+    """Lines that the game ignored can come to life when those round them change."""
+    actions = air.first_actions()
+    for new in wanted:
+        if new.source is None and new.sequence.elements and actions[new.number].sequence != new.sequence:
+            raise SpritewrightError(
+                f"not saved, because mistyped lines in action {new.number} would change what it plays; "
+                "correct the lines that `check` names, and save again",
+                target.path,
+            )
 
 
 def _character_of(sheet: Sheet, target: Target) -> Character:

@@ -98,6 +98,14 @@ def tour_the_sample(editor):
     keep(picture(editor), "nine-slice")
 
 
+def show_the_lunge(editor):
+    editor.click(editor.animation_row("lunge"))
+    editor.click(editor.on_timeline(4))
+    editor.key("j")
+    editor.click("Animation page")
+    keep(picture(editor), "moves")
+
+
 def hold_a_frame(strip, cell_width, frame):
     """Inserts a copy of one frame into a strip, as an artist would in a paint program."""
     with Image.open(strip) as file:
@@ -164,6 +172,8 @@ def main():
         hero = copy_hero(folder)
         with Editor(display, hero) as editor:
             tour_the_sample(editor)
+        with Editor(display, copy_sample(samples()[0], folder / "moves")) as editor:
+            show_the_lunge(editor)
         with Editor(display, copy_the_strips(folder)) as editor:
             follow_the_tutorial(editor, lambda name: keep(picture(editor), name))
         with Editor(display, hero) as editor:

@@ -6,14 +6,15 @@ from spritewright.core import BLANK, Capsule, Frame, clip_of, open_sheet, pose_o
 from spritewright.core.collisions.frame_data import frame_data
 from spritewright.core.collisions.hit_table import track_of
 from spritewright.core.model.rules import Party
+from spritewright.samples.catalogue import copy_sample, samples
 from tests.gui.looking import await_dialog, count_actions, says
 
 RIGHT = 3
 
 
 @pytest.fixture
-def swordsman(hero):
-    return hero.with_name("swordsman.json")
+def swordsman(tmp_path):
+    return copy_sample(samples()[0], tmp_path)
 
 
 def duplicate(editor, animation, name):
@@ -56,9 +57,9 @@ def test_a_feint_and_a_lunge_that_hits_twice_take_at_most_15_actions(launch, swo
 def test_the_switch_shows_only_for_shared_pictures_and_decides_where_an_edit_goes(launch, swordsman):
     editor = launch(swordsman)
     editor.click(editor.animation_row("idle"))
-    assert not says(editor, "Pictures are shared")
+    assert not any("Pictures are shared" in text for text in editor.ask("texts()"))
     editor.click(editor.animation_row("lunge"))
-    assert says(editor, "Pictures are shared")
+    says(editor, "Pictures are shared")
     body = editor.marker("hurtbox")
     inside = body["x"] + 3, body["y"] + body["h"] - 4
     editor.click("Edit this frame")
@@ -102,7 +103,7 @@ def test_travel_from_a_planted_foot_is_previewed_and_then_applied(launch, swords
     editor.click(editor.animation_row("run"))
     editor.key("j")
     editor.click("From a planted foot…")
-    editor.until(lambda: says(editor, "px in all"))
+    says(editor, "px in all")
     assert not editor.ask("app.document.is_dirty")
     editor.click("Apply")
     assert all(6 <= frame.move[0] <= 11 for frame in saved_frames(editor, swordsman, "run"))

@@ -14,10 +14,23 @@ namespace UnityEngine
     public class TextAsset : Object { public string text; }
     public class SpriteRenderer { public Sprite sprite; public bool flipX, flipY; }
     public class Animator { }
-    public class Transform { public Matrix4x4 localToWorldMatrix; }
+    public class Transform
+    {
+        public Matrix4x4 localToWorldMatrix;
+        public Vector3 position
+        {
+            get { return new Vector3(localToWorldMatrix.m03, localToWorldMatrix.m13, 0); }
+            set { localToWorldMatrix.m03 = value.x; localToWorldMatrix.m13 = value.y; }
+        }
+    }
     public struct Matrix4x4 { public float m00, m01, m03, m10, m11, m13; }
     public struct Vector2 { public float x, y; public Vector2(float x, float y) { this.x = x; this.y = y; } }
-    public struct Vector3 { public float x, y, z; public Vector3(float x, float y, float z) { this.x = x; this.y = y; this.z = z; } }
+    public struct Vector3
+    {
+        public float x, y, z;
+        public Vector3(float x, float y, float z) { this.x = x; this.y = y; this.z = z; }
+        public static Vector3 operator +(Vector3 a, Vector3 b) => new Vector3(a.x + b.x, a.y + b.y, a.z + b.z);
+    }
     public enum Color { magenta }
     public static class Gizmos { public static Color color; public static void DrawLine(Vector2 a, Vector2 b) { } }
     public static class Time { public static float deltaTime = 1 / 60f; }
