@@ -140,6 +140,7 @@ class SeriesChanges:
         before = list(by_showing(self._old.series[was].frames)) if was in self._old.series else []
         follower = with_loop_start(replace(follower, series=series), before)
         if series not in self._new.series:
+            follower = _unnumbered(follower) if loop_start_of(follower) else follower
             return replace(follower, frames={**{key: {} for key in before if key[0]}, **follower.frames})
         follower = replace(follower, frames={key: it for key, it in follower.frames.items() if it})
         return self._on_same_frames(follower, before) if follower.frames else follower
@@ -170,9 +171,11 @@ class SeriesChanges:
             position = after.index(shown)
             if position and start[0] not in self._match.missing:
                 follower = without_loop_start(follower)
+        elif not places:
+            return _unnumbered(follower)
         else:
             # While its frame is missing, the loop starts on the next one that is left.
-            position = next((places[at] for at in sorted(places) if at >= old), min(old, len(after) - 1))
+            position = next((places[at] for at in sorted(places) if at >= old), len(after) - 1)
         return (
             follower
             if position == old
@@ -244,6 +247,11 @@ class SeriesChanges:
             if is_most(len(left), pictures) and is_refilled:
                 exchanged += left
         return list(dict.fromkeys(sorted(exchanged)))
+
+
+def _unnumbered(follower: Follower) -> Follower:
+    """With none of the frames left that `loop_from` counted, only the mark on its frame means anything."""
+    return replace(follower, fields={name: it for name, it in follower.fields.items() if name != "loop_from"})
 
 
 def _titles(reading: Reading) -> dict[str, str]:

@@ -137,6 +137,13 @@ def test_what_is_on_a_frame_and_the_loops_start_stay_with_the_picture(project, t
     assert b"starts_loop" not in project.read_bytes()
 
 
+def test_the_loops_start_returns_with_a_whole_series(project, tmp_path, cli):
+    draw(tmp_path, "EFGH", "idle")
+    cli("relink", project)
+    draw(tmp_path, "XABCD")
+    assert animations(project)["run"].loop_from == 2
+
+
 def test_a_loop_that_is_set_while_its_frame_is_away_is_the_one_that_counts(project, tmp_path):
     draw(tmp_path, "ACD")
     edit(project, sw.set_animation, "run", loop_from=2)

@@ -1,8 +1,9 @@
 """Random days of editing while the art changes, checked against a model that knows which picture is which.
 
-Set SPRITEWRIGHT_LONG to a number of days to run that many, with a random seed. About one day in 1,500 still
-fails, where a source has an unsaved edit: the editor reports a needless conflict with a script's save, or a
-source that returns brings an animation that the author had deleted meanwhile.
+Set SPRITEWRIGHT_LONG to a number of days to run that many, with a random seed. About one day in 1,200 still
+fails. Either a source that returns brings an animation that the author had deleted meanwhile, or the editor
+reports a needless conflict with a script's save: where a source has an unsaved edit, or where the two saw
+different frames after a loop's start that has since been deleted.
 
 A picture is a letter, and its copy is that letter with a `'`. Work is matched in one hop from the art that
 it was made on, so the art never changes in a way that could be read otherwise from any earlier state.
