@@ -10,18 +10,13 @@ from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.markers import Box, bounds
 from spritewright.core.model.transform import Affine, Placement, place
+from spritewright.core.playback.pose import Pose
 from spritewright.core.rendering.art import Gallery
 
 T = TypeVar("T")
 
 _MOST_MEASURED = 200
 """A longer animation is sampled evenly, so that framing it does not decode every image."""
-
-
-def aligned(annotations: Annotations, path: str, onto: str) -> Affine:
-    """Lays one sprite's pivot on another's. Without both pivots, their corners meet."""
-    own, other = annotations.stated_pivot(path), annotations.stated_pivot(onto)
-    return Affine(tx=other[0] - own[0], ty=other[1] - own[1]) if own and other else Affine()
 
 
 def flipped_in_cell(sprite: Sprite, flip: Flip) -> Affine:
@@ -36,23 +31,18 @@ def measured(paths: Iterable[T]) -> list[T]:
     return distinct[:: math.ceil(len(distinct) / _MOST_MEASURED) or 1]
 
 
-def animation_box(
-    gallery: Gallery, annotations: Annotations, paths: Iterable[str], onto: str, with_notes: bool = False
-) -> Box:
-    """The bounds of the visible pixels of the sprites, each `aligned` onto one and in that one's pixels.
+def poses_box(gallery: Gallery, poses: Iterable[Pose], flip: Flip = "") -> Box:
+    """The bounds of the visible pixels of the poses, on an actor that stands at 0, 0 with this flip.
 
-    `with_notes` takes in their markers, pivots and nine-slice guides. Where no sprite has a visible pixel,
-    the bounds are those of the cell.
+    A blank frame has its markers in place of pixels.
     """
-    placed = [(path, aligned(annotations, path, onto)) for path in measured(paths)]
-    boxes = [mapped_box(box, offset) for path, offset in placed if (box := gallery.bounds(path))]
-    boxes = boxes or [_cell(gallery, onto)]
-    if with_notes:
-        for path, offset in placed:
-            guides = _cell(gallery, path) if annotations.notes(path).slice else None
-            if box := box_with_notes(annotations, path, guides):
-                boxes.append(mapped_box(box, offset))
-    return union(*boxes)
+    boxes = [
+        mapped_box(box, pose.place(Placement(), flip))
+        for pose in measured(poses)
+        for box in ([gallery.bounds(pose.sprite)] if pose.sprite else map(bounds, pose.markers))
+        if box
+    ]
+    return union(*boxes or [(0, 0, 1, 1)])
 
 
 def box_with_notes(annotations: Annotations, path: str, *art: Box | None) -> Box | None:
@@ -61,8 +51,3 @@ def box_with_notes(annotations: Annotations, path: str, *art: Box | None) -> Box
     if pivot := annotations.stated_pivot(path):
         boxes.append((*pivot, *pivot))
     return union(*boxes) if boxes else None
-
-
-def _cell(gallery: Gallery, path: str) -> Box:
-    sprite = gallery.atlas.sprites.get(path)
-    return (0, 0, sprite.width, sprite.height) if sprite else (0, 0, 1, 1)

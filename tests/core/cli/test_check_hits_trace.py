@@ -141,10 +141,13 @@ def test_hits_as_json(cli, duel, flags, pairs, reach):
         "gap_ms": 0,
         "recovery_ms": 100,
         "windows_ms": [[100, 200]],
+        "hits": 1,
+        "travel": [0, 0],
     }
+    first = {"first_hit_ms": 100 if pairs else None, "first_hit_back_ms": None}
     assert (outcome.code, json.loads(outcome.out)) == (
         0,
-        {"pairs": pairs, "frame_data": timing, "reach": reach},
+        {"pairs": pairs, "frame_data": timing, "reach": reach} | first,
     )
 
 
@@ -154,6 +157,7 @@ def test_hits_as_text(cli, duel):
         "  frame 1 hits frame 0",
         "start-up 100 ms, active 100 ms, recovery 100 ms",
         "connects at x offsets 6 to 15",
+        "if both start together, the attacker hits first at 100 ms",
     ]
 
 
@@ -197,3 +201,12 @@ def test_trace_writes_nothing_when_it_fails(cli, hero, flags, code):
     before = hero.read_bytes()
     assert cli("trace", hero, hero, "--name", "body", *flags).code == code
     assert hero.read_bytes() == before
+
+
+def test_info_says_what_frames_add_to_their_pictures(cli, hero):
+    lines = cli("info", hero.with_name("swordsman.json")).out.splitlines()
+    assert "65 markers, 1 of them on frames" in lines
+    assert (
+        "  lunge  6 frames, 567 ms, once, travels 24,0, 1 with own markers, 1 offset, 1 with a new swing"
+        in lines
+    )
