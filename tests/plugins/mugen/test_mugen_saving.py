@@ -321,3 +321,12 @@ def test_a_def_saves_nothing_outside_its_folder(sheet, tmp_path):
     with pytest.raises(sw.SpritewrightError, match="outside this folder; open that file itself"):
         save(inner, animations=[])
     assert changed_lines(sheet) == []
+
+
+def test_a_save_stops_where_an_ignored_line_would_come_to_life(tmp_path):
+    typed = "Clsn2Default: 2 Clsn2[0]=0,0,5,5\n Clsn2[1]=1,1,9,9\n0,0,0,0,5\n Clsn2[1]=1,1,3,3\n0,1,0,0,5\n"
+    path = write_character(tmp_path, air="[Begin Action 1]\n" + typed)
+    before = files_in(tmp_path)
+    with pytest.raises(sw.SpritewrightError, match="mistyped lines in action 1"):
+        sw.save_sheet(sw.remove_frame(sw.open_sheet(path), "1", 0))
+    assert files_in(tmp_path) == before
