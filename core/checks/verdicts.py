@@ -89,7 +89,7 @@ def _shape_failures(rule: ShapeRule, annotations: Annotations) -> Iterator[Probl
     own: list[Problem] = []
     for animation in annotations.animations:
         for position, frame in enumerate(animation.frames):
-            if rule.marker not in (*frame.hide, *(marker.name for marker in frame.markers)):
+            if rule.marker not in frame.own_names:
                 first_use.setdefault(frame.sprite, (animation.name, position))
             for fault in _faults(rule, frame.markers):
                 fault = f"{quoted(rule.marker)} on frame {position} of {quoted(animation.name)} {fault}"

@@ -60,6 +60,7 @@ def follow(
     """Carry a marker through animations, along with the art."""
     from spritewright.core.assist.follow.draft import follow_animations
     from spritewright.core.assist.follow.run import run_of
+    from spritewright.core.assist.stand_ins import StandIns
     from spritewright.core.playback.clip import clip_of
     from spritewright.core.workflows.open import open_path
     from spritewright.core.workflows.save import write_annotated
@@ -70,24 +71,27 @@ def follow(
         raise UsageError("--from counts the frames of an animation, so name that one with --animation")
     with progress_bar() as progress:
         asset = open_path(source, parse_settings(read), progress)
-        before, key_paths = asset.sheet.annotations, None
+        everything = (other.name for other in asset.sheet.annotations.animations if is_all)
+        names = list(dict.fromkeys((*animations, *everything)))
+        posed = StandIns(asset.state, asset.sheet.atlas, names, for_frames=False)
+        before, key_paths = posed.annotations, None
         if keys:
             run = run_of(before, animations[0], marker)
             run.require_marked(keys)
             key_paths = [run.sprites[position] for position in sorted(keys)]
-        names = list(dict.fromkeys((*animations, *(other.name for other in before.animations if is_all))))
         followed = follow_animations(
-            asset.sheet, names, marker, asset.state.project.guesses, None, progress, key_paths
+            posed.sheet_to_follow, names, marker, posed.guesses, None, progress, key_paths
         )
+        result = posed.fold_state(followed.annotations, followed.guesses)
         options = parse_settings(settings)
         plan = write_annotated(
             asset,
-            followed.annotations,
+            result.annotations,
             destination,
             to,
             progress,
             options,
-            followed.guesses,
+            result.project.guesses,
             draft=draft,
             force=force,
         )
@@ -99,7 +103,7 @@ def follow(
             showings.setdefault(frame.sprite, []).append(f"frame {position} of {quoted(name)}")
     for path in followed.unsure:
         for showing in showings[path]:
-            warn("unsure", f"{showing}, {quoted(path)}")
+            warn("unsure", f"{showing}, {quoted(posed.picture(path))}")
     if followed.next_key and len(followed.unsure) > 1:
         warn("note", f"a key on {showings[followed.next_key][0]} would help most")
     if showings and showings.keys() <= set(followed.keys):

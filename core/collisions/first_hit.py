@@ -4,13 +4,12 @@ import math
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
-from typing import assert_never
 
 from msgspec import Struct
 
 from spritewright.core.collisions.hit_table import HitTable, Track, hit_table
 from spritewright.core.geometry.boxes import union
-from spritewright.core.geometry.overlap import Ellipse, Ring, Shape, Sweep, overlap_table
+from spritewright.core.geometry.overlap import Ellipse, Ring, Shape, overlap_table, parts_of
 from spritewright.core.model.markers import Box, tidy
 from spritewright.core.model.transform import Affine
 from spritewright.core.playback.actors import Beat, beats
@@ -19,7 +18,7 @@ from spritewright.core.playback.time_units import MILLISECONDS, TimeUnit
 SEARCH_MS = 60_000
 """Loops are played for this long, or until both have had one pass if that is longer."""
 MOST_CHANGES = 20_000
-"""Of frame, beyond one pass of each. Only animations of more than 166 fps get so far."""
+"""The search also ends after this many frames beyond the first passes, which takes over 166 fps."""
 _SAME_MS = 0.05
 """Times this close are one moment, since a file holds the 16.666… ms of a tick only roughly."""
 
@@ -90,7 +89,9 @@ def first_hit(table: HitTable) -> FirstHit | None:
         own, other = box(False, step_a), box(True, step_b)
         if any(own[i] > other[i + 2] + d or own[i + 2] < other[i] + d for i, d in enumerate((dx, dy))):
             return False
-        moved = [_shifted(shape, Affine(tx=dx, ty=dy)) for shape in b.shapes[step_b]]
+        moved = [
+            _shifted(part, Affine(tx=dx, ty=dy)) for shape in b.shapes[step_b] for part in parts_of(shape)
+        ]
         return bool(overlap_table([a.shapes[step_a]], [moved])[0, 0])
 
     (ax, ay), (bx, by) = _loop_travel(a), _loop_travel(b)
@@ -136,13 +137,7 @@ def _loop_travel(track: Track) -> tuple[float, float]:
     return track.axes.turned((x1 - x0, y1 - y0))
 
 
-def _shifted(shape: Shape, shift: Affine) -> Shape:
-    match shape:
-        case Ring():
-            return Ring(tuple(map(shift, shape.vertices)))
-        case Ellipse():
-            return Ellipse(shape.disc.then(shift))
-        case Sweep():
-            return Sweep(Ellipse(shape.start.disc.then(shift)), shape.along)
-        case _:
-            assert_never(shape)
+def _shifted(part: Ring | Ellipse, shift: Affine) -> Shape:
+    return (
+        Ring(tuple(map(shift, part.vertices))) if isinstance(part, Ring) else Ellipse(part.disc.then(shift))
+    )

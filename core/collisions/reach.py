@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from spritewright.core.collisions.hit_table import Track
 from spritewright.core.geometry.discs import Floats
-from spritewright.core.geometry.overlap import Ellipse, Ring, Sweep
+from spritewright.core.geometry.overlap import Ellipse, Ring, parts_of
 from spritewright.core.geometry.polygons import filled, is_simple
 from spritewright.core.model.markers import Vec, tidy
 from spritewright.core.text import number_text
@@ -65,7 +65,7 @@ def describe_reach(spans: Sequence[Span]) -> str:
 def _swept(track: Track) -> BaseGeometry:
     """All that the marker covers in one pass."""
     shapes = dict.fromkeys(shape for shapes in track.shapes for shape in shapes)
-    parts = (part for shape in shapes for part in (shape.parts if isinstance(shape, Sweep) else (shape,)))
+    parts = (part for shape in shapes for part in parts_of(shape))
     return shapely.union_all([shapely.Polygon(), *map(_with_skin, parts)])
 
 

@@ -37,6 +37,20 @@ def animations_showing(annotations: Annotations, path: str) -> list[str]:
     return [animation.name for animation in own for frame in animation.frames if frame.sprite == path]
 
 
+def changed_frames(before: Annotations, after: Annotations) -> list[tuple[str, int]]:
+    """The animation and position of each frame that differs, in the animations that kept their pictures."""
+    if before.animations is after.animations:
+        return []
+    old = {animation.name: animation.frames for animation in before.animations}
+    return [
+        (new.name, position)
+        for new in after.animations
+        if new.frames != (frames := old.get(new.name, ())) and sprites_of(frames) == sprites_of(new.frames)
+        for position, frame in enumerate(new.frames)
+        if frame != frames[position]
+    ]
+
+
 def by_showing(frames: Iterable[Frame]) -> dict[Showing, Frame]:
     """The frames in order, each under a key that stays the same when others are inserted or removed."""
     seen: dict[str, int] = {}

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from spritewright.core.editing.all_frames import map_frame_markers
 from spritewright.core.geometry.convex import MAX_PIECE_VERTICES, convex_pieces, without_straight_corners
 from spritewright.core.geometry.polygons import is_convex
 from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.mapping import map_frame_markers
 from spritewright.core.model.markers import Marker, Polygon
 
 

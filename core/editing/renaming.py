@@ -1,6 +1,6 @@
 """Renaming sprites, animations and markers in every place that refers to them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TypeVar, assert_never
 
 from msgspec import Struct
@@ -100,6 +100,28 @@ def rekeyed(items: Mapping[_K, _V], names: Mapping[_K, _K]) -> dict[_K, _V]:
     """A renamed item replaces one that already has its new name."""
     staying = {name: item for name, item in items.items() if name not in names}
     return staying | {new: items[old] for old, new in names.items() if old in items}
+
+
+def with_frames_following(
+    before: Annotations, after: Annotations, old: Collection[str], new: str
+) -> Annotations:
+    """`after`, where pictures' markers were renamed. Frames that hid or replaced one go on doing so."""
+    renames = {
+        path: Renames(
+            markers={name: new for name in old if notes.marker(name) and not after.notes(path).marker(name)}
+        )
+        for path, notes in before.sprites.items()
+        if notes != after.notes(path)
+    }
+
+    def following(frame: Frame) -> Frame:
+        if frame.sprite not in renames or not frame.own_names:
+            return frame
+        frame = _frame(frame, renames[frame.sprite])
+        return replace(frame, hide=tuple(it for it in frame.hide if all(m.name != it for m in frame.markers)))
+
+    animations = (replace(each, frames=tuple(map(following, each.frames))) for each in after.animations)
+    return replace(after, animations=tuple(animations))
 
 
 def _notes(notes: Notes, renames: Renames) -> Notes:

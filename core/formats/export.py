@@ -141,8 +141,8 @@ def plan_export(
         for sentence in get_format(sheet.format).losses_elsewhere(sheet):
             report.lose(sentence)
 
-    posed = fit_poses(sheet, plugin, target, report)
-    sheet = posed.sheet
+    flattened = fit_poses(sheet, plugin, target, report)
+    sheet = flattened.sheet
     if packing and packing.scale != 1 and plugin.arranges_images:
         from spritewright.core.packing.scaling import scale_sheet
 
@@ -151,7 +151,7 @@ def plan_export(
         sheet = fit_atlas(sheet, holds, packing, report, progress, pack)
         pages = fit_images(sheet, target, plugin, packing, sources, report, count_colours)
         sheet = replace(sheet, atlas=replace(sheet.atlas, pages=pages))
-    sheet = posed.with_copies(sheet)
+    sheet = flattened.with_copies(sheet)
     if in_place and plugin.keeps_everything and holds == plugin.holds:
         annotations = without_orphans(sheet.annotations, sheet.atlas, report)
         require_frame_count(frame_count(annotations))

@@ -6,12 +6,12 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from spritewright.core.editing.all_frames import map_frame_markers
 from spritewright.core.formats.features import Feature
 from spritewright.core.formats.report import Report
 from spritewright.core.limits import MAX_COORDINATE
 from spritewright.core.model.annotations import NO_NOTES, Annotations, NineSlice, Notes
 from spritewright.core.model.atlas import Atlas, Sprite
+from spritewright.core.model.mapping import map_frame_markers
 from spritewright.core.model.markers import (
     Capsule,
     Circle,

@@ -23,7 +23,7 @@ from spritewright.core.model.sheet import Sheet
 from spritewright.core.playback.pose import Pose, pose_of
 
 
-class Posed(Struct, frozen=True):
+class Flattened(Struct, frozen=True):
     """A sheet whose frames all show a sprite as it is.
 
     Its atlas still lacks the `copies`, which are further sprites with the pixels of another, by path. They
@@ -55,14 +55,14 @@ def without_pose(frame: Frame) -> Frame:
     return replace(frame, markers=(), hide=(), offset=(0, 0), flip="")
 
 
-def fit_poses(sheet: Sheet, plugin: Format, target: Target, report: Report) -> Posed:
+def fit_poses(sheet: Sheet, plugin: Format, target: Target, report: Report) -> Flattened:
     """Gives each distinct pose a sprite, where the format lacks poses and this write can add sprites."""
     holds, animations = plugin.holds_for(sheet, target), sheet.annotations.animations
     is_needed = any(has_own_pose(frame) for animation in animations for frame in animation.frames)
     if not is_needed or Feature.POSES in holds or Feature.ANIMATIONS not in holds:
-        return Posed(sheet)
+        return Flattened(sheet)
     if target.in_place or not all(plugin.page_names(sheet, target) or ()):
-        return Posed(sheet)
+        return Flattened(sheet)
 
     posing = _Posing(sheet, holds, plugin.default_pivot(target), report)
     animations = tuple(
@@ -76,7 +76,9 @@ def fit_poses(sheet: Sheet, plugin: Format, target: Target, report: Report) -> P
         from spritewright.core.packing.further_sprites import with_further_sprites
 
         atlas = with_further_sprites(with_usable_maps(atlas, report), posing.drawn)
-    return Posed(replace(sheet, atlas=atlas, annotations=within_limits(annotations, report)), posing.copies)
+    return Flattened(
+        replace(sheet, atlas=atlas, annotations=within_limits(annotations, report)), posing.copies
+    )
 
 
 class _Posing:

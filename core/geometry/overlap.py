@@ -110,6 +110,10 @@ def placed(marker: Marker, affine: Affine) -> Shape:
             assert_never(marker)
 
 
+def parts_of(shape: Shape) -> tuple[Ring | Ellipse, ...]:
+    return shape.parts if isinstance(shape, Sweep) else (shape,)
+
+
 def as_polygon(marker: Marker) -> Polygon:
     """The marker for a format that lacks its shape. Round parts are true to a quarter of a pixel."""
     vertices = tuple((tidy(round(x, 4)), tidy(round(y, 4))) for x, y in outline(placed(marker, Affine())))
@@ -160,10 +164,7 @@ class _Side:
 
     def __init__(self, groups: Sequence[Sequence[Shape]]) -> None:
         shapes = [
-            (index, part)
-            for index, group in enumerate(groups)
-            for shape in group
-            for part in (shape.parts if isinstance(shape, Sweep) else (shape,))
+            (index, part) for index, group in enumerate(groups) for shape in group for part in parts_of(shape)
         ]
         self.rings = [shape for _, shape in shapes if isinstance(shape, Ring)]
         self.discs = [shape.disc for _, shape in shapes if isinstance(shape, Ellipse)]

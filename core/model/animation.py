@@ -33,6 +33,11 @@ class Frame(Valued, frozen=True, gc=False):
     move: Vec = (0, 0)
     new_swing: bool = False
 
+    @property
+    def own_names(self) -> set[str]:
+        """The marker names for which the frame, and not its picture, decides."""
+        return {*self.hide, *(marker.name for marker in self.markers)}
+
 
 class Animation(Valued, frozen=True, gc=False):
     """A named sequence of frames. A loop returns to the frame `loop_from`, and those before it play once.

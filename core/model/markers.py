@@ -190,6 +190,13 @@ def keyed(markers: Sequence[Marker]) -> dict[MarkerKey, Marker]:
     return dict(zip(marker_keys(markers), markers, strict=True))
 
 
+def by_name(markers: Iterable[Marker]) -> dict[str, list[Marker]]:
+    groups: dict[str, list[Marker]] = {}
+    for marker in markers:
+        groups.setdefault(marker.name, []).append(marker)
+    return groups
+
+
 def overlaid(markers: Sequence[Marker], newcomers: Sequence[Marker]) -> tuple[Marker, ...]:
     """The markers with `newcomers` replacing those of the same names, in the same places in the order."""
     names = {marker.name for marker in newcomers}

@@ -14,9 +14,9 @@ Fields = Mapping[str, Any]
 Showing = tuple[str, int]
 """A frame of a series, as its sprite and the number of times that the series showed that sprite before."""
 STARTS_LOOP = "starts_loop"
-"""Among a follower's changes to a frame: its `loop_from` means this frame, though the number cannot say so.
+"""A key among a follower's changes to a frame, which says that the loop starts on that frame.
 
-That is while the frame is missing, and while it is the first, since a loop from 0 stays at the beginning.
+It is set only where `loop_from` cannot say so: while the frame is missing, and while it is the first.
 """
 
 

@@ -10,10 +10,10 @@ from PIL import Image
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.imaging.sprites import layer_pixels
 from spritewright.core.limits import MAX_IMAGE_SIDE
-from spritewright.core.model.animation import Frame
 from spritewright.core.model.annotations import Annotations, NineSlice, Sides
 from spritewright.core.model.atlas import Atlas, Page, Region, Sprite, sprite_recipe
-from spritewright.core.model.markers import Marker, map_numbers, round_half_away, scaled_whole, tidy
+from spritewright.core.model.mapping import map_measures
+from spritewright.core.model.markers import round_half_away, scaled_whole, tidy
 from spritewright.core.model.picture import KeyedPicture
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.packing.layout import with_regions
@@ -96,33 +96,13 @@ def scale_annotations(annotations: Annotations, scaled: Atlas, scale: float, fra
     whole = cache(partial(scaled_number, scale=scale))
     # Nine decimals drop the noise of binary fractions, so that 3 × 0.1 is 0.3.
     exact = cache(lambda number: tidy(round(number * scale, 9)))
-    convert = exact if fractions else whole
-
-    def markers(old: tuple[Marker, ...]) -> tuple[Marker, ...]:
-        return tuple(map_numbers(marker, convert) for marker in old)
-
-    def frame(old: Frame) -> Frame:
-        (x, y), (dx, dy) = old.offset, old.move
-        return replace(
-            old, markers=markers(old.markers), offset=(convert(x), convert(y)), move=(exact(dx), exact(dy))
-        )
-
-    sprites = {
-        path: replace(
-            notes,
-            pivot=notes.pivot and (convert(notes.pivot[0]), convert(notes.pivot[1])),
-            markers=markers(notes.markers),
-            slice=notes.slice and _scaled_slice(notes.slice, scaled.sprites.get(path), whole),
-        )
+    annotations = map_measures(annotations, exact if fractions else whole, exact)
+    sliced = {
+        path: replace(notes, slice=_scaled_slice(notes.slice, scaled.sprites.get(path), whole))
         for path, notes in annotations.sprites.items()
+        if notes.slice
     }
-    animations = tuple(replace(it, frames=tuple(map(frame, it.frames))) for it in annotations.animations)
-    return replace(
-        annotations,
-        sprites=sprites,
-        animations=animations,
-        global_markers=markers(annotations.global_markers),
-    )
+    return annotations.with_notes(sliced)
 
 
 def _scaled_slice(insets: NineSlice, sprite: Sprite | None, convert: Callable[[float], float]) -> NineSlice:

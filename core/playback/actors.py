@@ -35,7 +35,7 @@ class Stance(Struct, frozen=True):
     """An actor as it stands at one moment. `sprite` is None on a blank frame, and `position` for a still.
 
     Three mappings lead to the stage: `affine` from sprite pixels, `axes` from the actor where it starts, and
-    `frame` from what its placement is measured in. `at` is where it has travelled to. Actors of a greater
+    `grip` from what its placement is measured in. `at` is where it has travelled to. Actors of a greater
     `depth` are drawn later.
     """
 
@@ -46,7 +46,7 @@ class Stance(Struct, frozen=True):
     position: int | None
     affine: Affine
     axes: Affine
-    frame: Affine
+    grip: Affine
     at: Vec
     depth: float
     shapes: tuple[tuple[Marker, Shape], ...]
@@ -114,10 +114,10 @@ def stances_at(
         if actor.name not in stances:
             stances[actor.name] = None  # What a circle of attachments finds when it comes back here.
             holder = actors.get(actor.attached.actor) if actor.attached else None
-            frame, depth = _grip(actor, stance_of(holder) if holder else None, depths[actor.name])
+            grip, depth = _grip(actor, stance_of(holder) if holder else None, depths[actor.name])
             if sheet := sheets.get(actor.sheet):
                 beat = held.get(actor.name) if held else None
-                stances[actor.name] = _stance(actor, sheet, frame, depth, seconds, beat)
+                stances[actor.name] = _stance(actor, sheet, grip, depth, seconds, beat)
         return stances[actor.name]
 
     return [stance for actor in stage.actors if (stance := stance_of(actor))]
@@ -135,12 +135,12 @@ def _grip(actor: Actor, holder: Stance | None, depth: float) -> tuple[Affine, fl
     point = (
         marker if isinstance(marker, Point) else Point(name, *centre(marker) if marker else holder.pose.pivot)
     )
-    frame = place((0, 0), Placement(point.x, point.y, angle=point.angle)).then(holder.affine)
-    return frame, holder.depth - _HELD_DEPTH if point.behind else max(depth, holder.depth + _HELD_DEPTH)
+    grip = place((0, 0), Placement(point.x, point.y, angle=point.angle)).then(holder.affine)
+    return grip, holder.depth - _HELD_DEPTH if point.behind else max(depth, holder.depth + _HELD_DEPTH)
 
 
 def _stance(
-    actor: Actor, sheet: Sheet, frame: Affine, depth: float, seconds: float, held: Beat | None
+    actor: Actor, sheet: Sheet, grip: Affine, depth: float, seconds: float, held: Beat | None
 ) -> Stance | None:
     clip = shown_clip(actor, sheet)
     if not clip.frames:
@@ -150,11 +150,11 @@ def _stance(
     if not _is_there(clip.frames[position], sheet):
         return None
     pose = pose_of(sheet.annotations, clip.frames[position])
-    affine = pose.place(actor.placement, clip.flip, travel).then(frame)
-    axes = place((0, 0), actor.placement, clip.flip).then(frame)
+    affine = pose.place(actor.placement, clip.flip, travel).then(grip)
+    axes = place((0, 0), actor.placement, clip.flip).then(grip)
     shapes = tuple((marker, placed(marker, affine)) for marker in pose.markers)
     sprite, shown = sheet.atlas.sprites.get(pose.sprite), position if actor_clip(actor, sheet) else None
-    return Stance(actor, sheet, pose, sprite, shown, affine, axes, frame, axes(travel), depth, shapes)
+    return Stance(actor, sheet, pose, sprite, shown, affine, axes, grip, axes(travel), depth, shapes)
 
 
 def _beat_at(actor: Actor, clip: Clip, seconds: float) -> Beat:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Container, Iterable, Mapping
 
 from msgspec.structs import asdict, replace
 
-from spritewright.core.assist.art_changes.on_frames import A, placed_by_picture
+from spritewright.core.assist.art_changes.on_frames import A, measured_by_picture
 from spritewright.core.assist.art_changes.reading import Reading
 from spritewright.core.editing.animations import by_showing, delete_animation, edit_animation
 from spritewright.core.editing.frame_places import without_frames
@@ -16,7 +16,12 @@ from spritewright.core.model.overrides import Fields, Follower, Overrides
 from spritewright.core.model.project import Waiting
 from spritewright.core.model.rules import HitRule
 from spritewright.core.model.state import DocumentState
-from spritewright.core.project.frame_work import awaited_digests, carried_frames, digests_in_doubt
+from spritewright.core.project.frame_work import (
+    awaited_digests,
+    carried_frames,
+    digests_in_doubt,
+    guesses_moved_along,
+)
 from spritewright.core.project.intent import as_meant
 from spritewright.core.project.questions import drift_since, loose_ends
 from spritewright.core.project.rebasing import carried_along, renamed_work, with_rules_following
@@ -36,7 +41,7 @@ def relinked(
     links = {old: new for old, new in links.items() if old != new}
     sprites, waiting = dict(before.overrides.sprites), dict(before.project.waiting)
     guesses, arriving, still_waiting = before.project.guesses, {}, {}
-    placed, drifts = placed_by_picture(before.overrides.animations, reading.series), {}
+    placed, drifts = measured_by_picture(before.overrides.animations, reading.series), {}
     for old, new in links.items():
         fields, known = sprites.pop(old, {}), waiting.pop(old, None)
         is_measured = fields or old in placed
@@ -53,11 +58,12 @@ def relinked(
         new = links[old]
         sprites[new] = _joined(sprites.get(new, {}), fields, reading.inherited.notes(new), is_guess)
     renames = Renames(links)
+    moved = carried_frames(before.overrides.animations, reading, drifts, lambda *_: True)
+    guesses = guesses_moved_along(guesses, before.overrides.animations, moved, reading)
     project = replace(before.project, guesses=guesses, waiting={})
     guessed = {old for old, it in before.project.waiting.items() if it.guess == links.get(old)}
     animations = tuple(
-        _with_changes_joined(each, links, guessed) if isinstance(each, Follower) else each
-        for each in carried_frames(before.overrides.animations, reading, drifts, lambda *_: True)
+        _with_changes_joined(each, links, guessed) if isinstance(each, Follower) else each for each in moved
     )
     overrides = replace(before.overrides, sprites={}, animations=animations)
     after = renamed_work(Work(project, overrides, reading), renames)

@@ -4,7 +4,7 @@ They move when a sprite's markers would. Where those are set aside, these stay o
 the `Waiting` lists them by their hashes. One that the author edits has another hash, and no longer waits.
 """
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -13,18 +13,20 @@ from spritewright.core.assist.art_changes.drift import Drift
 from spritewright.core.assist.art_changes.matching import Match
 from spritewright.core.assist.art_changes.on_frames import (
     A,
-    Placed,
-    placed_by_picture,
-    placed_on,
+    Measured,
+    measured_by_picture,
+    measured_on,
     with_frame_fields,
 )
 from spritewright.core.assist.art_changes.reading import Reading
 from spritewright.core.assist.art_changes.series import stated_series
+from spritewright.core.assist.follow.guesses import carried_on_frames
 from spritewright.core.editing.animations import by_showing
 from spritewright.core.editing.renaming import rekeyed
 from spritewright.core.model.animation import Animation
+from spritewright.core.model.markers import Marker
 from spritewright.core.model.overrides import Follower, Showing
-from spritewright.core.model.project import Corrections, Waiting
+from spritewright.core.model.project import Corrections, Guesses, Waiting
 from spritewright.core.project.file import frame_digest
 from spritewright.core.project.work import Work
 
@@ -48,7 +50,7 @@ def carried_frames(
     def carried(animation: A) -> A:
         changes = {
             it.showing: it.carried(drifts[it.picture], partial(moves, it.picture))
-            for it in placed_on(animation, reading.series, added)
+            for it in measured_on(animation, reading.series, added)
             if it.picture in drifts
         }
         return with_frame_fields(animation, changes)
@@ -56,8 +58,19 @@ def carried_frames(
     return tuple(map(carried, animations) if drifts else animations)
 
 
+def guesses_moved_along(guesses: Guesses, before: Animations, after: Animations, reading: Reading) -> Guesses:
+    """The guesses on frames, still guesses after `carried_frames`."""
+    changes: dict[str, list[tuple[Sequence[Marker], Sequence[Marker]]]] = {}
+    for old, new in zip(before, after, strict=True) if guesses else ():
+        now = {it.showing: it.fields for it in measured_on(new, reading.series)}
+        for it in measured_on(old, reading.series):
+            if it.picture in guesses and "markers" in it.fields:
+                changes.setdefault(it.picture, []).append((it.fields["markers"], now[it.showing]["markers"]))
+    return {**guesses, **{path: carried_on_frames(guesses[path], its) for path, its in changes.items()}}
+
+
 def digests_in_doubt(
-    placed: Iterable[Placed], drift: Drift, awaited: Container[tuple[str, str]] = ()
+    placed: Iterable[Measured], drift: Drift, awaited: Container[tuple[str, str]] = ()
 ) -> tuple[str, ...]:
     """The hashes of what must wait on a resized picture: markers, and whatever else an answer could move."""
     found = set()
@@ -93,7 +106,7 @@ def with_frames_set_aside(work: Work, match: Match) -> Work:
     def moved(animation: Animation | Follower) -> Animation | Follower:
         paths = {
             it.showing: homes[it.picture, digest]
-            for it in placed_on(animation)
+            for it in measured_on(animation)
             for digest in sorted(it.digests())
             if it.showing[0] and (it.picture, digest) in homes
         }
@@ -109,7 +122,8 @@ def with_frames_set_aside(work: Work, match: Match) -> Work:
 class FrameWork:
     """What one hop does to what is on frames, once the work has been given its new paths.
 
-    What a source states on frames is corrected like its notes: while the art has changed and they have not.
+    If a picture is scaled or mirrored and its source leaves the frames as they were, the project corrects
+    them, as it does the source's notes.
     `is_restated` says of a new path whether the source now gives that picture other notes or frames.
     """
 
@@ -121,10 +135,10 @@ class FrameWork:
         self._implied: set[str] = set()
         self._review_corrections(moved.project.corrections)
 
-    def _placed(self, animation: Animation | Follower) -> list[Placed]:
-        return placed_on(animation, self._reading.series, self._added)
+    def _placed(self, animation: Animation | Follower) -> list[Measured]:
+        return measured_on(animation, self._reading.series, self._added)
 
-    def _followed_fields(self) -> Iterator[tuple[_Field, Placed]]:
+    def _followed_fields(self) -> Iterator[tuple[_Field, Measured]]:
         for each in self.animations:
             for placed in self._placed(each) if isinstance(each, Follower) else ():
                 yield from (((each.name, placed.showing, name), placed) for name in placed.fields)
@@ -139,7 +153,7 @@ class FrameWork:
                 (ended if self._is_restated(placed.picture) else self._corrected).add(field)
         self.animations = _without(self.animations, ended)
 
-    def take_up(self, drifted: Container[str]) -> dict[str, list[Placed]]:
+    def take_up(self, drifted: Container[str]) -> dict[str, list[Measured]]:
         """Adds to the work what sources state on the frames of these pictures. Returns all, by picture."""
         stated = {
             name: placed
@@ -161,7 +175,7 @@ class FrameWork:
 
         implied = (Follower(name, name) for name in stated if name in self._implied)
         self.animations = tuple(map(taken_up, (*self.animations, *implied)))
-        return placed_by_picture(self.animations, self._reading.series, self._added)
+        return measured_by_picture(self.animations, self._reading.series, self._added)
 
     def carry(self, drifts: Mapping[str, Drift], awaited: Container[tuple[str, str]]) -> None:
         self.animations = carried_frames(

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.drift import Drift, shared_drift
 from spritewright.core.assist.art_changes.matching import Match, match_art
-from spritewright.core.assist.art_changes.on_frames import digests_of, placed_by_picture
+from spritewright.core.assist.art_changes.on_frames import digests_of, measured_by_picture
 from spritewright.core.assist.art_changes.reading import Pictures, Reading
 from spritewright.core.assist.art_changes.series import SeriesIndex, former_path, set_aside
 from spritewright.core.assist.follow.guesses import carried
@@ -38,6 +38,7 @@ from spritewright.core.project.frame_work import (
     FrameWork,
     awaited_digests,
     digests_in_doubt,
+    guesses_moved_along,
     with_frames_set_aside,
 )
 from spritewright.core.project.intent import hitting_as_before
@@ -142,7 +143,7 @@ def _match(work: Work, new: Reading, edits: Renames, progress: Progress) -> Matc
 
 def _marked_as_they_are(work: Work) -> set[str]:
     """The pictures with something that was placed on them, rather than on an earlier size of them."""
-    placed = placed_by_picture(work.overrides.animations, work.reading.series).items()
+    placed = measured_by_picture(work.overrides.animations, work.reading.series).items()
     parts = {(path, digest) for path, found in placed for digest in digests_of(found)}
     return {*work.overrides.sprites, *(path for path, _ in parts - awaited_digests(work.project.waiting))}
 
@@ -351,10 +352,11 @@ class _PictureWork:
         if shared := self._drift_of_all():
             drifts[BLANK] = shared
         on_frames = self._frames.take_up(drifts) if drifts else {}
-        awaited = awaited_digests(self._waiting)
+        awaited, unmoved = awaited_digests(self._waiting), self._frames.animations
         self._frames.carry(
             {at: it for at, it in drifts.items() if it.kind in ("transformed", "moved")}, awaited
         )
+        self._guesses = guesses_moved_along(self._guesses, unmoved, self._frames.animations, self._new)
         if self._global_markers and shared:
             # The global pivot stays, since each sprite that needs another gets its own below.
             carried_markers = shared.carry(Notes(markers=self._global_markers)).markers

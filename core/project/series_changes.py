@@ -146,7 +146,7 @@ class SeriesChanges:
         return self._on_same_frames(follower, before) if follower.frames else follower
 
     def _on_same_frames(self, follower: Follower, before: list[Showing]) -> Follower:
-        """Keeps the changes and the loop's start on their frames, which were `before`. It renames none."""
+        """Keeps the changes and the loop's start on their frames. The keys still have the old paths."""
 
         def now(path: str) -> str:
             """An unsure picture counts as its guess here, but keeps what it has until that is accepted."""

@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from spritewright.core.assist.art_changes.on_frames import A, digests_of, placed_by_picture
+from spritewright.core.assist.art_changes.on_frames import A, digests_of, measured_by_picture
 from spritewright.core.assist.art_changes.reading import Reading
 from spritewright.core.assist.art_changes.series import stated_series
 from spritewright.core.editing.animations import by_showing, sprites_of
@@ -256,7 +256,7 @@ def sprites_in_use(
 def with_frame_markers(annotations: Annotations, followers: Iterable[Follower] = ()) -> Annotations:
     """Gives each sprite the markers of all its frames too, and so all that was drawn on its picture."""
     changes = {}
-    for path, placed in placed_by_picture((*annotations.animations, *followers)).items():
+    for path, placed in measured_by_picture((*annotations.animations, *followers)).items():
         if own := dict.fromkeys(m for it in placed if it.showing[0] for m in it.fields.get("markers", ())):
             changes[path] = replace(annotations.notes(path), markers=(*annotations.notes(path).markers, *own))
     return annotations.with_notes(changes) if changes else annotations
@@ -267,7 +267,7 @@ def with_waiting(project: Project, waiting: Mapping[str, Waiting], work: Annotat
     used = sprites_in_use(project, work.sprites, work.animations) if waiting else set()
     if isinstance(work, Annotations) and any(it.on_frames for it in waiting.values()):
         # The stored form cannot tell, since it lacks what sources state on frames.
-        placed = placed_by_picture((*work.animations, *project.follows.values()))
+        placed = measured_by_picture((*work.animations, *project.follows.values()))
         waiting = {
             path: replace(it, on_frames=tuple(sorted(digests_of(placed.get(it.guess, ())) & {*it.on_frames})))
             for path, it in waiting.items()

@@ -46,13 +46,13 @@ _MOST_PIXELS = MAX_IMAGE_SIDE**2
 
 
 def draw_frames(
-    sheet: Sheet, clip: Clip, markers: bool, zoom: int, progress: Progress, played: Sequence[Beat] = ()
+    sheet: Sheet, clip: Clip, markers: bool, zoom: int, progress: Progress, played: Sequence[Beat]
 ) -> list[Pixels]:
-    """One canvas for each beat that is `played`, or else for each frame. A sprite that is gone is blank."""
+    """One canvas for each beat that is `played`. A sprite that is gone is blank."""
     placement = Placement(scale_x=zoom, scale_y=zoom)
     axes = place((0, 0), placement, clip.flip)
     poses = [pose_of(sheet.annotations, frame) for frame in clip.frames]
-    shown = [(poses[clip.steps[b.step]], clip.travel_on(*b)) for b in played or map(Beat, range(len(poses)))]
+    shown = [(poses[clip.steps[b.step]], clip.travel_on(*b)) for b in played]
     to_world = {(pose, travel): pose.place(placement, clip.flip, travel) for pose, travel in shown}
 
     boxes: list[_PixelBox] = []

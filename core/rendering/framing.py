@@ -25,9 +25,9 @@ def flipped_in_cell(sprite: Sprite, flip: Flip) -> Affine:
     return place(middle, Placement(*middle), flip)
 
 
-def measured(paths: Iterable[T]) -> list[T]:
-    """The sprites of an animation that are measured to frame it."""
-    distinct = list(dict.fromkeys(paths))
+def measured(frames: Iterable[T]) -> list[T]:
+    """Those of an animation's frames or poses that are measured to fit it into a view."""
+    distinct = list(dict.fromkeys(frames))
     return distinct[:: math.ceil(len(distinct) / _MOST_MEASURED) or 1]
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from spritewright.core.editing import animations
-from spritewright.core.editing.frame_places import places_of, without_frames
+from spritewright.core.editing.frame_places import places_of, with_frames, without_frames
 from spritewright.core.errors import SpritewrightError, UsageError
 from spritewright.core.formats.validation import validated
 from spritewright.core.model.animation import BLANK, Animation, Frame
@@ -63,13 +63,11 @@ def set_animation(sheet: Sheet, name: str, /, *, ticks: _Ticks = None, **fields:
             )
         timed = (_with_fields(*pair) for pair in zip(new.frames, map(_duration, counts), strict=True))
         new = _checked(replace(new, frames=tuple(timed)), old, sheet)
-    places = places_of(old.frames, new.frames)
-    if "loop_from" not in fields and old.loop_from:
-        start = next((places[at] for at in sorted(places) if at >= old.loop_from), old.loop_from)
-        new = replace(new, loop_from=min(start, max(len(new.frames) - 1, 0)))
+    if "loop_from" not in fields:
+        new = replace(new, loop_from=with_frames(old, new.frames).loop_from)
     elif new.loop_from:
         _position(new, new.loop_from)
-    return _with_animation(sheet, new, places.get)
+    return _with_animation(sheet, new, places_of(old.frames, new.frames).get)
 
 
 def remove_animation(sheet: Sheet, name: str) -> Sheet:

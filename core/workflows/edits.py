@@ -14,7 +14,9 @@ from spritewright.core.editing import markers as marker_edits
 from spritewright.core.errors import SpritewrightError, UsageError
 from spritewright.core.model.animation import BLANK
 from spritewright.core.model.markers import Marker, Vec, overlaid
+from spritewright.core.model.project import Project
 from spritewright.core.model.sheet import Sheet
+from spritewright.core.model.state import DocumentState
 from spritewright.core.text import quoted, suggestion
 
 _Sprites = str | Iterable[str] | None
@@ -72,8 +74,6 @@ def rename(
     Each argument maps old names to new. All apply at once, so two things may swap names.
     """
     from spritewright.core.editing import renaming
-    from spritewright.core.model.project import Project
-    from spritewright.core.model.state import DocumentState
 
     renames = renaming.Renames(sprites or {}, animations or {}, markers or {})
     old = sheet.annotations
@@ -159,16 +159,25 @@ def follow_marker(
     have it, other than as a guess that the project records.
     """
     from spritewright.core.assist.follow.draft import follow_animations
+    from spritewright.core.assist.stand_ins import StandIns
 
     if animation is None:
         animation = [each.name for each in sheet.annotations.animations]
     names = [animation] if isinstance(animation, str) else list(animation)
-    key_paths = None if keys is None else _paths(sheet, keys)
-    draft = follow_animations(
-        sheet, names, name, sheet.project.guesses if sheet.project else {}, keys=key_paths
-    )
+    posed = StandIns(DocumentState(sheet.annotations, sheet.project or Project()), sheet.atlas, names, False)
+    key_paths = None
+    if keys is not None:
+        chosen = _paths(sheet, keys)
+        shown = (path for each in names for path in posed.paths(each) if posed.picture(path) in chosen)
+        marked = [path for path in shown if posed.annotations.notes(path).marker(name)]
+        key_paths = [*marked, *(path for path in chosen if path not in map(posed.picture, marked))]
+    followed = posed.sheet_to_follow if keys is None else posed.sheet
+    draft = follow_animations(followed, names, name, posed.guesses, keys=key_paths)
     return Followed(
-        replace(sheet, annotations=draft.annotations), draft.unsure, draft.confidence, draft.next_key
+        replace(sheet, annotations=posed.fold(draft.annotations)),
+        tuple(dict.fromkeys(map(posed.picture, draft.unsure))),
+        {posed.picture(path): chance for path, chance in draft.confidence.items()},
+        draft.next_key and posed.picture(draft.next_key),
     )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from spritewright.core.assist.art_changes.on_frames import digests_of, placed_by_picture
+from spritewright.core.assist.art_changes.on_frames import digests_of, measured_by_picture
 from spritewright.core.assist.art_changes.reading import Pictures, Reading
 from spritewright.core.assist.art_changes.series import SeriesIndex
 from spritewright.core.editing.merge import Merge, conflict, conflict_subject, merge_projects
@@ -125,7 +125,7 @@ def _edits_of_other_pictures(base: Sheet, edited: Sheet, repacked: Sheet) -> Ite
         }
 
     def work(sheet: Sheet) -> Callable[[str], object]:
-        placed = placed_by_picture(sheet.annotations.animations)
+        placed = measured_by_picture(sheet.annotations.animations)
         return lambda path: (sheet.annotations.notes(path), digests_of(placed.get(path, ())))
 
     before, after, old_work, new_work = shapes(base), shapes(repacked), work(base), work(edited)

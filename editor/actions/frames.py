@@ -30,7 +30,7 @@ def switch_fields(app: App) -> list[Field]:
         return Button(
             f"Edit {name.lower()}",
             partial(_switch, app, for_frames),
-            lit=lambda: app.session.posed_as[1] == for_frames,
+            lit=lambda: app.session.edits_frames == for_frames,
             theme="tab",
             text=lambda: name,
             width=0,

@@ -106,7 +106,7 @@ class EditingCanvas(Canvas):
         if key != self._hint[0] and not toolbox.is_dragging:
             hint = self.hint_at(mouse) or Hint(toolbox.tool.hint)
             if (count := self.edited_count(mouse)) > 1:
-                what = counted(count, "frame" if session.posed_as[1] else "sprite")
+                what = counted(count, "frame" if session.edits_frames else "sprite")
                 hint = replace(hint, text=f"{hint.text}  ·  applies to {what}")
             self._hint = key, hint
         return self._hint[1]

@@ -1,8 +1,8 @@
 """The Review view: every frame of the selected animations side by side, each editable in its place."""
 
 from spritewright.core.assist.follow.guesses import key_statuses
+from spritewright.core.assist.stand_ins import StandIns
 from spritewright.core.editing.markers import names_on
-from spritewright.core.editing.stand_ins import StandIns
 from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.markers import Box, Vec, keyed
 from spritewright.core.model.transform import Affine

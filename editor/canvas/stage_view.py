@@ -53,7 +53,7 @@ class StageView(Canvas):
                 zip((clip.frames[at] for at in clip.steps), clip.travel, strict=True)
             ):
                 pose = pose_of(annotations, frame)
-                to_stage = pose.place(stance.actor.placement, clip.flip, travel).then(stance.frame)
+                to_stage = pose.place(stance.actor.placement, clip.flip, travel).then(stance.grip)
                 parts = gallery.bounds(pose.sprite), *map(bounds, pose.markers)
                 boxes += [mapped_box(part, to_stage) for part in parts if part]
                 if annotations.stated_pivot(pose.sprite):

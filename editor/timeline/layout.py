@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from statistics import median
 
+from spritewright.core.assist.stand_ins import StandIns
 from spritewright.core.editing.markers import names_on
-from spritewright.core.editing.stand_ins import StandIns
 from spritewright.core.model.markers import Box
 from spritewright.core.playback.clip import Clip, clip_of
 from spritewright.core.session.document.session import Session

@@ -12,7 +12,7 @@ from spritewright.core.playback.actors import replay_time
 from spritewright.core.playback.player import Player
 from spritewright.core.session.commands import animations as commands
 from spritewright.core.session.commands import markers as marker_commands
-from spritewright.core.session.commands.frames import with_loop_start
+from spritewright.core.session.commands.frames import looping_from
 from spritewright.core.session.commands.keys import is_unsure, show_frame
 from spritewright.core.session.document.selection import after_click
 from spritewright.core.text import quoted
@@ -227,7 +227,7 @@ class Timeline(Surface):
 
         def move(mouse: Mouse) -> None:
             track = self.layout.track
-            moved = with_loop_start(session, min(track.nearest_gap(mouse.at[0]), track.count - 1))
+            moved = looping_from(session, min(track.nearest_gap(mouse.at[0]), track.count - 1))
             document.preview(replace(document.committed, annotations=moved))
 
         return _Gesture(move, lambda _: session.edit("Set the loop's start", session.annotations))

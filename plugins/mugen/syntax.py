@@ -8,7 +8,7 @@ from spritewright.core import SpritewrightError, read_metadata
 BOM = "\ufeff"
 
 _MOST_LINES = 4_000_000
-_LARGEST = 2**31 - 1
+LARGEST = 2**31 - 1
 _INTEGER = re.compile(r"\s*([-+]?)0*([0-9]{0,11})")
 
 
@@ -45,5 +45,5 @@ def integer(text: str) -> int:
     """The number that the text starts with, or 0. So `3.7` is 3, and `5 H` is 5."""
     found = _INTEGER.match(text)
     assert found
-    size = min(int(found[2] or 0), _LARGEST)
+    size = min(int(found[2] or 0), LARGEST)
     return -size if found[1] == "-" else size

@@ -45,12 +45,11 @@ from spritewright.plugins.mugen.air import (
 )
 from spritewright.plugins.mugen.reader import BOX_NAMES, EFFECTS, MISSING, TICKS_A_SECOND, Character
 from spritewright.plugins.mugen.revising import Wanted, revised
-from spritewright.plugins.mugen.syntax import bytes_of
+from spritewright.plugins.mugen.syntax import LARGEST, bytes_of
 from spritewright.plugins.shared.animations import flip_of
 from spritewright.plugins.shared.renaming import require_sprites_as_read
 
 _TICK_MS = 1000 / TICKS_A_SECOND
-_LARGEST = 2**31 - 1
 _KEY = re.compile(r" *([0-9]{1,5}) *, *([0-9]{1,5}) *")
 
 
@@ -131,8 +130,7 @@ def _report_pictures(annotations: Annotations, character: Character, report: Rep
     shown: dict[str, set[str]] = {}
     for frame in (frame for animation in annotations.animations for frame in animation.frames):
         names = {marker.name for marker in annotations.notes(frame.sprite).markers}
-        names -= {*frame.hide, *(marker.name for marker in frame.markers)}
-        shown.setdefault(frame.sprite, set()).update(names)
+        shown.setdefault(frame.sprite, set()).update(names - frame.own_names)
     for path, before in character.notes.items():
         is_moved = annotations.pivot(path) != before.pivot
         if is_moved and path in shown:
@@ -148,10 +146,10 @@ def _action_numbers(animations: Sequence[Animation], report: Report) -> list[int
     """An animation whose name is no number, or is taken, gets a number above all the others."""
     stated: dict[int, int] = {}
     for at, animation in enumerate(animations):
-        if re.fullmatch(r"-?[0-9]{1,10}", animation.name) and abs(int(animation.name)) <= _LARGEST:
+        if re.fullmatch(r"-?[0-9]{1,10}", animation.name) and abs(int(animation.name)) <= LARGEST:
             stated.setdefault(int(animation.name), at)
     numbers = {at: number for number, at in stated.items()}
-    above = max((number for number in stated if number < _LARGEST // 2), default=0) + 1
+    above = max((number for number in stated if number < LARGEST // 2), default=0) + 1
     free = (number for number in count(above) if number not in stated)
     for at, animation in enumerate(animations):
         if at not in numbers:
@@ -165,7 +163,7 @@ def _sequence(annotations: Annotations, clip: Clip, character: Character, report
         report.change("the flip of an animation is written on each of its frames", clip.name)
     elements = []
     for at, (frame, duration) in enumerate(zip(clip.frames, clip.durations_ms, strict=True)):
-        ticks = min(max(round(duration / _TICK_MS), 1), _LARGEST)
+        ticks = min(max(round(duration / _TICK_MS), 1), LARGEST)
         if not clip.repeats and at == len(clip.frames) - 1:
             if ticks > 1:
                 report.change("to play once, the last frame gets -1 ticks and so stays for ever", clip.name)

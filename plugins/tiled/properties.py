@@ -12,7 +12,7 @@ PATH = "spritewright.path"
 SPARE = "spritewright.spare"
 """Marks a tile that is there only to carry an animation."""
 BEHIND = "spritewright.behind"
-"""Marks a point whose load is drawn behind the sprite."""
+"""Marks a point that is `behind`, so that what it holds is drawn behind the sprite."""
 ANIMATION = "animation"
 
 _TYPES = {bool: "bool", int: "int", float: "float", str: None}

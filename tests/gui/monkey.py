@@ -28,7 +28,7 @@ CHECK_EVERY = 100
 # Following a marker that lies far from the art, through every animation, is slow on a busy machine.
 LONGEST_JOB_SECONDS = 180
 KEYS = (
-    *"vporcgnbltfmihuk123456",
+    *"vporcqgnbljewtfmihuk123456",
     *(f"ctrl+{key}" for key in "zzycvxdasek"),
     *(f"shift+{key}" for key in "trcodhgfiapbwlu"),
     *("Return", "ctrl+Return", "Escape", "Escape", "Delete", "comma", "period", "Home"),
@@ -39,6 +39,7 @@ TEXTS = ("0", "7", "-3", "2.5", "1e9", "nan", "abc", "a##b", "%s", "..", " ", "p
 WEIGHTS = {
     **dict.fromkeys(("review-art", "review-drift", "copy-from-neighbours", "keep-key", "next-unsure"), 20),
     **dict.fromkeys(("follow", "interpolate", "stabilise", "fit-beyond", "trace", "split-convex"), 5),
+    **dict.fromkeys(("duplicate-animation", "revert", "give", "insert-blank", "plant-foot"), 5),
 }
 ANNOTATIONS = "app.document.committed.annotations"
 WHERE = """[

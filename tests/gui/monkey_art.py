@@ -3,9 +3,9 @@
 import numpy as np
 from PIL import Image
 
+from spritewright.samples.catalogue import copy_sample, samples
 from tests.gui.screenshots import copy_the_strips
 from tests.support.ase_files import write_fighter
-from tests.support.hero import copy_hero
 from tests.support.poses import draw, tagged_project
 from tests.support.projects import load_image, save_image
 
@@ -37,10 +37,10 @@ class PackedSheet:
     """The sample, which is an atlas with a metadata file."""
 
     def __init__(self, folder):
-        self.path = copy_hero(folder)
+        self.path = copy_sample(samples()[0], folder)
 
     def change(self, _random):
-        image = self.path.with_suffix(".png")
+        image = self.path.with_name("hero.png")
         Image.fromarray(recoloured(load_image(image))).save(image)
 
 

@@ -21,7 +21,7 @@ A = TypeVar("A", bound=Animation | Follower)
 _UNPLACED = {name: getattr(Frame(BLANK), name) for name in ("markers", "offset", "move")}
 
 
-class Placed(NamedTuple):
+class Measured(NamedTuple):
     """The measured `fields` of one frame, and the `picture` that they go with.
 
     A blank frame goes with the picture before it, or else the one after. Without either, that is `BLANK`.
@@ -58,9 +58,9 @@ def _digest(name: str, part: Marker | Vec) -> str:
     return hashlib.blake2b(f"{name} {[number + 0.0 for number in part]}".encode(), digest_size=4).hexdigest()
 
 
-def placed_on(
+def measured_on(
     animation: Animation | Follower, series: Mapping[str, Animation] = {}, added: Container[str] = ()
-) -> list[Placed]:
+) -> list[Measured]:
     """One for each frame that has something measured. Blank frames do not go with the `added` pictures."""
     if isinstance(animation, Follower):
         frames = series[animation.series].frames if animation.series in series else ()
@@ -70,7 +70,7 @@ def placed_on(
     else:
         return []
     beside = _beside_blanks(frames, added) if any(not path for path, _ in stated) else {}
-    return [Placed(key, key[0] or beside.get(key[1], BLANK), it) for key, it in stated.items() if it]
+    return [Measured(key, key[0] or beside.get(key[1], BLANK), it) for key, it in stated.items() if it]
 
 
 def _has_measures(frame: Frame) -> bool:
@@ -92,19 +92,19 @@ def _beside_blanks(frames: Iterable[Frame], added: Container[str]) -> dict[int, 
     return beside
 
 
-def placed_by_picture(
+def measured_by_picture(
     animations: Iterable[Animation | Follower],
     series: Mapping[str, Animation] = {},
     added: Container[str] = (),
-) -> dict[str, list[Placed]]:
-    found: dict[str, list[Placed]] = {}
+) -> dict[str, list[Measured]]:
+    found: dict[str, list[Measured]] = {}
     for animation in animations:
-        for placed in placed_on(animation, series, added):
+        for placed in measured_on(animation, series, added):
             found.setdefault(placed.picture, []).append(placed)
     return found
 
 
-def digests_of(placed: Iterable[Placed]) -> set[str]:
+def digests_of(placed: Iterable[Measured]) -> set[str]:
     return set[str]().union(*(each.digests() for each in placed))
 
 

@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
-from spritewright.core.assist.art_changes.on_frames import Placed, placed_by_picture
+from spritewright.core.assist.art_changes.on_frames import Measured, measured_by_picture
 from spritewright.core.assist.art_changes.series import all_series, pictures_of
 from spritewright.core.assist.follow.guesses import shapes_digest
 from spritewright.core.errors import SpritewrightError
@@ -185,8 +185,8 @@ class Reading:
         return dict(showing)
 
     @cached_property
-    def _stated_on_frames(self) -> dict[str, list[Placed]]:
-        return placed_by_picture(self.stated.animations)
+    def _stated_on_frames(self) -> dict[str, list[Measured]]:
+        return measured_by_picture(self.stated.animations)
 
     def is_same(self, other: Reading) -> bool:
         """Whether any work shows alike over both."""

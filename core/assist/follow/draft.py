@@ -46,6 +46,7 @@ def follow_animations(
 
     `keys` are the sprites whose marker is right, in any animation. By default they are all that have it,
     other than as one of the `guesses`. They are never changed. Raises `SpritewrightError` if there is none.
+    A frame that hides the marker goes on doing so.
     """
     annotations, sprites = sheet.annotations, sheet.atlas.sprites
     runs = [Run(annotations, clip_of(annotations, name), marker) for name in animations]
@@ -57,7 +58,10 @@ def follow_animations(
         require_near(annotations.notes(path), marker, quoted(path))
     if sprites.keys().isdisjoint(keys):
         raise SpritewrightError(f"the key frame {quoted(keys[0])} is not among the sprites")
-    wanted = {path for path in shown if path in sprites and (only is None or path in only)}.difference(keys)
+    unhidden = {frame.sprite for run in runs for frame in run.clip.frames if marker not in frame.hide}
+    wanted = {path for path in unhidden if path in sprites and (only is None or path in only)}.difference(
+        keys
+    )
     begun: set[str] = set()
 
     def report(path: str) -> None:

@@ -1,16 +1,17 @@
 """Telling the markers that Follow and Interpolate placed from the author's keys.
 
 A guess is recorded with a hash of its shapes. Any edit of the shapes, in any program, makes it a key.
+Guesses are kept by sprite and marker name. One for a frame's own markers is kept under its `frame_key`.
 """
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from msgspec.structs import replace
 
 from spritewright.core.model.annotations import Annotations, Notes
-from spritewright.core.model.markers import Marker
+from spritewright.core.model.markers import Marker, by_name
 from spritewright.core.model.plain import marker_to_json
 from spritewright.core.model.project import Guess, Guesses
 
@@ -28,6 +29,44 @@ def shapes_digest(markers: Iterable[Marker]) -> str:
     bare = (replace(marker, name="", values=()) for marker in markers)
     text = repr([sorted(marker_to_json(marker).items()) for marker in bare])
     return hashlib.blake2b(text.encode(), digest_size=4).hexdigest()
+
+
+def frame_key(shapes: Iterable[Marker]) -> str:
+    """What stands for the name among a picture's guesses, for markers that one of its frames has."""
+    return "#" + shapes_digest(shapes)
+
+
+def without_lost_frames(guesses: Guesses, annotations: Annotations) -> Guesses:
+    """The guesses without those for markers that no frame has any more."""
+    keys = {
+        (frame.sprite, frame_key(shapes))
+        for animation in annotations.animations
+        for frame in animation.frames
+        if frame.markers and frame.sprite in guesses
+        for shapes in by_name(frame.markers).values()
+    }
+    result = {
+        path: {key: it for key, it in own.items() if (path, key) in keys or not _is_of_frame(key, it)}
+        for path, own in guesses.items()
+    }
+    return {path: own for path, own in result.items() if own}
+
+
+def carried_on_frames(
+    own: Mapping[str, Guess], changes: Iterable[tuple[Sequence[Marker], Sequence[Marker]]]
+) -> dict[str, Guess]:
+    """A picture's guesses after its frames' markers have moved with it, each from one to the other."""
+    moved = {
+        frame_key(shapes): by_name(after)[name]
+        for before, after in changes
+        for name, shapes in by_name(before).items()
+    }
+    return {
+        frame_key(moved[key]) if key in moved else key: (
+            replace(guess, shape=shapes_digest(moved[key])) if key in moved else guess
+        )
+        for key, guess in own.items()
+    }
 
 
 def key_statuses(
@@ -66,7 +105,7 @@ def with_key_statuses(
     result = dict(guesses)
     for path, status in changes.items():
         notes = annotations.notes(path)
-        result[path] = own = _valid(notes, guesses.get(path, {}))
+        result[path] = own = _of_frames(old := guesses.get(path, {})) | guesses_by_name(notes, old)
         if status in ("guess", "unsure"):
             own[name] = Guess(_digest(notes, name), status == "unsure", confidence.get(path))
         else:
@@ -82,9 +121,9 @@ def carried(guesses: Guesses, before: Annotations, after: Annotations) -> Guesse
     result = {}
     for path, own in guesses.items():
         notes = after.notes(path)
-        result[path] = {
+        result[path] = _of_frames(own) | {
             name: replace(guess, shape=_digest(notes, name))
-            for name, guess in _valid(before.notes(path), own).items()
+            for name, guess in guesses_by_name(before.notes(path), own).items()
             if notes.marker(name)
         }
     return {path: own for path, own in result.items() if own}
@@ -101,6 +140,15 @@ def _guess(notes: Notes, own: Mapping[str, Guess], name: str) -> Guess | None:
     return next((guess for guess in candidates if guess.shape == digest), None)
 
 
-def _valid(notes: Notes, own: Mapping[str, Guess]) -> dict[str, Guess]:
+def _is_of_frame(key: str, guess: Guess) -> bool:
+    return key == "#" + guess.shape
+
+
+def _of_frames(own: Mapping[str, Guess]) -> dict[str, Guess]:
+    return {key: guess for key, guess in own.items() if _is_of_frame(key, guess)}
+
+
+def guesses_by_name(notes: Notes, own: Mapping[str, Guess]) -> dict[str, Guess]:
+    """Those of a sprite's guesses that these markers still are."""
     names = dict.fromkeys(marker.name for marker in notes.markers)
     return {name: guess for name in names if (guess := _guess(notes, own, name))}

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from spritewright.core.editing.stand_ins import StandIns
+from spritewright.core.assist.stand_ins import StandIns
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.atlas import Atlas
 from spritewright.core.model.markers import keyed

@@ -5,8 +5,8 @@ from functools import partial
 
 from spritewright.core.assist.follow.draft import follow_animations
 from spritewright.core.assist.follow.guesses import key_statuses
+from spritewright.core.assist.stand_ins import StandIns
 from spritewright.core.editing.markers import names_on
-from spritewright.core.editing.stand_ins import StandIns
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.state import DocumentState

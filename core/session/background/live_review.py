@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.drift import Drift
-from spritewright.core.assist.art_changes.on_frames import placed_by_picture
+from spritewright.core.assist.art_changes.on_frames import measured_by_picture
 from spritewright.core.assist.art_changes.series import former_path, place_in_series
 from spritewright.core.assist.follow.guesses import shapes_digest
 from spritewright.core.model.annotations import Annotations, Notes
@@ -41,7 +41,7 @@ class Questions(Struct, frozen=True):
 
 
 def _marked_sprites(state: DocumentState) -> Collection[str]:
-    return {**state.annotations.sprites, **placed_by_picture(state.annotations.animations)}.keys()
+    return {**state.annotations.sprites, **measured_by_picture(state.annotations.animations)}.keys()
 
 
 class LiveReview:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from spritewright.core.assist.stand_ins import StandIns
 from spritewright.core.editing.merge import Merge
-from spritewright.core.editing.stand_ins import StandIns
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.sheet import Sheet

@@ -12,11 +12,11 @@ from spritewright.core.assist.follow.draft import follow_animations
 from spritewright.core.assist.follow.edits import interpolate, stabilise
 from spritewright.core.assist.follow.guesses import carried, key_statuses, with_key_statuses
 from spritewright.core.assist.follow.run import Run, run_of
+from spritewright.core.assist.stand_ins import StandIns
 from spritewright.core.assist.tracing.outline import TraceSettings
 from spritewright.core.assist.tracing.sprites import trace_sprites
 from spritewright.core.assist.travel import travel_from_foot
 from spritewright.core.editing.convex import split_polygons
-from spritewright.core.editing.stand_ins import StandIns
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Marker, Polygon

@@ -4,9 +4,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from spritewright.core.assist.stand_ins import given_to_picture
 from spritewright.core.editing.animations import edit_source, picture_uses
 from spritewright.core.editing.markers import coordinate, reverted
-from spritewright.core.editing.stand_ins import given_to_picture, own_names
 from spritewright.core.model.animation import Frame, Loop
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.session.commands.animations import with_frames_edited
@@ -46,7 +46,7 @@ def toggle_new_swing(session: Session) -> None:
     set_fields(session, "Set new swing", new_swing=not starts_swing(session))
 
 
-def with_loop_start(session: Session, position: int) -> Annotations:
+def looping_from(session: Session, position: int) -> Annotations:
     """The animation looping from this frame. One that played once then repeats."""
     return edit_source(
         session.document.committed.annotations,
@@ -56,7 +56,7 @@ def with_loop_start(session: Session, position: int) -> Annotations:
 
 
 def set_loop_start(session: Session, position: int) -> None:
-    session.edit("Set the loop's start", with_loop_start(session, position))
+    session.edit("Set the loop's start", looping_from(session, position))
 
 
 def shares_pictures(session: Session) -> bool:
@@ -67,7 +67,7 @@ def shares_pictures(session: Session) -> bool:
 
 def names_of_frames(session: Session) -> set[str]:
     """The frames' own names that Revert would act on: the selected markers', or with none selected, all."""
-    names = {name for frame in selected_frames(session) if frame.sprite for name in own_names(frame)}
+    names = {name for frame in selected_frames(session) if frame.sprite for name in frame.own_names}
     chosen = {name for name, _ in session.selection.markers} if session.selection.part == "markers" else set()
     return (names & chosen if chosen else names) - session.locked
 
@@ -87,7 +87,7 @@ def give_to_picture(session: Session, names: set[str]) -> None:
     """
     givers: dict[str, tuple[int, Frame]] = {}
     for position, frame in sorted(zip(session.selection.positions, selected_frames(session), strict=True)):
-        if frame.sprite and own_names(frame) & names:
+        if frame.sprite and frame.own_names & names:
             givers.setdefault(frame.sprite, (position, frame))
     positions = [position for position, _ in givers.values()]
     annotations = with_frames_edited(session, positions, lambda frame: reverted(frame, names))

@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from spritewright.core.assist.follow.guesses import confidence_of, key_statuses, with_key_statuses
+from spritewright.core.assist.stand_ins import StandIns
 from spritewright.core.editing.markers import names_on
-from spritewright.core.editing.stand_ins import StandIns
 from spritewright.core.session.document.session import Session
 
 

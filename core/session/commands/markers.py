@@ -159,8 +159,10 @@ def rename(session: Session, name: str) -> None:
         session.posed, session.subjects, selection.markers, lambda marker: replace(marker, name=name)
     )
     keys, renamed = _selected_after_renaming(session, renamed), session.stand_ins.fold(renamed)
-    # Rules, actors and frames that hide it follow a name that nothing has any more.
-    gone = {old for old, _ in selection.markers}.difference(renamed.marker_names())
+    old = {old for old, _ in selection.markers}
+    renamed = renaming.with_frames_following(session.annotations, renamed, old, name)
+    # Rules and actors follow a name that nothing has any more.
+    gone = old.difference(renamed.marker_names())
     renames = renaming.Renames(markers=dict.fromkeys(gone, name))
     session.edit("Rename marker", renaming.rename(DocumentState(renamed, session.project), renames))
     session.select_markers(keys or [(name, 0)])

@@ -158,9 +158,9 @@ def stance_at(stances: Sequence[Stance], point: Vec) -> Stance | None:
 
 def dragged(stance: Stance, start: Vec, end: Vec, along_one_axis: bool) -> Actor:
     """The actor after being dragged across the stage, on whole pixels."""
-    if not stance.frame.determinant:
+    if not stance.grip.determinant:
         return stance.actor
-    to_local = stance.frame.inverse()
+    to_local = stance.grip.inverse()
     (x0, y0), (x1, y1) = to_local(start), to_local(end)
     dx, dy = round(x1 - x0), round(y1 - y0)
     if along_one_axis:

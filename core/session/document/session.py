@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from spritewright.core.editing.animations import animation_names
+from spritewright.core.assist.stand_ins import StandIns
+from spritewright.core.editing.animations import alias_chain, animation_names, changed_frames
 from spritewright.core.editing.renaming import Renames
-from spritewright.core.editing.stand_ins import StandIns
 from spritewright.core.model.animation import BLANK
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Atlas, Sprite
@@ -134,7 +134,11 @@ class Session:
         """The last two arguments of `StandIns`: the selected animations, and whether edits are for frames."""
         selection = self.selection
         names = selection.animations or (() if selection.animation is None else (selection.animation,))
-        return names, self.for_frames and not self.shows_pictures
+        return names, self.edits_frames
+
+    @property
+    def edits_frames(self) -> bool:
+        return self.for_frames and not self.shows_pictures
 
     def stand_ins_of(self, state: DocumentState) -> StandIns:
         """The state with stand-ins for the frames of the selected animations."""
@@ -245,15 +249,21 @@ class Session:
         self.edit(label, self.stand_ins.fold(edited), series)
 
     def go_to(self, position: int) -> None:
-        """Moves through the history, and shows a sprite that this changed if the one shown did not."""
+        """Moves through the history, and shows a sprite or frame that this changed if the one shown did not."""
         before = self.document.committed.annotations
         self.document.go_to(position)
         self.clamp_selection()
         old, new = before.sprites, self.annotations.sprites
-        if old is not new and (shown := self.selection.sprite) and old.get(shown) == new.get(shown):
-            changed = (path for path in (*new, *old) if old.get(path) != new.get(path))
-            if path := next((path for path in changed if path in self.atlas.sprites), None):
-                self.select_sprite(path)
+        frames = changed_frames(before, self.annotations)
+        source = self.selection.animation and alias_chain(self.annotations, self.selection.animation)[-1]
+        shown = self.selection.sprite or BLANK
+        if (source, self.selection.position) in frames or old.get(shown) != new.get(shown):
+            return
+        changed = (path for path in (*new, *old) if old.get(path) != new.get(path)) if old is not new else ()
+        if path := next((path for path in changed if path in self.atlas.sprites), None):
+            self.select_sprite(path)
+        elif frames:
+            self.select_frame_of(*frames[0])
 
     def select_sprite(self, path: str, among: Sequence[str] = ()) -> None:
         """Shows a sprite, and selects it alone or with `among`.

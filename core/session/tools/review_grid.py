@@ -8,8 +8,8 @@ from statistics import median
 from msgspec import Struct
 
 from spritewright.core.assist.follow.guesses import confidence_of
+from spritewright.core.assist.stand_ins import StandIns
 from spritewright.core.editing.markers import names_on
-from spritewright.core.editing.stand_ins import StandIns
 from spritewright.core.geometry.boxes import union
 from spritewright.core.model.markers import Box, Vec, bounds
 from spritewright.core.model.transform import Affine

@@ -12,9 +12,8 @@ from spritewright.core.formats.fit_animations import fit_animations
 from spritewright.core.formats.fit_notes import fit_notes
 from spritewright.core.formats.fit_poses import fit_poses
 from spritewright.core.formats.report import Report
-from spritewright.core.model.animation import Frame
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.model.markers import Marker, Vec, map_numbers
+from spritewright.core.model.mapping import map_measures
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.rules import HitRule, Rule
 from spritewright.core.text import number_text, quoted
@@ -71,15 +70,15 @@ def _as_loaded(order: Order) -> tuple[Annotations, tuple[str, ...]]:
     """The game's pivots, markers and frames at the editor's scale, and the reasons why they may differ."""
     sheet, scale, report = order.sheet, order.packing.scale if order.packing else 1, Report()
     holds = order.plugin.holds_for(sheet, order.target)
-    posed = fit_poses(sheet, order.plugin, order.target, report)
-    sheet = posed.sheet
+    flattened = fit_poses(sheet, order.plugin, order.target, report)
+    sheet = flattened.sheet
     if scale != 1:
         from spritewright.core.packing.scaling import scale_sheet
 
         sheet = scale_sheet(sheet, scale, Feature.FRACTIONS in holds)
         if Feature.FRACTIONS not in holds:
             report.warn(f"at scale {number_text(scale)}, its pivots and markers move to whole pixels")
-    sheet = posed.with_copies(sheet)
+    sheet = flattened.with_copies(sheet)
     # What is lost of nine-slices breaks no rule.
     bare = {path: replace(notes, slice=None) for path, notes in sheet.annotations.sprites.items()}
     annotations = fit_notes(replace(sheet.annotations, sprites=bare), sheet.atlas, holds, report)
@@ -97,21 +96,4 @@ def _unscaled(annotations: Annotations, scale: float) -> Annotations:
     def back(number: float) -> float:
         return round(number / scale, 6)
 
-    def point(at: Vec) -> Vec:
-        return back(at[0]), back(at[1])
-
-    def shapes(markers: tuple[Marker, ...]) -> tuple[Marker, ...]:
-        return tuple(map_numbers(marker, back) for marker in markers)
-
-    def frame(old: Frame) -> Frame:
-        return replace(old, markers=shapes(old.markers), offset=point(old.offset), move=point(old.move))
-
-    return replace(
-        annotations,
-        sprites={
-            path: replace(notes, pivot=notes.pivot and point(notes.pivot), markers=shapes(notes.markers))
-            for path, notes in annotations.sprites.items()
-        },
-        animations=tuple(replace(a, frames=tuple(map(frame, a.frames))) for a in annotations.animations),
-        global_markers=shapes(annotations.global_markers),
-    )
+    return map_measures(annotations, back, back)

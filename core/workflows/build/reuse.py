@@ -61,8 +61,8 @@ class Reuse:
 
         target = Target(plan.path, resolve_options(export_options(plugin), options, plugin.name))
         holds = plugin.holds_for(sheet, target)
-        posed = fit_poses(sheet, plugin, target, Report())
-        sheet = posed.with_copies(posed.sheet)
+        flattened = fit_poses(sheet, plugin, target, Report())
+        sheet = flattened.with_copies(flattened.sheet)
         bare = {path: replace(notes, markers=()) for path, notes in sheet.annotations.sprites.items()}
         shown = fit_notes(replace(sheet.annotations, sprites=bare), sheet.atlas, holds, Report())
         shown, _ = split_loops(shown, sheet.atlas, holds, Report())

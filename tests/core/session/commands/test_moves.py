@@ -16,12 +16,13 @@ from spritewright.core.model.markers import Capsule, Point, Rectangle, corners, 
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.playback.pose import pose_of
 from spritewright.core.progress import no_progress
-from spritewright.core.session.commands import animations, assists, frames, markers
+from spritewright.core.session.commands import animations, assists, frames, keys, markers
 from spritewright.core.session.tools.catalogue import TOOLS
 from spritewright.core.session.tools.gesture import Pointer
 from spritewright.core.session.tools.surroundings import Surroundings
 from spritewright.core.session.tools.toolbox import Toolbox
-from tests.support.editing import BODY, PATHS, A, B, C, session_of, small_sheet
+from spritewright.core.workflows.edits import follow_marker
+from tests.support.editing import BODY, PATHS, A, B, C, session_of, small_sheet, undo
 from tests.support.loose_art import page_of
 
 
@@ -43,12 +44,12 @@ def shown(session, name="move"):
     return [pose_of(session.annotations, it).markers for it in session.annotations.animation(name).frames]
 
 
-def drag(session, tool, start, end, **keys):
+def drag(session, tool, start, end, **held):
     toolbox = Toolbox(session)
     toolbox.choose(next(each for each in TOOLS if each.id == tool))
     toolbox.press(Pointer(start))
-    toolbox.move(Pointer(((start[0] + end[0]) / 2, end[1]), **keys))
-    toolbox.release(Pointer(end, **keys))
+    toolbox.move(Pointer(((start[0] + end[0]) / 2, end[1]), **held))
+    toolbox.release(Pointer(end, **held))
 
 
 def apply(session, edit):
@@ -264,3 +265,55 @@ def test_travel_from_a_marker_counts_offsets_and_leaves_frames_without_it():
     apply(session, assists.travelling(session))
     assert [it.move for it in session.clip.frames] == [(0, 0), (6, 0), (3, 0), (0, 0)]
     assert [it.markers for it in session.clip.frames[:3]] == [it.markers for it in foot]
+
+
+def test_renaming_a_pictures_marker_keeps_it_hidden_or_replaced_on_other_frames():
+    own = moved(BODY, 5, 0)
+    session = session_with(Frame(A, hide=("body",)), Frame(B, markers=(own,)), Frame(BLANK, markers=(own,)))
+    session.select_animation("run")
+    animations.select_all_frames(session)
+    session.select_markers([("body", 0)])
+    markers.rename(session, "shield")
+    assert shown(session) == [(), (replace(own, name="shield"),), (own,)]
+
+
+def test_a_frames_marker_that_is_renamed_or_duplicated_never_reaches_the_picture():
+    session = session_with(Frame(A, markers=(Point("spark", 1, 1),)))
+    session.select_markers([("spark", 0)])
+    markers.duplicate(session)
+    markers.rename(session, "body")
+    assert sorted(marker.name for marker in shown(session)[0]) == ["body", "body", "spark"]
+    assert session.annotations.sprites == small_sheet().annotations.sprites
+
+
+def test_a_guess_on_a_frame_can_be_kept_after_a_rename_and_goes_with_its_frame():
+    ends = [Frame(A, markers=(Point("spark", x, 0),)) for x in (0, 9)]
+    session = session_with(ends[0], A, A, ends[1])
+    session.for_frames = True
+    session.select_markers([("spark", 0)])
+    apply(session, assists.interpolating(session))
+    animations.rename(session, "dash")
+    session.select_frames(2)
+    animations.remove_frames(session)
+    session.select_frames(1)
+    session.select_markers([("spark", 0)])
+    assert keys.guessed_names(session) == ["spark"]
+    keys.keep_as_keys(session)
+    assert (keys.guessed_names(session), session.project.guesses) == ([], {})
+
+
+def test_undo_shows_the_frame_that_it_changes():
+    session = session_with(A, B)
+    session.select_frames(1)
+    frames.toggle_new_swing(session)
+    session.select_animation("run")
+    undo(session)
+    assert (session.selection.animation, session.selection.position) == ("move", 1)
+
+
+def test_scripts_follow_from_a_frames_own_marker_and_leave_a_hidden_one_hidden():
+    key = Frame(A, markers=(Point("hand", 18, 22),))
+    sheet = session_with(key, Frame(A, hide=("hand",)), B).document.sheet
+    after = follow_marker(sheet, "hand", animation="move").sheet.annotations
+    assert after.animation("move").frames == sheet.annotations.animation("move").frames
+    assert (after.notes(A).marker("hand"), after.notes(B).marker("hand").type) == (None, "point")

@@ -1,18 +1,19 @@
 """Frames that stand in as sprites, so that every edit of markers and pivots works on a frame too."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
 
+from spritewright.core.assist.follow.guesses import frame_key, guesses_by_name, without_lost_frames
 from spritewright.core.editing.animations import alias_chain, picture_uses, sprites_of
 from spritewright.core.editing.markers import coordinate, reverted
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import NO_NOTES, Annotations, Notes
 from spritewright.core.model.atlas import Atlas, Sprite
-from spritewright.core.model.markers import Marker, overlaid
-from spritewright.core.model.project import Guess, Guesses
+from spritewright.core.model.markers import Marker, by_name, overlaid
+from spritewright.core.model.project import Guesses
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.state import DocumentState
 from spritewright.core.playback.clip import clip_of
@@ -56,7 +57,7 @@ class StandIns:
     def own_names(self, path: str) -> set[str]:
         """The marker names for which the frame behind this path, and not a picture, decides."""
         frame = self._frames.get(path)
-        return own_names(frame) if frame and frame.sprite else set()
+        return frame.own_names if frame and frame.sprite else set()
 
     def sprite(self, path: str) -> Sprite | None:
         """The sprite or stand-in with this path. None if its picture is missing."""
@@ -84,9 +85,13 @@ class StandIns:
 
     @cached_property
     def guesses(self) -> Guesses:
-        """What Follow guessed. A guess is found by its shape, so a stand-in can have all of its picture's."""
+        """What Follow guessed. A stand-in has those of its picture's that fit its markers."""
         guesses = self.state.project.guesses
-        added = {path: guesses[it.sprite] for path, it in self._frames.items() if it.sprite in guesses}
+        added = {
+            path: guesses_by_name(self.annotations.notes(path), guesses[frame.sprite])
+            for path, frame in self._frames.items()
+            if frame.sprite in guesses
+        }
         return {**guesses, **added} if added else guesses
 
     def fold(self, edited: Annotations) -> Annotations:
@@ -125,24 +130,18 @@ class StandIns:
         annotations = self.fold(edited)
         if guesses is self.guesses:
             return DocumentState(annotations, self.state.project)
-        before = self.state.project.guesses
-        kept: dict[str, dict[str, Guess]] = {
-            path: {name: it for name, it in own.items() if _OF_FRAME in name} for path, own in before.items()
-        }
-        for path, own in guesses.items():
-            if path not in self._frames:
-                kept[path] = {**kept.get(path, {}), **own}
+        kept = {path: dict(own) for path, own in guesses.items() if path not in self._frames}
         for path, frame in self._frames.items():
             if frame.sprite and guesses.get(path) is not self.guesses.get(path):
-                picture, now = annotations.notes(frame.sprite), edited.notes(path)
+                on_picture = by_name(annotations.notes(frame.sprite).markers)
                 own = kept.setdefault(frame.sprite, {})
-                for name, shapes in _by_name(now.markers).items():
-                    key = name if shapes == _by_name(picture.markers).get(name) else name + _suffix(path)
+                for name, shapes in by_name(edited.notes(path).markers).items():
+                    key = name if shapes == on_picture.get(name) else frame_key(shapes)
                     if guess := guesses.get(path, {}).get(name):
                         own[key] = guess
                     else:
                         own.pop(key, None)
-        guesses = {path: own for path, own in kept.items() if own}
+        guesses = without_lost_frames(kept, annotations)
         return DocumentState(annotations, replace(self.state.project, guesses=guesses))
 
     def _takes_all(self, frame: Frame) -> bool:
@@ -152,10 +151,10 @@ class StandIns:
         frames = []
         for position, frame in enumerate(animation.frames):
             if self._takes_all(frame) or frame.markers or frame.hide:
-                path = f"{frame.sprite or 'nothing'}{_OF_FRAME}{position} of {animation.name}"
+                path = f"{frame.sprite or 'nothing'} on frame {position} of {animation.name}"
                 self._frames[path] = frame
                 offset = (0, 0) if self._takes_all(frame) else frame.offset
-                frame = replace(frame, sprite=path, markers=(), hide=(), offset=offset)
+                frame = replace(frame, sprite=path, markers=(), offset=offset)
             self._shown.add(frame.sprite)
             frames.append(frame)
         return replace(animation, frames=tuple(frames))
@@ -171,10 +170,10 @@ class StandIns:
     def _with_markers(
         self, frame: Frame, picture: Notes, old: Sequence[Marker], new: Sequence[Marker]
     ) -> tuple[Frame, Notes]:
-        before, after, owned = _by_name(old), _by_name(new), own_names(frame)
-        # A marker of the frame that is renamed stays the frame's.
-        if owned & (before.keys() - after.keys()):
-            owned |= after.keys() - before.keys()
+        before, after, owned = by_name(old), by_name(new), frame.own_names
+        # A marker of the frame stays the frame's when it is renamed or duplicated.
+        nameless = {replace(marker, name="") for marker in frame.markers}
+        owned |= {marker.name for marker in new if marker not in old and replace(marker, name="") in nameless}
         for name in {**before, **after}:
             if (shapes := after.get(name, [])) == before.get(name):
                 continue
@@ -194,21 +193,9 @@ class StandIns:
         return replace(frame, offset=(coordinate(-x), coordinate(-y))), picture
 
 
-_OF_FRAME = " on frame "
-
-
-def _suffix(path: str) -> str:
-    return path[path.rindex(_OF_FRAME) :]
-
-
-def own_names(frame: Frame) -> set[str]:
-    """The marker names for which the frame, and not its picture, decides."""
-    return {*frame.hide, *(marker.name for marker in frame.markers)}
-
-
 def given_to_picture(annotations: Annotations, frame: Frame, names: Collection[str]) -> Annotations:
     """The frame's picture with the markers of these names as the frame has or hides them."""
-    notes, own = annotations.notes(frame.sprite), _by_name(frame.markers)
+    notes, own = annotations.notes(frame.sprite), by_name(frame.markers)
     for name in filter(names.__contains__, (*frame.hide, *own)):
         notes = replace(notes, markers=_replaced(notes.markers, name, own.get(name, [])))
     return annotations.with_notes({frame.sprite: notes})
@@ -217,7 +204,7 @@ def given_to_picture(annotations: Annotations, frame: Frame, names: Collection[s
 def _showing(frame: Frame, name: str, shapes: list[Marker], picture: Notes) -> Frame:
     """The frame with these markers of the name, stating only what differs from its picture."""
     bare = reverted(frame, [name])
-    if shapes == _by_name(picture.markers).get(name, []):
+    if shapes == by_name(picture.markers).get(name, []):
         return bare
     if shapes:
         return replace(bare, markers=overlaid(frame.markers, shapes))
@@ -226,10 +213,3 @@ def _showing(frame: Frame, name: str, shapes: list[Marker], picture: Notes) -> F
 
 def _replaced(markers: Sequence[Marker], name: str, shapes: Sequence[Marker]) -> tuple[Marker, ...]:
     return overlaid(markers, shapes) if shapes else tuple(m for m in markers if m.name != name)
-
-
-def _by_name(markers: Iterable[Marker]) -> Mapping[str, list[Marker]]:
-    groups: dict[str, list[Marker]] = {}
-    for marker in markers:
-        groups.setdefault(marker.name, []).append(marker)
-    return groups
