@@ -1,66 +1,124 @@
 """Telling which frame is which in two versions of an animation, where a picture may show several times."""
 
+import zlib
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
+from operator import attrgetter
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from spritewright.core.model.animation import Animation, Frame
-
-_Likeness = Callable[[Sequence[Frame], int], Hashable]
+from spritewright.core.model.animation import BLANK, Animation, Frame
 
 
-def places_of(before: Sequence[Frame], after: Sequence[Frame]) -> dict[int, int]:
+class Traits(Struct, frozen=True, gc=False, array_like=True):
+    """What tells a frame from others with its picture, short enough for a project to store.
+
+    `names` is a hash of the marker names that it has or hides, and `contents` of all that is on it.
+    """
+
+    sprite: str
+    duration_ms: float | None = None
+    names: str = ""
+    contents: str = ""
+
+
+_Frames = Sequence[Frame | Traits]
+_Likeness = Callable[[Sequence[Traits], int], Hashable]
+_CLOSEST_FIRST = (
+    ("duration_ms", "contents"),
+    ("contents",),
+    ("duration_ms", "names"),
+    ("names",),
+    ("duration_ms",),
+    ("sprite",),
+)
+_PLAIN = Frame(BLANK)
+
+
+def traits_of(frame: Frame | Traits) -> Traits:
+    if isinstance(frame, Traits):
+        return frame
+    if (contents := replace(frame, sprite=BLANK, duration_ms=None)) == _PLAIN:
+        return Traits(frame.sprite, frame.duration_ms)
+    names = frame.own_names and (sorted(frame.own_names), sorted(frame.hide))
+    return Traits(frame.sprite, frame.duration_ms, _short_hash(names) if names else "", _short_hash(contents))
+
+
+def _short_hash(value: object) -> str:
+    return f"{zlib.crc32(ascii(value).encode()) >> 8:06x}"
+
+
+def places_of(before: _Frames, after: _Frames) -> dict[int, int]:
     """The position that each frame has now. A frame that was removed, or given another picture, has none.
 
     Frames with one picture are told apart by what is on them, then by their neighbours, then by their order.
+    Where some were added or removed, one that could as well be either of two different frames has none.
     """
     places = _same_objects(before, after)
     taken = set(places.values())
-    showings: defaultdict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-    for side, (frames, known) in enumerate(((before, places), (after, taken))):
-        for at, frame in enumerate(frames):
-            if at not in known:
-                showings[frame.sprite][side].append(at)
-    unchanged = next(
-        (at for at, (a, b) in enumerate(zip(before, after, strict=False)) if a != b), len(before)
-    )
-    likenesses: tuple[_Likeness, ...] = (
-        lambda frames, at: (frames[at], min(at, unchanged), at < unchanged or _neighbours(frames, at)),
-        lambda frames, at: (frames[at], _neighbours(frames, at)[0]),
-        lambda frames, at: (frames[at], _neighbours(frames, at)[1]),
-        lambda frames, at: frames[at],
-        _neighbours,
+    old, new = (list(map(traits_of, frames)) for frames in (before, after))
+    unchanged = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), len(old))
+    surroundings: tuple[_Likeness, ...] = (
+        lambda frames, at: at if at < unchanged else _neighbours(frames, at),
+        lambda frames, at: _neighbours(frames, at)[0],
+        lambda frames, at: _neighbours(frames, at)[1],
         lambda frames, at: None,
     )
-    for old, new in showings.values():
-        if len(old) == len(new) and (
-            len(old) == 1 or Counter(before[at] for at in old) != Counter(after[at] for at in new)
-        ):
-            # Some were edited, and one may now be like what another was.
-            places.update(zip(old, new, strict=True))
+
+    def groups(was: Iterable[int], now: Iterable[int], likeness: _Likeness) -> list[list[list[int]]]:
+        """The old and the new positions of the alike frames that are not paired yet."""
+        alike: defaultdict[Hashable, list[list[int]]] = defaultdict(lambda: [[], []])
+        for side, (frames, positions, paired) in enumerate(((old, was, places), (new, now, taken))):
+            for at in positions:
+                if at not in paired:
+                    alike[likeness(frames, at)][side].append(at)
+        return list(filter(all, alike.values()))
+
+    def pair(was: list[int], now: list[int]) -> None:
+        places.update(zip(was, now, strict=False))
+        taken.update(now[: len(was)])
+
+    for showings in groups(range(len(old)), range(len(new)), partial(_some_traits, ("sprite",))):
+        if _are_edited_in_place(old, new, *showings):
+            pair(*showings)
             continue
-        for likeness in likenesses:
-            alike = defaultdict(list)
-            for at in reversed(new):
-                alike[likeness(after, at)].append(at)
-            places |= {at: free.pop() for at in old if (free := alike[likeness(before, at)])}
-            old, new = (
-                [at for at in old if at not in places],
-                sorted(at for it in alike.values() for at in it),
-            )
+        for fields in _CLOSEST_FIRST:
+            for was, now in groups(showings[0], showings[1], partial(_some_traits, fields)):
+                is_clear = (
+                    len(was) == len(now) or len({old[at] for at in was}) == len({new[at] for at in now}) == 1
+                )
+                for likeness in surroundings if is_clear else surroundings[:1]:
+                    for group in groups(was, now, likeness):
+                        pair(*group)
     return places
 
 
-def _same_objects(before: Sequence[Frame], after: Sequence[Frame]) -> dict[int, int]:
+def _some_traits(fields: tuple[str, ...], frames: Sequence[Traits], at: int) -> Hashable:
+    values: Hashable = attrgetter(*fields)(frames[at])
+    return values
+
+
+def _are_edited_in_place(
+    old: Sequence[Traits], new: Sequence[Traits], was: list[int], now: list[int]
+) -> bool:
+    """Then their order decides, since one may now be like what another was."""
+    return len(was) == len(now) == 1 or (
+        [_neighbours(old, at) for at in was] == [_neighbours(new, at) for at in now]
+        and Counter(old[at] for at in was) != Counter(new[at] for at in now)
+    )
+
+
+def _same_objects(before: _Frames, after: _Frames) -> dict[int, int]:
     """An edit leaves the frames that it does not change as the very objects that they were."""
     uses, later_uses = Counter(map(id, before)), Counter(map(id, after))
     now = {id(frame): at for at, frame in enumerate(after)}
     return {at: now[id(it)] for at, it in enumerate(before) if uses[id(it)] == later_uses[id(it)] == 1}
 
 
-def _neighbours(frames: Sequence[Frame], at: int) -> tuple[str | None, str | None]:
+def _neighbours(frames: Sequence[Traits], at: int) -> tuple[str | None, str | None]:
     return frames[at - 1].sprite if at else None, frames[at + 1].sprite if at + 1 < len(frames) else None
 
 

@@ -60,10 +60,24 @@ def rename_annotations(annotations: Annotations, renames: Renames) -> Annotation
     if not renames:
         return annotations
     sprites = rekeyed(annotations.sprites, renames.sprites)
+    animations = annotations.animations
     if renames.markers:
         sprites = {path: _notes(notes, renames) for path, notes in sprites.items()}
-    animations = tuple(_animation(animation, renames) for animation in annotations.animations)
-    return replace(annotations, sprites=sprites, animations=animations)
+        animations = tuple(
+            replace(each, frames=tuple(_owning_joined(it, annotations, renames) for it in each.frames))
+            for each in animations
+        )
+    return replace(
+        annotations, sprites=sprites, animations=tuple(_animation(it, renames) for it in animations)
+    )
+
+
+def _owning_joined(frame: Frame, annotations: Annotations, renames: Renames) -> Frame:
+    """Takes over the picture's markers that would be hidden once they share a name with the frame's."""
+    own, names = frame.own_names, set(map(renames.marker, frame.own_names))
+    markers = annotations.notes(frame.sprite).markers
+    joined = [it for it in markers if it.name not in own and renames.marker(it.name) in names]
+    return replace(frame, markers=(*joined, *frame.markers)) if joined else frame
 
 
 def rename_overrides(overrides: Overrides, renames: Renames) -> Overrides:

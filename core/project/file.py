@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -14,6 +15,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from spritewright.core.assist.art_changes.reading import Pictures, Reading
 from spritewright.core.assist.art_changes.series import stated_series
 from spritewright.core.collector import collector_paused
+from spritewright.core.editing.frame_places import Traits
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.formats.json_annotations import (
     Distance,
@@ -51,7 +53,7 @@ from spritewright.core.model.stage import Stage
 from spritewright.core.project.work import Work
 from spritewright.core.storage.json_reading import convert_json, parse_json
 from spritewright.core.storage.json_writing import OneLine, format_json
-from spritewright.core.text import natural_order
+from spritewright.core.text import natural_order, quoted
 
 VERSION_KEY = "project_version"
 NEWEST_VERSION = 3
@@ -128,7 +130,9 @@ class StoredAnimation(Struct, frozen=True, forbid_unknown_fields=True):
             frames = tuple(Frame(it) if isinstance(it, str) else it.to_model() for it in self.frames)
             return Animation(self.name, frames, alias_of=self.alias_of, **fields)
         changes = (FrameChange(it) if isinstance(it, str) else it for it in self.on_frames)
-        on_frames = {(it.sprite or BLANK, it.nth): _stated_fields(it, "sprite", "nth") for it in changes}
+        on_frames: dict[Showing, dict[str, Any]] = {}
+        for it in changes:
+            on_frames.setdefault((it.sprite or BLANK, it.nth), {}).update(_stated_fields(it, "sprite", "nth"))
         return Follower(self.name, self.follows, fields, on_frames)
 
 
@@ -178,7 +182,7 @@ class ProjectFile(Struct, frozen=True, forbid_unknown_fields=True, rename={"sche
     guesses: Guesses = {}
     corrections: Corrections = {}
     waiting: Mapping[str, StoredWaiting] = {}
-    series: Mapping[str, tuple[str | None, ...]] = {}
+    series: Mapping[str, tuple[str | Traits | None, ...]] = {}
     art: Mapping[str, str] = {}
 
 
@@ -189,7 +193,7 @@ class Stored(Struct, frozen=True):
     project: Project = Project()
     overrides: Overrides = Overrides()
     art: Mapping[str, str] = {}
-    series: Mapping[str, tuple[str, ...]] = {}
+    series: Mapping[str, tuple[Traits, ...]] = {}
     states_padding: bool = False
 
 
@@ -223,7 +227,10 @@ def decode_project(data: bytes, path: Path) -> Stored:
     settings = {name: getattr(file, name) for name in _SETTINGS}
     project = Project(with_distinct_ids(file.sources), waiting=waiting, **settings)
     states_padding = isinstance(document, dict) and "padding" in (document.get("packing") or ())
-    series = {name: tuple(path or BLANK for path in paths) for name, paths in file.series.items()}
+    series = {
+        name: tuple(it if isinstance(it, Traits) else Traits(it or BLANK) for it in frames)
+        for name, frames in file.series.items()
+    }
     return Stored(file.project_version, project, overrides, file.art, series, states_padding)
 
 
@@ -243,6 +250,11 @@ def _require_consistent(file: ProjectFile, path: Path) -> None:
             raise SpritewrightError(f'give "follows" or "{other}", not both', path, field=field)
         if animation.follows is UNSET and animation.on_frames:
             raise SpritewrightError('"on_frames" goes with "follows"', path, field=field)
+        changed = Counter((it.sprite, it.nth) for it in animation.on_frames if isinstance(it, FrameChange))
+        if twice := [sprite for (sprite, _), count in changed.items() if count > 1]:
+            frame = quoted(twice[0]) if twice[0] else "a blank frame"
+            message = f'"on_frames" has two entries for {frame}; join them, or give a later showing its "nth"'
+            raise SpritewrightError(message, path, field=field)
 
 
 def parse_record(line: str) -> tuple[Record, str, str] | None:
@@ -271,14 +283,22 @@ def _record_line(record: Record, source: str = "", notes_hash: str = "") -> str:
 def stored_reading(stored: Stored) -> Reading:
     """The art as the file recorded it."""
     lines = {path: parsed for path, line in stored.art.items() if (parsed := parse_record(line))}
-    series = (Animation(name, tuple(map(Frame, paths))) for name, paths in stored.series.items())
     return Reading(
         Pictures(records={path: record for path, (record, _, _) in lines.items()}),
-        Annotations(animations=tuple(series)),
+        bare_series(stored.series),
         stored.project.sources,
         {path: source for path, (_, source, _) in lines.items()},
         notes_hashes={path: notes for path, (_, _, notes) in lines.items() if notes},
+        stored_traits=stored.series,
     )
+
+
+def bare_series(series: Mapping[str, Iterable[Traits]]) -> Annotations:
+    """Animations whose frames only show their sprites."""
+    animations = (
+        Animation(name, tuple(Frame(it.sprite) for it in frames)) for name, frames in series.items()
+    )
+    return Annotations(animations=tuple(animations))
 
 
 def encode_project(work: Work, with_art: bool = True) -> bytes:
@@ -336,7 +356,7 @@ def _art_documents(reading: Reading) -> dict[str, bytes]:
         records, series = reading.pictures.records(), stated_series(reading.stated.animations)
         parts = {
             "series": {
-                name: OneLine([frame.sprite or None for frame in series[name].frames])
+                name: OneLine(list(map(_traits_document, reading.traits(name))))
                 for name in natural_order(series)
             },
             "art": {
@@ -347,6 +367,13 @@ def _art_documents(reading: Reading) -> dict[str, bytes]:
         _encoded_art.clear()
         known = _encoded_art[reading] = {key: format_json(part) for key, part in parts.items() if part}
     return known
+
+
+def _traits_document(traits: Traits) -> object:
+    if traits == Traits(traits.sprite):
+        return traits.sprite or None
+    duration = traits.duration_ms and tidy(traits.duration_ms)
+    return [traits.sprite, duration, *((traits.names, traits.contents) if traits.contents else ())]
 
 
 def _follower_document(follower: Follower) -> object:

@@ -1,21 +1,23 @@
 """What an edit means beyond its result: which animations follow a series, and which frames a rule means."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.reading import Reading
 from spritewright.core.assist.art_changes.series import numbered_series, pictures_of
 from spritewright.core.editing.animations import sprites_of
-from spritewright.core.editing.frame_places import places_of
-from spritewright.core.editing.renaming import Renames
-from spritewright.core.model.animation import Animation, Frame
+from spritewright.core.editing.frame_places import Traits, places_of
+from spritewright.core.model.animation import BLANK, Animation, Frame
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.overrides import Follower
 from spritewright.core.model.rules import HitRule, Rule
 from spritewright.core.model.state import DocumentState
 from spritewright.core.playback.clip import clip_of
 from spritewright.core.project.work import with_frame_markers, with_waiting, without_loop_start
+
+F = TypeVar("F", bound=Frame | Traits)
 
 
 def as_meant(before: DocumentState, after: DocumentState, reading: Reading) -> DocumentState:
@@ -113,30 +115,29 @@ def _rules(before: DocumentState, after: DocumentState) -> tuple[Rule, ...]:
             return new
         if old.a.animation != new.a.animation and after.annotations.animation(old.a.animation):
             return new
-        followed = hitting_as_before(old, before.annotations, new, after.annotations)
+        was, now = played_frames(old, before.annotations), played_frames(new, after.annotations)
+        followed = hitting_as_before(new, was, now, is_edit=True)
         return replace(followed, waiting=tuple(path for path in followed.waiting if path in new.waiting))
 
     return tuple(map(following, before.project.rules, after.project.rules))
 
 
 def hitting_as_before(
-    was: HitRule, old: Annotations, rule: HitRule, new: Annotations, renames: Renames | None = None
+    rule: HitRule, before: Sequence[F] | None, after: Sequence[F] | None, is_edit: bool = False
 ) -> HitRule:
     """The rule about the frames that now show its pictures. Those that are not played are its `waiting` ones.
 
-    A rule about another sheet's frames, or about frames that did not exist, stays as it is. `renames` are
-    given for a change of the art, which may also have changed what is on the frames.
+    A rule about frames that did not exist stays as it is. So does one on a frame that an edit gave another
+    picture.
     """
-    before, after = _played(was, old), _played(rule, new)
-    if before is None or after is None or not all(0 <= at < len(before) for at in was.frames):
+    if before is None or after is None or not all(0 <= at < len(before) for at in rule.frames):
         return rule
-    if renames is not None:
-        before = tuple(Frame(renames.sprite(frame.sprite)) for frame in before)
-        after = tuple(Frame(frame.sprite) for frame in after)
     if before == after and not rule.waiting:
         return rule
-    places, hitting = places_of(before, after), set(was.frames)
+    places, hitting = places_of(before, after), set(rule.frames)
     origins = {new: old for old, new in places.items()}
+    replaced = hitting - places.keys() - origins.keys() if is_edit and len(before) == len(after) else set()
+    origins |= {at: at for at in replaced}
     # A new frame hits if it is a copy of frames that all did.
     copied = {before[at] for at in hitting} - {it for at, it in enumerate(before) if at not in hitting}
     frames = tuple(
@@ -144,14 +145,15 @@ def hitting_as_before(
         for at, frame in enumerate(after)
         if frame.sprite in rule.waiting or (origins[at] in hitting if at in origins else frame in copied)
     )
-    shown = set(sprites_of(after))
-    wanted = dict.fromkeys((*pictures_of(before[at] for at in was.frames), *rule.waiting))
+    shown = {BLANK, *(frame.sprite for frame in after)}
+    wanted = dict.fromkeys((*(before[at].sprite for at in rule.frames if at not in replaced), *rule.waiting))
     waiting = tuple(path for path in wanted if path not in shown)
     return replace(
         rule, frames=rule.frames if sorted(rule.frames) == list(frames) else frames, waiting=waiting
     )
 
 
-def _played(rule: HitRule, annotations: Annotations) -> tuple[Frame, ...] | None:
+def played_frames(rule: HitRule, annotations: Annotations) -> tuple[Frame, ...] | None:
+    """The frames that the rule counts. None if they are another sheet's, or their animation is missing."""
     is_own = not rule.a.sheet and annotations.animation(rule.a.animation)
     return clip_of(annotations, rule.a.animation).frames if is_own else None

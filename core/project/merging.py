@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from spritewright.core.assist.art_changes.reading import Pictures, Reading
 from spritewright.core.assist.art_changes.series import set_aside, stated_series
 from spritewright.core.editing.animations import sprites_of
+from spritewright.core.editing.frame_places import Traits
 from spritewright.core.editing.merge import (
     Merge,
     conflict,
@@ -19,7 +20,7 @@ from spritewright.core.editing.merge import (
     merge_projects,
 )
 from spritewright.core.editing.renaming import Renames, rename
-from spritewright.core.model.animation import Animation, Frame
+from spritewright.core.model.animation import Animation
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Marker
 from spritewright.core.model.overrides import Follower, Overrides
@@ -27,6 +28,7 @@ from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Project, Source
 from spritewright.core.model.records import Outline, Record
 from spritewright.core.model.state import DocumentState
+from spritewright.core.project.file import bare_series
 from spritewright.core.project.rebasing import renamed_work
 from spritewright.core.project.work import Work, by_name, played, with_waiting
 from spritewright.core.text import natural_order, quoted
@@ -176,19 +178,23 @@ def merged_reading(base: Reading, theirs: Reading, ours: Reading, sources: tuple
         for path, outline in merge_items(outlines[0], outlines[1], outlines[2], _ours).items()
     }
     old, new, own = (
-        {name: tuple(sprites_of(it.frames)) for name, it in stated_series(side.stated.animations).items()}
-        for side in sides
+        {name: side.traits(name) for name in stated_series(side.stated.animations)} for side in sides
     )
-    series = (
-        Animation(name, tuple(map(Frame, paths))) for name, paths in merge_items(old, new, own, _ours).items()
-    )
+    series = merge_items(old, new, own, _changed_series)
     return Reading(
         Pictures(records={path: records[side][path] for path, side in chosen.items()}),
-        Annotations(animations=tuple(series)),
+        bare_series(series),
         sources,
         {path: sides[side].owners.get(path, "") for path, side in chosen.items()},
         notes_hashes={path: sides[side].notes_hash(path) for path, side in chosen.items()},
+        stored_traits=series,
     )
+
+
+def _changed_series(_name: str, *sides: tuple[Traits, ...] | None) -> tuple[Traits, ...] | None:
+    """Of two sides that changed a series, the one that changed which pictures it plays."""
+    old, _, own = ([it.sprite for it in side or ()] for side in sides)
+    return sides[1] if own == old else sides[2] or sides[1]
 
 
 def _ours(_key: str, _base: V | None, theirs: V | None, ours: V | None) -> V | None:

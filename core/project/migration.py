@@ -21,6 +21,7 @@ from spritewright.core.assist.art_changes.matching import match_art
 from spritewright.core.assist.art_changes.reading import Pictures, Reading
 from spritewright.core.assist.art_changes.series import SeriesIndex, place_in_series, set_aside
 from spritewright.core.editing.animations import by_showing, sprites_of
+from spritewright.core.editing.frame_places import Traits
 from spritewright.core.editing.renaming import rekeyed
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations
@@ -61,7 +62,7 @@ def _with_owners(work: Work, present: Reading) -> Work:
     return dataclasses.replace(work, reading=dataclasses.replace(work.reading, owners=owners))
 
 
-def _recorded_series(stored: Stored, present: Reading) -> dict[str, tuple[str, ...]]:
+def _recorded_series(stored: Stored, present: Reading) -> dict[str, tuple[Traits, ...]]:
     """The sources' animations as they were. One whose name nothing mentions any more is known by its hash."""
     frames: defaultdict[str, dict[int, str]] = defaultdict(dict)
     for path, line in stored.art.items():
@@ -79,7 +80,7 @@ def _recorded_series(stored: Stored, present: Reading) -> dict[str, tuple[str, .
         hashlib.blake2b(name.encode(errors="replace"), digest_size=3).hexdigest(): name for name in names
     }
     return {
-        known.get(hashed, hashed): tuple(paths[at] for at in sorted(paths))
+        known.get(hashed, hashed): tuple(Traits(paths[at]) for at in sorted(paths))
         for hashed, paths in frames.items()
     }
 

@@ -17,6 +17,8 @@ from spritewright.core.assist.art_changes.on_frames import digests_of, measured_
 from spritewright.core.assist.art_changes.reading import Pictures, Reading
 from spritewright.core.assist.art_changes.series import SeriesIndex, former_path, set_aside
 from spritewright.core.assist.follow.guesses import carried
+from spritewright.core.editing.animations import alias_chain
+from spritewright.core.editing.frame_places import Traits
 from spritewright.core.editing.renaming import (
     Renames,
     rekeyed,
@@ -41,7 +43,7 @@ from spritewright.core.project.frame_work import (
     guesses_moved_along,
     with_frames_set_aside,
 )
-from spritewright.core.project.intent import hitting_as_before
+from spritewright.core.project.intent import hitting_as_before, played_frames
 from spritewright.core.project.series_changes import SeriesChanges
 from spritewright.core.project.sources.renaming import source_renames
 from spritewright.core.project.work import Edited, Work, changed_fields, state_of, with_waiting, work_of
@@ -186,17 +188,27 @@ def with_rules_following(before: Work, after: Work, renames: Renames) -> Work:
             reading, stated=Annotations(animations=(*reading.stated.animations, *aliases))
         )
     old, new = (
-        state_of(Work(work.project, replace(work.overrides, sprites={}), it)).annotations
+        state_of(Work(work.project, replace(work.overrides, sprites={}), it))
         for work, it in ((before, reading), (after, after.reading))
     )
 
     def following(was: Rule, rule: Rule) -> Rule:
         if isinstance(was, HitRule) and isinstance(rule, HitRule):
-            return hitting_as_before(was, old, rule, new, renames)
+            frames = _counted_frames(was, old, reading)
+            moved = frames and [replace(it, sprite=renames.sprite(it.sprite)) for it in frames]
+            return hitting_as_before(rule, moved, _counted_frames(rule, new, after.reading))
         return rule
 
     rules = tuple(map(following, before.project.rules, after.project.rules))
     return Work(replace(after.project, rules=rules), after.overrides, after.reading)
+
+
+def _counted_frames(rule: HitRule, state: DocumentState, reading: Reading) -> list[Traits] | None:
+    """With only what their source states, since the hop may have moved what the author placed on them."""
+    if (frames := played_frames(rule, state.annotations)) is None:
+        return None
+    follower = state.project.follows.get(alias_chain(state.annotations, rule.a.animation)[-1])
+    return list(reading.traits(follower.series)) if follower else [Traits(it.sprite) for it in frames]
 
 
 def carried_along(path: str, fields: Fields, guesses: Guesses, drift: Drift) -> tuple[Fields, Guesses]:

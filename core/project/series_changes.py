@@ -20,7 +20,7 @@ from spritewright.core.editing.animations import by_showing
 from spritewright.core.editing.frame_places import places_of
 from spritewright.core.editing.naming import animations_from_names, series_name
 from spritewright.core.editing.renaming import Renames, rekeyed
-from spritewright.core.model.animation import Animation, Frame
+from spritewright.core.model.animation import Animation
 from spritewright.core.model.overrides import Follower, Showing
 from spritewright.core.model.project import ImageSource
 from spritewright.core.project.work import Work, loop_start_of, played, with_loop_start, without_loop_start
@@ -143,9 +143,9 @@ class SeriesChanges:
             follower = _unnumbered(follower) if loop_start_of(follower) else follower
             return replace(follower, frames={**{key: {} for key in before if key[0]}, **follower.frames})
         follower = replace(follower, frames={key: it for key, it in follower.frames.items() if it})
-        return self._on_same_frames(follower, before) if follower.frames else follower
+        return self._on_same_frames(follower, was, before) if follower.frames else follower
 
-    def _on_same_frames(self, follower: Follower, before: list[Showing]) -> Follower:
+    def _on_same_frames(self, follower: Follower, was: str, before: list[Showing]) -> Follower:
         """Keeps the changes and the loop's start on their frames. The keys still have the old paths."""
 
         def now(path: str) -> str:
@@ -154,7 +154,8 @@ class SeriesChanges:
             return (self._match.missing[path] or set_aside(path, ())) if place is None else place
 
         after = list(by_showing(self._new.series[follower.series].frames))
-        places = places_of([Frame(now(path)) for path, _ in before], [Frame(path) for path, _ in after])
+        moved = [replace(it, sprite=now(it.sprite)) for it in self._old.traits(was)]
+        places = places_of(moved, self._new.traits(follower.series))
         moves = {before[old]: after[new][1] for old, new in places.items()}
         counts = Counter(now(path) for path, _ in before) | Counter(path for path, _ in after)
         keys: dict[Showing, Showing] = {}

@@ -30,8 +30,8 @@ def add_animation(
     sheet: Sheet, name: str, frames: Iterable[_Frame] = (), *, ticks: _Ticks = None, **fields: Any
 ) -> Sheet:
     """Appends an animation. `fields` are those of `Animation`, and `ticks` is for every frame or for each."""
-    if not name:
-        raise SpritewrightError("an animation needs a name")
+    if not name or not isinstance(name, str):
+        raise SpritewrightError(f"an animation needs text for a name, not {name!r}")
     if sheet.annotations.animation(name):
         raise SpritewrightError(f"there is already an animation {quoted(name)}")
     added = replace(sheet, annotations=animations.add_animation(sheet.annotations, Animation(name)))
@@ -54,7 +54,7 @@ def set_animation(sheet: Sheet, name: str, /, *, ticks: _Ticks = None, **fields:
         old = _animation(sheet, name)
     if ticks is not None or fields.get("frames") or fields.keys() & {"fps", "loop", "loop_from"}:
         _require_own_frames(old)
-    new = _checked(_with_fields(old, fields), old, sheet)
+    new = untimed = _checked(_with_fields(old, fields), old, sheet)
     if ticks is not None:
         counts = list(ticks) if isinstance(ticks, Iterable) else [ticks] * len(new.frames)
         if len(counts) != len(new.frames):
@@ -64,10 +64,10 @@ def set_animation(sheet: Sheet, name: str, /, *, ticks: _Ticks = None, **fields:
         timed = (_with_fields(*pair) for pair in zip(new.frames, map(_duration, counts), strict=True))
         new = _checked(replace(new, frames=tuple(timed)), old, sheet)
     if "loop_from" not in fields:
-        new = replace(new, loop_from=with_frames(old, new.frames).loop_from)
+        new = replace(new, loop_from=with_frames(old, untimed.frames).loop_from)
     elif new.loop_from:
         _position(new, new.loop_from)
-    return _with_animation(sheet, new, places_of(old.frames, new.frames).get)
+    return _with_animation(sheet, new, places_of(old.frames, untimed.frames).get)
 
 
 def remove_animation(sheet: Sheet, name: str) -> Sheet:

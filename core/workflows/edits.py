@@ -203,6 +203,8 @@ def _with_markers(
 
 def require_known(kind: str, names: Iterable[str], known: Collection[str]) -> None:
     for name in names:
+        if not isinstance(name, str):
+            raise SpritewrightError(f"the {kind} must be named by text, not by {name!r}")
         if name not in known:
             raise SpritewrightError(f"there is no {kind} {quoted(name)}{suggestion(name, known)}")
 

@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from spritewright.core.assist.art_changes.on_frames import Measured, measured_by_picture
 from spritewright.core.assist.art_changes.series import all_series, pictures_of
 from spritewright.core.assist.follow.guesses import shapes_digest
+from spritewright.core.editing.frame_places import Traits, traits_of
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation, Flip
 from spritewright.core.model.annotations import NO_NOTES, Annotations, Notes
@@ -154,7 +155,8 @@ class Reading:
     A project `inherits` them, while for a plain sheet they are the work itself. `is_whole` is false while
     some art cannot be read.
 
-    A project's file keeps only the frames of the stated animations, and `notes_hashes` for the stated notes.
+    A project's file keeps only the sprites and `stored_traits` of the stated animations' frames, and
+    `notes_hashes` for the stated notes.
     """
 
     pictures: Pictures
@@ -164,6 +166,7 @@ class Reading:
     inherits: bool = True
     is_whole: bool = True
     notes_hashes: Mapping[str, str] | None = None
+    stored_traits: Mapping[str, tuple[Traits, ...]] = field(default_factory=dict)
     views: WeakKeyDictionary[Any, Any] = field(default_factory=WeakKeyDictionary, init=False)
     """What `rebase` has made of each piece of work on this reading."""
 
@@ -187,6 +190,11 @@ class Reading:
     @cached_property
     def _stated_on_frames(self) -> dict[str, list[Measured]]:
         return measured_by_picture(self.stated.animations)
+
+    def traits(self, series: str) -> tuple[Traits, ...]:
+        """Those of each frame of a series. One that the art lacks has none."""
+        frames = self.series[series].frames if series in self.series else ()
+        return self.stored_traits.get(series) or tuple(map(traits_of, frames))
 
     def is_same(self, other: Reading) -> bool:
         """Whether any work shows alike over both."""

@@ -249,7 +249,7 @@ class Session:
         self.edit(label, self.stand_ins.fold(edited), series)
 
     def go_to(self, position: int) -> None:
-        """Moves through the history, and shows a sprite or frame that this changed if the one shown did not."""
+        """Moves through the history. Shows a sprite or frame that this changed, if the one shown did not."""
         before = self.document.committed.annotations
         self.document.go_to(position)
         self.clamp_selection()

@@ -177,7 +177,7 @@ def test_the_fixtures_follow_the_schema_and_use_every_field():
     for each in documents:
         jsonschema.validate(each, schema)
     used = {key for found in objects_in(documents) for key in found}
-    assert {key for kind in schema["$defs"].values() for key in kind["properties"]} <= used
+    assert {key for kind in schema["$defs"].values() for key in kind.get("properties", ())} <= used
     document["exports"][1]["packing"]["scael"] = 1
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(document, schema)

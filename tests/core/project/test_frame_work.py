@@ -315,6 +315,56 @@ def test_a_hit_rule_tells_apart_the_frames_that_show_one_picture(project, tmp_pa
     assert session.project.rules[0].frames == (0, 1)
 
 
+@pytest.mark.parametrize("wind_up", [{"ticks": 9}, {"offset": (1, 0)}])
+def test_work_on_a_sources_frame_stays_there_when_its_picture_is_shown_once_more(sheet, wind_up):
+    edit(sheet, sw.add_animation, "jab", ["run_0.png", sw.Frame("run_1.png", 50), "run_2.png"])
+    sw.create_project(sheet)
+    project = sheet.with_suffix(".spritewright.json")
+    edit(project, sw.set_frame, "jab", 1, move=(7, 0))
+    edit(sheet, sw.add_frame, "jab", "run_1.png", at=1, **wind_up)
+    assert [frame.move[0] for frame in animations(project)["jab"].frames] == [0, 0, 7, 0]
+
+    edit(project, sw.set_frame, "jab", 0, move=(1, 0))
+    edit(sheet, sw.remove_frame, "jab", 1)
+    assert [frame.move[0] for frame in animations(project)["jab"].frames] == [1, 7, 0]
+
+
+def test_a_scripts_hit_rule_stays_on_its_frame_through_cutting_retiming_and_another_picture(project):
+    edit(project, sw.add_animation, "jab", [sw.Frame("run_1.png", ms) for ms in (10, 20, 30, 40)])
+    party = {"animation": "jab", "marker": "blade"}
+    rules = [{"rule": "hits", "a": party, "b": party, "frames": [3]}]
+    project.write_text(json.dumps(json.loads(project.read_bytes()) | {"rules": rules}))
+    edit(project, sw.set_animation, "jab", frames=animations(project)["jab"].frames[2:], ticks=3)
+    assert json.loads(project.read_bytes())["rules"][0]["frames"] == [1]
+    edit(project, sw.set_frame, "jab", 1, sprite="run_2.png")
+    assert json.loads(project.read_bytes())["rules"][0]["frames"] == [1]
+
+
+def test_two_entries_for_one_frame_are_refused(project):
+    document = json.loads(project.read_bytes())
+    document["animations"][0]["on_frames"].append({"sprite": "run_1.png", "duration_ms": 5})
+    project.write_text(json.dumps(document))
+    with pytest.raises(sw.SpritewrightError, match='two entries for "run_1'):
+        sw.open_sheet(project)
+
+
+def test_joining_two_marker_names_keeps_the_markers_of_both_on_a_frame(project):
+    sheet = sw.set_marker(sw.open_sheet(project), sw.Point("foot", 1, 2))
+    for joined in {"box": "foot"}, {"foot": "box"}:
+        annotations = sw.rename(sheet, markers=joined).annotations
+        assert len(sw.pose_of(annotations, annotations.animation("run").frames[1]).markers) == 4
+
+
+def test_guesses_for_a_frames_own_markers_stay_guesses_on_doubled_art(project, tmp_path, cli):
+    edit(project, sw.set_frame, "run", 2, hide=("hand",))
+    edit(project, sw.set_frame, "run", 3, markers=(sw.Point("hand", 1, 1),))
+    assert cli("follow", project, project, "--animation", "run", "--marker", "hand", "--from", 1).code == 0
+    assert animations(project)["run"].frames[3].markers[0].x != 1
+    repaint(tmp_path, enlarged(2))
+    assert cli("relink", project).code == 0
+    assert "from 1 key" in cli("follow", project, project, "--animation", "run", "--marker", "hand").out
+
+
 def test_frames_are_found_again_after_any_one_edit():
     """Each frame has a duration that says which it is, and is rebuilt so that its identity does not."""
     generator = random.Random(1)

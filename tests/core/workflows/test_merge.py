@@ -170,6 +170,10 @@ ON_A_MOVE = {
         on_frame(2, flip="h"),
         lambda sheet: sw.add_frame(sheet, "kick", "run_1.png", at=0, offset=(1, 1)),
     ),
+    "a frame, and another showing before it with all retimed": (
+        on_frame(2, move=(3, 0)),
+        lambda sheet: sw.set_animation(sw.add_frame(sheet, "kick", "run_1.png", at=2), "kick", ticks=4),
+    ),
     "the loop's start, and a frame fewer": (on_kick(loop_from=2), lambda it: sw.remove_frame(it, "kick", 0)),
 }
 
