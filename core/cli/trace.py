@@ -13,9 +13,9 @@ from spritewright.core.cli.arguments import (
     source_argument,
     to_flag,
 )
-from spritewright.core.cli.console import parse_settings, progress_bar, say, warn_plan, warn_problems
+from spritewright.core.cli.console import parse_settings, progress_bar, say, warn, warn_plan, warn_problems
 from spritewright.core.errors import UsageError
-from spritewright.core.text import counted, quoted
+from spritewright.core.text import counted, listed, quoted
 
 
 @click.command(context_settings={"show_default": True})
@@ -73,4 +73,7 @@ def trace(
         )
     warn_problems((*asset.sheet.warnings, *result.skipped))
     warn_plan(plan)
+    animations = result.annotations.animations
+    if own := [it.name for it in animations if any(name in frame.own_names for frame in it.frames)]:
+        warn("note", f"frames of {listed(own)} have or hide a {quoted(name)} of their own, and keep that")
     say(f"traced {quoted(name)} on {counted(len(result.traced), 'sprite')} into {plan.path}")

@@ -147,7 +147,7 @@ def write_annotated(
             "this is the name of a project, which has no format to choose or options to set", destination
         )
     if is_in_place and format_name in (None, "", asset.sheet.format) and not options:
-        return origin.save(sheet, allows_losses=True)[0]
+        return origin.save(sheet, allows_losses=force)[0]
     if not is_project_name(destination):
         warnings = tuple(map(str, origin.export_warnings(sheet, draft)))
         format_name = format_name or (asset.sheet.format if is_in_place else None)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
@@ -35,11 +34,11 @@ from spritewright.core import (
     listed,
     read_metadata,
 )
-from spritewright.plugins.mugen.air import FOR_EVER, Action, Air, Boxes, Element, Key, parse
+from spritewright.plugins.mugen.air import FOR_EVER, Action, Air, Element, Key, parse
 from spritewright.plugins.mugen.files import Files, find_files
 from spritewright.plugins.mugen.sff import Bitmap, Sff, palette_of_act, read_sff
 from spritewright.plugins.mugen.syntax import read_any_text
-from spritewright.plugins.shared.model_terms import Values
+from spritewright.plugins.shared.model_terms import Values, Vec
 
 if TYPE_CHECKING:
     from spritewright.plugins.mugen.decoding import Bytes
@@ -73,12 +72,12 @@ _in_use: WeakValueDictionary[tuple[bytes, Bitmap, bytes], Picture] = WeakValueDi
 
 
 class Character(Struct, frozen=True):
-    """What a save needs: the text as it was read, and each sprite's key and first notes by its path."""
+    """What a save needs: the text as it was read, and each sprite's key and axis by its path."""
 
     files: Files
     air: Air
     keys: Mapping[str, Key]
-    notes: Mapping[str, Notes]
+    axes: Mapping[str, Vec]
 
 
 def read_character(path: Path, sff_name: str, palette: int) -> Sheet:
@@ -88,19 +87,19 @@ def read_character(path: Path, sff_name: str, palette: int) -> Sheet:
     paths = {key: f"{key[0]}_{key[1]}.png" for key in sff.sprites}
     actions, sources = air.first_actions(), _sources_of_aliases(air)
     _require_few_boxes(actions, sources, files.air)
-    notes = _notes(sff, paths, [it for action in actions.values() for it in action.sequence.elements])
+    axes = {paths[key]: stored.axis for key, stored in sff.sprites.items()}
     animations = tuple(
         Animation(str(number), fps=TICKS_A_SECOND, alias_of=str(sources[number]))
         if number in sources
-        else _animation(action, paths, notes)
+        else _animation(action, paths, axes)
         for number, action in actions.items()
     )
     read = (files.air, files.sff, *acts, *([files.definition.path] if files.definition else []))
     return Sheet(
         _atlas(sff, paths),
-        Annotations(notes, animations),
+        Annotations({name: Notes(axis) for name, axis in axes.items()}, animations),
         tuple(_problems(air, sff, files.air)),
-        Character(files, air, {name: key for key, name in paths.items()}, notes),
+        Character(files, air, {name: key for key, name in paths.items()}, axes),
         read,
     )
 
@@ -191,62 +190,34 @@ def _require_few_boxes(actions: Mapping[int, Action], sources: Mapping[int, int]
         raise SpritewrightError(f"{count:,} boxes in all frames are above the limit of {_MOST_BOXES:,}", path)
 
 
-def _notes(sff: Sff, paths: Mapping[Key, str], elements: list[Element]) -> dict[str, Notes]:
-    """Each picture gets the boxes of each kind that most of its uses have. In a tie, some beat none."""
-    uses: defaultdict[tuple[Key, str], Counter[tuple[Rectangle, ...]]] = defaultdict(Counter)
-    for element in elements:
-        if element.sprite in sff.sprites:
-            for name, markers in _markers(element, sff.sprites[element.sprite].axis).items():
-                uses[element.sprite, name][markers] += 1
-
-    def usual(key: Key, name: str) -> tuple[Rectangle, ...]:
-        counts = uses[key, name]
-        return max(counts, key=lambda markers: (counts[markers], bool(markers)), default=())
-
-    return {
-        paths[key]: Notes(stored.axis, tuple(it for name in BOX_NAMES[::-1] for it in usual(key, name)))
-        for key, stored in sff.sprites.items()
-    }
-
-
-def _markers(element: Element, axis: tuple[float, float]) -> dict[str, tuple[Rectangle, ...]]:
+def _markers(element: Element, axis: Vec) -> Iterator[Rectangle]:
     """The boxes as measured on the picture. Ours are mirrored and shifted with it, so this undoes both."""
-
-    def on_picture(name: str, boxes: Boxes) -> Iterator[Rectangle]:
-        dx, dy = element.offset
-        for left, top, right, bottom in boxes:
+    dx, dy = element.offset
+    for kind in 1, 0:
+        for left, top, right, bottom in element.boxes[kind]:
             x = dx - right if "h" in element.flip else left - dx
             y = dy - bottom if "v" in element.flip else top - dy
-            yield Rectangle(name, axis[0] + x, axis[1] + y, right - left, bottom - top)
-
-    return {BOX_NAMES[kind]: tuple(on_picture(BOX_NAMES[kind], element.boxes[kind])) for kind in (1, 0)}
+            yield Rectangle(BOX_NAMES[kind], axis[0] + x, axis[1] + y, right - left, bottom - top)
 
 
-def _animation(action: Action, paths: Mapping[Key, str], notes: Mapping[str, Notes]) -> Animation:
+def _animation(action: Action, paths: Mapping[Key, str], axes: Mapping[str, Vec]) -> Animation:
     elements = action.sequence.elements
     return Animation(
         str(action.number),
-        tuple(_frame(element, paths, notes) for element in elements),
+        tuple(_frame(element, paths, axes) for element in elements),
         TICKS_A_SECOND,
         "once" if elements and elements[-1].ticks == FOR_EVER else "loop",
         loop_from=action.sequence.loop_from,
     )
 
 
-def _frame(element: Element, paths: Mapping[Key, str], notes: Mapping[str, Notes]) -> Frame:
+def _frame(element: Element, paths: Mapping[Key, str], axes: Mapping[str, Vec]) -> Frame:
     path = paths.get(element.sprite, BLANK) if element.sprite else BLANK
-    usual = notes.get(path, Notes())
-    differing = {
-        name: markers
-        for name, markers in _markers(element, usual.pivot or (0, 0)).items()
-        if markers != tuple(marker for marker in usual.markers if marker.name == name)
-    }
     return Frame(
         path,
         max(element.ticks, 1) * 1000 / TICKS_A_SECOND,
         _values(element, is_missing=path == BLANK),
-        markers=tuple(marker for markers in differing.values() for marker in markers),
-        hide=tuple(name for name, markers in differing.items() if not markers),
+        markers=tuple(_markers(element, axes.get(path, (0, 0)))),
         offset=element.offset,
         flip=element.flip,
     )

@@ -131,14 +131,13 @@ def _report_pictures(annotations: Annotations, character: Character, report: Rep
     for frame in (frame for animation in annotations.animations for frame in animation.frames):
         names = {marker.name for marker in annotations.notes(frame.sprite).markers}
         shown.setdefault(frame.sprite, set()).update(names - frame.own_names)
-    for path, before in character.notes.items():
-        is_moved = annotations.pivot(path) != before.pivot
+    for path, axis in character.axes.items():
+        is_moved = annotations.pivot(path) != axis
         if is_moved and path in shown:
             report.change("the .sff is never written, so moved pivots become the offsets of frames", path)
         elif is_moved and path in annotations.sprites:
             report.lose("the pivots of pictures that no frame shows stay as the .sff has them", path)
-        added = (marker for marker in annotations.notes(path).markers if marker not in before.markers)
-        if any(marker.name not in shown.get(path, ()) for marker in added):
+        if any(marker.name not in shown.get(path, ()) for marker in annotations.notes(path).markers):
             report.lose("markers that no frame shows are left out", path)
 
 
@@ -189,8 +188,7 @@ def _flipped(pose: Pose, flip: Flip) -> Pose:
 
 def _placed(element: Element, pose: Pose, character: Character, name: str, report: Report) -> Element:
     """The element's offset is where the pose puts the picture's axis, so it carries a moved pivot too."""
-    axis = character.notes[pose.sprite].pivot if pose.sprite != BLANK else None
-    exact = pose.affine(axis or (0, 0))
+    exact = pose.affine(character.axes.get(pose.sprite, (0, 0)))
     x, y = (min(max(round_half_away(number), -0x8000), 0x7FFF) for number in exact)
     if (x, y) != exact:
         report.lose("offsets are rounded to whole pixels within ±32,767", name)

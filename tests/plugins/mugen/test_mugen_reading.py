@@ -30,17 +30,17 @@ def boxes(sheet, name="0"):
     return [[(it.name, it.x, it.y, it.w, it.h) for it in pose.markers_from_pivot()] for pose in poses]
 
 
-def test_boxes_are_on_the_picture_and_frames_have_only_what_differs(tmp_path):
+def test_boxes_are_the_frames_own_and_are_measured_on_the_picture(tmp_path):
     annotations = opened(tmp_path, AIR).annotations
     body, fist = sw.Rectangle("hurtbox", 1, 3, 9, 9), sw.Rectangle("hitbox", 8, 4, 8, 3)
-    assert annotations.notes("200_1.png") == sw.Notes((5, 12), (body,))
+    assert annotations.notes("200_1.png") == sw.Notes((5, 12))
     mirrored = sw.replace(body, x=2, y=4)
     assert annotations.animation("200") == sw.Animation(
         "200",
         (
-            sw.Frame("200_0.png", 2000 / 60),
-            sw.Frame("200_1.png", 4000 / 60, markers=(fist,)),
-            sw.Frame("200_1.png", 50),
+            sw.Frame("200_0.png", 2000 / 60, markers=(body,)),
+            sw.Frame("200_1.png", 4000 / 60, markers=(body, fist)),
+            sw.Frame("200_1.png", 50, markers=(body,)),
             sw.Frame("200_0.png", 1000 / 60, markers=(mirrored,), offset=(2, -1), flip="h"),
         ),
         60,
@@ -60,7 +60,7 @@ def test_effects_and_missing_pictures_are_values_of_their_frames(tmp_path):
         (sw.BLANK, {}),
         (sw.BLANK, {"missing": "777,5"}),
     ]
-    assert (spark.loop_from, spark.frames[1].hide) == (1, ("hurtbox",))
+    assert (spark.loop_from, spark.frames[1].markers) == (1, ())
     assert boxes(sheet, "300")[3] == [("hitbox", 1, -2, 2, 6)]
     assert faults(sheet) == [("skipped-frame", 36), ("missing-picture", 32)]
 

@@ -17,6 +17,7 @@ from tests.support.project_editing import reload, session_on
 from tests.support.projects import files_in, save_project
 
 TICK = 1000 / 60
+BODY = sw.Rectangle("hurtbox", 1, 3, 9, 9)
 SLOPPY = f"""{AIR}
 [begin action 0] ; again
 0,1, 0,0, 1
@@ -79,12 +80,12 @@ def with_frame(sheet, name, at, **changes):
         ("300", 0, {"values": ()}, ["- 0,2, 0,0, 1, , A", "+ 0,2, 0,0, 1"]),
         ("300", 2, {"values": (("angle", 9.5),)}, ["- -1,0, 0,0, 3", "+ -1,0, 0,0, 3, , , 1, 1, 9.5"]),
         ("300", 3, {"duration_ms": 50}, ["- 777,5, 0,0, 6", "+ 777,5, 0,0, 3"]),
-        ("200", 0, {"hide": ("hurtbox",)}, ["+ Clsn2: 0"]),
-        ("200", 1, {"markers": ()}, ["- Clsn1: 1", "-  Clsn1[0] = 3,-8, 11,-5"]),
+        ("200", 0, {"markers": ()}, ["+ Clsn2: 0"]),
+        ("200", 1, {"markers": (BODY,)}, ["- Clsn1: 1", "-  Clsn1[0] = 3,-8, 11,-5"]),
         (
             "200",
             1,
-            {"markers": (sw.Rectangle("hitbox", 8, 4, 9, 3), sw.Rectangle("hitbox", 5, 12, 1, 1))},
+            {"markers": (BODY, sw.Rectangle("hitbox", 8, 4, 9, 3), sw.Rectangle("hitbox", 5, 12, 1, 1))},
             [
                 *("- Clsn1: 1", "+ Clsn1: 2"),
                 *("-  Clsn1[0] = 3,-8, 11,-5", "+  Clsn1[0] = 3,-8, 12,-5", "+  Clsn1[1] = 0, 0, 1, 1"),
@@ -98,9 +99,10 @@ def test_an_edit_of_a_frame_changes_only_its_own_text(sheet, name, at, changes, 
 
 
 def test_boxes_that_change_on_every_frame_change_in_the_default(sheet):
-    notes = sheet.annotations.notes("0_0.png")
-    wider = sw.replace(notes, markers=(sw.replace(notes.markers[0], w=11), notes.markers[1]))
-    save(sheet, dict.fromkeys(["0_0.png", "0_1.png", "0_2.png"], wider))
+    frames = sheet.annotations.animation("0").frames
+    wider = sw.replace(frames[0].markers[0], w=11), frames[0].markers[1]
+    frames = tuple(sw.replace(frame, markers=wider) for frame in frames)
+    save(sheet, animations=with_animation(sheet, "0", frames=frames))
     assert changed_lines(sheet) == ["-  Clsn2[0] = -4,  0, 5,-9 ; body", "+  Clsn2[0] = -4,  0, 7,-9 ; body"]
 
 
@@ -108,7 +110,12 @@ def test_the_default_stays_when_the_first_frame_goes_or_another_comes_before_it(
     frames = sheet.annotations.animation("0").frames
     save(sheet, animations=with_animation(sheet, "0", frames=frames[1:]))
     assert changed_lines(sheet) == ["- 0,0, 0,0, 10"]
-    save(sheet, animations=with_animation(sheet, "0", frames=(sw.Frame("0_2.png"), *frames)))
+    save(
+        sheet,
+        animations=with_animation(
+            sheet, "0", frames=(sw.Frame("0_2.png", markers=frames[0].markers), *frames)
+        ),
+    )
     assert changed_lines(sheet) == ["+ 0,2, 0,0, 1"]
 
 
@@ -180,7 +187,7 @@ def test_a_name_that_is_no_number_gets_one(sheet):
 def test_other_encodings_and_line_ends_survive_an_edit(tmp_path, start):
     data = start + AIR.replace("breathes", "呼吸 ソ").replace("\n", "\r\n").rstrip().encode("shift_jis")
     sheet = sw.open_sheet(write_character(tmp_path, data))
-    save(sheet, animations=with_frame(sheet, "0", 1, duration_ms=50, hide=("hurtbox",)))
+    save(sheet, animations=with_frame(sheet, "0", 1, duration_ms=50, markers=()))
     assert text_of(sheet) == data.replace(b"0,1, 0,0, 7", b"Clsn2: 0\r\n0,1, 0,0, 3")
 
 
@@ -290,7 +297,7 @@ def test_a_project_exports_its_edits_as_another_air(cli, sheet, tmp_path):
     exports = [{"format": "mugen", "path": "b.air"}]
     project = save_project(tmp_path, sources=[{"type": "sheet", "path": "a.def"}], exports=exports)
     work = sw.open_sheet(project)
-    animations = tuple(with_frame(work, "200", 0, offset=(1, 0), hide=("hurtbox",)))
+    animations = tuple(with_frame(work, "200", 0, offset=(1, 0), markers=()))
     edited = sw.replace(work.annotations, animations=animations)
     sw.save_sheet(sw.replace(work, annotations=edited))
     assert cli("build", project).code == 0
@@ -330,3 +337,19 @@ def test_a_save_stops_where_an_ignored_line_would_come_to_life(tmp_path):
     with pytest.raises(sw.SpritewrightError, match="mistyped lines in action 1"):
         sw.save_sheet(sw.remove_frame(sw.open_sheet(path), "1", 0))
     assert files_in(tmp_path) == before
+
+
+def test_an_edit_of_one_action_in_the_air_leaves_a_projects_other_actions_alone(sheet, tmp_path):
+    project = save_project(tmp_path, sources=[{"type": "sheet", "path": "a.def"}])
+    sw.save_sheet(sw.set_frame(sw.open_sheet(project), "200", 2, markers=(BODY, sw.Point("hand", 1, 1))))
+    before = sw.open_sheet(project).annotations
+    added = "\n[Begin Action 900]\nClsn1Default: 1\n Clsn1[0] = 0,0,9,9\n" + "200,1, 0,0, 1\n" * 5
+    sheet.path.with_suffix(".air").write_text(AIR + added)
+    after = sw.open_sheet(project).annotations
+    assert (after.sprites, after.animation("200")) == (before.sprites, before.animation("200"))
+
+
+def test_tracing_does_not_replace_boxes_with_polygons_that_the_air_would_drop(cli, sheet):
+    result = cli("trace", sheet.path, sheet.path, "--name", "hitbox")
+    assert (result.code, changed_lines(sheet)) == (1, [])
+    assert "not saved" in result.err
