@@ -71,7 +71,7 @@ def exchange(table: HitTable, back: tuple[Track, Track] | None) -> Exchange:
 def first_hit(table: HitTable) -> FirstHit | None:
     """The first moment at which the two markers overlap, with travel counted across loops.
 
-    An attack that plays once is over when its last frame ends. A target that plays once stays on its last.
+    An animation that plays once stays on its last frame, as it does in a game.
     """
     a, b = table.a, table.b
     if not any(a.shapes) or not any(b.shapes):
@@ -106,17 +106,16 @@ def first_hit(table: HitTable) -> FirstHit | None:
 
 
 def _together(a: Track, b: Track) -> Iterator[tuple[float, tuple[Beat, Beat]]]:
-    """Each time at which one of them changes its frame, with the beats of both, until `a` is over."""
-    targets = _timed(b)
-    start, (on_b, b_ends, b_slack) = 0.0, next(targets)
-    for on_a, a_ends, a_slack in _timed(a):
-        while True:
-            yield start, (on_a, on_b)
-            start, slack = min(a_ends, b_ends), min(a_slack, b_slack)
-            if b_ends <= start + slack:
-                on_b, b_ends, b_slack = next(targets, (on_b, math.inf, _SAME_MS))
-            if a_ends <= start + slack:
-                break
+    """Each time at which one of them changes its frame, with the beats of both."""
+    actors = _timed(a), _timed(b)
+    start, now = 0.0, [next(actor) for actor in actors]
+    while start < math.inf:
+        yield start, (now[0][0], now[1][0])
+        start, slack = min(it[1] for it in now), min(it[2] for it in now)
+        now = [
+            next(actor, (it[0], math.inf, _SAME_MS)) if it[1] <= start + slack else it
+            for actor, it in zip(actors, now, strict=True)
+        ]
 
 
 def _timed(track: Track) -> Iterator[tuple[Beat, float, float]]:

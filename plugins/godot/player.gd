@@ -13,7 +13,7 @@ signal frame_began(animation: StringName, frame: int, follows: bool)
 const _EARLY := 0.00001
 # The shortest that Godot lets an animation be.
 const _SHORTEST_PASS := 0.001
-const _SAVED := ["speed_scale", "is_starting", "_is_new", "_has_time", "_animation", "_frame", "_is_at_end", "_unannounced"]
+const _SAVED := ["speed_scale", "is_starting", "_is_new", "_has_time", "_is_finished", "_speed", "_animation", "_frame", "_is_at_end", "_unannounced"]
 
 ## An animation has been started, and its first frame has not begun yet.
 var is_starting := false
@@ -22,6 +22,9 @@ var is_starting := false
 var _is_new := false
 # Godot has no position to tell before `play` or after `stop`.
 var _has_time := false
+var _is_finished := false
+# The speed that `play` was given, which Godot no longer tells once the animation has finished.
+var _speed := 1.0
 var _is_asked_for_hits := false
 var _animation: StringName
 var _frame := 0
@@ -42,6 +45,7 @@ func _ready() -> void:
 		return
 	callback_mode_method = ANIMATION_CALLBACK_MODE_METHOD_IMMEDIATE
 	animation_started.connect(_on_started)
+	animation_finished.connect(func(_name): _is_finished = not is_playing())
 	current_animation_changed.connect(func(animation): _has_time = animation != "")
 
 
@@ -89,6 +93,12 @@ func seek_to(seconds: float) -> void:
 	var start := _loop_start(animation)
 	if animation.loop_mode == Animation.LOOP_LINEAR and (seconds < 0 or seconds > animation.length - _EARLY):
 		seconds = start + maxf(fposmod(seconds - start + _EARLY, animation.length - start) - _EARLY, 0)
+	if _is_finished:
+		_is_finished = false
+		set_block_signals(true)
+		play(assigned_animation, 0, _speed, _speed < 0)
+		set_block_signals(false)
+		set_physics_process_internal(false)
 	_jump(clampf(seconds, 0, animation.length))
 	_has_time = true
 	_unannounced.clear()
@@ -191,6 +201,8 @@ func _on_started(_name: StringName) -> void:
 	set_physics_process_internal(false)
 	_is_new = true
 	_has_time = true
+	_is_finished = false
+	_speed = get_playing_speed() / speed_scale if speed_scale else 1.0
 	var start := current_animation_length if get_playing_speed() < 0 else 0.0
 	if is_equal_approx(current_animation_position, start):
 		is_starting = true

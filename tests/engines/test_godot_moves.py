@@ -166,6 +166,7 @@ SCENES = {
     "re-armed": (scene("bat", orders=[(9, "rearm", "blade"), (20, "rearm", "hurtbox")]), [1, 9], 0),
     "set to a time": (scene("lunge", orders=[(2, "seek_to", 0.15)]), [2, 5], 3),
     "set to its end": (scene("lunge", orders=[(2, "seek_to", 9)], saved_at=5), [2], 3),
+    "set back after it has finished": (scene("lunge", orders=[(30, "seek_to", 0.05)]), [7, 13, 33, 39], 13),
     "frozen": (
         scene("lunge", orders=[(3, "set_speed_scale", 0), (13, "set_speed_scale", 1)], saved_at=5),
         [17, 23],

@@ -109,10 +109,10 @@ def first_pass(move, at):
 
 
 def simulated_hit(attack, attacker_at, target, target_at):
-    targets, hurt = ticks_of(target, target_at), None
-    for tick, (_, box, _) in enumerate(islice(ticks_of(attack, attacker_at), 60_000 // TICK_MS)):
-        hurt = next(targets, hurt)
-        if touch(box, hurt[1]):
+    attacks, targets, hit, hurt = ticks_of(attack, attacker_at), ticks_of(target, target_at), None, None
+    for tick in range(60_000 // TICK_MS):
+        hit, hurt = next(attacks, hit), next(targets, hurt)
+        if touch(hit[1], hurt[1]):
             return tick * TICK_MS
     return None
 
@@ -203,7 +203,7 @@ def test_the_search_ends_for_frames_of_no_length_and_for_actors_that_stand_still
 
 
 def test_frames_that_change_on_the_same_tick_do_not_meet_by_rounding():
-    attack = Frame("bare", 16.666), Frame("bare", 16.666), Frame("boxed", 16.667)
+    attack = Frame("bare", 16.666), Frame("bare", 16.666), Frame("boxed", 16.667), Frame("bare")
     assert first_hit(fight(attack, (Frame("boxed", 2000 / 60), Frame("bare")))) is None
 
 
