@@ -144,7 +144,7 @@ class Format:
         """
         return None
 
-    def default_pivot(self, target: Target) -> Vec:
+    def default_pivot(self, sheet: Sheet, target: Target) -> Vec:
         """Where this write puts the pivot of a sprite that has none, as fractions of its width and height.
 
         The offset and flip of a frame that shows such a sprite count from there.

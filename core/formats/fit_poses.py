@@ -17,7 +17,7 @@ from spritewright.core.limits import require_sprite_count
 from spritewright.core.model.animation import BLANK, Flip, Frame
 from spritewright.core.model.annotations import NineSlice, Notes, Sides
 from spritewright.core.model.atlas import Sprite
-from spritewright.core.model.markers import Marker, Vec, keyed, mirrored, moved, tidy
+from spritewright.core.model.markers import Marker, keyed, mirrored, moved, tidy
 from spritewright.core.model.plain import marker_to_json
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.playback.pose import Pose, pose_of
@@ -51,6 +51,10 @@ def has_own_pose(frame: Frame) -> bool:
     return bool(frame.sprite == BLANK or frame.markers or frame.hide or frame.flip or any(frame.offset))
 
 
+def _needs_pivot(frame: Frame) -> bool:
+    return bool(frame.flip or any(frame.offset) or (frame.sprite == BLANK and frame.markers))
+
+
 def without_pose(frame: Frame) -> Frame:
     return replace(frame, markers=(), hide=(), offset=(0, 0), flip="")
 
@@ -58,13 +62,16 @@ def without_pose(frame: Frame) -> Frame:
 def fit_poses(sheet: Sheet, plugin: Format, target: Target, report: Report) -> Flattened:
     """Gives each distinct pose a sprite, where the format lacks poses and this write can add sprites."""
     holds, animations = plugin.holds_for(sheet, target), sheet.annotations.animations
-    is_needed = any(has_own_pose(frame) for animation in animations for frame in animation.frames)
-    if not is_needed or Feature.POSES in holds or Feature.ANIMATIONS not in holds:
+    frames = [frame for animation in animations for frame in animation.frames]
+    if not any(map(has_own_pose, frames)) or Feature.POSES in holds or Feature.ANIMATIONS not in holds:
         return Flattened(sheet)
     if target.in_place or not all(plugin.page_names(sheet, target) or ()):
         return Flattened(sheet)
 
-    posing = _Posing(sheet, holds, plugin.default_pivot(target), report)
+    # Were only the further sprites to state the default, Phaser would keep their pivots on other frames.
+    if any(default_pivot := plugin.default_pivot(sheet, target)) and any(map(_needs_pivot, frames)):
+        sheet = sheet.with_pivots_at(default_pivot)
+    posing = _Posing(sheet, holds, report)
     animations = tuple(
         replace(each, frames=tuple(map(posing.plain_frame, each.frames) if each.alias_of is None else ()))
         for each in animations
@@ -84,8 +91,8 @@ def fit_poses(sheet: Sheet, plugin: Format, target: Target, report: Report) -> F
 class _Posing:
     """The further sprites so far. Each is in `notes`, and either among the `copies` or to be `drawn`."""
 
-    def __init__(self, sheet: Sheet, holds: frozenset[Feature], default_pivot: Vec, report: Report) -> None:
-        self._sheet, self._holds, self._default_pivot, self._report = sheet, holds, default_pivot, report
+    def __init__(self, sheet: Sheet, holds: frozenset[Feature], report: Report) -> None:
+        self._sheet, self._holds, self._report = sheet, holds, report
         sprites = sheet.atlas.sprites
         # A clear sprite takes the size and pivot of a real one, so that a grid of equal cells stays one.
         smallest = min(
@@ -145,9 +152,9 @@ class _Posing:
         self._report.change(f"{what} become sprites of their own", path)
 
     def _notes(self, sprite: Sprite, pose: Pose) -> Notes:
-        annotations, (across, down) = self._sheet.annotations, self._default_pivot
+        annotations = self._sheet.annotations
         pivot = annotations.stated_pivot(sprite.path)
-        x, y = pivot or (across * sprite.width, down * sprite.height)
+        x, y = pivot or (0, 0)
         if pose.sprite == BLANK:
             markers, insets = tuple(moved(marker, x, y) for marker in pose.markers), None
         else:

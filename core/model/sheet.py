@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.atlas import Atlas
+from spritewright.core.model.markers import Vec
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Project
 
@@ -37,3 +39,13 @@ class Sheet(Struct, frozen=True):
         pictures += [page_map.picture for page in self.atlas.pages for page_map in page.maps]
         paths = [self.path, *self.inputs, *(picture.path for picture in pictures)]
         return tuple(dict.fromkeys(path for path in paths if path is not None))
+
+    def with_pivots_at(self, fraction: Vec) -> "Sheet":
+        """Gives each sprite without a pivot one at this fraction of its width and height."""
+        annotations, (x, y) = self.annotations, fraction
+        notes = {
+            path: replace(annotations.notes(path), pivot=(x * sprite.width, y * sprite.height))
+            for path, sprite in self.atlas.sprites.items()
+            if annotations.stated_pivot(path) is None
+        }
+        return replace(self, annotations=annotations.with_notes(notes))

@@ -50,7 +50,7 @@ class IchilotoFormat(Format, game.Hooks):
     def holds_for(self, sheet: Sheet, target: Target) -> frozenset[Feature]:
         return self.holds | DRAWN_IN
 
-    def default_pivot(self, target: Target) -> Vec:
+    def default_pivot(self, sheet: Sheet, target: Target) -> Vec:
         return STANDING
 
     def main_file(self, destination: Path) -> Path:

@@ -47,7 +47,7 @@ class PetFormat(Format, game.Hooks):
     def holds_for(self, sheet: Sheet, target: Target) -> frozenset[Feature]:
         return self.holds | DRAWN_IN
 
-    def default_pivot(self, target: Target) -> Vec:
+    def default_pivot(self, sheet: Sheet, target: Target) -> Vec:
         return STANDING
 
     def losses_elsewhere(self, sheet: Sheet) -> tuple[str, ...]:

@@ -25,7 +25,6 @@ from spritewright.core import (
     read_metadata,
     tidy,
 )
-from spritewright.plugins.shared.default_pivots import with_pivots_at
 from spritewright.plugins.shared.frame_json import (
     APP,
     Document,
@@ -36,6 +35,7 @@ from spritewright.plugins.shared.frame_json import (
 )
 from spritewright.plugins.shared.json_revising import revise_json
 from spritewright.plugins.shared.json_values import decode_json
+from spritewright.plugins.shared.model_terms import Vec
 from spritewright.plugins.shared.renaming import require_sprites_as_read
 from spritewright.plugins.shared.runtimes import JAVASCRIPT, RUNTIME
 from spritewright.plugins.texture_packer import engine_limits
@@ -46,6 +46,7 @@ from spritewright.plugins.texture_packer.phaser_animations import (
     animations_document,
 )
 
+_CENTRE = 0.5, 0.5
 _RESERVED_NAMES = ("", "__BASE", "__proto__", "hasOwnProperty")
 # Nothing tells whether a plain hash is meant for Phaser or PixiJS, so it gets the keys of both.
 _SLICE_KEYS = ("scale9Borders", "borders")
@@ -118,7 +119,10 @@ class PhaserFormat(Format):
             path for path, notes in steady.sprites.items() if notes.pivot is None and notes.markers
         ]:
             report.warn("Phaser centres a sprite that has no pivot, so give one to", *marked)
-        return with_pivots_at(replace(sheet, annotations=steady), (0.5, 0.5))
+        return replace(sheet, annotations=steady).with_pivots_at(_CENTRE).annotations
+
+    def default_pivot(self, sheet: Sheet, target: Target) -> Vec:
+        return (0, 0) if any(map(sheet.annotations.stated_pivot, sheet.atlas.sprites)) else _CENTRE
 
     def losses_elsewhere(self, sheet: Sheet) -> tuple[str, ...]:
         return mesh_losses(sheet.extras.lists) if isinstance(sheet.extras, _Source) else ()

@@ -102,7 +102,7 @@ class UnityFormat(Format, game.Hooks):
         holds = self.holds | _FOR_HELPER if target.options[RUNTIME.name] else self.holds
         return holds | {Feature.TRIM} if target.options["trim"] else holds
 
-    def default_pivot(self, target: Target) -> Vec:
+    def default_pivot(self, sheet: Sheet, target: Target) -> Vec:
         return default_fraction(target.options)
 
     def as_loaded(self, sheet: Sheet, target: Target, report: Report) -> Annotations:

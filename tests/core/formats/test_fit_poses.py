@@ -171,6 +171,15 @@ def test_an_offset_counts_from_the_formats_default_pivot(tmp_path):
     assert pivots == [(2, 6), (4, 8), (3, 6)]
 
 
+def test_an_offset_leaves_art_without_pivots_centred_in_phaser(tmp_path):
+    sheet = kick(Frame("b.png"), Frame("b.png", offset=(1, 2)))
+    sheet = replace(sheet, annotations=replace(sheet.annotations, sprites={}))
+    export(sheet, tmp_path / "out.json", "phaser")
+    loaded = read_sheet(tmp_path / "out.json")
+    pivots = [loaded.annotations.stated_pivot(path) for path in ("a.png", *shown(loaded))]
+    assert pivots == [(4, 4), (4, 4), (3, 2)]
+
+
 def test_markers_files_without_their_layout_name_no_further_sprite(tmp_path):
     plan = export(kick(SHIFTED), tmp_path / "out.layout.txt", "layout", layout=False)
     assert any("offsets" in loss for loss in plan.losses)
