@@ -1,18 +1,18 @@
 """Frames that stand in as sprites, so that every edit of markers and pivots works on a frame too."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from spritewright.core.assist.follow.guesses import frame_key, guesses_by_name, without_lost_frames
 from spritewright.core.editing.animations import alias_chain, picture_uses, sprites_of
-from spritewright.core.editing.markers import coordinate, reverted
-from spritewright.core.model.animation import Animation, Frame
+from spritewright.core.editing.markers import coordinate, reverted, shifted
+from spritewright.core.model.animation import BLANK, Animation, Frame
 from spritewright.core.model.annotations import NO_NOTES, Annotations, Notes
 from spritewright.core.model.atlas import Atlas, Sprite
-from spritewright.core.model.markers import Marker, by_name, overlaid
+from spritewright.core.model.markers import Marker, Vec, by_name, overlaid
 from spritewright.core.model.project import Guesses
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.state import DocumentState
@@ -25,14 +25,24 @@ class StandIns:
 
     Edit `annotations`, and give the result to `fold`. A frame has a stand-in if it is blank or has markers
     of its own, which stay its own when they are edited; other edits go to its picture. With `for_frames`, a
-    frame whose picture is used more than once has one too, and takes every edit itself, with its offset in
-    the stand-in's pivot. If no frame has one, `annotations` are the author's own.
+    frame whose picture is used more than once has one too, and takes every edit itself. Its offset is then in
+    the stand-in's pivot, if it has one and `moves_art`. A blank frame has the size and pivot of the picture
+    before it. If no frame has a stand-in, `annotations` are the author's own.
     """
 
-    def __init__(self, state: DocumentState, atlas: Atlas, names: Iterable[str], for_frames: bool) -> None:
-        self.state, self._atlas = state, atlas
+    def __init__(
+        self,
+        state: DocumentState,
+        atlas: Atlas,
+        names: Sequence[str],
+        for_frames: bool,
+        moves_art: bool = True,
+    ) -> None:
+        self.state, self._atlas, self._moves_art = state, atlas, moves_art
+        self._posed_as = names, for_frames
         real = state.annotations
         self._uses = picture_uses(real) if for_frames else Counter[str]()
+        self._beside_blanks: dict[str, str] = {}
         self._frames: dict[str, Frame] = {}
         self._paths: dict[str, list[str]] = {}
         self._shown: set[str] = set()
@@ -41,8 +51,14 @@ class StandIns:
             self._with_stand_ins(each) if each.name in sources and each is real.animation(each.name) else each
             for each in real.animations
         )
-        notes = {path: self._notes_for(frame) for path, frame in self._frames.items()}
+        notes = {path: self._notes_for(path, frame) for path, frame in self._frames.items()}
         self.annotations = replace(real.with_notes(notes), animations=animations) if notes else real
+
+    @cached_property
+    def on_art(self) -> "StandIns":
+        """The same with no offsets in the pivots, for edits that copy or mirror markers about a pivot."""
+        has_offsets = any(any(frame.offset) for frame in self._frames.values())
+        return StandIns(self.state, self._atlas, *self._posed_as, moves_art=False) if has_offsets else self
 
     def paths(self, animation: str) -> list[str]:
         """The path in `annotations` of each frame of an animation."""
@@ -63,8 +79,9 @@ class StandIns:
         """The sprite or stand-in with this path. None if its picture is missing."""
         if path not in self._frames:
             return self._atlas.sprites.get(path)
-        picture = self.picture(path)
-        sprite = self._atlas.sprites.get(picture) if picture else Sprite(path, 1, 1, None)
+        sprite = self._atlas.sprites.get(self._beside_blanks.get(path, self.picture(path)))
+        if path in self._beside_blanks:
+            return Sprite(path, *((sprite.width, sprite.height) if sprite else (1, 1)), None)
         return sprite and replace(sprite, path=path)
 
     @cached_property
@@ -101,11 +118,12 @@ class StandIns:
         frames, pictures = dict(self._frames), dict.fromkeys(self._frames, NO_NOTES)
         for path, frame in self._frames.items():
             if (old := self.annotations.notes(path)) != (new := edited.notes(path)):
+                old, new = (_moved(notes, self._origin(path), -1) for notes in (old, new))
                 picture = pictures.get(frame.sprite, edited.notes(frame.sprite))
                 frame, picture = self._with_markers(frame, picture, old.markers, new.markers)
                 if new.slice != old.slice:
                     picture = replace(picture, slice=new.slice)
-                if new.pivot != old.pivot:
+                if new.pivot != old.pivot and (frame.sprite or frame.markers):
                     frame, picture = self._with_pivot(frame, picture, new, edited)
                 frames[path] = frame
                 if frame.sprite:
@@ -147,25 +165,36 @@ class StandIns:
     def _takes_all(self, frame: Frame) -> bool:
         return not frame.sprite or self._uses[frame.sprite] > 1
 
+    def _has_offset_in_pivot(self, frame: Frame) -> bool:
+        has_pivot = not frame.sprite or self.state.annotations.stated_pivot(frame.sprite) is not None
+        return self._moves_art and self._takes_all(frame) and has_pivot
+
+    def _origin(self, path: str) -> Vec:
+        """Where on a stand-in the frame's markers are measured from. Only a blank's is not the corner."""
+        return self.state.annotations.pivot(picture) if (picture := self._beside_blanks.get(path)) else (0, 0)
+
     def _with_stand_ins(self, animation: Animation) -> Animation:
-        frames = []
+        frames, picture = [], next(filter(None, sprites_of(animation.frames)), BLANK)
         for position, frame in enumerate(animation.frames):
+            picture = frame.sprite or picture
             if self._takes_all(frame) or frame.markers or frame.hide:
-                path = f"{frame.sprite or 'nothing'} on frame {position} of {animation.name}"
+                path = f"{frame.sprite or 'blank'} on frame {position} of {animation.name}"
                 self._frames[path] = frame
-                offset = (0, 0) if self._takes_all(frame) else frame.offset
+                if not frame.sprite:
+                    self._beside_blanks[path] = picture
+                offset = (0, 0) if self._has_offset_in_pivot(frame) else frame.offset
                 frame = replace(frame, sprite=path, markers=(), offset=offset)
             self._shown.add(frame.sprite)
             frames.append(frame)
         return replace(animation, frames=tuple(frames))
 
-    def _notes_for(self, frame: Frame) -> Notes:
+    def _notes_for(self, path: str, frame: Frame) -> Notes:
         real = self.state.annotations
-        pose, notes = pose_of(real, frame), real.notes(frame.sprite)
-        if self._takes_all(frame) and (any(frame.offset) or not frame.sprite):
+        pose, notes = pose_of(real, frame), real.notes(frame.sprite) if frame.sprite else Notes((0, 0))
+        if any(frame.offset) and self._has_offset_in_pivot(frame):
             x, y = pose.affine.inverse()((0, 0))
             notes = replace(notes, pivot=(coordinate(x), coordinate(y)))
-        return replace(notes, markers=pose.markers)
+        return _moved(replace(notes, markers=pose.markers), self._origin(path))
 
     def _with_markers(
         self, frame: Frame, picture: Notes, old: Sequence[Marker], new: Sequence[Marker]
@@ -186,11 +215,13 @@ class StandIns:
     def _with_pivot(
         self, frame: Frame, picture: Notes, new: Notes, edited: Annotations
     ) -> tuple[Frame, Notes]:
-        has_pivot = not frame.sprite or any(frame.offset) or edited.stated_pivot(frame.sprite) is not None
+        has_pivot = not frame.sprite or edited.stated_pivot(frame.sprite) is not None
         if not (self._takes_all(frame) and has_pivot):
             return frame, replace(picture, pivot=new.pivot)
-        x, y = pose_of(edited, replace(frame, offset=(0, 0))).affine(new.pivot) if new.pivot else (0, 0)
-        return replace(frame, offset=(coordinate(-x), coordinate(-y))), picture
+        bare = replace(frame, offset=(0, 0))
+        x, y = pose_of(edited, bare).affine(new.pivot) if new.pivot else (0, 0)
+        kept_x, kept_y = (bare if self._has_offset_in_pivot(frame) else frame).offset
+        return replace(frame, offset=(coordinate(kept_x - x), coordinate(kept_y - y))), picture
 
 
 def given_to_picture(annotations: Annotations, frame: Frame, names: Collection[str]) -> Annotations:
@@ -199,6 +230,14 @@ def given_to_picture(annotations: Annotations, frame: Frame, names: Collection[s
     for name in filter(names.__contains__, (*frame.hide, *own)):
         notes = replace(notes, markers=_replaced(notes.markers, name, own.get(name, [])))
     return annotations.with_notes({frame.sprite: notes})
+
+
+def _moved(notes: Notes, by: Vec, sign: int = 1) -> Notes:
+    if not any(by):
+        return notes
+    dx, dy = sign * by[0], sign * by[1]
+    pivot = notes.pivot and (coordinate(notes.pivot[0] + dx), coordinate(notes.pivot[1] + dy))
+    return replace(notes, pivot=pivot, markers=tuple(shifted(marker, dx, dy) for marker in notes.markers))
 
 
 def _showing(frame: Frame, name: str, shapes: list[Marker], picture: Notes) -> Frame:

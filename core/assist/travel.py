@@ -78,7 +78,7 @@ def _from_art(sheet: Sheet, clip: Clip, steps: dict[int, int], progress: Progres
     """Pairs the heel and the toe of each foot on the ground with those on the frame before.
 
     In a move that plays once, the planted foot is the one that slides least. A loop goes at a steady pace, so
-    there it is the one that slides at the speed on which most frames agree.
+    there it is the one that slides at the speed on which more than half of the frames agree.
     """
     bodies = [_solid_pixels(sheet, frame) for frame in reporting(clip.frames, "Looking for feet", progress)]
     standing = [body for body in bodies if body.size]
@@ -106,7 +106,8 @@ def _from_art(sheet: Sheet, clip: Clip, steps: dict[int, int], progress: Progres
         return {at: it for at, it in nearest.items() if abs(it - expected[at]) <= _UNEVEN * abs(expected[at])}
 
     speeds = {slide / clip.durations_ms[steps[at]] for at, own in slides.items() for slide in own}
-    return max(map(agreeing, sorted(speeds, key=abs)), key=len, default={})
+    best = max(map(agreeing, sorted(speeds, key=abs)), key=len, default={})
+    return best if 2 * len(best) > len(slides) else {}
 
 
 def _solid_pixels(sheet: Sheet, frame: Frame) -> np.ndarray:

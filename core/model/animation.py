@@ -56,6 +56,10 @@ class Animation(Valued, frozen=True, gc=False):
     values: Values = ()
 
 
+def flipped(step: Vec, flip: Flip) -> Vec:
+    return -step[0] if "h" in flip else step[0], -step[1] if "v" in flip else step[1]
+
+
 def combine_flips(first: Flip, second: Flip) -> Flip:
     """Flipping twice about one axis cancels."""
     return FLIPS[FLIPS.index(first) ^ FLIPS.index(second)]

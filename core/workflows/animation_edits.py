@@ -31,7 +31,7 @@ def add_animation(
 ) -> Sheet:
     """Appends an animation. `fields` are those of `Animation`, and `ticks` is for every frame or for each."""
     if not name or not isinstance(name, str):
-        raise SpritewrightError(f"an animation needs text for a name, not {name!r}")
+        raise SpritewrightError(f"an animation needs a name, as text, and not {name!r}")
     if sheet.annotations.animation(name):
         raise SpritewrightError(f"there is already an animation {quoted(name)}")
     added = replace(sheet, annotations=animations.add_animation(sheet.annotations, Animation(name)))

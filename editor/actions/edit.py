@@ -84,9 +84,10 @@ def _has_markers_in_scope(app: App) -> bool:
 def _mirror(app: App, vertically: bool) -> None:
     session, edit = app.session, markers.mirroring(app.session, vertically)
     if len(session.subjects) * len(session.selection.markers) > _MOST_MIRRORED_AT_ONCE:
-        start_slow_edit(app.session, app.jobs, "Mirror markers", edit)
+        start_slow_edit(app.session, app.jobs, "Mirror markers", edit, moves_art=False)
     else:
-        session.edit_posed("Mirror markers", edit(session.stand_ins.sheet, no_progress))
+        posed = session.stand_ins.on_art
+        session.edit("Mirror markers", posed.fold(edit(posed.sheet, no_progress)))
 
 
 def _paste_frames(app: App, mirror: bool) -> None:

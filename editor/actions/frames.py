@@ -15,7 +15,7 @@ def _has_frames(app: App) -> bool:
 
 
 def _can_switch(app: App) -> bool:
-    return not app.session.proposed and not app.session.shows_pictures
+    return not app.session.proposed and app.session.can_edit_frames
 
 
 def _switch(app: App, for_frames: bool) -> None:

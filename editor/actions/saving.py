@@ -12,7 +12,13 @@ from spritewright.core.session.background.reloading import DISK
 from spritewright.core.session.commands.exports import changes_text
 from spritewright.core.session.document.document import Document
 from spritewright.core.session.document.moving import has_lost_its_folder
-from spritewright.core.session.document.saving import Save, finish_save, plan_document_save, write_save
+from spritewright.core.session.document.saving import (
+    Save,
+    UnreadCopyError,
+    finish_save,
+    plan_document_save,
+    write_save,
+)
 from spritewright.core.session.document.snapshot import Snapshot, file_has_changed
 from spritewright.core.storage.paths import PROJECT_SUFFIX
 from spritewright.core.storage.write_files import is_current
@@ -30,6 +36,7 @@ from spritewright.editor.toolkit.modal import CANCEL, Answer
 Then = Callable[[], object]
 
 _NOT_SAVED = "Nothing was saved; your edits are still here"
+_ONLY_COPIED = "A copy was saved, but cannot be opened there"
 
 
 def _nothing() -> None:
@@ -142,12 +149,15 @@ def _write(app: App, document: Document, planned: Save, then: Then, overwrite: b
         else:
             then()
 
+    def failed(error: Exception) -> None:
+        app.failure(_ONLY_COPIED if isinstance(error, UnreadCopyError) else _NOT_SAVED)(error)
+
     app.jobs.start(
         DISK,
         lambda progress: write_save(planned, progress, overwrite),
         done,
         "Saving",
-        app.failure(_NOT_SAVED),
+        failed,
         keeps_result=True,
     )
 

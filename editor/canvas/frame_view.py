@@ -89,7 +89,7 @@ class FrameView(EditingCanvas):
             transport = self.app.session.transport
             if transport.playing and not transport.following:
                 return "Holding this frame while the preview plays"
-            return "Flipped, as this animation plays it" if shown_flip(self.app.session) else ""
+            return "Flipped, as it is played" if shown_flip(self.app.session) else ""
 
         if not self._shows_onion:
             return [Label(state)]
@@ -109,7 +109,7 @@ class FrameView(EditingCanvas):
             tip="Lay the onion skin over the frame instead of under it",
         )
         assist = (
-            action_button(self.app, "plant-foot", name="From a planted foot…", width=0)
+            action_button(self.app, "plant-foot", name="Planted foot…", width=0)
             if self._shows_path
             else action_button(self.app, "align")
         )

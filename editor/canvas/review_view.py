@@ -183,14 +183,18 @@ class ReviewView(EditingCanvas):
         self.app.session.select_frame_of(cell.frame.animation, cell.frame.position)
 
     def _click_caption(self, cell: Cell, mouse: Mouse) -> None:
-        if not mouse.shift and not mouse.ctrl:
+        session, posed = self.app.session, self.app.session.stand_ins
+        is_plain, is_picture = not mouse.shift and not mouse.ctrl, cell.frame.path in session.atlas.sprites
+        if is_plain:
             self._select(cell)
-        session, picture = self.app.session, self.app.session.stand_ins.picture
-        if (mouse.shift or mouse.ctrl or cell.frame.path in session.atlas.sprites) and picture(
-            cell.frame.path
-        ):
-            order = list(filter(None, dict.fromkeys(map(picture, self._grid.cells))))
-            session.click_sprite(picture(cell.frame.path), order, mouse.shift, mouse.ctrl)
+        elif posed.annotations is not session.annotations and not session.selection.animations:
+            positions = [each.frame.position for each in self._grid.cells.values()]
+            session.click_frame(cell.frame.position, positions, mouse.shift, mouse.ctrl)
+        elif picture := posed.picture(cell.frame.path):
+            order = list(filter(None, dict.fromkeys(map(posed.picture, self._grid.cells))))
+            session.click_sprite(picture, order, mouse.shift, mouse.ctrl)
+        if is_plain and is_picture:
+            session.click_sprite(cell.frame.path, (), False, False)
         if mouse.double:
             self.app.view.tab = tabs.FRAME
 

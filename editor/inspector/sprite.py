@@ -48,11 +48,7 @@ def build_summary(form: Form, app: App) -> None:
     def users() -> str:
         paths = session.selection.sprites
         shown_by = animations_showing(session.annotations, paths[0]) if len(paths) == 1 else []
-        return (
-            f"Shared by {len(shown_by)} frames, in {listed(list(dict.fromkeys(shown_by)))}"
-            if shown_by[1:]
-            else ""
-        )
+        return f"Shared by {len(shown_by)} frames of {listed(shown_by)}" if shown_by[1:] else ""
 
     form.add(Label(title, lambda: look.ACCENT if len(session.selection.sprites) > 1 else look.TEXT))
     form.add(Label(details))

@@ -2,7 +2,7 @@
 
 from spritewright.core.assist.follow.guesses import key_statuses
 from spritewright.core.geometry.boxes import mapped_box, union
-from spritewright.core.model.animation import Frame, combine_flips
+from spritewright.core.model.animation import Frame, combine_flips, flipped
 from spritewright.core.model.markers import Vec
 from spritewright.core.model.transform import Placement, place
 from spritewright.core.playback.time_units import TICKS
@@ -85,7 +85,8 @@ def draw_frames(painter: Painter, app: App, layout: Layout) -> None:
         if frame.values:
             painter.icon((right - px(9), top + px(9)), "tag", look.PIVOT, 12)
         if any(frame.move) and right - left >= px(46):
-            painter.text((right - px(4), px(RULER / 2)), _travel_text(frame.move), look.GUIDE, 13, align=1)
+            text = _travel_text(flipped(frame.move, clip.flip))
+            painter.text((right - px(4), px(RULER / 2)), text, look.GUIDE, 13, align=1)
     if clip.repeats and len(clip.frames) > 1:
         _draw_loop(painter, layout, clip.loop_step)
 

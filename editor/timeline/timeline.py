@@ -14,7 +14,6 @@ from spritewright.core.session.commands import animations as commands
 from spritewright.core.session.commands import markers as marker_commands
 from spritewright.core.session.commands.frames import looping_from
 from spritewright.core.session.commands.keys import is_unsure, show_frame
-from spritewright.core.session.document.selection import after_click
 from spritewright.core.text import quoted
 from spritewright.editor.actions.catalogue import FRAME_MENU, LANE_MENU, marker_name_menu
 from spritewright.editor.actions.menu import pop_up
@@ -235,13 +234,10 @@ class Timeline(Surface):
     def _pick_frame(self, position: int, start: Mouse) -> _Gesture:
         session = self._app.session
         selection, is_plain = session.selection, not start.shift and not start.ctrl
-        order = range(self.layout.track.count)
-        chosen = after_click(
-            selection.positions, selection.position, position, order, start.shift, start.ctrl
-        )
         if is_plain and position in selection.positions:
-            chosen = selection.positions
-        session.select_frames(position if position in chosen else chosen[-1], chosen)
+            session.select_frames(position, selection.positions)
+        else:
+            session.click_frame(position, range(self.layout.track.count), start.shift, start.ctrl)
         session.select_part("frames")
 
         def move(mouse: Mouse) -> None:

@@ -55,7 +55,7 @@ def find_files(path: Path, sff_name: str) -> Files:
     if not _exists(sff := _namesake(air)):
         raise SpritewrightError(
             f"its pictures are missing: no .def names them, and there is no {quoted(sff.name)}; "
-            "name the .sff with --read sprites=FILE",
+            "put one there, or name it in the read option `sprites`",
             path,
         )
     return Files(air, sff, definition)

@@ -3,8 +3,9 @@ from types import SimpleNamespace
 from msgspec.structs import replace
 
 from spritewright.core.model.animation import Animation, Frame
+from spritewright.core.session.document.selection import Selection
 from spritewright.editor.actions.catalogue import ACTIONS
-from tests.support.editing import B, session_of, small_sheet
+from tests.support.editing import A, B, session_of, small_sheet
 
 
 def test_all_animations_can_be_selected_from_a_sprite_that_is_in_none():
@@ -12,6 +13,7 @@ def test_all_animations_can_be_selected_from_a_sprite_that_is_in_none():
     annotations = replace(sheet.annotations, animations=(Animation("other", (Frame(B),)),))
     app = SimpleNamespace(session=session_of(replace(sheet, annotations=annotations)))
     action = ACTIONS["select-animations"]
+    app.session.selection = Selection(A, (A,))
     assert app.session.clip is None
     assert action.enabled(app)
     action.run(app)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from spritewright.core import BLANK, Capsule, Frame, clip_of, open_sheet, pose_of
+from spritewright.core import BLANK, Capsule, Frame, add_animation, clip_of, open_sheet, pose_of, save_sheet
 from spritewright.core.collisions.frame_data import frame_data
 from spritewright.core.collisions.hit_table import track_of
 from spritewright.core.model.rules import Party
@@ -92,7 +92,8 @@ def test_a_loop_start_a_blank_frame_a_capsule_and_an_angle_are_set_by_mouse(laun
     editor.click(editor.on_timeline(0), RIGHT)
     editor.click("Insert a blank frame")
     editor.click("Capsule")
-    editor.drag(editor.on_sprite(0, -10), editor.on_sprite(12, -10))
+    x, y = editor.ask("session.posed.pivot(session.subject)")
+    editor.drag(editor.on_sprite(x, y - 10), editor.on_sprite(x + 12, y - 10))
     frames = saved_frames(editor, swordsman, "run")
     assert frames[1] == Frame(BLANK, markers=(Capsule("capsule", 0, -10, 12, -10, 2),))
     assert open_sheet(swordsman).annotations.animation("run").loop_from == 3
@@ -102,8 +103,23 @@ def test_travel_from_a_planted_foot_is_previewed_and_then_applied(launch, swords
     editor = launch(swordsman)
     editor.click(editor.animation_row("run"))
     editor.key("j")
-    editor.click("From a planted foot…")
+    editor.click("Planted foot…")
     says(editor, "px in all")
     assert not editor.ask("app.document.is_dirty")
     editor.click("Apply")
     assert all(6 <= frame.move[0] <= 11 for frame in saved_frames(editor, swordsman, "run"))
+
+
+def test_captions_in_review_pick_frames_and_not_every_showing_of_their_picture(launch, swordsman):
+    frames = clip_of(open_sheet(swordsman).annotations, "idle").frames
+    save_sheet(add_animation(open_sheet(swordsman), "nod", frames[:2] * 2))
+    editor = launch(swordsman)
+    editor.click(editor.animation_row("nod"))
+    editor.key("e", "6")
+    editor.idle()
+    boxes = editor.ask("[box for _, box in workspace.view.cells_in_view()]")
+    captions = [editor.within("Review canvas", (box[0] + 20, box[3] + 8)) for box in boxes]
+    editor.click(captions[2])
+    with editor.holding("ctrl"):
+        editor.click(captions[3])
+    assert editor.ask("session.selection.positions") == [2, 3]

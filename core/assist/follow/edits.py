@@ -8,6 +8,7 @@ from spritewright.core.assist.follow.between import blend
 from spritewright.core.assist.follow.run import run_of, snapped_like
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.markers import centre, round_half_away, tidy
+from spritewright.core.playback.pose import pose_of
 
 
 def interpolate(annotations: Annotations, animation: str, marker: str, first: int, last: int) -> Annotations:
@@ -40,11 +41,10 @@ def stabilise(
     """
     run = run_of(annotations, animation, marker)
     run.require_marked(run.marked())
-    offsets = {}
+    offsets, to_sprite = {}, {}
     for position in run.marked():
-        path = run.sprites[position]
-        (x, y), pivot = centre(run.shapes(position)[0]), annotations.pivot(path)
-        offsets[path] = x - pivot[0], y - pivot[1]
+        path, to_actor = run.sprites[position], pose_of(annotations, run.clip.frames[position]).affine
+        offsets[path], to_sprite[path] = to_actor(centre(run.shapes(position)[0])), to_actor.inverse()
     if reference is None:
         still_x, still_y = map(median_low, zip(*offsets.values(), strict=True))
     else:
@@ -55,6 +55,8 @@ def stabilise(
         dx = round_half_away(x - still_x) if "x" in axes else 0
         dy = round_half_away(y - still_y) if "y" in axes else 0
         if dx or dy:
-            pivot = annotations.pivot(path)
-            changes[path] = replace(annotations.notes(path), pivot=(tidy(pivot[0] + dx), tidy(pivot[1] + dy)))
+            pivot, by = annotations.pivot(path), to_sprite[path].turned((dx, dy))
+            changes[path] = replace(
+                annotations.notes(path), pivot=(tidy(pivot[0] + by[0]), tidy(pivot[1] + by[1]))
+            )
     return annotations.with_notes(changes)

@@ -13,7 +13,7 @@ from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import BLANK, Animation, Flip, Frame, Loop
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Values
-from spritewright.core.playback.clip import clip_of
+from spritewright.core.playback.clip import as_animation, clip_of
 from spritewright.core.project.answers import playing_series
 from spritewright.core.session.document.session import Session
 from spritewright.core.text import natural_order, quoted
@@ -72,9 +72,9 @@ def selected(session: Session) -> Animation | None:
 
 
 def duplicate(session: Session) -> None:
-    """Edits are then for the frames, since the copy is made to differ from the original."""
-    if animation := selected(session):
-        _add(session, "Duplicate animation", animation)
+    """The copy is made to differ, so it has frames of its own even for an alias, and edits go to frames."""
+    if clip := session.clip:
+        _add(session, "Duplicate animation", as_animation(clip))
         session.for_frames = True
 
 

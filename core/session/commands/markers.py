@@ -76,7 +76,9 @@ def copied(session: Session) -> CopiedMarkers | None:
         return None
     chosen = session.selected_markers.values() or session.posed.notes(path).markers
     markers = tuple(marker for marker in chosen if session.is_editable(marker.name))
-    return CopiedMarkers(markers, session.posed.stated_pivot(path)) if markers else None
+    return (
+        CopiedMarkers(markers, session.stand_ins.on_art.annotations.stated_pivot(path)) if markers else None
+    )
 
 
 def copied_with_frames(session: Session) -> CopiedMarkers | None:
@@ -85,7 +87,7 @@ def copied_with_frames(session: Session) -> CopiedMarkers | None:
     names = {name for name, _ in session.selected_markers} or set(
         filter(session.is_editable, edits.names_on(session.posed, paths))
     )
-    frames = copy_frames(session.stand_ins.sheet, paths, names)
+    frames = copy_frames(session.stand_ins.on_art.sheet, paths, names)
     return replace(copied(session) or CopiedMarkers((), None), frames=frames) if names else None
 
 
@@ -94,15 +96,17 @@ def paste_frame_for_frame(session: Session, clipboard: CopiedMarkers, mirror: bo
         replace(frame, markers=tuple(m for m in frame.markers if m.name not in session.locked))
         for frame in clipboard.frames
     ]
-    pasted = paste_frames(session.stand_ins.sheet, frames, frames_in_scope(session), mirror)
-    session.edit_posed("Paste frame for frame", pasted)
+    posed = session.stand_ins.on_art
+    pasted = paste_frames(posed.sheet, frames, frames_in_scope(session), mirror)
+    session.edit("Paste frame for frame", posed.fold(pasted))
 
 
 def paste(
     session: Session, clipboard: CopiedMarkers, paths: Sequence[str], label: str = "Paste markers"
 ) -> None:
     markers = [marker for marker in clipboard.markers if marker.name not in session.locked]
-    session.edit_posed(label, edits.put_markers(session.posed, paths, markers, clipboard.pivot))
+    posed = session.stand_ins.on_art
+    session.edit(label, posed.fold(edits.put_markers(posed.annotations, paths, markers, clipboard.pivot)))
     session.select_markers(marker_keys(markers))
 
 
@@ -139,7 +143,7 @@ def duplicate(session: Session) -> None:
 
 
 def mirroring(session: Session, vertically: bool) -> Callable[[Sheet, Progress], Annotations]:
-    """The edit that mirrors the markers which are selected now. It may run on any thread."""
+    """The edit that mirrors the markers which are selected now, for `on_art`. It may run on any thread."""
     subjects, keys = session.subjects, frozenset(session.selection.markers)
 
     def edit(sheet: Sheet, progress: Progress) -> Annotations:
@@ -260,14 +264,13 @@ def set_on_frames(session: Session, name: str, positions: Sequence[int], present
 
     A frame that hides its picture's marker gets that one back.
     """
-    clip, annotations = session.clip, session.posed
+    clip, posed = session.clip, session.stand_ins.on_art
     if clip is None or name in session.locked:
         return
-    paths = session.posed_paths
+    paths, annotations = session.posed_paths, posed.annotations
     if not present:
-        session.edit_posed(
-            "Remove marker", edits.delete_marker_name(annotations, [paths[p] for p in positions], name)
-        )
+        removed = edits.delete_marker_name(annotations, [paths[p] for p in positions], name)
+        session.edit("Remove marker", posed.fold(removed))
         return
     keys = [position for position, path in enumerate(paths) if annotations.notes(path).marker(name)]
     elsewhere = next((path for path, notes in annotations.sprites.items() if notes.marker(name)), None)
@@ -279,5 +282,5 @@ def set_on_frames(session: Session, name: str, positions: Sequence[int], present
             markers = [marker for marker in annotations.notes(source).markers if marker.name == name]
             pivot = None if source == picture else annotations.stated_pivot(source)
             annotations = edits.put_markers(annotations, [paths[position]], markers, pivot)
-    session.edit_posed("Add marker", annotations)
+    session.edit("Add marker", posed.fold(annotations))
     session.select_markers([(name, 0)])

@@ -24,6 +24,10 @@ from spritewright.core.storage.write_files import is_current, write_files
 from spritewright.core.workflows.save import moving_to, plan_as_project
 
 
+class UnreadCopyError(SpritewrightError):
+    """A file that was saved elsewhere cannot be opened there, so the document is still the old file."""
+
+
 class Save(Struct, frozen=True):
     """A planned save of a document's `version`."""
 
@@ -58,7 +62,10 @@ def write_save(save: Save, progress: Progress = no_progress, overwrite: bool = F
         own = [last.asset.path] if path in written or file_has_changed(last) else []
         snapshot = read_back(last, save.version.state, [*own, *written])
     else:
-        snapshot = read_document(path, previous=last.asset if last.asset.project else None)
+        try:
+            snapshot = read_document(path, previous=last.asset if last.asset.project else None)
+        except SpritewrightError as error:
+            raise UnreadCopyError(error.message, error.path) from error
         last.asset.reading.pictures.records()
     # If another program's version passed for ours, the next save would replace it without asking.
     if not all(is_current(file, data) for file, data in contents.items()):

@@ -19,6 +19,7 @@ class Selection(Struct, frozen=True):
 
     `markers` stays as it is from sprite to sprite, so that stepping through frames keeps a hitbox selected.
     `part` is what was touched last, which is what Delete and the arrow keys act on.
+    `of_pictures` says that some of `sprites` are in no selected animation, so that edits are not for frames.
     """
 
     sprite: str | None = None
@@ -30,6 +31,7 @@ class Selection(Struct, frozen=True):
     vertex: int | None = None
     part: Part = ""
     animations: tuple[str, ...] = ()
+    of_pictures: bool = False
 
 
 def toggled(items: Sequence[T], item: T) -> tuple[T, ...]:

@@ -2,12 +2,13 @@
 
 from collections import deque
 from collections.abc import Hashable, Sequence
+from itertools import chain
 from typing import Any
 
 from msgspec.structs import replace
 
 from spritewright.core.assist.stand_ins import StandIns
-from spritewright.core.editing.animations import alias_chain, animation_names, changed_frames
+from spritewright.core.editing.animations import alias_chain, animation_names, changed_frames, picture_uses
 from spritewright.core.editing.renaming import Renames
 from spritewright.core.model.animation import BLANK
 from spritewright.core.model.annotations import Annotations
@@ -56,7 +57,8 @@ class Session:
         self._animation_is_chosen = False
         self._anchor: str | None = None
         self._animation_anchor: str | None = None
-        if first := next(iter(self.atlas.sprites), None):
+        animated = filter(picture_uses(self.annotations).__contains__, self.atlas.sprites)
+        if first := next(chain(animated, self.atlas.sprites), None):
             self.select_sprite(first)
 
     @property
@@ -138,7 +140,11 @@ class Session:
 
     @property
     def edits_frames(self) -> bool:
-        return self.for_frames and not self.shows_pictures
+        return self.for_frames and self.can_edit_frames
+
+    @property
+    def can_edit_frames(self) -> bool:
+        return not self.shows_pictures and not self.selection.of_pictures
 
     def stand_ins_of(self, state: DocumentState) -> StandIns:
         """The state with stand-ins for the frames of the selected animations."""
@@ -350,6 +356,10 @@ class Session:
         other = None if path == BLANK else next(iter(sprites), None)
         self._show(path if path in self.atlas.sprites else other, sprites, position, positions)
 
+    def click_frame(self, position: int, order: Sequence[int], shift: bool, ctrl: bool) -> None:
+        chosen = after_click(self.selection.positions, self.selection.position, position, order, shift, ctrl)
+        self.select_frames(position if position in chosen else chosen[-1], chosen)
+
     def select_markers(self, keys: Sequence[MarkerKey], vertex: int | None = None) -> None:
         editable = tuple(key for key in keys if self.is_editable(key[0]))
         self._change(markers=editable, vertex=vertex, part="markers" if editable else "")
@@ -419,11 +429,14 @@ class Session:
         if position is None or position >= len(frames) or frames[position] not in (sprite, selection.sprite):
             position = frames.index(sprite) if sprite in frames else None
             positions = () if position is None else (position,)
+        if position is not None and not selection.of_pictures:
+            # A sprite whose selected frame is gone would otherwise take edits as a picture.
+            shown = set(self.animation_sprites if several else (frames[at] for at in positions))
+            kept = tuple(filter(shown.__contains__, kept))
+        kept = kept or ((sprite,) if sprite is not None else ())
+        of_pictures = not set(kept) <= set(self.animation_sprites)
         self._change(
-            sprite=sprite,
-            sprites=kept or ((sprite,) if sprite is not None else ()),
-            position=position,
-            positions=positions,
+            sprite=sprite, sprites=kept, position=position, positions=positions, of_pictures=of_pictures
         )
 
     def _frame_paths(self) -> list[str]:
@@ -433,6 +446,7 @@ class Session:
         self, sprite: str | None, sprites: tuple[str, ...], position: int | None, positions: tuple[int, ...]
     ) -> None:
         self._change(sprite=sprite, sprites=sprites, position=position, positions=positions, vertex=None)
+        self._change(of_pictures=not set(sprites) <= set(self.animation_sprites))
         if self.transport.playing:
             self.transport.following = False
         elif self.clip and position is not None:

@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from spritewright.core.editing.animations import edit_frames, edited_at
-from spritewright.core.editing.markers import coordinate, edit_pivots, set_pivot
-from spritewright.core.model.animation import Frame
-from spritewright.core.model.annotations import Annotations
+from spritewright.core.editing.markers import coordinate, edit_notes, set_pivot
+from spritewright.core.model.animation import Frame, combine_flips, flipped
+from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.atlas import Sprite
 from spritewright.core.model.markers import Vec
+from spritewright.core.playback.clip import clip_of
 from spritewright.core.session.document.session import Session
 from spritewright.core.session.tools.gesture import Drag, Hint, Pointer, PressAction, Spot
 
@@ -43,7 +44,7 @@ def nudge_art(session: Session, dx: float, dy: float) -> None:
 
 
 def _with_art_moved(session: Session, annotations: Annotations, paths: Sequence[str], by: Vec) -> Annotations:
-    """Moves the art, by moving the pivots the other way.
+    """Moves the art the same way on the actor, however its frames are flipped, by moving the pivots.
 
     Frames without a pivot first get the shown sprite's, which keeps them where the onion skin has them.
     """
@@ -56,18 +57,24 @@ def _with_art_moved(session: Session, annotations: Annotations, paths: Sequence[
         path for path in (*paths, *filter(posed.sprite, companions)) if not annotations.stated_pivot(path)
     ]
     held = set_pivot(annotations, (*loose, *map(posed.picture, loose)), held_at(annotations, sprite))
-    return edit_pivots(held, paths, lambda pivot: (pivot[0] - by[0], pivot[1] - by[1]))
+    flips = {frame.sprite: frame.flip for clip in session.clips for frame in clip_of(held, clip.name).frames}
+
+    def moved(path: str, notes: Notes) -> Notes:
+        dx, dy = flipped(by, combine_flips(flips.get(sprite.path, ""), flips.get(path, "")))
+        x, y = held.pivot(path)
+        return replace(notes, pivot=(coordinate(x - dx), coordinate(y - dy)))
+
+    return edit_notes(held, paths, moved)
 
 
 def travel_action(spot: Spot) -> PressAction | None:
     session = spot.session
-    if (position := session.shown_position) is None:
+    if session.shown_position is None:
         return None
 
     def edit(annotations: Annotations, _: Sequence[str], pointer: Pointer) -> Annotations:
         dx, dy = pointer.travel(spot.pointer)
-        # Each selected frame takes a share, so that the one shown keeps up with the pointer.
-        count = sum(at <= position for at in session.selection.positions) or 1
+        count = len(session.selection.positions) or 1
         return _with_travel(
             session, annotations, (pointer.snap(dx / count), pointer.snap(dy / count) * pointer.ctrl)
         )
@@ -86,8 +93,7 @@ def _with_travel(session: Session, annotations: Annotations, by: Vec) -> Annotat
     clip, selection = session.clip, session.selection
     if clip is None or selection.position is None:
         return annotations
-    flip = clip.frames[selection.position].flip
-    dx, dy = -by[0] if "h" in flip else by[0], -by[1] if "v" in flip else by[1]
+    dx, dy = flipped(by, clip.frames[selection.position].flip)
 
     def moved(frame: Frame) -> Frame:
         return replace(frame, move=(coordinate(frame.move[0] + dx), coordinate(frame.move[1] + dy)))

@@ -9,6 +9,7 @@ import pytest
 
 import spritewright.core as sw
 from spritewright.core.formats.export import plan_save
+from spritewright.core.session.document.saving import UnreadCopyError, plan_document_save, write_save
 from tests.support import editing
 from tests.support.awkward_sheets import awkward_sheet, save
 from tests.support.mugen_files import AIR, DEF, write_character
@@ -317,8 +318,18 @@ def test_what_would_need_an_sff_is_refused_and_writes_nothing(cli, sheet, tmp_pa
     with pytest.raises(sw.SpritewrightError, match=r"never writes an \.sff"):
         sw.export_sheet(awkward_sheet(), tmp_path / "out" / "b.air")
     with pytest.raises(sw.SpritewrightError, match=r"ends in \.air"):
-        sw.export_sheet(sheet, tmp_path / "out" / "b.def")
+        sw.export_sheet(sheet, shutil.copy(sheet.path, tmp_path / "b.def"))
     assert not (tmp_path / "out").exists()
+
+
+def test_a_copy_in_another_folder_is_an_air_and_the_editor_says_why_it_stays_with_the_old_one(
+    sheet, tmp_path
+):
+    copy = tmp_path / "far/away/b.def"
+    planned = plan_document_save(session_on(sheet.path).document.version, copy)
+    with pytest.raises(UnreadCopyError, match="its pictures are missing"):
+        write_save(planned)
+    assert copy.with_suffix(".air").read_text() == AIR
 
 
 def test_a_def_saves_nothing_outside_its_folder(sheet, tmp_path):

@@ -168,7 +168,7 @@ def test_an_air_without_a_def_takes_the_sff_of_its_name_or_the_one_that_is_given
     assert sw.open_sheet(tmp_path / "a.air").annotations == expected
     (tmp_path / "a.sff").rename(tmp_path / "b.sff")
     assert sw.open_sheet(tmp_path / "a.air", options={"sprites": "b.sff"}).annotations == expected
-    with pytest.raises(sw.SpritewrightError, match=r'there is no "a\.sff"; name the \.sff with --read'):
+    with pytest.raises(sw.SpritewrightError, match=r'there is no "a\.sff"; put one there'):
         sw.open_sheet(tmp_path / "a.air")
 
 

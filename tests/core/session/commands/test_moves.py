@@ -7,8 +7,10 @@ import pytest
 from msgspec.structs import replace
 
 from spritewright.core.assist.follow.between import blend
+from spritewright.core.assist.follow.edits import interpolate, stabilise
 from spritewright.core.assist.follow.guesses import key_statuses
 from spritewright.core.assist.travel import travel_from_foot
+from spritewright.core.editing.markers import set_pivot
 from spritewright.core.model.animation import BLANK, Animation, Frame
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.atlas import Atlas, Region, Sprite
@@ -157,12 +159,12 @@ def test_travel_is_dragged_along_the_ground_and_the_onion_skin_stays_behind():
 def test_a_blank_frame_is_selected_and_drawn_on_like_any_other():
     session = session_with(A, B)
     animations.insert_blank_frame(session)
-    drag(session, "capsule", (0, 0), (12, 0))
+    drag(session, "capsule", (16, 30), (28, 30))
     assert session.selection.position == 1
     assert frame(session, 1) == Frame(BLANK, markers=(Capsule("capsule", 0, 0, 12, 0, 2),))
     assert session.annotations.sprites == small_sheet().annotations.sprites
-    drag(session, "select", (6, -2), (6, -5))
-    drag(session, "select", (12, 0), (12, 9))
+    drag(session, "select", (22, 28), (22, 25))
+    drag(session, "select", (28, 30), (28, 39))
     assert frame(session, 1).markers == (Capsule("capsule", 0, 0, 12, 9, 5),)
 
 
@@ -317,3 +319,104 @@ def test_scripts_follow_from_a_frames_own_marker_and_leave_a_hidden_one_hidden()
     after = follow_marker(sheet, "hand", animation="move").sheet.annotations
     assert after.animation("move").frames == sheet.annotations.animation("move").frames
     assert (after.notes(A).marker("hand"), after.notes(B).marker("hand").type) == (None, "point")
+
+
+def with_pivots(session, pivot):
+    session.edit("Set pivot", set_pivot(session.annotations, PATHS, pivot))
+    session.for_frames = True
+    return session
+
+
+def on_actor(session):
+    return [pose_of(session.annotations, it).markers_from_pivot() for it in session.clip.frames]
+
+
+def test_sprites_selected_beyond_the_animation_are_all_edited_as_pictures():
+    session = with_pivots(session_with(A, B), (5, 5))
+    session.select_sprite(A, PATHS)
+    session.edit_posed("Set pivot", set_pivot(session.posed, session.subjects, (9, 9)))
+    assert [session.annotations.pivot(path) for path in PATHS] == [(9, 9)] * 3
+    assert session.clip.frames == (Frame(A), Frame(B))
+    session.select_frames(0)
+    assert session.edits_frames
+
+
+def test_undoing_a_change_of_frames_lets_no_edit_through_to_their_pictures():
+    session = with_pivots(session_with(A, A), (5, 5))
+    session.select_sprite(A, (A, B))
+    animations.insert_sprites(session)
+    undo(session)
+    pictures = session.annotations.sprites
+    drag(session, "point", (2, 2), (2, 2))
+    assert (session.annotations.sprites, len(frame(session, 0).markers)) == (pictures, 1)
+
+
+def test_the_copy_of_an_alias_is_edited_without_its_source():
+    session = session_with(A, B)
+    animations.create_flipped_alias(session)
+    before = session.annotations.animations
+    animations.duplicate(session)
+    markers.set_on_frames(session, "body", [0], present=False)
+    assert session.annotations.animations[:-1] == before
+    assert (session.clip.flip, frame(session, 0).hide) == ("h", ("body",))
+
+
+def test_a_first_pivot_goes_to_the_picture_and_leaves_the_frame_its_offset():
+    session = with_pivots(session_with(Frame(A, offset=(3, 0))), None)
+    session.edit_posed("Set pivot", set_pivot(session.posed, session.subjects, (9, 9)))
+    assert (session.annotations.stated_pivot(A), frame(session, 0).offset) == ((9, 9), (3, 0))
+
+
+def test_aligning_adds_to_the_offset_of_a_frame_without_a_pivot():
+    session = with_pivots(session_with(Frame(A, offset=(3, 0))), None)
+    drag(session, "align", (5, 5), (7, 5))
+    assert frame(session, 0).offset == (5, 0)
+    assert session.annotations.stated_pivot(A)
+
+
+def test_a_blank_frame_is_interpolated_between_its_neighbours():
+    ends = (Frame(A, markers=(Point("p", x, 10),)) for x in (10, 30))
+    session = with_pivots(session_with(next(ends), BLANK, next(ends)), (16, 24))
+    session.edit_posed("Interpolate", interpolate(session.posed, "move", "p", 0, 2))
+    assert [(it.x, it.y) for each in on_actor(session) for it in each if it.name == "p"] == [
+        (-6, -14),
+        (4, -14),
+        (14, -14),
+    ]
+
+
+@pytest.mark.parametrize("for_frames", [False, True])
+def test_a_copied_marker_lands_on_the_art_of_a_shifted_frame(for_frames):
+    session = with_pivots(session_with(A, Frame(C, offset=(7, 0))), (5, 5))
+    session.for_frames = for_frames
+    drag(session, "point", (2, 2), (2, 2))
+    markers.copy_to_next_frame(session)
+    assert (shown(session)[1][-1], frame(session, 1).offset) == (Point("point", 2, 2), (7, 0))
+
+
+def test_stabilising_holds_the_marker_still_on_flipped_and_shifted_frames():
+    eye = (Point("eye", 9, 2),)
+    posed = Frame(A, markers=eye), Frame(A, markers=eye, flip="h"), Frame(A, markers=eye, offset=(3, 0))
+    session = with_pivots(session_with(*posed), (5, 5))
+    session.edit_posed("Stabilise", stabilise(session.posed, "move", "eye", 0))
+    assert [each[-1].x for each in on_actor(session)] == [4, 4, 4]
+
+
+def test_frames_that_are_aligned_together_move_one_way_whatever_their_flips():
+    session = with_pivots(session_with(A, Frame(A, flip="h")), (5, 5))
+    session.select_frames(0, (0, 1))
+    drag(session, "align", (5, 5), (8, 5))
+    assert [it.offset for it in session.clip.frames] == [(3, 0), (3, 0)]
+
+
+def test_selected_frames_share_the_distance_that_is_dragged():
+    session = session_with(A, B, C)
+    session.select_frames(0, (0, 1, 2))
+    drag(session, "travel", (5, 5), (17, 5))
+    assert [it.move for it in session.clip.frames] == [(4, 0)] * 3
+
+
+def test_a_loop_whose_feet_agree_on_no_pace_gets_no_travel():
+    sheet = walker((20,), (15,), (17,), (26,), (25,))
+    travel = travel_from_foot(sheet, "walk", range(5), "")
+    assert (travel.annotations, travel.unplanted) == (sheet.annotations, (0, 1, 2, 3, 4))
