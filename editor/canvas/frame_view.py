@@ -113,7 +113,7 @@ class FrameView(EditingCanvas):
             if self._shows_path
             else action_button(self.app, "align")
         )
-        return [Label("Onion"), opacity, on_top, assist, Label(state)]
+        return [assist, Label("Onion"), opacity, on_top, Label(state)]
 
     def fit(self) -> Camera:
         """With the travel tool there is room on both sides, to drag the actor into."""

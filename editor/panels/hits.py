@@ -165,7 +165,9 @@ class HitsPanel:
         if hits.exchange is None or hits.sides is None:
             return ""
         a, b = (side.actor for side in hits.sides)
-        return f"Started together, {hits.exchange.text(a, b, self._app.preferences.time_unit)}."
+        text = hits.exchange.text(a, b, self._app.preferences.time_unit)
+        is_narrow = dpg.get_item_width(self._parent) < px(_LEAST_WIDTH)
+        return text if is_narrow else f"Started together, {text}."
 
     def _outcome(self) -> str:
         if self._hits.matchup is None:
