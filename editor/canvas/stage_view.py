@@ -128,10 +128,11 @@ class StageView(Canvas):
             painter.line((left, y), (right, y), colour, px(2))
             if right - left > px(64):
                 painter.tag(((left + right) / 2, y), "Reach", colour, align=0.5)
-            for x, distance, side in ((left, start, -1), (right, end, 1)):
+            for x, distance, outwards in ((left, start, -1), (right, end, 1)):
                 painter.line((x, 0), (x, self.size[1]), look.faded(colour, 0.35))
                 painter.line((x, y - px(6)), (x, y + px(6)), colour, px(2))
                 if len(hits.spans) <= _MOST_RANGES_NAMED:
+                    side = outwards if px(50) < x + outwards * px(5) < self.size[0] - px(50) else -outwards
                     painter.tag((x + side * px(5), y), number_text(distance), colour, align=(1 - side) / 2)
 
     def _draw_actors(self, painter: Painter) -> None:
