@@ -25,9 +25,10 @@ class StandIns:
 
     Edit `annotations`, and give the result to `fold`. A frame has a stand-in if it is blank or has markers
     of its own, which stay its own when they are edited; other edits go to its picture. With `for_frames`, a
-    frame whose picture is used more than once has one too, and takes every edit itself. Its offset is then in
-    the stand-in's pivot, if it has one and `moves_art`. A blank frame has the size and pivot of the picture
-    before it. If no frame has a stand-in, `annotations` are the author's own.
+    frame whose picture is used more than once has one too, and takes every edit itself. If the picture has a
+    pivot and `offsets_in_pivots` is set, the stand-in's pivot includes the frame's offset. A blank frame
+    borrows the size and pivot of the picture before it. If no frame has a stand-in, `annotations` are the
+    author's own.
     """
 
     def __init__(
@@ -36,9 +37,9 @@ class StandIns:
         atlas: Atlas,
         names: Sequence[str],
         for_frames: bool,
-        moves_art: bool = True,
+        offsets_in_pivots: bool = True,
     ) -> None:
-        self.state, self._atlas, self._moves_art = state, atlas, moves_art
+        self.state, self._atlas, self._offsets_in_pivots = state, atlas, offsets_in_pivots
         self._posed_as = names, for_frames
         real = state.annotations
         self._uses = picture_uses(real) if for_frames else Counter[str]()
@@ -58,7 +59,11 @@ class StandIns:
     def on_art(self) -> "StandIns":
         """The same with no offsets in the pivots, for edits that copy or mirror markers about a pivot."""
         has_offsets = any(any(frame.offset) for frame in self._frames.values())
-        return StandIns(self.state, self._atlas, *self._posed_as, moves_art=False) if has_offsets else self
+        return (
+            StandIns(self.state, self._atlas, *self._posed_as, offsets_in_pivots=False)
+            if has_offsets
+            else self
+        )
 
     def paths(self, animation: str) -> list[str]:
         """The path in `annotations` of each frame of an animation."""
@@ -118,7 +123,8 @@ class StandIns:
         frames, pictures = dict(self._frames), dict.fromkeys(self._frames, NO_NOTES)
         for path, frame in self._frames.items():
             if (old := self.annotations.notes(path)) != (new := edited.notes(path)):
-                old, new = (_moved(notes, self._origin(path), -1) for notes in (old, new))
+                x, y = self._origin(path)
+                old, new = _moved(old, -x, -y), _moved(new, -x, -y)
                 picture = pictures.get(frame.sprite, edited.notes(frame.sprite))
                 frame, picture = self._with_markers(frame, picture, old.markers, new.markers)
                 if new.slice != old.slice:
@@ -167,10 +173,10 @@ class StandIns:
 
     def _has_offset_in_pivot(self, frame: Frame) -> bool:
         has_pivot = not frame.sprite or self.state.annotations.stated_pivot(frame.sprite) is not None
-        return self._moves_art and self._takes_all(frame) and has_pivot
+        return self._offsets_in_pivots and self._takes_all(frame) and has_pivot
 
     def _origin(self, path: str) -> Vec:
-        """Where on a stand-in the frame's markers are measured from. Only a blank's is not the corner."""
+        """A blank frame's markers are measured from the borrowed pivot, and all others from the corner."""
         return self.state.annotations.pivot(picture) if (picture := self._beside_blanks.get(path)) else (0, 0)
 
     def _with_stand_ins(self, animation: Animation) -> Animation:
@@ -194,7 +200,7 @@ class StandIns:
         if any(frame.offset) and self._has_offset_in_pivot(frame):
             x, y = pose.affine.inverse()((0, 0))
             notes = replace(notes, pivot=(coordinate(x), coordinate(y)))
-        return _moved(replace(notes, markers=pose.markers), self._origin(path))
+        return _moved(replace(notes, markers=pose.markers), *self._origin(path))
 
     def _with_markers(
         self, frame: Frame, picture: Notes, old: Sequence[Marker], new: Sequence[Marker]
@@ -217,7 +223,9 @@ class StandIns:
     ) -> tuple[Frame, Notes]:
         has_pivot = not frame.sprite or edited.stated_pivot(frame.sprite) is not None
         if not (self._takes_all(frame) and has_pivot):
-            return frame, replace(picture, pivot=new.pivot)
+            # Another stand-in of this picture may have moved the pivot that both were just given.
+            is_given = new.pivot == edited.notes(frame.sprite).pivot
+            return frame, picture if is_given else replace(picture, pivot=new.pivot)
         bare = replace(frame, offset=(0, 0))
         x, y = pose_of(edited, bare).affine(new.pivot) if new.pivot else (0, 0)
         kept_x, kept_y = (bare if self._has_offset_in_pivot(frame) else frame).offset
@@ -232,10 +240,9 @@ def given_to_picture(annotations: Annotations, frame: Frame, names: Collection[s
     return annotations.with_notes({frame.sprite: notes})
 
 
-def _moved(notes: Notes, by: Vec, sign: int = 1) -> Notes:
-    if not any(by):
+def _moved(notes: Notes, dx: float, dy: float) -> Notes:
+    if not (dx or dy):
         return notes
-    dx, dy = sign * by[0], sign * by[1]
     pivot = notes.pivot and (coordinate(notes.pivot[0] + dx), coordinate(notes.pivot[1] + dy))
     return replace(notes, pivot=pivot, markers=tuple(shifted(marker, dx, dy) for marker in notes.markers))
 

@@ -75,5 +75,8 @@ def trace(
     warn_plan(plan)
     animations = result.annotations.animations
     if own := [it.name for it in animations if any(name in frame.own_names for frame in it.frames)]:
-        warn("note", f"frames of {listed(own)} have or hide a {quoted(name)} of their own, and keep that")
+        warn(
+            "note",
+            f"frames of {listed(own)} keep their own {quoted(name)}, so the outline does not show on them",
+        )
     say(f"traced {quoted(name)} on {counted(len(result.traced), 'sprite')} into {plan.path}")

@@ -27,8 +27,9 @@ class Traits(Struct, frozen=True, gc=False, array_like=True):
 
 _Frames = Sequence[Frame | Traits]
 _Likeness = Callable[[Sequence[Traits], int], Hashable]
+_EQUAL = "duration_ms", "contents"
 _CLOSEST_FIRST = (
-    ("duration_ms", "contents"),
+    _EQUAL,
     ("contents",),
     ("duration_ms", "names"),
     ("names",),
@@ -55,7 +56,7 @@ def places_of(before: _Frames, after: _Frames) -> dict[int, int]:
     """The position that each frame has now. A frame that was removed, or given another picture, has none.
 
     Frames with one picture are told apart by what is on them, then by their neighbours, then by their order.
-    Where some were added or removed, one that could as well be either of two different frames has none.
+    If a frame could be either of two different new ones, it gets no position.
     """
     places = _same_objects(before, after)
     taken = set(places.values())
@@ -85,6 +86,13 @@ def places_of(before: _Frames, after: _Frames) -> dict[int, int]:
         if _are_edited_in_place(old, new, *showings):
             pair(*showings)
             continue
+        if not _are_reordered(old, new, *showings):
+            # A frame that kept its neighbours may have been retimed to what another one was.
+            for fields, likeness in *((_EQUAL, it) for it in surroundings[:3]), (("contents",), _neighbours):
+                for was, now in groups(showings[0], showings[1], partial(_some_traits, fields)):
+                    for group in groups(was, now, likeness):
+                        if len(group[0]) == len(group[1]) == 1:
+                            pair(*group)
         for fields in _CLOSEST_FIRST:
             for was, now in groups(showings[0], showings[1], partial(_some_traits, fields)):
                 is_clear = (
@@ -104,11 +112,15 @@ def _some_traits(fields: tuple[str, ...], frames: Sequence[Traits], at: int) -> 
 def _are_edited_in_place(
     old: Sequence[Traits], new: Sequence[Traits], was: list[int], now: list[int]
 ) -> bool:
-    """Then their order decides, since one may now be like what another was."""
+    """Whether these showings kept their neighbours but were edited. They are then paired in order."""
     return len(was) == len(now) == 1 or (
         [_neighbours(old, at) for at in was] == [_neighbours(new, at) for at in now]
-        and Counter(old[at] for at in was) != Counter(new[at] for at in now)
+        and not _are_reordered(old, new, was, now)
     )
+
+
+def _are_reordered(old: Sequence[Traits], new: Sequence[Traits], was: list[int], now: list[int]) -> bool:
+    return Counter(old[at] for at in was) == Counter(new[at] for at in now)
 
 
 def _same_objects(before: _Frames, after: _Frames) -> dict[int, int]:

@@ -51,7 +51,7 @@ def has_own_pose(frame: Frame) -> bool:
     return bool(frame.sprite == BLANK or frame.markers or frame.hide or frame.flip or any(frame.offset))
 
 
-def _needs_pivot(frame: Frame) -> bool:
+def _needs_pivot(frame: Frame | Pose) -> bool:
     return bool(frame.flip or any(frame.offset) or (frame.sprite == BLANK and frame.markers))
 
 
@@ -68,7 +68,7 @@ def fit_poses(sheet: Sheet, plugin: Format, target: Target, report: Report) -> F
     if target.in_place or not all(plugin.page_names(sheet, target) or ()):
         return Flattened(sheet)
 
-    # Were only the further sprites to state the default, Phaser would keep their pivots on other frames.
+    # Every sprite gets the default, since Phaser keeps the last frame's pivot on a frame that has none.
     if any(default_pivot := plugin.default_pivot(sheet, target)) and any(map(_needs_pivot, frames)):
         sheet = sheet.with_pivots_at(default_pivot)
     posing = _Posing(sheet, holds, report)
@@ -162,7 +162,7 @@ class _Posing:
             markers = tuple(mirrored(marker, pose.flip, middle) for marker in pose.markers)
             insets = _mirrored_slice(annotations.notes(sprite.path).slice, pose.flip)
         # A sprite that is placed as its picture is needs no pivot where that has none.
-        if pivot or pose.flip or any(pose.offset) or (pose.sprite == BLANK and markers):
+        if pivot or _needs_pivot(pose):
             x = (sprite.width - x if "h" in pose.flip else x) - pose.offset[0]
             y = (sprite.height - y if "v" in pose.flip else y) - pose.offset[1]
             pivot = tidy(round(x, 9)), tidy(round(y, 9))

@@ -192,7 +192,7 @@ def merged_reading(base: Reading, theirs: Reading, ours: Reading, sources: tuple
 
 
 def _changed_series(_name: str, *sides: tuple[Traits, ...] | None) -> tuple[Traits, ...] | None:
-    """Of two sides that changed a series, the one that changed which pictures it plays."""
+    """Ours if we changed which pictures the series plays, and otherwise theirs."""
     old, _, own = ([it.sprite for it in side or ()] for side in sides)
     return sides[1] if own == old else sides[2] or sides[1]
 

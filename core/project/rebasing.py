@@ -204,7 +204,7 @@ def with_rules_following(before: Work, after: Work, renames: Renames) -> Work:
 
 
 def _counted_frames(rule: HitRule, state: DocumentState, reading: Reading) -> list[Traits] | None:
-    """With only what their source states, since the hop may have moved what the author placed on them."""
+    """The frames that the rule counts, without the author's changes, which rebasing may have moved."""
     if (frames := played_frames(rule, state.annotations)) is None:
         return None
     follower = state.project.follows.get(alias_chain(state.annotations, rule.a.animation)[-1])

@@ -85,8 +85,8 @@ class Origin:
                 plan = plan_save(sheet)
             else:
                 plan = self._plan_merged(sheet, state, always_records)
-            if plan.losses and not allows_losses:
-                raise SpritewrightError(f"not saved, because {'; '.join(plan.losses)}", plan.path)
+            if not allows_losses:
+                _require_no_losses(plan)
             written = plan.write()
             self.saved, self.stamps = state, stamps_of(asset.own_files()) if is_untouched else {}
         return plan, written
@@ -120,6 +120,13 @@ class Origin:
 
 
 _CHANGED = "another program has saved this file since it was opened"
+
+
+def _require_no_losses(plan: ExportPlan) -> None:
+    if plan.losses:
+        raise SpritewrightError(
+            f"not saved, because {'; '.join(plan.losses)}; a project holds all", plan.path
+        )
 
 
 def write_annotated(
@@ -160,6 +167,8 @@ def write_annotated(
         plan = replace(plan, warnings=warnings + plan.warnings)
         if not is_in_place:
             return _written_over_no_marks(plan, annotations, asset.path, progress, force)
+        if not force:
+            _require_no_losses(plan)
     elif os.path.lexists(destination) and not force:
         raise SpritewrightError(
             "this project was not read, and replacing it would erase its work; "

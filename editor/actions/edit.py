@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from spritewright.core.editing.markers import names_on
+from spritewright.core.model.animation import flipped
 from spritewright.core.model.markers import marker_keys
 from spritewright.core.progress import no_progress
 from spritewright.core.session.background.slow_edits import start_slow_edit
@@ -84,10 +85,9 @@ def _has_markers_in_scope(app: App) -> bool:
 def _mirror(app: App, vertically: bool) -> None:
     session, edit = app.session, markers.mirroring(app.session, vertically)
     if len(session.subjects) * len(session.selection.markers) > _MOST_MIRRORED_AT_ONCE:
-        start_slow_edit(app.session, app.jobs, "Mirror markers", edit, moves_art=False)
+        start_slow_edit(app.session, app.jobs, "Mirror markers", edit, offsets_in_pivots=False)
     else:
-        posed = session.stand_ins.on_art
-        session.edit("Mirror markers", posed.fold(edit(posed.sheet, no_progress)))
+        session.edit_on_art("Mirror markers", edit(session.stand_ins.on_art.sheet, no_progress))
 
 
 def _paste_frames(app: App, mirror: bool) -> None:
@@ -141,7 +141,7 @@ def _cancel(app: App) -> None:
 def _nudge(app: App, dx: int, dy: int, is_large: bool) -> None:
     session, distance = app.session, 10 if is_large else app.preferences.snap
     flip = shown_flip(session) if app.view.tab != tabs.ATLAS else ""
-    on_sprite = (-dx if "h" in flip else dx) * distance, (-dy if "v" in flip else dy) * distance
+    on_sprite = flipped((dx * distance, dy * distance), flip)
     if app.view.tab == tabs.STAGE:
         nudge_actor(session, app.view.actor or "", dx * distance, dy * distance)
     elif app.view.tab == tabs.CUT:

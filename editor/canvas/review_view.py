@@ -184,17 +184,16 @@ class ReviewView(EditingCanvas):
 
     def _click_caption(self, cell: Cell, mouse: Mouse) -> None:
         session, posed = self.app.session, self.app.session.stand_ins
-        is_plain, is_picture = not mouse.shift and not mouse.ctrl, cell.frame.path in session.atlas.sprites
-        if is_plain:
+        if not mouse.shift and not mouse.ctrl:
             self._select(cell)
+            if cell.frame.path in session.atlas.sprites:
+                session.select_sprite(cell.frame.path)
         elif posed.annotations is not session.annotations and not session.selection.animations:
             positions = [each.frame.position for each in self._grid.cells.values()]
             session.click_frame(cell.frame.position, positions, mouse.shift, mouse.ctrl)
         elif picture := posed.picture(cell.frame.path):
             order = list(filter(None, dict.fromkeys(map(posed.picture, self._grid.cells))))
             session.click_sprite(picture, order, mouse.shift, mouse.ctrl)
-        if is_plain and is_picture:
-            session.click_sprite(cell.frame.path, (), False, False)
         if mouse.double:
             self.app.view.tab = tabs.FRAME
 

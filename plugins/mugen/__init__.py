@@ -41,8 +41,9 @@ class MugenFormat(Format):
         return read_character(path, str(options["sprites"]), int(options["palette"]))
 
     def main_file(self, destination: Path) -> Path:
-        is_new_definition = destination.suffix.lower() == ".def" and not destination.is_file()
-        return destination.with_suffix(".air") if is_new_definition else destination
+        if destination.suffix.lower() != ".def" or destination.is_file():
+            return destination
+        return destination if (air := destination.with_suffix(".air")).exists() else air
 
     def write(self, sheet: Sheet, target: Target) -> Output:
         from spritewright.plugins.mugen.writer import write_character

@@ -192,7 +192,7 @@ class Reading:
         return measured_by_picture(self.stated.animations)
 
     def traits(self, series: str) -> tuple[Traits, ...]:
-        """Those of each frame of a series. One that the art lacks has none."""
+        """The traits of each frame of a series. Empty if there is no such series."""
         frames = self.series[series].frames if series in self.series else ()
         return self.stored_traits.get(series) or tuple(map(traits_of, frames))
 

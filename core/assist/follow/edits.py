@@ -42,7 +42,8 @@ def stabilise(
     run = run_of(annotations, animation, marker)
     run.require_marked(run.marked())
     offsets, to_sprite = {}, {}
-    for position in run.marked():
+    # Of several showings of one sprite, the reference counts, or else the first.
+    for position in sorted(run.marked(), key=lambda at: (at == reference, -at)):
         path, to_actor = run.sprites[position], pose_of(annotations, run.clip.frames[position]).affine
         offsets[path], to_sprite[path] = to_actor(centre(run.shapes(position)[0])), to_actor.inverse()
     if reference is None:

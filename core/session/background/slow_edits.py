@@ -21,7 +21,7 @@ def start_slow_edit(
     label: str,
     edit: Callable[[Sheet, Progress], Annotations],
     then: Callable[[], object] = lambda: None,
-    moves_art: bool = True,
+    offsets_in_pivots: bool = True,
 ) -> None:
     """Makes the edit one step of the history, keeping whatever the author did in the meantime.
 
@@ -31,7 +31,7 @@ def start_slow_edit(
     atlas, posed_as = session.atlas, session.posed_as
 
     def work(progress: Progress) -> Merge:
-        posed = StandIns(session.document.committed, atlas, *posed_as, moves_art)
+        posed = StandIns(session.document.committed, atlas, *posed_as, offsets_in_pivots)
         return Merge(posed.state.annotations, posed.fold(edit(posed.sheet, progress)))
 
     def done(change: Merge) -> None:

@@ -96,17 +96,16 @@ def paste_frame_for_frame(session: Session, clipboard: CopiedMarkers, mirror: bo
         replace(frame, markers=tuple(m for m in frame.markers if m.name not in session.locked))
         for frame in clipboard.frames
     ]
-    posed = session.stand_ins.on_art
-    pasted = paste_frames(posed.sheet, frames, frames_in_scope(session), mirror)
-    session.edit("Paste frame for frame", posed.fold(pasted))
+    pasted = paste_frames(session.stand_ins.on_art.sheet, frames, frames_in_scope(session), mirror)
+    session.edit_on_art("Paste frame for frame", pasted)
 
 
 def paste(
     session: Session, clipboard: CopiedMarkers, paths: Sequence[str], label: str = "Paste markers"
 ) -> None:
     markers = [marker for marker in clipboard.markers if marker.name not in session.locked]
-    posed = session.stand_ins.on_art
-    session.edit(label, posed.fold(edits.put_markers(posed.annotations, paths, markers, clipboard.pivot)))
+    annotations = session.stand_ins.on_art.annotations
+    session.edit_on_art(label, edits.put_markers(annotations, paths, markers, clipboard.pivot))
     session.select_markers(marker_keys(markers))
 
 
@@ -264,13 +263,13 @@ def set_on_frames(session: Session, name: str, positions: Sequence[int], present
 
     A frame that hides its picture's marker gets that one back.
     """
-    clip, posed = session.clip, session.stand_ins.on_art
+    clip, annotations = session.clip, session.stand_ins.on_art.annotations
     if clip is None or name in session.locked:
         return
-    paths, annotations = session.posed_paths, posed.annotations
+    paths = session.posed_paths
     if not present:
         removed = edits.delete_marker_name(annotations, [paths[p] for p in positions], name)
-        session.edit("Remove marker", posed.fold(removed))
+        session.edit_on_art("Remove marker", removed)
         return
     keys = [position for position, path in enumerate(paths) if annotations.notes(path).marker(name)]
     elsewhere = next((path for path, notes in annotations.sprites.items() if notes.marker(name)), None)
@@ -282,5 +281,5 @@ def set_on_frames(session: Session, name: str, positions: Sequence[int], present
             markers = [marker for marker in annotations.notes(source).markers if marker.name == name]
             pivot = None if source == picture else annotations.stated_pivot(source)
             annotations = edits.put_markers(annotations, [paths[position]], markers, pivot)
-    session.edit("Add marker", posed.fold(annotations))
+    session.edit_on_art("Add marker", annotations)
     session.select_markers([(name, 0)])

@@ -33,7 +33,7 @@ class Session:
 
     Markers and pivots are edited on `posed`, where the selected sprites and frames go by the paths in
     `subjects`, and the result is given to `edit_posed`. Where a picture is used more than once, the edit is
-    for the frame if `for_frames` is set, and otherwise for the picture. While `shows_pictures`, as the atlas
+    for the frame if `edits_frames`, and otherwise for the picture. While `shows_pictures`, as the atlas
     does, the subjects are the pictures themselves.
     """
 
@@ -133,7 +133,7 @@ class Session:
 
     @property
     def posed_as(self) -> tuple[tuple[str, ...], bool]:
-        """The last two arguments of `StandIns`: the selected animations, and whether edits are for frames."""
+        """The selected animations, and whether edits are for frames, as `StandIns` takes them."""
         selection = self.selection
         names = selection.animations or (() if selection.animation is None else (selection.animation,))
         return names, self.edits_frames
@@ -253,6 +253,10 @@ class Session:
     def edit_posed(self, label: str, edited: Annotations, series: Hashable = None) -> None:
         """Makes an edit of `posed` one step of the history."""
         self.edit(label, self.stand_ins.fold(edited), series)
+
+    def edit_on_art(self, label: str, edited: Annotations) -> None:
+        """As `edit_posed`, for an edit of `stand_ins.on_art`."""
+        self.edit(label, self.stand_ins.on_art.fold(edited))
 
     def go_to(self, position: int) -> None:
         """Moves through the history. Shows a sprite or frame that this changed, if the one shown did not."""
@@ -431,13 +435,13 @@ class Session:
             positions = () if position is None else (position,)
         if position is not None and not selection.of_pictures:
             # A sprite whose selected frame is gone would otherwise take edits as a picture.
-            shown = set(self.animation_sprites if several else (frames[at] for at in positions))
-            kept = tuple(filter(shown.__contains__, kept))
-        kept = kept or ((sprite,) if sprite is not None else ())
-        of_pictures = not set(kept) <= set(self.animation_sprites)
-        self._change(
-            sprite=sprite, sprites=kept, position=position, positions=positions, of_pictures=of_pictures
-        )
+            shown = (
+                filter(set(kept).__contains__, self.animation_sprites)
+                if several
+                else (frames[at] for at in positions)
+            )
+            kept = tuple(dict.fromkeys(filter(sprites.__contains__, shown)))
+        self._set_shown(sprite, kept or ((sprite,) if sprite is not None else ()), position, positions)
 
     def _frame_paths(self) -> list[str]:
         return [frame.sprite for frame in self.clip.frames] if self.clip else []
@@ -445,12 +449,18 @@ class Session:
     def _show(
         self, sprite: str | None, sprites: tuple[str, ...], position: int | None, positions: tuple[int, ...]
     ) -> None:
-        self._change(sprite=sprite, sprites=sprites, position=position, positions=positions, vertex=None)
-        self._change(of_pictures=not set(sprites) <= set(self.animation_sprites))
+        self._set_shown(sprite, sprites, position, positions)
+        self._change(vertex=None)
         if self.transport.playing:
             self.transport.following = False
         elif self.clip and position is not None:
             self.transport.seek(self.clip, position)
+
+    def _set_shown(
+        self, sprite: str | None, sprites: tuple[str, ...], position: int | None, positions: tuple[int, ...]
+    ) -> None:
+        self._change(sprite=sprite, sprites=sprites, position=position, positions=positions)
+        self._change(of_pictures=not set(sprites) <= set(self.animation_sprites))
 
     def _change(self, **fields: Any) -> None:
         changed = replace(self.selection, **fields)

@@ -58,6 +58,9 @@ def _with_art_moved(session: Session, annotations: Annotations, paths: Sequence[
     ]
     held = set_pivot(annotations, (*loose, *map(posed.picture, loose)), held_at(annotations, sprite))
     flips = {frame.sprite: frame.flip for clip in session.clips for frame in clip_of(held, clip.name).frames}
+    if session.clip and (position := session.selection.position) is not None:
+        frames = clip_of(held, session.clip.name).frames
+        flips |= {frames[at].sprite: frames[at].flip for at in (*session.selection.positions, position)}
 
     def moved(path: str, notes: Notes) -> Notes:
         dx, dy = flipped(by, combine_flips(flips.get(sprite.path, ""), flips.get(path, "")))

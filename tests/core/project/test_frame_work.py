@@ -382,3 +382,25 @@ def test_frames_are_found_again_after_any_one_edit():
                 tracked[at] = at, sw.replace(generator.choice(before), sprite=before[at].sprite)
         expected = {old: new for new, (old, _) in enumerate(tracked) if old is not None}
         assert places_of(before, [frame for _, frame in tracked]) == expected
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "place"),
+    [
+        ("a b50 c", "a b80 c b50", 1),
+        ("a b50 c b100", "a b100 c b200 d", 1),
+        ("a b50 c", "a b80 b50 c", 2),
+        ("a b50 c", "a b80 c a b50 c", 4),
+    ],
+)
+def test_a_frame_is_known_by_its_neighbours_before_its_duration(before, after, place):
+    old, new = ([sw.Frame(it[0], int(it[1:] or 1)) for it in text.split()] for text in (before, after))
+    assert places_of(old, new)[1] == place
+
+
+@pytest.mark.parametrize("flags", [(), ("--set", "name_suffix=true")])
+def test_tracing_in_place_does_not_replace_boxes_with_what_the_format_drops(project, tmp_path, cli, flags):
+    boxed = sw.set_marker(sw.open_sheet(project), sw.Rectangle("hitbox", 1, 1, 4, 4))
+    sw.export_sheet(boxed, path := tmp_path / "out/hero.json", format="aseprite")
+    before = path.read_bytes()
+    assert (cli("trace", path, path, "--name", "hitbox", *flags).code, path.read_bytes()) == (1, before)

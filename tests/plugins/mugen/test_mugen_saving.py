@@ -319,6 +319,9 @@ def test_what_would_need_an_sff_is_refused_and_writes_nothing(cli, sheet, tmp_pa
         sw.export_sheet(awkward_sheet(), tmp_path / "out" / "b.air")
     with pytest.raises(sw.SpritewrightError, match=r"ends in \.air"):
         sw.export_sheet(sheet, shutil.copy(sheet.path, tmp_path / "b.def"))
+    (tmp_path / "c.air").write_text("; Someone else's")
+    with pytest.raises(sw.SpritewrightError, match=r"ends in \.air"):
+        sw.export_sheet(sheet, tmp_path / "c.def")
     assert not (tmp_path / "out").exists()
 
 
@@ -360,7 +363,7 @@ def test_an_edit_of_one_action_in_the_air_leaves_a_projects_other_actions_alone(
     assert (after.sprites, after.animation("200")) == (before.sprites, before.animation("200"))
 
 
-def test_tracing_does_not_replace_boxes_with_polygons_that_the_air_would_drop(cli, sheet):
+def test_tracing_does_not_save_polygons_that_the_air_would_drop(cli, sheet):
     result = cli("trace", sheet.path, sheet.path, "--name", "hitbox")
     assert (result.code, changed_lines(sheet)) == (1, [])
     assert "not saved" in result.err

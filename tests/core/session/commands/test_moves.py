@@ -420,3 +420,19 @@ def test_a_loop_whose_feet_agree_on_no_pace_gets_no_travel():
     sheet = walker((20,), (15,), (17,), (26,), (25,))
     travel = travel_from_foot(sheet, "walk", range(5), "")
     assert (travel.annotations, travel.unplanted) == (sheet.annotations, (0, 1, 2, 3, 4))
+
+
+def test_a_flipped_showing_that_is_not_selected_does_not_turn_an_edit_of_its_picture_round():
+    session = with_pivots(session_with(A, B, Frame(A, flip="h")), (5, 5))
+    session.for_frames = False
+    session.select_frames(0, (0, 1))
+    drag(session, "align", (5, 5), (8, 5))
+    assert [session.annotations.pivot(path) for path in (A, B)] == [(2, 5), (2, 5)]
+    assert stabilise(session.posed, "move", "body", 0).pivot(A) == (2, 5)
+
+
+def test_the_first_aligning_of_a_picture_holds_though_two_frames_have_their_own_markers():
+    session = with_pivots(session_with(*(Frame(A, markers=(Point("e", x, 1),)) for x in (1, 2))), None)
+    session.for_frames = False
+    drag(session, "align", (5, 5), (8, 5))
+    assert session.annotations.pivot(A)[0] == session.atlas.sprites[A].width // 2 - 3
