@@ -75,6 +75,10 @@ class StandIns:
         """The path of the sprite that a stand-in shows. Any other path is returned as it is."""
         return self._frames[path].sprite if path in self._frames else path
 
+    def is_for_frame(self, path: str) -> bool:
+        """Whether this is a stand-in whose frame takes every edit itself."""
+        return path in self._frames and self._takes_all(self._frames[path])
+
     def own_names(self, path: str) -> set[str]:
         """The marker names for which the frame behind this path, and not a picture, decides."""
         frame = self._frames.get(path)

@@ -61,6 +61,7 @@ def follow(
     from spritewright.core.assist.follow.draft import follow_animations
     from spritewright.core.assist.follow.run import run_of
     from spritewright.core.assist.stand_ins import StandIns
+    from spritewright.core.editing.animations import is_marked_by_frame
     from spritewright.core.playback.clip import clip_of
     from spritewright.core.workflows.open import open_path
     from spritewright.core.workflows.save import write_annotated
@@ -73,7 +74,8 @@ def follow(
         asset = open_path(source, parse_settings(read), progress)
         everything = (other.name for other in asset.sheet.annotations.animations if is_all)
         names = list(dict.fromkeys((*animations, *everything)))
-        posed = StandIns(asset.state, asset.sheet.atlas, names, for_frames=False)
+        for_frames = is_marked_by_frame(asset.sheet.annotations, marker)
+        posed = StandIns(asset.state, asset.sheet.atlas, names, for_frames)
         before, key_paths = posed.annotations, None
         if keys:
             run = run_of(before, animations[0], marker)

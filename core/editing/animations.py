@@ -10,6 +10,7 @@ from spritewright.core.editing.naming import animations_from_names, fresh_name
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import Annotations
+from spritewright.core.model.markers import Marker
 from spritewright.core.model.overrides import Showing
 from spritewright.core.playback.clip import as_animation, clip_of
 from spritewright.core.text import quoted
@@ -29,6 +30,16 @@ def picture_uses(annotations: Annotations) -> Counter[str]:
     """How many frames show each sprite. An alias has no frames of its own."""
     own = (animation for animation in annotations.animations if animation.alias_of is None)
     return Counter(frame.sprite for animation in own for frame in animation.frames)
+
+
+def is_marked_by_frame(annotations: Annotations, name: str | None = None) -> bool:
+    """Whether more frames than pictures have markers, of this name or of any, as in a MUGEN character."""
+
+    def has_some(markers: Iterable[Marker]) -> bool:
+        return any(name in (None, marker.name) for marker in markers)
+
+    on_frames = sum(has_some(frame.markers) for each in annotations.animations for frame in each.frames)
+    return bool(on_frames) and on_frames > sum(has_some(it.markers) for it in annotations.sprites.values())
 
 
 def animations_showing(annotations: Annotations, path: str) -> list[str]:

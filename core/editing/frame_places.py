@@ -62,12 +62,6 @@ def places_of(before: _Frames, after: _Frames) -> dict[int, int]:
     taken = set(places.values())
     old, new = (list(map(traits_of, frames)) for frames in (before, after))
     unchanged = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), len(old))
-    surroundings: tuple[_Likeness, ...] = (
-        lambda frames, at: at if at < unchanged else _neighbours(frames, at),
-        lambda frames, at: _neighbours(frames, at)[0],
-        lambda frames, at: _neighbours(frames, at)[1],
-        lambda frames, at: None,
-    )
 
     def groups(was: Iterable[int], now: Iterable[int], likeness: _Likeness) -> list[list[list[int]]]:
         """The old and the new positions of the alike frames that are not paired yet."""
@@ -82,25 +76,35 @@ def places_of(before: _Frames, after: _Frames) -> dict[int, int]:
         places.update(zip(was, now, strict=False))
         taken.update(now[: len(was)])
 
+    def surroundings(frames: Sequence[Traits], at: int) -> Hashable:
+        return at if at < unchanged else _neighbours(frames, at)
+
+    def pair_alike(showings: list[list[int]], fields: tuple[str, ...], by_order: bool) -> None:
+        for was, now in groups(showings[0], showings[1], partial(_some_traits, fields)):
+            are_as_many = len(was) == len(now)
+            is_clear = are_as_many or len({old[at] for at in was}) == len({new[at] for at in now}) == 1
+            likenesses: list[_Likeness] = [surroundings]
+            # One neighbour is too little to say that two frames changed places.
+            if is_clear and not (are_as_many and was[1:]):
+                likenesses += lambda it, at: _neighbours(it, at)[0], lambda it, at: _neighbours(it, at)[1]
+            for likeness in (*likenesses, lambda it, at: None) if is_clear and by_order else likenesses:
+                for group in groups(was, now, likeness):
+                    pair(*group)
+
     for showings in groups(range(len(old)), range(len(new)), partial(_some_traits, ("sprite",))):
         if _are_edited_in_place(old, new, *showings):
             pair(*showings)
             continue
         if not _are_reordered(old, new, *showings):
-            # A frame that kept its neighbours may have been retimed to what another one was.
-            for fields, likeness in *((_EQUAL, it) for it in surroundings[:3]), (("contents",), _neighbours):
-                for was, now in groups(showings[0], showings[1], partial(_some_traits, fields)):
-                    for group in groups(was, now, likeness):
-                        if len(group[0]) == len(group[1]) == 1:
-                            pair(*group)
+            # A frame that kept both neighbours may have been retimed to what another one was.
+            pair_alike(showings, _EQUAL, by_order=False)
+            for was, now in groups(
+                showings[0], showings[1], lambda it, at: (it[at].contents, _neighbours(it, at))
+            ):
+                if len(was) == len(now) == 1:
+                    pair(was, now)
         for fields in _CLOSEST_FIRST:
-            for was, now in groups(showings[0], showings[1], partial(_some_traits, fields)):
-                is_clear = (
-                    len(was) == len(now) or len({old[at] for at in was}) == len({new[at] for at in now}) == 1
-                )
-                for likeness in surroundings if is_clear else surroundings[:1]:
-                    for group in groups(was, now, likeness):
-                        pair(*group)
+            pair_alike(showings, fields, by_order=True)
     return places
 
 

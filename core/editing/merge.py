@@ -9,11 +9,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from spritewright.core.editing.animations import by_showing
+from spritewright.core.editing.frame_changes import as_changes, as_fields
 from spritewright.core.editing.frame_places import places_of
 from spritewright.core.model.animation import BLANK, Animation, Frame
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.markers import ExactValues, Marker, MarkerKey, keyed
-from spritewright.core.model.overrides import Follower, Showing
+from spritewright.core.model.overrides import WITHOUT, Fields, Follower, Showing
 from spritewright.core.model.packing import Packing
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.project import Project, Waiting
@@ -334,28 +335,28 @@ def merge_followers(
 ) -> Follower:
     """Merges change by change. `series` gives what holds where one of the three changes nothing."""
 
-    def changes(follower: Follower) -> dict[tuple[Showing | None, str], tuple[Any]]:
-        # Wrapped, because None is a change too.
-        parts = (None, follower.fields), *follower.frames.items()
-        return {(key, name): (it,) for key, fields in parts for name, it in fields.items()}
+    def changes(follower: Follower) -> dict[tuple[Showing | None, str], Fields]:
+        """A frame's markers and the names that it goes without are one change."""
+        found: dict[tuple[Showing | None, str], dict[str, Any]] = {}
+        for key, fields in (None, follower.fields), *follower.frames.items():
+            for name, value in fields.items():
+                found.setdefault((key, "markers" if name == WITHOUT else name), {})[name] = value
+        return {**found}
 
-    def unchanged(showing: Showing | None, name: str) -> Any:
-        stated = series() or Animation("")
-        return getattr(
-            by_showing(stated.frames).get(showing, Frame(BLANK)) if showing else stated, name, None
-        )
-
-    def resolve(key: tuple[Showing | None, str], *sides: tuple[Any] | None) -> tuple[Any] | None:
-        showing, name = key
+    def resolve(key: tuple[Showing | None, str], *sides: Fields | None) -> Fields | None:
+        (showing, name), animation = key, series() or Animation("")
+        stated = by_showing(animation.frames).get(showing or (BLANK, -1), Frame(BLANK))
+        unchanged = getattr(stated if showing else animation, name, None)
+        old, new, own = (as_fields(side, stated)[name] if side else unchanged for side in sides)
         frame = f" of {quoted(showing[0]) if showing[0] else 'a blank frame'} in" if showing else " of"
-        old, new, own = (side[0] if side else unchanged(*key) for side in sides)
         value = merge_field(
             name, old, new, own, conflicts, f"{frame} {quoted(mine.name)}", animation=mine.name
         )
-        return sides[-1] if value == own else (value,)
+        return sides[-1] if value == own else as_changes({name: value}, stated)
 
     merged = merge_fields(base, disk, mine, ["series"], conflicts, f" of {quoted(mine.name)}")
     fields: dict[Showing | None, dict[str, Any]] = {key: {} for key, it in merged.frames.items() if not it}
-    for (key, name), (value,) in merge_items(changes(base), changes(disk), changes(mine), resolve).items():
-        fields.setdefault(key, {})[name] = value
+    for (key, _), change in merge_items(changes(base), changes(disk), changes(mine), resolve).items():
+        if change:
+            fields.setdefault(key, {}).update(change)
     return replace(merged, fields=fields.get(None, {}), frames={key: it for key, it in fields.items() if key})

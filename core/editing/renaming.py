@@ -77,6 +77,7 @@ def _owning_joined(frame: Frame, annotations: Annotations, renames: Renames) -> 
     own, names = frame.own_names, set(map(renames.marker, frame.own_names))
     markers = annotations.notes(frame.sprite).markers
     joined = [it for it in markers if it.name not in own and renames.marker(it.name) in names]
+    joined = [it for it in joined if replace(it, name=renames.marker(it.name)) not in frame.markers]
     return replace(frame, markers=(*joined, *frame.markers)) if joined else frame
 
 
@@ -131,7 +132,7 @@ def with_frames_following(
     def following(frame: Frame) -> Frame:
         if frame.sprite not in renames or not frame.own_names:
             return frame
-        frame = _frame(frame, renames[frame.sprite])
+        frame = _frame(_owning_joined(frame, before, renames[frame.sprite]), renames[frame.sprite])
         return replace(frame, hide=tuple(it for it in frame.hide if all(m.name != it for m in frame.markers)))
 
     animations = (replace(each, frames=tuple(map(following, each.frames))) for each in after.animations)

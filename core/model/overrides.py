@@ -18,6 +18,8 @@ STARTS_LOOP = "starts_loop"
 
 It is set only where `loop_from` cannot say so: while the frame is missing, and while it is the first.
 """
+WITHOUT = "without"
+"""Another such key, for the names of the source frame's own markers that the author removed."""
 
 
 class UnpaddedSlice(NineSlice, frozen=True, gc=False):

@@ -102,6 +102,7 @@ class FrameChange(Struct, frozen=True, forbid_unknown_fields=True):
     duration_ms: Rate | UnsetType | None = UNSET
     values: Mapping[str, Value] | UnsetType = UNSET
     markers: tuple[StoredMarker, ...] | UnsetType = UNSET
+    without: tuple[str, ...] | UnsetType = UNSET
     hide: tuple[str, ...] | UnsetType = UNSET
     offset: StoredVec | UnsetType = UNSET
     flip: Flip | UnsetType = UNSET

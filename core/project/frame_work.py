@@ -5,7 +5,7 @@ the `Waiting` lists them by their hashes. One that the author edits has another 
 """
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from msgspec.structs import replace
 
@@ -22,8 +22,9 @@ from spritewright.core.assist.art_changes.reading import Reading
 from spritewright.core.assist.art_changes.series import stated_series
 from spritewright.core.assist.follow.guesses import carried_on_frames
 from spritewright.core.editing.animations import by_showing
+from spritewright.core.editing.frame_changes import as_fields, changed_markers
 from spritewright.core.editing.renaming import rekeyed
-from spritewright.core.model.animation import Animation
+from spritewright.core.model.animation import BLANK, Animation, Frame
 from spritewright.core.model.markers import Marker
 from spritewright.core.model.overrides import Follower, Showing
 from spritewright.core.model.project import Corrections, Guesses, Waiting
@@ -143,13 +144,31 @@ class FrameWork:
             for placed in self._placed(each) if isinstance(each, Follower) else ():
                 yield from (((each.name, placed.showing, name), placed) for name in placed.fields)
 
+    def _stated(self, animation: str, showing: Showing) -> Frame:
+        return self._stated_frames.get(animation, {}).get(showing, Frame(BLANK))
+
+    def _digest(self, field: _Field, placed: Measured) -> str:
+        """Of the field as a project stores it, which is without the markers that are as the source's."""
+        animation, showing, name = field
+        value = placed.fields[name]
+        stored = changed_markers(value, self._stated(animation, showing)) if name == "markers" else value
+        return frame_digest(name, stored)
+
+    @cached_property
+    def _stated_frames(self) -> dict[str, dict[Showing, Frame]]:
+        """Those of each series, by its name and by the names of its followers."""
+        series = self._reading.series
+        followed = {it.name: it.series for it in self.animations if isinstance(it, Follower)}
+        names = {name: name for name in series} | followed
+        return {name: by_showing(series[its].frames) for name, its in names.items() if its in series}
+
     def _review_corrections(self, corrections: Corrections) -> None:
         known = {
             path: it[CORRECTED_FRAMES].split() for path, it in corrections.items() if CORRECTED_FRAMES in it
         }
         ended: set[_Field] = set()
         for field, placed in self._followed_fields() if known else ():
-            if frame_digest(field[2], placed.fields[field[2]]) in known.get(placed.picture, ()):
+            if self._digest(field, placed) in known.get(placed.picture, ()):
                 (ended if self._is_restated(placed.picture) else self._corrected).add(field)
         self.animations = _without(self.animations, ended)
 
@@ -168,8 +187,9 @@ class FrameWork:
             changes = {}
             for it in stated.get(each.series, ()):
                 if not self._is_restated(it.picture):
-                    names = it.fields.keys() - each.frames.get(it.showing, {}).keys()
-                    changes[it.showing] = {name: it.fields[name] for name in names}
+                    own = as_fields(each.frames.get(it.showing, {}), self._stated(each.name, it.showing))
+                    names = it.fields.keys() - own.keys()
+                    changes[it.showing] = {**own, **{name: it.fields[name] for name in names}}
                     self._corrected.update((each.name, it.showing, name) for name in names)
             return with_frame_fields(each, changes)
 
@@ -186,21 +206,15 @@ class FrameWork:
         """The animations, and for each picture the hashes of the corrections on its frames."""
         if not (self._corrected or self._implied):
             return self.animations, {}
-        series = self._reading.series
-        stated = {
-            each.name: by_showing(series[each.series].frames)
-            for each in self.animations
-            if isinstance(each, Follower) and each.series in series
-        }
         idle, digests = set(), dict[str, set[str]]()
         for field, placed in self._followed_fields():
             animation, showing, name = field
             if field not in self._corrected:
                 continue
-            if placed.fields[name] == getattr(stated.get(animation, {}).get(showing), name, None):
+            if placed.fields[name] == getattr(self._stated(animation, showing), name):
                 idle.add(field)
             else:
-                digests.setdefault(placed.picture, set()).add(frame_digest(name, placed.fields[name]))
+                digests.setdefault(placed.picture, set()).add(self._digest(field, placed))
         animations = tuple(
             each for each in _without(self.animations, idle) if each.name not in self._implied or each.frames
         )

@@ -15,6 +15,7 @@ from spritewright.core.assist.art_changes.on_frames import A, digests_of, measur
 from spritewright.core.assist.art_changes.reading import Reading
 from spritewright.core.assist.art_changes.series import stated_series
 from spritewright.core.editing.animations import by_showing, sprites_of
+from spritewright.core.editing.frame_changes import as_changes, as_fields
 from spritewright.core.model.animation import BLANK, Animation, Frame
 from spritewright.core.model.annotations import Annotations, NineSlice, Notes
 from spritewright.core.model.overrides import STARTS_LOOP, Fields, Follower, Overrides, Showing, UnpaddedSlice
@@ -121,7 +122,9 @@ def played(follower: Follower, series: Animation | None) -> tuple[Animation, Fol
     animation, waiting = replace(series, name=name, **follower.fields), {}
     if changes:
         shown, unflagged = by_showing(series.frames), without_loop_start(follower).frames
-        frames = tuple(replace(frame, **unflagged.get(key, {})) for key, frame in shown.items())
+        frames = tuple(
+            replace(frame, **as_fields(unflagged.get(key, {}), frame)) for key, frame in shown.items()
+        )
         animation = replace(animation, frames=frames)
         waiting = {key: fields for key, fields in changes.items() if fields and key not in shown}
         if (start := loop_start_of(follower)) in shown:
@@ -166,7 +169,7 @@ def _follower(animation: Animation, known: Follower, reading: Reading) -> Follow
     if animation.frames != series.frames:
         pairs = zip(by_showing(animation.frames).items(), series.frames, strict=True)
         frames |= {
-            key: {**frames.get(key, {}), **changed_fields(own, stated)}
+            key: {**frames.get(key, {}), **as_changes(changed_fields(own, stated), stated)}
             for (key, own), stated in pairs
             if own != stated
         }

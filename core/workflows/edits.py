@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from spritewright.core.editing import markers as marker_edits
+from spritewright.core.editing.animations import is_marked_by_frame
 from spritewright.core.errors import SpritewrightError, UsageError
 from spritewright.core.model.animation import BLANK
 from spritewright.core.model.markers import Marker, Vec, overlaid
@@ -164,7 +165,8 @@ def follow_marker(
     if animation is None:
         animation = [each.name for each in sheet.annotations.animations]
     names = [animation] if isinstance(animation, str) else list(animation)
-    posed = StandIns(DocumentState(sheet.annotations, sheet.project or Project()), sheet.atlas, names, False)
+    state = DocumentState(sheet.annotations, sheet.project or Project())
+    posed = StandIns(state, sheet.atlas, names, is_marked_by_frame(sheet.annotations, name))
     key_paths = None
     if keys is not None:
         chosen = _paths(sheet, keys)

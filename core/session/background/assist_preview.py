@@ -111,8 +111,12 @@ class AssistPreview:
     def _start(self, request: _Request) -> None:
         """One job at a time, so that a slider that is dragged leaves no queue behind it."""
         shown, guesses = self._session.shown_subject, request.stand_ins.guesses
-        sheet = request.edit.sheet_from(request.stand_ins)
         failed = partial(self._fail, request)
+        try:
+            sheet = request.edit.sheet_from(request.stand_ins)
+        except SpritewrightError as error:
+            failed(error)
+            return
         if request.is_started:
             # Its job has ended without a result, so the author has cancelled that.
             self.cancel()

@@ -257,6 +257,13 @@ class Stabilise(AssistEdit, frozen=True):
     axes: str = "x"
     at: Literal["median", "shown"] = "median"
 
+    def sheet_from(self, stand_ins: StandIns) -> Sheet:
+        """A first pivot goes to the picture, and would shift it in the other animations that show it."""
+        paths = self.scope.paths(stand_ins.annotations)
+        if any(stand_ins.is_for_frame(it) and not stand_ins.annotations.stated_pivot(it) for it in paths):
+            raise SpritewrightError("to stabilise frames by themselves, give their pictures pivots first")
+        return stand_ins.sheet
+
     def run(self, sheet: Sheet, guesses: Guesses, progress: Progress) -> Outcome:
         before, scope = sheet.annotations, self.scope
         run = run_of(before, scope.animation, self.marker)

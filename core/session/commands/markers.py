@@ -28,6 +28,7 @@ from spritewright.core.progress import Progress, reporting
 from spritewright.core.session.commands.animations import frames_in_scope
 from spritewright.core.session.commands.slices import remove_slices
 from spritewright.core.session.document.session import Session
+from spritewright.core.text import quoted
 
 BODY_NAME = "hurtbox"
 SWING_NAME = "hitbox"
@@ -158,11 +159,15 @@ def rename(session: Session, name: str) -> None:
     selection = session.selection
     if session.subject is None:
         return
+    old, owned = {old for old, _ in selection.markers}, map(session.stand_ins.own_names, session.subjects)
+    if not session.edits_frames and any(name in own and old - own for own in owned):
+        raise SpritewrightError(
+            f"this frame has or hides its own {quoted(name)}; rename the picture's marker on another frame"
+        )
     renamed = edits.edit_markers(
         session.posed, session.subjects, selection.markers, lambda marker: replace(marker, name=name)
     )
     keys, renamed = _selected_after_renaming(session, renamed), session.stand_ins.fold(renamed)
-    old = {old for old, _ in selection.markers}
     renamed = renaming.with_frames_following(session.annotations, renamed, old, name)
     # Rules and actors follow a name that nothing has any more.
     gone = old.difference(renamed.marker_names())

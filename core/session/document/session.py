@@ -8,7 +8,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from spritewright.core.assist.stand_ins import StandIns
-from spritewright.core.editing.animations import alias_chain, animation_names, changed_frames, picture_uses
+from spritewright.core.editing.animations import (
+    alias_chain,
+    animation_names,
+    changed_frames,
+    is_marked_by_frame,
+    picture_uses,
+)
 from spritewright.core.editing.renaming import Renames
 from spritewright.core.model.animation import BLANK
 from spritewright.core.model.annotations import Annotations
@@ -43,7 +49,7 @@ class Session:
         self.transport = Transport()
         self.hidden: frozenset[str] = frozenset()
         self.locked: frozenset[str] = frozenset()
-        self.for_frames = False
+        self.for_frames = is_marked_by_frame(self.annotations)
         self.shows_pictures = False
         self.proposed: DocumentState | None = None
         self.last_edit: tuple[DocumentState, DocumentState] | None = None

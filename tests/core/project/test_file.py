@@ -30,6 +30,7 @@ ROOT = Path(__file__).parents[3]
 FIXTURE = ROOT / "tests/fixtures/project-v1/game.spritewright.json"
 FIXTURE_2 = ROOT / "tests/fixtures/project-v2/game.spritewright.json"
 FIXTURE_3 = ROOT / "tests/fixtures/project-v3/game.spritewright.json"
+FIXTURE_SOURCE = ROOT / "tests/fixtures/project-v3-source-frames/hero.spritewright.json"
 FIXTURE_MOVES = ROOT / "tests/fixtures/project-v3-moves/game.spritewright.json"
 
 
@@ -161,6 +162,13 @@ def test_moves_still_mean_the_same(cli, tmp_path):
     assert (kick.loop_from, kick.frames[1].move, kick.frames[1].markers[0].radius) == (3, (6, 0), 6)
 
 
+def test_a_stored_change_to_a_sources_frame_is_laid_over_its_markers():
+    asset = open_path(FIXTURE_SOURCE)
+    markers = asset.sheet.annotations.animation("jab").frames[2].markers
+    assert markers == (Rectangle("hurtbox", 8, 4, 14, 24), Rectangle("hitbox", 20, 10, 10, 4))
+    assert saved(asset, always_records=True) == FIXTURE_SOURCE.read_bytes()
+
+
 @pytest.mark.parametrize("fixture", [FIXTURE, FIXTURE_2])
 def test_an_older_project_has_the_same_sprites_and_animations_once_saved_as_version_3(fixture, tmp_path):
     copy = shutil.copytree(fixture.parent, tmp_path / "game") / fixture.name
@@ -173,7 +181,8 @@ def test_an_older_project_has_the_same_sprites_and_animations_once_saved_as_vers
 
 def test_the_fixtures_follow_the_schema_and_use_every_field():
     schema, document = json.loads(project_schema()), json.loads(FIXTURE.read_bytes())
-    documents = [document, *(json.loads(path.read_bytes()) for path in (FIXTURE_2, FIXTURE_3, FIXTURE_MOVES))]
+    later = FIXTURE_2, FIXTURE_3, FIXTURE_MOVES, FIXTURE_SOURCE
+    documents = [document, *(json.loads(path.read_bytes()) for path in later)]
     for each in documents:
         jsonschema.validate(each, schema)
     used = {key for found in objects_in(documents) for key in found}

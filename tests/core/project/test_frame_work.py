@@ -276,6 +276,14 @@ def test_what_a_source_states_on_frames_is_corrected_until_the_source_restates_i
     assert animations(project)["run"].frames[1] == animations(sheet)["run"].frames[1]
 
 
+def test_a_frame_with_one_marker_changed_is_mirrored_as_a_whole(sheet):
+    project = sw.create_project(sheet).path
+    edit(project, sw.set_frame, "run", 1, markers=(sw.replace(MARKERS[0], radius=9), MARKERS[1]))
+    flipped = on_the_actor(project, flip="h")
+    mirror_cells(sheet)
+    assert on_the_actor(project) == flipped
+
+
 def test_an_open_sheet_keeps_its_frames_on_pictures_that_are_repainted(sheet):
     session, expected = session_on(sheet), on_the_actor(sheet, flip="h")
     mirror_cells(sheet)
@@ -390,6 +398,7 @@ def test_frames_are_found_again_after_any_one_edit():
         ("a b50 c", "a b80 c b50", 1),
         ("a b50 c b100", "a b100 c b200 d", 1),
         ("a b50 c", "a b80 b50 c", 2),
+        ("a b c b a", "a c b b a", 2),
         ("a b50 c", "a b80 c a b50 c", 4),
     ],
 )

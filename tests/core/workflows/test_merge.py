@@ -222,6 +222,7 @@ def test_different_parts_of_one_move_merge(merged_moves, pair):
     [
         (on_frame(2, offset=(1, 0)), on_frame(2, offset=(2, 0)), "the offset of"),
         (on_frame(2, markers=[HAND]), on_frame(2, markers=[HAND, sw.replace(FOOT, x=9)]), 'marker "foot" of'),
+        (on_frame(2, markers=[HAND, sw.replace(FOOT, x=9)]), on_frame(2, markers=[HAND]), 'marker "foot" of'),
         (on_kick(values={"cost": 1}), on_kick(values={"cost": True}), 'the value "cost" of "kick"'),
         (on_kick(loop_from=1), on_kick(loop_from=2), 'the loop from of "kick"'),
         (on_kick(loop_from=2), lambda sheet: sw.remove_frame(sheet, "kick", 2), 'the frames of "kick"'),

@@ -367,3 +367,25 @@ def test_tracing_does_not_save_polygons_that_the_air_would_drop(cli, sheet):
     result = cli("trace", sheet.path, sheet.path, "--name", "hitbox")
     assert (result.code, changed_lines(sheet)) == (1, [])
     assert "not saved" in result.err
+
+
+def test_a_box_that_is_added_to_one_action_reaches_no_other(cli, sheet):
+    assert session_on(sheet.path).for_frames
+    sheet.path.with_suffix(".air").write_text(AIR + "\n[Begin Action 900]\n200,0, 0,0, 1\n")
+    assert cli("follow", sheet.path, sheet.path, "--marker", "hitbox", "--animation", "200").code == 0
+    after = sw.open_sheet(sheet.path).annotations
+    assert all("hitbox" in frame.own_names for frame in after.animation("200").frames)
+    assert (after.animation("900").frames[0].markers, after.animation("300")) == (
+        (),
+        sheet.annotations.animation("300"),
+    )
+
+
+@pytest.mark.parametrize("hurtboxes", [(), (sw.replace(BODY, x=2),)])
+def test_a_project_that_changes_a_frames_hurtbox_still_follows_its_hitbox(sheet, tmp_path, hurtboxes):
+    project = save_project(tmp_path, sources=[{"type": "sheet", "path": "a.def"}])
+    fist = sheet.annotations.animation("200").frames[1].markers[1]
+    sw.save_sheet(sw.set_frame(sw.open_sheet(project), "200", 1, markers=(*hurtboxes, fist)))
+    sheet.path.with_suffix(".air").write_text(AIR.replace("3,-8, 11,-5", "3,-8, 21,-5"))
+    markers = sw.open_sheet(project).annotations.animation("200").frames[1].markers
+    assert markers == (*hurtboxes, sw.replace(fist, w=18))

@@ -11,6 +11,7 @@ from spritewright.core.assist.follow.edits import interpolate, stabilise
 from spritewright.core.assist.follow.guesses import key_statuses
 from spritewright.core.assist.travel import travel_from_foot
 from spritewright.core.editing.markers import set_pivot
+from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import BLANK, Animation, Frame
 from spritewright.core.model.annotations import Annotations, Notes
 from spritewright.core.model.atlas import Atlas, Region, Sprite
@@ -19,6 +20,7 @@ from spritewright.core.model.sheet import Sheet
 from spritewright.core.playback.pose import pose_of
 from spritewright.core.progress import no_progress
 from spritewright.core.session.commands import animations, assists, frames, keys, markers
+from spritewright.core.session.commands.assist_edits import Scope, Stabilise
 from spritewright.core.session.tools.catalogue import TOOLS
 from spritewright.core.session.tools.gesture import Pointer
 from spritewright.core.session.tools.surroundings import Surroundings
@@ -317,8 +319,9 @@ def test_scripts_follow_from_a_frames_own_marker_and_leave_a_hidden_one_hidden()
     key = Frame(A, markers=(Point("hand", 18, 22),))
     sheet = session_with(key, Frame(A, hide=("hand",)), B).document.sheet
     after = follow_marker(sheet, "hand", animation="move").sheet.annotations
-    assert after.animation("move").frames == sheet.annotations.animation("move").frames
-    assert (after.notes(A).marker("hand"), after.notes(B).marker("hand").type) == (None, "point")
+    *kept, followed = after.animation("move").frames
+    assert (kept, followed.own_names) == ([key, Frame(A, hide=("hand",))], {"hand"})
+    assert after.sprites == sheet.annotations.sprites
 
 
 def with_pivots(session, pivot):
@@ -436,3 +439,22 @@ def test_the_first_aligning_of_a_picture_holds_though_two_frames_have_their_own_
     session.for_frames = False
     drag(session, "align", (5, 5), (8, 5))
     assert session.annotations.pivot(A)[0] == session.atlas.sprites[A].width // 2 - 3
+
+
+def test_renaming_a_pictures_marker_to_a_frames_own_name_loses_it_nowhere():
+    own = Point("hit", 1, 1)
+    session = session_with(A, Frame(A, markers=(own,)))
+    session.for_frames = False
+    session.select_frames(1)
+    session.select_markers([("body", 0)])
+    with pytest.raises(SpritewrightError, match="on another frame"):
+        markers.rename(session, "hit")
+    session.select_frames(0)
+    markers.rename(session, "hit")
+    assert shown(session) == [(replace(BODY, name="hit"),), (replace(BODY, name="hit"), own)]
+
+
+def test_stabilising_frames_by_themselves_asks_for_pivots():
+    session = with_pivots(session_with(A, Frame(A, offset=(20, 0))), None)
+    with pytest.raises(SpritewrightError, match="pivots first"):
+        apply(session, Stabilise("body", Scope((), "move", is_whole=True)))
