@@ -124,7 +124,10 @@ def _are_edited_in_place(
 
 
 def _are_reordered(old: Sequence[Traits], new: Sequence[Traits], was: list[int], now: list[int]) -> bool:
-    return Counter(old[at] for at in was) == Counter(new[at] for at in now)
+    """Whether the same showings are there, or at least the same contents in another order."""
+    before, after = [old[at].contents for at in was], [new[at].contents for at in now]
+    is_swapped = before != after and sorted(before) == sorted(after)
+    return is_swapped or Counter(old[at] for at in was) == Counter(new[at] for at in now)
 
 
 def _same_objects(before: _Frames, after: _Frames) -> dict[int, int]:

@@ -21,6 +21,8 @@ from spritewright.core.model.state import DocumentState
 from spritewright.core.project.work import sprites_in_use
 from spritewright.core.text import counted, listed, quoted, suggestion
 
+_A_BLANK = "a blank frame"
+
 
 class LooseEnd(Struct, frozen=True):
     """Work whose picture is gone, or unsure if there is a `guess`. It is kept under the name `path`."""
@@ -107,7 +109,7 @@ def _unplayed(follower: Follower, animation: Animation) -> list[str]:
     """The sprites of the missing frames on which the author has set something, and not only removed it."""
     shown = by_showing(animation.frames) if follower.frames else {}
     return [
-        key[0] or "a blank frame"
+        key[0] or _A_BLANK
         for key, fields in follower.frames.items()
         if key not in shown and any(value and value != (0, 0) for value in fields.values())
     ]
@@ -146,8 +148,11 @@ def _problems(state: DocumentState, reading: Reading) -> Iterator[tuple[Problem,
             message += "" if follower.frames else suggestion(series, reading.series)
             yield Problem(message, code="orphan", animation=name), True
         elif follower and (missing := [path for path in _unplayed(follower, animation) if path not in asked]):
-            message = f"{quoted(name)} no longer plays {listed(missing)}, so what was set on that frame waits"
-            yield Problem(message, code="orphan", animation=name), False
+            # Another frame with that picture may be the one that was meant.
+            is_unsure = any((frame.sprite or _A_BLANK) in missing for frame in animation.frames)
+            change = "has changed its frames of" if is_unsure else "no longer plays"
+            message = f"{quoted(name)} {change} {listed(missing)}, so what was set on that frame waits"
+            yield Problem(message, code="orphan", animation=name), is_unsure
         for position, frame in enumerate(animation.frames if animation.alias_of is None else ()):
             if frame.sprite and frame.sprite not in present and frame.sprite not in asked:
                 message = f"frame {position} of {quoted(name)} shows {quoted(frame.sprite)}, which is gone"

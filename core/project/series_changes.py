@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import count
 
 from msgspec.structs import replace
 
@@ -157,13 +158,20 @@ class SeriesChanges:
         moved = [replace(it, sprite=now(it.sprite)) for it in self._old.traits(was)]
         places = places_of(moved, self._new.traits(follower.series))
         moves = {before[old]: after[new][1] for old, new in places.items()}
-        counts = Counter(now(path) for path, _ in before) | Counter(path for path, _ in after)
+        counts, known = Counter(path for path, _ in after), set(before)
         keys: dict[Showing, Showing] = {}
-        for path in {path for path, _ in follower.frames}:
-            # A showing that has gone waits behind those that are left, and takes the next one that comes.
-            showings = [(path, nth) for nth in range(counts[now(path)])]
-            free = iter(sorted({*range(len(showings))} - {moves.get(key) for key in showings}))
-            keys |= {key: (path, moves[key] if key in moves else next(free)) for key in showings}
+        for path, last in dict(sorted((*before, *follower.frames))).items():
+            # What already waited takes a new showing. What has just lost its own, or may have, waits behind.
+            showings = [(path, nth) for nth in range(min(last, len(before) + len(after)) + 1)]
+            new = sorted({*range(counts[now(path)])} - {moves.get(key) for key in showings})
+            waited = [key for key in showings if key not in known]
+            lost = [key for key in showings if key in known and key not in moves]
+            numbered = (
+                *zip(waited, new, strict=False),
+                *zip(lost + waited[len(new) :], count(counts[now(path)])),
+            )
+            keys |= {key: (path, moves[key]) for key in showings if key in moves}
+            keys |= {key: (path, nth) for key, nth in numbered}
         follower = replace(follower, frames=rekeyed(follower.frames, keys))
         if not (start := loop_start_of(follower)):
             return follower

@@ -337,6 +337,17 @@ def test_work_on_a_sources_frame_stays_there_when_its_picture_is_shown_once_more
     assert [frame.move[0] for frame in animations(project)["jab"].frames] == [1, 7, 0]
 
 
+def test_work_waits_where_either_of_two_showings_may_be_its_frame(sheet, cli):
+    edit(sheet, sw.add_animation, "jab", ["run_0.png", "run_1.png", "run_2.png"], ticks=2)
+    project = sw.create_project(sheet).path
+    edit(project, sw.set_frame, "jab", 1, move=(7, 0))
+    edit(sheet, sw.add_frame, "jab", "run_1.png", at=1)
+    edit(sheet, sw.set_animation, "jab", ticks=[3, 4, 5, 3])
+    assert [frame.move[0] for frame in animations(project)["jab"].frames] == [0, 0, 0, 0]
+    assert (codes(project), cli("build", project).code) == (["orphan"], 1)
+    assert (cli("relink", project, "--discard-orphans").code, cli("build", project).code) == (0, 0)
+
+
 def test_a_scripts_hit_rule_stays_on_its_frame_through_cutting_retiming_and_another_picture(project):
     edit(project, sw.add_animation, "jab", [sw.Frame("run_1.png", ms) for ms in (10, 20, 30, 40)])
     party = {"animation": "jab", "marker": "blade"}
