@@ -7,9 +7,9 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from spritewright.core.assist.follow.guesses import frame_key, guesses_by_name, without_lost_frames
-from spritewright.core.editing.animations import alias_chain, picture_uses, sprites_of
+from spritewright.core.editing.animations import alias_chain, picture_uses, pictures_beside_blanks, sprites_of
 from spritewright.core.editing.markers import coordinate, reverted, shifted
-from spritewright.core.model.animation import BLANK, Animation, Frame
+from spritewright.core.model.animation import Animation, Frame
 from spritewright.core.model.annotations import NO_NOTES, Annotations, Notes
 from spritewright.core.model.atlas import Atlas, Sprite
 from spritewright.core.model.markers import Marker, Vec, by_name, overlaid
@@ -184,14 +184,13 @@ class StandIns:
         return self.state.annotations.pivot(picture) if (picture := self._beside_blanks.get(path)) else (0, 0)
 
     def _with_stand_ins(self, animation: Animation) -> Animation:
-        frames, picture = [], next(filter(None, sprites_of(animation.frames)), BLANK)
+        frames, beside = [], pictures_beside_blanks(animation.frames)
         for position, frame in enumerate(animation.frames):
-            picture = frame.sprite or picture
             if self._takes_all(frame) or frame.markers or frame.hide:
                 path = f"{frame.sprite or 'blank'} on frame {position} of {animation.name}"
                 self._frames[path] = frame
                 if not frame.sprite:
-                    self._beside_blanks[path] = picture
+                    self._beside_blanks[path] = next(beside)
                 offset = (0, 0) if self._has_offset_in_pivot(frame) else frame.offset
                 frame = replace(frame, sprite=path, markers=(), offset=offset)
             self._shown.add(frame.sprite)

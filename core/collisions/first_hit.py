@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -105,26 +106,33 @@ def first_hit(table: HitTable) -> FirstHit | None:
     return None
 
 
+class _Timed(NamedTuple):
+    """A beat, the time at which it ends, and how much earlier it may end to change with another."""
+
+    beat: Beat
+    end: float
+    slack: float = _SAME_MS
+
+
 def _together(a: Track, b: Track) -> Iterator[tuple[float, tuple[Beat, Beat]]]:
     """Each time at which one of them changes its frame, with the beats of both."""
     actors = _timed(a), _timed(b)
     start, now = 0.0, [next(actor) for actor in actors]
     while start < math.inf:
-        yield start, (now[0][0], now[1][0])
-        start, slack = min(it[1] for it in now), min(it[2] for it in now)
+        yield start, (now[0].beat, now[1].beat)
+        start, slack = min(it.end for it in now), min(it.slack for it in now)
         now = [
-            next(actor, (it[0], math.inf, _SAME_MS)) if it[1] <= start + slack else it
+            next(actor, _Timed(it.beat, math.inf)) if it.end <= start + slack else it
             for actor, it in zip(actors, now, strict=True)
         ]
 
 
-def _timed(track: Track) -> Iterator[tuple[Beat, float, float]]:
-    """Each beat, the time at which it ends, and how much earlier it may end to change with another."""
+def _timed(track: Track) -> Iterator[_Timed]:
     clip, time = track.clip, 0.0
     for beat in beats(clip, track.speed < 0):
         duration = _at_speed(track, clip.durations_ms[clip.steps[beat.step]])
         time += duration
-        yield beat, time, min(_SAME_MS, duration / 4)
+        yield _Timed(beat, time, min(_SAME_MS, duration / 4))
 
 
 def _at_speed(track: Track, ms: float) -> float:

@@ -1,14 +1,14 @@
 """Edits to animations and their frames."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from spritewright.core.editing.frame_places import with_frames
 from spritewright.core.editing.naming import animations_from_names, fresh_name
 from spritewright.core.errors import SpritewrightError
-from spritewright.core.model.animation import Animation, Frame
+from spritewright.core.model.animation import BLANK, Animation, Frame
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import Marker
 from spritewright.core.model.overrides import Showing
@@ -24,6 +24,17 @@ def animation_names(annotations: Annotations) -> list[str]:
 
 def sprites_of(frames: Iterable[Frame]) -> list[str]:
     return [frame.sprite for frame in frames]
+
+
+def pictures_beside_blanks(frames: Iterable[Frame]) -> Iterator[str]:
+    """For each blank frame, the picture before it, or else the one after. Without either, that is `BLANK`."""
+    paths = sprites_of(frames)
+    last = next(filter(None, paths), BLANK)
+    for path in paths:
+        if path:
+            last = path
+        else:
+            yield last
 
 
 def picture_uses(annotations: Annotations) -> Counter[str]:

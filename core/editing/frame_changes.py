@@ -18,7 +18,8 @@ def as_changes(fields: Fields, stated: Frame) -> Fields:
     if "markers" not in fields:
         return fields
     markers, names = fields["markers"], by_name(stated.markers)
-    without = tuple(name for name in names if name not in by_name(markers))
+    kept = {marker.name for marker in markers}
+    without = tuple(name for name in names if name not in kept)
     changes = {"markers": changed_markers(markers, stated), WITHOUT: without}
     if as_fields(changes, stated)["markers"] != markers:
         # Only the whole list can say that they were put in another order.

@@ -3,9 +3,10 @@
 import zlib
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import partial
+from collections.abc import Callable, Hashable, Sequence
+from itertools import filterfalse
 from operator import attrgetter
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -58,76 +59,91 @@ def places_of(before: _Frames, after: _Frames) -> dict[int, int]:
     Frames with one picture are told apart by what is on them, then by their neighbours, then by their order.
     If a frame could be either of two different new ones, it gets no position.
     """
-    places = _same_objects(before, after)
-    taken = set(places.values())
-    old, new = (list(map(traits_of, frames)) for frames in (before, after))
-    unchanged = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), len(old))
+    pairing = _Pairing(before, after)
+    for showings in pairing.groups(_Group(range(len(before)), range(len(after))), _by_traits(("sprite",))):
+        pairing.pair_showings(showings)
+    return pairing.places
 
-    def groups(was: Iterable[int], now: Iterable[int], likeness: _Likeness) -> list[list[list[int]]]:
-        """The old and the new positions of the alike frames that are not paired yet."""
-        alike: defaultdict[Hashable, list[list[int]]] = defaultdict(lambda: [[], []])
-        for side, (frames, positions, paired) in enumerate(((old, was, places), (new, now, taken))):
-            for at in positions:
-                if at not in paired:
-                    alike[likeness(frames, at)][side].append(at)
-        return list(filter(all, alike.values()))
 
-    def pair(was: list[int], now: list[int]) -> None:
-        places.update(zip(was, now, strict=False))
-        taken.update(now[: len(was)])
+class _Group(NamedTuple):
+    """Some positions among the old frames, and some among the new."""
 
-    def surroundings(frames: Sequence[Traits], at: int) -> Hashable:
-        return at if at < unchanged else _neighbours(frames, at)
+    was: Sequence[int]
+    now: Sequence[int]
 
-    def pair_alike(showings: list[list[int]], fields: tuple[str, ...], by_order: bool) -> None:
-        for was, now in groups(showings[0], showings[1], partial(_some_traits, fields)):
-            are_as_many = len(was) == len(now)
-            is_clear = are_as_many or len({old[at] for at in was}) == len({new[at] for at in now}) == 1
-            likenesses: list[_Likeness] = [surroundings]
-            # One neighbour is too little to say that two frames changed places.
-            if is_clear and not (are_as_many and was[1:]):
-                likenesses += lambda it, at: _neighbours(it, at)[0], lambda it, at: _neighbours(it, at)[1]
-            for likeness in (*likenesses, lambda it, at: None) if is_clear and by_order else likenesses:
-                for group in groups(was, now, likeness):
-                    pair(*group)
 
-    for showings in groups(range(len(old)), range(len(new)), partial(_some_traits, ("sprite",))):
-        if _are_edited_in_place(old, new, *showings):
-            pair(*showings)
-            continue
-        if not _are_reordered(old, new, *showings):
+class _Pairing:
+    """The frames of two versions, and the new position of each old frame that has been paired so far."""
+
+    def __init__(self, before: _Frames, after: _Frames) -> None:
+        self.places = _same_objects(before, after)
+        self._taken = set(self.places.values())
+        self._old, self._new = old, new = [list(map(traits_of, frames)) for frames in (before, after)]
+        differing = (at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
+        self._first_change = next(differing, len(old))
+
+    def groups(self, among: _Group, likeness: _Likeness) -> list[_Group]:
+        """The alike frames that are not paired yet, where there are both old and new ones."""
+        alike: defaultdict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+        for at in filterfalse(self.places.__contains__, among.was):
+            alike[likeness(self._old, at)][0].append(at)
+        for at in filterfalse(self._taken.__contains__, among.now):
+            alike[likeness(self._new, at)][1].append(at)
+        return [_Group(was, now) for was, now in alike.values() if was and now]
+
+    def pair_showings(self, showings: _Group) -> None:
+        """Pairs the frames that show one picture."""
+        if len(showings.was) == len(showings.now) == 1:
+            self._pair_in_order(showings)
+            return
+        if not self._are_reordered(showings):
+            if self._kept_their_neighbours(showings):
+                self._pair_in_order(showings)
+                return
             # A frame that kept both neighbours may have been retimed to what another one was.
-            pair_alike(showings, _EQUAL, by_order=False)
-            for was, now in groups(
-                showings[0], showings[1], lambda it, at: (it[at].contents, _neighbours(it, at))
-            ):
-                if len(was) == len(now) == 1:
-                    pair(was, now)
+            self._pair_alike(showings, _EQUAL, by_order=False)
+            for group in self.groups(showings, lambda it, at: (it[at].contents, _neighbours(it, at))):
+                if len(group.was) == len(group.now) == 1:
+                    self._pair_in_order(group)
         for fields in _CLOSEST_FIRST:
-            pair_alike(showings, fields, by_order=True)
-    return places
+            self._pair_alike(showings, fields, by_order=True)
+
+    def _pair_alike(self, showings: _Group, fields: tuple[str, ...], by_order: bool) -> None:
+        for alike in self.groups(showings, _by_traits(fields)):
+            was, now = alike
+            are_as_many = len(was) == len(now)
+            are_copies = len({self._old[at] for at in was}) == len({self._new[at] for at in now}) == 1
+            likenesses: list[_Likeness] = [self._surroundings]
+            # One neighbour is too little to say that two frames changed places.
+            if are_copies and (not are_as_many or len(was) == 1):
+                likenesses += lambda it, at: _neighbours(it, at)[0], lambda it, at: _neighbours(it, at)[1]
+            if by_order and (are_as_many or are_copies):
+                likenesses.append(lambda it, at: None)
+            for likeness in likenesses:
+                for group in self.groups(alike, likeness):
+                    self._pair_in_order(group)
+
+    def _pair_in_order(self, group: _Group) -> None:
+        self.places.update(zip(*group, strict=False))
+        self._taken.update(group.now[: len(group.was)])
+
+    def _surroundings(self, frames: Sequence[Traits], at: int) -> Hashable:
+        return at if at < self._first_change else _neighbours(frames, at)
+
+    def _kept_their_neighbours(self, group: _Group) -> bool:
+        before = [_neighbours(self._old, at) for at in group.was]
+        return before == [_neighbours(self._new, at) for at in group.now]
+
+    def _are_reordered(self, group: _Group) -> bool:
+        """Whether the same showings are there, or at least the same contents in another order."""
+        old, new = [self._old[at] for at in group.was], [self._new[at] for at in group.now]
+        before, after = [it.contents for it in old], [it.contents for it in new]
+        return Counter(old) == Counter(new) or (before != after and sorted(before) == sorted(after))
 
 
-def _some_traits(fields: tuple[str, ...], frames: Sequence[Traits], at: int) -> Hashable:
-    values: Hashable = attrgetter(*fields)(frames[at])
-    return values
-
-
-def _are_edited_in_place(
-    old: Sequence[Traits], new: Sequence[Traits], was: list[int], now: list[int]
-) -> bool:
-    """Whether these showings kept their neighbours but were edited. They are then paired in order."""
-    return len(was) == len(now) == 1 or (
-        [_neighbours(old, at) for at in was] == [_neighbours(new, at) for at in now]
-        and not _are_reordered(old, new, was, now)
-    )
-
-
-def _are_reordered(old: Sequence[Traits], new: Sequence[Traits], was: list[int], now: list[int]) -> bool:
-    """Whether the same showings are there, or at least the same contents in another order."""
-    before, after = [old[at].contents for at in was], [new[at].contents for at in now]
-    is_swapped = before != after and sorted(before) == sorted(after)
-    return is_swapped or Counter(old[at] for at in was) == Counter(new[at] for at in now)
+def _by_traits(fields: tuple[str, ...]) -> _Likeness:
+    get = attrgetter(*fields)
+    return lambda frames, at: get(frames[at])
 
 
 def _same_objects(before: _Frames, after: _Frames) -> dict[int, int]:

@@ -345,7 +345,7 @@ def merge_followers(
 
     def resolve(key: tuple[Showing | None, str], *sides: Fields | None) -> Fields | None:
         (showing, name), animation = key, series() or Animation("")
-        stated = by_showing(animation.frames).get(showing or (BLANK, -1), Frame(BLANK))
+        stated = (showing and by_showing(animation.frames).get(showing)) or Frame(BLANK)
         unchanged = getattr(stated if showing else animation, name, None)
         old, new, own = (as_fields(side, stated)[name] if side else unchanged for side in sides)
         frame = f" of {quoted(showing[0]) if showing[0] else 'a blank frame'} in" if showing else " of"

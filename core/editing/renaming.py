@@ -74,8 +74,9 @@ def rename_annotations(annotations: Annotations, renames: Renames) -> Annotation
 
 def _owning_joined(frame: Frame, annotations: Annotations, renames: Renames) -> Frame:
     """Takes over the picture's markers that would be hidden once they share a name with the frame's."""
-    own, names = frame.own_names, set(map(renames.marker, frame.own_names))
-    markers = annotations.notes(frame.sprite).markers
+    if not (own := frame.own_names):
+        return frame
+    names, markers = set(map(renames.marker, own)), annotations.notes(frame.sprite).markers
     joined = [it for it in markers if it.name not in own and renames.marker(it.name) in names]
     joined = [it for it in joined if replace(it, name=renames.marker(it.name)) not in frame.markers]
     return replace(frame, markers=(*joined, *frame.markers)) if joined else frame

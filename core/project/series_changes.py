@@ -1,7 +1,7 @@
 """What became of each series between two readings, and so of the animations that follow them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import count
 
@@ -158,20 +158,10 @@ class SeriesChanges:
         moved = [replace(it, sprite=now(it.sprite)) for it in self._old.traits(was)]
         places = places_of(moved, self._new.traits(follower.series))
         moves = {before[old]: after[new][1] for old, new in places.items()}
-        counts, known = Counter(path for path, _ in after), set(before)
-        keys: dict[Showing, Showing] = {}
-        for path, last in dict(sorted((*before, *follower.frames))).items():
-            # What already waited takes a new showing. What has just lost its own, or may have, waits behind.
-            showings = [(path, nth) for nth in range(min(last, len(before) + len(after)) + 1)]
-            new = sorted({*range(counts[now(path)])} - {moves.get(key) for key in showings})
-            waited = [key for key in showings if key not in known]
-            lost = [key for key in showings if key in known and key not in moves]
-            numbered = (
-                *zip(waited, new, strict=False),
-                *zip(lost + waited[len(new) :], count(counts[now(path)])),
-            )
-            keys |= {key: (path, moves[key]) for key in showings if key in moves}
-            keys |= {key: (path, nth) for key, nth in numbered}
+        counts = Counter(path for path, _ in after)
+        keys = _renumbered(
+            before, follower.frames, moves, lambda path: counts[now(path)], len(before) + len(after)
+        )
         follower = replace(follower, frames=rekeyed(follower.frames, keys))
         if not (start := loop_start_of(follower)):
             return follower
@@ -256,6 +246,28 @@ class SeriesChanges:
             if is_most(len(left), pictures) and is_refilled:
                 exchanged += left
         return list(dict.fromkeys(sorted(exchanged)))
+
+
+def _renumbered(
+    before: Sequence[Showing],
+    changed: Iterable[Showing],
+    moves: Mapping[Showing, int],
+    times_shown: Callable[[str], int],
+    most: int,
+) -> dict[Showing, Showing]:
+    """The new key of each showing up to the number `most`. `moves` numbers those that were found again.
+
+    A change that already waited takes a new showing. One that has just lost its own waits behind them all.
+    """
+    keys, known = {key: (key[0], nth) for key, nth in moves.items()}, set(before)
+    for path, last in dict(sorted((*before, *changed))).items():
+        showings = [(path, nth) for nth in range(min(last, most) + 1)]
+        new = sorted({*range(times_shown(path))} - {moves.get(key) for key in showings})
+        waited = [key for key in showings if key not in known]
+        lost = [key for key in showings if key in known and key not in moves]
+        behind = zip(lost + waited[len(new) :], count(times_shown(path)))
+        keys |= {key: (path, nth) for key, nth in (*zip(waited, new, strict=False), *behind)}
+    return keys
 
 
 def _unnumbered(follower: Follower) -> Follower:

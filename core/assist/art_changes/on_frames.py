@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 
 from spritewright.core.assist.art_changes.drift import Drift
 from spritewright.core.assist.follow.guesses import shapes_digest
-from spritewright.core.editing.animations import by_showing
+from spritewright.core.editing.animations import by_showing, pictures_beside_blanks
 from spritewright.core.model.animation import BLANK, Animation, Frame
 from spritewright.core.model.markers import Marker, Vec
 from spritewright.core.model.overrides import Fields, Follower, Showing
@@ -69,7 +69,8 @@ def measured_on(
         stated = {key: _measured(asdict(it)) for key, it in by_showing(frames).items()}
     else:
         return []
-    beside = _beside_blanks(frames, added) if any(not path for path, _ in stated) else {}
+    kept = (frame for frame in frames if frame.sprite not in added)
+    beside = dict(enumerate(pictures_beside_blanks(kept))) if any(not path for path, _ in stated) else {}
     return [Measured(key, key[0] or beside.get(key[1], BLANK), it) for key, it in stated.items() if it]
 
 
@@ -79,17 +80,6 @@ def _has_measures(frame: Frame) -> bool:
 
 def _measured(fields: Fields) -> Fields:
     return {name: fields[name] for name, none in _UNPLACED.items() if fields.get(name, none) != none}
-
-
-def _beside_blanks(frames: Iterable[Frame], added: Container[str]) -> dict[int, str]:
-    paths = [frame.sprite for frame in frames if frame.sprite not in added]
-    last, beside = next(filter(None, paths), BLANK), dict[int, str]()
-    for path in paths:
-        if path:
-            last = path
-        else:
-            beside[len(beside)] = last
-    return beside
 
 
 def measured_by_picture(

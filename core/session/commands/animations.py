@@ -21,6 +21,7 @@ from spritewright.core.text import natural_order, quoted
 FPS_RANGE = (0.01, 1000)
 DURATION_RANGE_MS = (1, 3_600_000)
 _ONCE: dict[Loop, Loop] = {"loop": "once", "pingpong": "once-pingpong"}
+REPEATING: dict[Loop, Loop] = {once: loop for loop, once in _ONCE.items()}
 
 
 def _selected_frames(session: Session) -> tuple[Frame, ...]:
@@ -107,7 +108,7 @@ def set_timing(session: Session, label: str, **fields: Any) -> None:
 def toggle_repeating(session: Session, name: str) -> None:
     """Makes an animation play once if it repeats, and repeat otherwise. So do those selected with it."""
     repeats = clip_of(session.annotations, name).repeats
-    changes: dict[Loop, Loop] = _ONCE if repeats else {once: loop for loop, once in _ONCE.items()}
+    changes = _ONCE if repeats else REPEATING
     annotations, several = session.annotations, session.selection.animations
     for each in several if name in several else (name,):
         annotations = edits.edit_source(

@@ -7,12 +7,10 @@ from msgspec.structs import replace
 from spritewright.core.assist.stand_ins import given_to_picture
 from spritewright.core.editing.animations import edit_source, picture_uses
 from spritewright.core.editing.markers import coordinate, reverted
-from spritewright.core.model.animation import Frame, Loop
+from spritewright.core.model.animation import Frame
 from spritewright.core.model.annotations import Annotations
-from spritewright.core.session.commands.animations import with_frames_edited
+from spritewright.core.session.commands.animations import REPEATING, with_frames_edited
 from spritewright.core.session.document.session import Session
-
-_REPEATING: dict[Loop, Loop] = {"once": "loop", "once-pingpong": "pingpong"}
 
 
 def selected_frames(session: Session) -> list[Frame]:
@@ -51,7 +49,7 @@ def looping_from(session: Session, position: int) -> Annotations:
     return edit_source(
         session.document.committed.annotations,
         session.selection.animation or "",
-        lambda source: replace(source, loop_from=position, loop=_REPEATING.get(source.loop, source.loop)),
+        lambda source: replace(source, loop_from=position, loop=REPEATING.get(source.loop, source.loop)),
     )
 
 
