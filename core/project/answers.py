@@ -22,9 +22,11 @@ from spritewright.core.project.frame_work import (
     digests_in_doubt,
     guesses_moved_along,
 )
+from spritewright.core.project.hit_frames import with_rules_following
 from spritewright.core.project.intent import as_meant
+from spritewright.core.project.picture_work import carried_along
 from spritewright.core.project.questions import drift_since, loose_ends
-from spritewright.core.project.rebasing import carried_along, renamed_work, with_rules_following
+from spritewright.core.project.rebasing import renamed_work
 from spritewright.core.project.series_changes import home_of
 from spritewright.core.project.work import Work, played, state_of, with_loop_start, work_of
 from spritewright.core.text import quoted, suggestion

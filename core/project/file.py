@@ -1,19 +1,16 @@
-"""The project file: reading it and writing it. docs/project.schema.json is made from `ProjectFile`."""
+"""The project file's keys, and reading it. docs/project.schema.json is made from `ProjectFile`."""
 
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
-from weakref import WeakKeyDictionary
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from spritewright.core.assist.art_changes.reading import Pictures, Reading
-from spritewright.core.assist.art_changes.series import stated_series
 from spritewright.core.collector import collector_paused
 from spritewright.core.editing.frame_places import Traits
 from spritewright.core.errors import SpritewrightError
@@ -24,18 +21,14 @@ from spritewright.core.formats.json_annotations import (
     StoredMarker,
     StoredSlice,
     StoredVec,
-    animation_document,
-    fields_document,
-    markers_document,
     markers_of,
     tidy_vec,
 )
 from spritewright.core.model.animation import BLANK, Animation, Flip, Frame, Loop
-from spritewright.core.model.annotations import Annotations, Notes
+from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.markers import ExactValues, Value, tidy
-from spritewright.core.model.overrides import Fields, Follower, Overrides, Showing, UnpaddedSlice
+from spritewright.core.model.overrides import Follower, Overrides, Showing, UnpaddedSlice
 from spritewright.core.model.packing import Packing
-from spritewright.core.model.plain import slice_to_json
 from spritewright.core.model.project import (
     Corrections,
     Export,
@@ -50,14 +43,11 @@ from spritewright.core.model.project import (
 from spritewright.core.model.records import Outline, Record
 from spritewright.core.model.rules import Rule
 from spritewright.core.model.stage import Stage
-from spritewright.core.project.work import Work
 from spritewright.core.storage.json_reading import convert_json, parse_json
-from spritewright.core.storage.json_writing import OneLine, format_json
-from spritewright.core.text import natural_order, quoted
+from spritewright.core.text import quoted
 
 VERSION_KEY = "project_version"
 NEWEST_VERSION = 3
-_SPRITES_KEPT = 2**14
 
 _N = "([0-9]{1,5})"
 _RECORD = re.compile(
@@ -270,7 +260,7 @@ def parse_record(line: str) -> tuple[Record, str, str] | None:
     return Record(outline, landmarks.strip(), sketch, file), source, notes
 
 
-def _record_line(record: Record, source: str = "", notes_hash: str = "") -> str:
+def record_line(record: Record, source: str = "", notes_hash: str = "") -> str:
     outline = record.outline
     head = "{}x{} {} {}".format(*outline.size, ",".join(map(str, outline.bounds or "-")), outline.digest)
     words = zip(
@@ -300,153 +290,3 @@ def bare_series(series: Mapping[str, Iterable[Traits]]) -> Annotations:
         Animation(name, tuple(Frame(it.sprite) for it in frames)) for name, frames in series.items()
     )
     return Annotations(animations=tuple(animations))
-
-
-def encode_project(work: Work, with_art: bool = True) -> bytes:
-    """The project file's bytes. Equal values always give equal bytes."""
-    project, overrides = work.project, work.overrides
-    stage = _plain(project.stage)
-    if "actors" in stage:
-        stage["actors"] = [OneLine(actor) for actor in stage["actors"]]
-    paths = natural_order({*overrides.sprites, *project.guesses, *project.waiting})
-    parts = {
-        "$schema": project.schema,
-        VERSION_KEY: NEWEST_VERSION,
-        "sources": [_source_document(source) for source in project.sources],
-        "packing": project.packing and (_plain(project.packing) or OneLine({})),
-        "exports": [OneLine(_plain(export)) for export in project.exports],
-        "export_on_save": project.export_on_save,
-        "sprites": {
-            path: _sprite_document(overrides.sprites[path]) for path in paths if path in overrides.sprites
-        },
-        "animations": [
-            _follower_document(each) if isinstance(each, Follower) else animation_document(each)
-            for each in overrides.animations
-        ],
-        "removed_animations": sorted(overrides.removed_animations),
-        "animation_order": list(overrides.animation_order),
-        "global_markers": overrides.global_markers is not None
-        and (markers_document(overrides.global_markers) or OneLine([])),
-        "settings": dict(sorted(overrides.settings.items())),
-        "rules": [OneLine(_plain(rule)) for rule in project.rules],
-        "stage": stage,
-        "guesses": {
-            path: {name: OneLine(_plain(guess)) for name, guess in sorted(project.guesses[path].items())}
-            for path in paths
-            if path in project.guesses
-        },
-        "corrections": {
-            path: OneLine(dict(project.corrections[path])) for path in paths if path in project.corrections
-        },
-        "waiting": {
-            path: StoredWaiting(it.reason, _record_line(it.record), it.guess, it.pivot, it.on_frames)
-            for path in paths
-            if (it := project.waiting.get(path))
-        },
-        **(_art_documents(work.reading) if with_art else {}),
-    }
-    return format_json({key: part for key, part in parts.items() if part})
-
-
-_encoded_art: WeakKeyDictionary[Reading, dict[str, bytes]] = WeakKeyDictionary()
-
-
-def _art_documents(reading: Reading) -> dict[str, bytes]:
-    """The last is kept, since unsaved work is written every second."""
-    if (known := _encoded_art.get(reading)) is None:
-        records, series = reading.pictures.records(), stated_series(reading.stated.animations)
-        parts = {
-            "series": {
-                name: OneLine(list(map(_traits_document, reading.traits(name))))
-                for name in natural_order(series)
-            },
-            "art": {
-                path: _record_line(records[path], reading.owners.get(path, ""), reading.notes_hash(path))
-                for path in natural_order(records)
-            },
-        }
-        _encoded_art.clear()
-        known = _encoded_art[reading] = {key: format_json(part) for key, part in parts.items() if part}
-    return known
-
-
-def _traits_document(traits: Traits) -> object:
-    if traits == Traits(traits.sprite):
-        return traits.sprite or None
-    duration = traits.duration_ms and tidy(traits.duration_ms)
-    return [traits.sprite, duration, *((traits.names, traits.contents) if traits.contents else ())]
-
-
-def _follower_document(follower: Follower) -> object:
-    def change(key: Showing, fields: Fields) -> object:
-        sprite, nth = key
-        if sprite and not (nth or fields):
-            return sprite
-        return OneLine(
-            {"sprite": sprite or None, **({"nth": nth} if nth else {}), **stated(FrameChange, fields)}
-        )
-
-    def stated(kind: type[Struct], fields: Fields) -> dict[str, object]:
-        return fields_document({name: fields[name] for name in kind.__struct_fields__ if name in fields})
-
-    document = {"name": follower.name, "follows": follower.series, **stated(StoredAnimation, follower.fields)}
-    if not follower.frames:
-        return OneLine(document)
-    document = {key: OneLine(it) if isinstance(it, dict) else it for key, it in document.items()}
-    order = {path: at for at, path in enumerate(natural_order({path for path, _ in follower.frames}))}
-    keys = sorted(follower.frames, key=lambda key: (order[key[0]], key[1]))
-    return {**document, "on_frames": [change(key, follower.frames[key]) for key in keys]}
-
-
-def notes_digest(name: str, value: object) -> str:
-    """A hash of one field of a sprite's notes, which is the same before and after a save."""
-    return hashlib.blake2b(_sprite_document({name: value}), digest_size=4).hexdigest()
-
-
-def frame_digest(name: str, value: object) -> str:
-    """The same for one field of a frame."""
-    return hashlib.blake2b(format_json(fields_document({name: value})), digest_size=4).hexdigest()
-
-
-def _sprite_document(fields: Mapping[str, Any]) -> bytes:
-    notes = Notes(**fields)
-    return _sprite_text(notes, frozenset(fields), repr([marker.values for marker in notes.markers]))
-
-
-@lru_cache(maxsize=_SPRITES_KEPT)
-def _sprite_text(notes: Notes, fields: frozenset[str], _values: str) -> bytes:
-    """Kept, since unsaved work is written every second. `_values` tells 1 from 1.0, which are equal."""
-    insets = slice_to_json(notes.slice)
-    if insets and isinstance(notes.slice, UnpaddedSlice):
-        insets["padding"] = None
-    document = {
-        "pivot": notes.pivot and tidy_vec(notes.pivot),
-        "slice": OneLine(insets),
-        "markers": markers_document(notes.markers),
-    }
-    return format_json({name: value for name, value in document.items() if name in fields})
-
-
-def _source_document(source: Source) -> object:
-    document = _plain(source)
-    document = {"type": document["type"], "id": source.id, **document}
-    if "frames" not in document:
-        return OneLine(document)
-    return {**document, "frames": [OneLine(frame) for frame in document["frames"]]}
-
-
-def _plain(value: Any) -> Any:
-    """Without defaults and with 4 for 4.0. msgspec's own `omit_defaults` goes by identity, not by value."""
-    if isinstance(value, Struct):
-        config = value.__struct_config__
-        document = {config.tag_field: config.tag} if config.tag_field else {}
-        for field in msgspec.structs.fields(value):
-            default = field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
-            if getattr(value, field.name) != default:
-                document[field.encode_name] = _plain(getattr(value, field.name))
-        return document
-    if isinstance(value, Mapping):
-        return {key: _plain(value[key]) for key in sorted(value)}
-    if isinstance(value, tuple | list):
-        return tuple(map(_plain, value))
-    return tidy(value) if isinstance(value, float) and abs(value) < 2**53 else value

@@ -28,7 +28,7 @@ from spritewright.core.model.animation import BLANK, Animation, Frame
 from spritewright.core.model.markers import Marker
 from spritewright.core.model.overrides import Follower, Showing
 from spritewright.core.model.project import Corrections, Guesses, Waiting
-from spritewright.core.project.file import frame_digest
+from spritewright.core.project.file_writing import frame_digest
 from spritewright.core.project.work import Work
 
 Animations = tuple[Animation | Follower, ...]

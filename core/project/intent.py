@@ -1,30 +1,27 @@
-"""What an edit means beyond its result: which animations follow a series, and which frames a rule means."""
+"""What an edit means beyond its result: which animations follow a series, and which doubts it settles."""
 
-from collections.abc import Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
 from spritewright.core.assist.art_changes.reading import Reading
 from spritewright.core.assist.art_changes.series import numbered_series, pictures_of
 from spritewright.core.editing.animations import sprites_of
-from spritewright.core.editing.frame_places import Traits, places_of
-from spritewright.core.model.animation import BLANK, Animation, Frame
+from spritewright.core.model.animation import Animation
 from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.overrides import Follower
-from spritewright.core.model.rules import HitRule, Rule
 from spritewright.core.model.state import DocumentState
-from spritewright.core.playback.clip import clip_of
+from spritewright.core.project.hit_frames import rules_after_edit
 from spritewright.core.project.work import with_frame_markers, with_waiting, without_loop_start
-
-F = TypeVar("F", bound=Frame | Traits)
 
 
 def as_meant(before: DocumentState, after: DocumentState, reading: Reading) -> DocumentState:
     """Completes an edit. The editor, the commands and scripts all pass theirs through this."""
     project = after.project
     if after.annotations.animations is not before.annotations.animations:
-        project = replace(project, follows=_follows(before, after, reading), rules=_rules(before, after))
+        project = replace(
+            project, follows=_follows(before, after, reading), rules=rules_after_edit(before, after)
+        )
         if hidden := _renamed_orphans(before.project.follows, project.follows, reading):
             removed = tuple(dict.fromkeys((*project.removals.removed_animations, *hidden)))
             project = replace(project, removals=replace(project.removals, removed_animations=removed))
@@ -103,57 +100,3 @@ def series_played_by(animation: Animation, reading: Reading) -> str | None:
     showing = reading.series_showing.get(pictures[0], ()) if pictures and animation.alias_of is None else ()
     found = [name for name in showing if sprites_of(reading.series[name].frames) == sprites]
     return animation.name if animation.name in found else next(iter(found), None)
-
-
-def _rules(before: DocumentState, after: DocumentState) -> tuple[Rule, ...]:
-    """Each hit rule that was not edited itself, about the same pictures as before."""
-    if len(before.project.rules) != len(after.project.rules):
-        return after.project.rules
-
-    def following(old: Rule, new: Rule) -> Rule:
-        if not (isinstance(old, HitRule) and isinstance(new, HitRule) and old.frames == new.frames):
-            return new
-        if old.a.animation != new.a.animation and after.annotations.animation(old.a.animation):
-            return new
-        was, now = played_frames(old, before.annotations), played_frames(new, after.annotations)
-        followed = hitting_as_before(new, was, now, is_edit=True)
-        return replace(followed, waiting=tuple(path for path in followed.waiting if path in new.waiting))
-
-    return tuple(map(following, before.project.rules, after.project.rules))
-
-
-def hitting_as_before(
-    rule: HitRule, before: Sequence[F] | None, after: Sequence[F] | None, is_edit: bool = False
-) -> HitRule:
-    """The rule about the frames that now show its pictures. Those that are not played are its `waiting` ones.
-
-    A rule about frames that did not exist stays as it is. So does one on a frame that an edit gave another
-    picture.
-    """
-    if before is None or after is None or not all(0 <= at < len(before) for at in rule.frames):
-        return rule
-    if before == after and not rule.waiting:
-        return rule
-    places, hitting = places_of(before, after), set(rule.frames)
-    origins = {new: old for old, new in places.items()}
-    replaced = hitting - places.keys() - origins.keys() if is_edit and len(before) == len(after) else set()
-    origins |= {at: at for at in replaced}
-    # A new frame hits if it is a copy of frames that all did.
-    copied = {before[at] for at in hitting} - {it for at, it in enumerate(before) if at not in hitting}
-    frames = tuple(
-        at
-        for at, frame in enumerate(after)
-        if frame.sprite in rule.waiting or (origins[at] in hitting if at in origins else frame in copied)
-    )
-    shown = {BLANK, *(frame.sprite for frame in after)}
-    wanted = dict.fromkeys((*(before[at].sprite for at in rule.frames if at not in replaced), *rule.waiting))
-    waiting = tuple(path for path in wanted if path not in shown)
-    return replace(
-        rule, frames=rule.frames if sorted(rule.frames) == list(frames) else frames, waiting=waiting
-    )
-
-
-def played_frames(rule: HitRule, annotations: Annotations) -> tuple[Frame, ...] | None:
-    """The frames that the rule counts. None if they are another sheet's, or their animation is missing."""
-    is_own = not rule.a.sheet and annotations.animation(rule.a.animation)
-    return clip_of(annotations, rule.a.animation).frames if is_own else None

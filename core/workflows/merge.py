@@ -18,7 +18,8 @@ from spritewright.core.model.annotations import Annotations
 from spritewright.core.model.problem import Problem
 from spritewright.core.model.sheet import Sheet
 from spritewright.core.project.asset import load_project
-from spritewright.core.project.file import NEWEST_VERSION, VERSION_KEY, Stored, decode_project, encode_project
+from spritewright.core.project.file import NEWEST_VERSION, VERSION_KEY, Stored, decode_project
+from spritewright.core.project.file_writing import encode_project
 from spritewright.core.project.merging import merge_work, merged_reading
 from spritewright.core.project.migration import stored_work
 from spritewright.core.project.rebasing import rebase

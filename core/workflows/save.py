@@ -23,7 +23,8 @@ from spritewright.core.model.sheet import Sheet
 from spritewright.core.model.state import DocumentState
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import Asset, packing_of
-from spritewright.core.project.file import decode_project, encode_project
+from spritewright.core.project.file import decode_project
+from spritewright.core.project.file_writing import encode_project
 from spritewright.core.project.intent import as_meant, followers_of
 from spritewright.core.project.merging import merge_states
 from spritewright.core.project.paths import relative_name, relocate

@@ -19,7 +19,8 @@ from spritewright.core.editing.merge import merge_projects
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.progress import Progress, no_progress
 from spritewright.core.project.asset import load_project
-from spritewright.core.project.file import decode_project, encode_project
+from spritewright.core.project.file import decode_project
+from spritewright.core.project.file_writing import encode_project
 from spritewright.core.project.migration import recovered_work, stored_work
 from spritewright.core.project.rebasing import view
 from spritewright.core.project.work import Work, work_of

@@ -16,7 +16,8 @@ from spritewright.core.model.markers import Capsule, Circle, Point, Polygon, Rec
 from spritewright.core.model.overrides import Overrides
 from spritewright.core.model.project import Project
 from spritewright.core.model.state import DocumentState
-from spritewright.core.project.file import decode_project, encode_project
+from spritewright.core.project.file import decode_project
+from spritewright.core.project.file_writing import encode_project
 from spritewright.core.project.intent import as_meant
 from spritewright.core.project.work import Work, state_of, work_of
 from spritewright.core.workflows.open import open_path

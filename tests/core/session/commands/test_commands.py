@@ -12,7 +12,8 @@ from spritewright.core.model.markers import Point, Polygon, Rectangle
 from spritewright.core.model.rules import HasMarkerRule
 from spritewright.core.model.stage import Actor, Stage
 from spritewright.core.progress import no_progress
-from spritewright.core.project.file import decode_project, encode_project
+from spritewright.core.project.file import decode_project
+from spritewright.core.project.file_writing import encode_project
 from spritewright.core.project.work import Work, state_of, work_of
 from spritewright.core.session.commands import animations, markers, slices
 from spritewright.core.session.commands import frames as on_frames

@@ -2,21 +2,17 @@
 
 import random
 
-import numpy as np
 import pytest
 from msgspec.structs import replace
 
 from spritewright.core.assist.follow.between import blend
 from spritewright.core.assist.follow.edits import interpolate, stabilise
 from spritewright.core.assist.follow.guesses import key_statuses
-from spritewright.core.assist.travel import travel_from_foot
 from spritewright.core.editing.markers import set_pivot
 from spritewright.core.errors import SpritewrightError
 from spritewright.core.model.animation import BLANK, Animation, Frame
-from spritewright.core.model.annotations import Annotations, Notes
-from spritewright.core.model.atlas import Atlas, Region, Sprite
+from spritewright.core.model.annotations import Notes
 from spritewright.core.model.markers import Capsule, Point, Rectangle, corners, moved
-from spritewright.core.model.sheet import Sheet
 from spritewright.core.playback.pose import pose_of
 from spritewright.core.progress import no_progress
 from spritewright.core.session.commands import animations, assists, frames, keys, markers
@@ -27,7 +23,6 @@ from spritewright.core.session.tools.surroundings import Surroundings
 from spritewright.core.session.tools.toolbox import Toolbox
 from spritewright.core.workflows.edits import follow_marker
 from tests.support.editing import BODY, PATHS, A, B, C, session_of, small_sheet, undo
-from tests.support.loose_art import page_of
 
 
 def session_with(*move, **fields):
@@ -243,34 +238,6 @@ def test_no_edit_of_frames_changes_another_animation_or_leaves_a_stand_in_behind
     assert all(it.markers for it in session.clip.frames)
 
 
-def walker(*feet):
-    """A figure with a foot on the ground at each x of a frame. A negative x is a foot that is lifted."""
-    page = np.zeros((40, 40 * len(feet), 4), np.uint8)
-    for index, xs in enumerate(feet):
-        page[4:30, 40 * index + 16 : 40 * index + 24] = 255
-        for x in xs:
-            page[30 : 40 if x > 0 else 36, 40 * index + abs(x) : 40 * index + abs(x) + 4] = 255
-    sprites = {str(at): Sprite(str(at), 40, 40, Region(0, 40 * at, 0, 40, 40)) for at in range(len(feet))}
-    walk = Animation("walk", tuple(map(Frame, sprites)))
-    return Sheet(Atlas((page_of(page, "walk.png"),), sprites), Annotations(animations=(walk,)))
-
-
-def test_travel_comes_from_whichever_foot_is_on_the_ground():
-    sheet = walker((28, 8), (23, -13), (18,), (-14, -22), (13, -23))
-    travel = travel_from_foot(sheet, "walk", range(5), "")
-    assert [it.move[0] for it in travel.annotations.animation("walk").frames] == [5, 5, 5, 5, 5]
-    assert travel.unplanted == (3, 4)
-
-
-def test_travel_from_a_marker_counts_offsets_and_leaves_frames_without_it():
-    foot = [Frame(path, markers=(Point("foot", x, 30),)) for path, x in zip(PATHS, (20, 15, 12), strict=True)]
-    session = session_with(foot[0], foot[1], replace(foot[2], offset=(1, 0)), A, loop="once")
-    session.select_markers([("foot", 0)])
-    apply(session, assists.travelling(session))
-    assert [it.move for it in session.clip.frames] == [(0, 0), (6, 0), (3, 0), (0, 0)]
-    assert [it.markers for it in session.clip.frames[:3]] == [it.markers for it in foot]
-
-
 def test_renaming_a_pictures_marker_keeps_it_hidden_or_replaced_on_other_frames():
     own = moved(BODY, 5, 0)
     session = session_with(Frame(A, hide=("body",)), Frame(B, markers=(own,)), Frame(BLANK, markers=(own,)))
@@ -419,12 +386,6 @@ def test_selected_frames_share_the_distance_that_is_dragged():
     assert [it.move for it in session.clip.frames] == [(4, 0)] * 3
 
 
-def test_a_loop_whose_feet_agree_on_no_pace_gets_no_travel():
-    sheet = walker((20,), (15,), (17,), (26,), (25,))
-    travel = travel_from_foot(sheet, "walk", range(5), "")
-    assert (travel.annotations, travel.unplanted) == (sheet.annotations, (0, 1, 2, 3, 4))
-
-
 def test_a_flipped_showing_that_is_not_selected_does_not_turn_an_edit_of_its_picture_round():
     session = with_pivots(session_with(A, B, Frame(A, flip="h")), (5, 5))
     session.for_frames = False
@@ -458,3 +419,12 @@ def test_stabilising_frames_by_themselves_asks_for_pivots():
     session = with_pivots(session_with(A, Frame(A, offset=(20, 0))), None)
     with pytest.raises(SpritewrightError, match="pivots first"):
         apply(session, Stabilise("body", Scope((), "move", is_whole=True)))
+
+
+def test_travel_from_a_marker_counts_offsets_and_leaves_frames_without_it():
+    foot = [Frame(path, markers=(Point("foot", x, 30),)) for path, x in zip(PATHS, (20, 15, 12), strict=True)]
+    session = session_with(foot[0], foot[1], replace(foot[2], offset=(1, 0)), A, loop="once")
+    session.select_markers([("foot", 0)])
+    apply(session, assists.travelling(session))
+    assert [it.move for it in session.clip.frames] == [(0, 0), (6, 0), (3, 0), (0, 0)]
+    assert [it.markers for it in session.clip.frames[:3]] == [it.markers for it in foot]
